@@ -1,0 +1,67 @@
+/* A call as data. An entry point fills one in; the checks, the layers, the plans and the clients read it. */
+#pragma once
+
+#include <shoal/shoal.h>
+
+#include "kernels/job.h"
+
+enum routine {
+    GEMV,
+    GER,
+    GERU,
+    GERC,
+    GEMM,
+    TRSM,
+    TRSM_OUTOFPLACE,
+    TRMM,
+    TRSV,
+    TRMV,
+    TRTRI,
+    TRTRI_DIAG,
+    TRSM_INV,
+    ROUTINE_COUNT
+};
+
+enum layout { PLAIN, BATCHED, STRIDED, VBATCHED, LAYOUT_COUNT };
+
+enum { MAX_OPERANDS = 4 };
+
+struct operand {
+    void *data;       /* the elements, or in the pointer-array layouts the array */
+    struct extent ld; /* a vector's increment; `block` for an array of inverted blocks */
+    int64_t stride;
+};
+
+/* A field that the routine does not take is zero, and a plain call has a batch_count of 1. */
+struct call {
+    enum routine routine;
+    enum type type;
+    enum layout layout;
+    bool wide; /* a _64 entry point */
+    shoal_side side;
+    shoal_fill uplo;
+    shoal_operation trans_a, trans_b;
+    shoal_diagonal diag;
+    struct extent m, n, k;
+    int64_t block;
+    const void *alpha, *beta;
+    struct operand operands[MAX_OPERANDS]; /* in the order of the signature */
+    int64_t batch_count;
+};
+
+/* An operand as it is stored. A vector is one row, whose leading dimension is its increment. */
+struct shape {
+    struct extent rows, columns;
+    enum { GENERAL, VECTOR, TRIANGLE, INVERTED_BLOCKS } form;
+    bool read, written;
+};
+
+int operand_count(const struct call *call);
+struct shape operand_shape(const struct call *call, int operand);
+size_t type_size(enum type type);
+
+/* Logs, checks and runs the call. Every routine's entry points end here. */
+shoal_status execute(shoal_handle handle, const struct call *call);
+
+/* For clients: passes the record to the public entry point that it describes. */
+shoal_status invoke(shoal_handle handle, const struct call *call);

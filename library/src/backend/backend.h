@@ -1,0 +1,59 @@
+/* All that the library asks of a GPU runtime. Streams and events are the vendor's, and a null stream is the
+ * default one. A failure is a status, with its cause left in shoal_last_error(). */
+#pragma once
+
+#include <shoal/shoal.h>
+
+#include "kernels/registry.h"
+
+struct device {
+    int ordinal;
+    char name[256];
+    char architecture[32]; /* "sm_90", "gfx90a" */
+    int processors, warp;
+    int shared_bytes; /* the most that a block may have */
+    unsigned features;
+};
+
+const char *backend_name(void);
+shoal_status backend_device_count(int *count);
+shoal_status backend_get_device(int *ordinal);
+shoal_status backend_set_device(int ordinal);
+shoal_status backend_describe(int ordinal, struct device *device);
+
+/* Allocation is legal while any stream is being captured. */
+shoal_status backend_malloc(void **memory, size_t bytes);
+shoal_status backend_free(void *memory);
+shoal_status backend_malloc_pinned(void **memory, size_t bytes);
+shoal_status backend_free_pinned(void *memory);
+shoal_status backend_memory(size_t *free_bytes, size_t *total_bytes);
+
+/* Queues a copy of `runs` runs of `bytes` each, between any two kinds of memory. */
+shoal_status backend_copy(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t bytes,
+                          size_t runs, void *stream);
+shoal_status backend_fill(void *memory, int byte, size_t bytes, void *stream);
+
+shoal_status backend_create_stream(void **stream, bool blocking);
+shoal_status backend_destroy_stream(void *stream);
+shoal_status backend_synchronize(void *stream);
+shoal_status backend_synchronize_device(void);
+/* invalid_value for a stream that is not alive. */
+shoal_status backend_is_capturing(void *stream, bool *capturing);
+
+shoal_status backend_create_event(void **event, bool timed);
+shoal_status backend_destroy_event(void *event);
+shoal_status backend_record(void *event, void *stream);
+shoal_status backend_stream_wait(void *stream, void *event);
+shoal_status backend_wait(void *event);
+shoal_status backend_elapsed_us(void *begin, void *end, double *us);
+
+/* Readies a kernel on the current device, which may wait for running work, and reports how many of its
+ * blocks a processor holds at once. Needed once for each device before the kernel's first launch. */
+shoal_status backend_load(const struct kernel *kernel, int *resident_blocks);
+
+/* A launch BESIDE the one before may start once that has started, where the device can; later work still
+ * waits for both. `blocks` is at most MAX_BLOCKS: kernels stride over what remains. */
+enum order { AFTER, BESIDE };
+enum { MAX_BLOCKS = 1 << 22 };
+shoal_status backend_launch(const struct kernel *kernel, int blocks, const void *arguments, enum order order,
+                            void *stream);

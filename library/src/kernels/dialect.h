@@ -1,0 +1,43 @@
+/* The words in which kernels are written: C that also compiles as CUDA and HIP. Each back end defines them.
+ *
+ *   DEVICE                         opens a function that is inlined into its kernel
+ *   UNROLL, ROLLED                 go before a loop
+ *   STATIC_ASSERT(test, why), ALIGNED(bytes)
+ *   WARP                           32 or 64 lanes; not a constant expression
+ *   MATRIX_UNIT                    the device's matrix instruction; not a constant expression
+ *   thread_index(), block_index(), block_count()
+ *   block_sync()                   a barrier for the block
+ *   warp_sync(), warp_any(test)    every lane of the warp must take part, as in the shuffles
+ *   shuffle_f32, _f64, _i32        (value, lane, width): reads a lane of the caller's `width` <= 32 lanes
+ *   shuffle_xor_f32, _f64, _i32    (value, mask), mask < 32
+ *   copy_async(shared, global, bytes, wanted)
+ *                                  starts to copy 4, 8 or 16 aligned bytes; unwanted, it stores zeros and
+ *                                  reads nothing
+ *   copy_commit(), copy_wait(pending)
+ *                                  close a group of copies; wait until at most `pending` groups are open
+ *   load_16(to, from), store_16(to, from)
+ *                                  move 16 bytes between registers and memory that is aligned to 16
+ *   atomic_add, atomic_min, atomic_max, atomic_or
+ *                                  on uint64_t in global or shared memory; they return the old value
+ *   load_acquire(flag), store_release(flag, value), spin_pause()
+ *                                  on uint64_t, across the device; a loop that polls must pause
+ *   fused_f32, fused_f64           (a, b, c): a b + c, rounded once
+ *   mma_16x8x8(c, a, b), mma_8x8x4(c, a, b), mfma_f32(c, a, b), mfma_f64(c, a, b)
+ *                                  c += a b across a warp, in the vendor's own lane layout
+ *   DEFINE_ENTRY(name)             the launchable function around a template's run(arguments, shared)
+ *   DEVICE_PASS                    is defined while device code alone is being compiled */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum matrix_unit { NO_MATRIX_UNIT, MMA_8X8X4, MMA_16X8X8, MFMA_16X16X4 };
+
+#if defined(__HIP__)
+#include "kernels/dialect/hip.h"
+#elif defined(__CUDACC__)
+#include "kernels/dialect/cuda.h"
+#else
+#include "kernels/dialect/cpu.h"
+#endif

@@ -1,0 +1,133 @@
+/* The dialect for nvcc. */
+#pragma once
+
+#define DEVICE static __device__ __forceinline__
+#define UNROLL _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
+#define STATIC_ASSERT(test, why) static_assert(test, why)
+#define ALIGNED(bytes) __attribute__((aligned(bytes)))
+#define WARP 32
+
+#ifdef __CUDA_ARCH__
+#define DEVICE_PASS
+#endif
+
+#if __CUDA_ARCH__ >= 900
+#define MATRIX_UNIT MMA_16X8X8
+#elif __CUDA_ARCH__ >= 800
+#define MATRIX_UNIT MMA_8X8X4
+#else
+#define MATRIX_UNIT NO_MATRIX_UNIT
+#endif
+
+#define thread_index() ((int)threadIdx.x)
+#define block_index() ((int)blockIdx.x)
+#define block_count() ((int)gridDim.x)
+#define block_sync() __syncthreads()
+#define warp_sync() __syncwarp()
+#define warp_any(test) __any_sync(~0u, test)
+#define shuffle_f32(value, lane, width) __shfl_sync(~0u, value, lane, width)
+#define shuffle_f64 shuffle_f32
+#define shuffle_i32 shuffle_f32
+#define shuffle_xor_f32(value, mask) __shfl_xor_sync(~0u, value, mask)
+#define shuffle_xor_f64 shuffle_xor_f32
+#define shuffle_xor_i32 shuffle_xor_f32
+#define atomic_add(counter, value) ((uint64_t)atomicAdd((unsigned long long *)(counter), value))
+#define atomic_min(counter, value) ((uint64_t)atomicMin((unsigned long long *)(counter), value))
+#define atomic_max(counter, value) ((uint64_t)atomicMax((unsigned long long *)(counter), value))
+#define atomic_or(counter, value) ((uint64_t)atomicOr((unsigned long long *)(counter), value))
+#define spin_pause() ((void)0)
+#define fused_f32 fmaf
+#define fused_f64 fma
+
+DEVICE void load_16(void *to, const void *from)
+{
+    const int4 bits = *(const int4 *)from;
+    memcpy(to, &bits, 16);
+}
+
+DEVICE void store_16(void *to, const void *from)
+{
+    int4 bits;
+    memcpy(&bits, from, 16);
+    *(int4 *)to = bits;
+}
+
+DEVICE uint64_t load_acquire(const uint64_t *flag)
+{
+    uint64_t value;
+    asm volatile("ld.acquire.gpu.u64 %0, [%1];" : "=l"(value) : "l"(flag) : "memory");
+    return value;
+}
+
+DEVICE void store_release(uint64_t *flag, uint64_t value)
+{
+    asm volatile("st.release.gpu.u64 [%0], %1;" ::"l"(flag), "l"(value) : "memory");
+}
+
+#if __CUDA_ARCH__ >= 800
+DEVICE void copy_async(void *shared, const void *global, int bytes, bool wanted)
+{
+    const unsigned to = (unsigned)__cvta_generic_to_shared(shared);
+#define COPY(form, size)                                                                             \
+    asm volatile("{ .reg .pred skip; setp.eq.b32 skip, %2, 0; cp.async." form ".shared.global [%0], " \
+                 "[%1], " size ", skip; }" ::"r"(to),                                                \
+                 "l"(global), "r"((int)wanted))
+    if (bytes == 4) COPY("ca", "4");
+    if (bytes == 8) COPY("ca", "8");
+    if (bytes == 16) COPY("cg", "16");
+#undef COPY
+}
+#define copy_commit() asm volatile("cp.async.commit_group;")
+#define copy_wait(pending) asm volatile("cp.async.wait_group %0;" ::"n"(pending) : "memory")
+#else
+DEVICE void copy_async(void *shared, const void *global, int bytes, bool wanted)
+{
+    if (bytes == 4) *(int *)shared = wanted ? *(const int *)global : 0;
+    if (bytes == 8) *(int2 *)shared = wanted ? *(const int2 *)global : int2();
+    if (bytes == 16) *(int4 *)shared = wanted ? *(const int4 *)global : int4();
+}
+#define copy_commit() ((void)0)
+#define copy_wait(pending) ((void)0)
+#endif
+
+DEVICE void mma_16x8x8(double c[4], const double a[4], const double b[2])
+{
+#if __CUDA_ARCH__ >= 900
+    asm("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, "
+        "{%0,%1,%2,%3};"
+        : "+d"(c[0]), "+d"(c[1]), "+d"(c[2]), "+d"(c[3])
+        : "d"(a[0]), "d"(a[1]), "d"(a[2]), "d"(a[3]), "d"(b[0]), "d"(b[1]));
+#endif
+}
+
+DEVICE void mma_8x8x4(double c[2], double a, double b)
+{
+#if __CUDA_ARCH__ >= 800
+    asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0,%1}, {%2}, {%3}, {%0,%1};"
+        : "+d"(c[0]), "+d"(c[1])
+        : "d"(a), "d"(b));
+#endif
+}
+
+#define mfma_f32(c, a, b) __trap()
+#define mfma_f64(c, a, b) __trap()
+
+/* A launch BESIDE this one may start at once. So that the stream's later work waits for both, a grid ends
+ * only after the one before it. */
+#if __CUDA_ARCH__ >= 900
+#define admit_next_launch() asm volatile("griddepcontrol.launch_dependents;")
+#define outlast_last_launch() asm volatile("griddepcontrol.wait;")
+#else
+#define admit_next_launch() ((void)0)
+#define outlast_last_launch() ((void)0)
+#endif
+
+#define DEFINE_ENTRY(name)                                                                           \
+    __global__ __launch_bounds__(THREADS, RESIDENT) void name(const __grid_constant__ arguments all) \
+    {                                                                                                \
+        extern __shared__ ALIGNED(16) char shared[];                                                 \
+        admit_next_launch();                                                                         \
+        run(&all, shared);                                                                           \
+        if (block_index() == 0) outlast_last_launch();                                               \
+    }

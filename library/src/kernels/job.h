@@ -1,0 +1,87 @@
+/* What the host tells a kernel: a batch of problems in canonical form, and how to share it out.
+ *
+ *   gemm    out = alpha a b + beta c     a is m x k, b is k x n
+ *   gemv    the same with n = 1
+ *   ger     the same with k = 1, beta = 1 and c = out
+ *   trmm    out = alpha a b              a is a triangle of order m = k
+ *   trsm    a out = alpha b              likewise
+ *   trtri   a out = identity             likewise, and only the triangle of `out` is written
+ *
+ * Side and transposition are folded into the views, and `out` may coincide with b (trmm, trsm), c or a
+ * (trtri). */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum type { TYPE_S, TYPE_D, TYPE_C, TYPE_Z, TYPE_COUNT };
+
+/* A size, leading dimension or increment: one value, or a device array with an entry for each problem. */
+struct extent {
+    int64_t value;
+    const int32_t *each;
+};
+
+/* A value, or with `device` set, that array's element at problem * stride. */
+struct scalar {
+    double re, im;
+    const void *device;
+    int64_t stride;
+};
+
+/* How to find one matrix of each problem. Distances count elements. A vector is stored as one row with its
+ * increment for `ld`, so a column vector is `transposed`. A negative `ld` starts from the far end. */
+struct view {
+    void *base; /* the first problem, or if `indirect` an array of pointers */
+    int64_t offset, stride, slice_stride;
+    struct extent ld;
+    bool indirect, transposed, conjugated;
+};
+
+/* Slice s of a size x has min(size, x - s * step) of it. A size of 0 leaves x whole. */
+struct cut {
+    int64_t size, step;
+};
+
+/* One size class of a variable-size batch, as the planning kernels leave it on the device. Each entry
+ * stands for 2^shift consecutive pieces of its problem, which bounds the list whatever the sizes are. */
+struct entry {
+    int32_t problem, run;
+};
+struct size_class {
+    const struct entry *entries;
+    int64_t items; /* entries << shift, or 0 if the call is cancelled */
+    int shift;
+};
+
+/* Lets the pieces of a launch wait for earlier ones. It is zero when the launch starts. Item i announces
+ * itself by writing i + 1 to done[i % CHAIN_SLOTS]. */
+enum { CHAIN_SLOTS = 4096 };
+struct chain {
+    uint64_t done[CHAIN_SLOTS];
+};
+
+/* A problem is cut into pieces, one for each tile of `out`, and a launch numbers all its pieces as items.
+ * A triangular piece is a whole column of tiles, unless the launch is chained. */
+struct schedule {
+    int64_t row_tiles, column_tiles, items; /* fixed sizes */
+    const struct size_class *size_class;    /* variable sizes */
+    uint64_t *tickets;   /* if set, a zeroed counter from which blocks of one group draw their items */
+    struct chain *chain; /* needs tickets: a block may only wait for items that running blocks hold */
+};
+
+struct job {
+    int64_t count; /* problems */
+    struct extent m, n, k;
+    struct scalar alpha, beta;
+    struct scalar gate; /* where it is zero, so is alpha: carries a caller's alpha to a later launch */
+    struct view a, b, c, out;
+    bool upper, unit; /* the triangle of the view `a`, after any transposition */
+
+    /* A fixed-size problem may stand for several: slices of a long sum, or blocks along a diagonal. */
+    int64_t slices; /* at least 1 */
+    struct cut cut_m, cut_n, cut_k;
+
+    struct schedule schedule;
+};
