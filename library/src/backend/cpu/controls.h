@@ -1,0 +1,41 @@
+/* What a test can make the cpu back end do. Each setting holds for the whole process. */
+#pragma once
+
+#include <shoal/shoal.h>
+
+/* Chooses what every device models, as SHOAL_CPU_DEVICE does: sm_90, sm_80, sm_75, gfx908, gfx90a or gfx1030.
+ * A null name returns to the variable's choice. No handle may be alive. */
+void cpu_set_model(const char *architecture);
+
+/* From 0, which is a machine with no driver, to CPU_MAX_DEVICES. It starts at 1. A stream, an event and a
+ * loaded kernel belong to one device, and their use while another is current fails. */
+enum { CPU_MAX_DEVICES = 4 };
+void cpu_set_device_count(int count);
+
+/* While held, copies, fills and launches stay queued until somebody waits for their stream, or for a stream
+ * that waits for it. Letting go runs them all. */
+void cpu_hold(bool held);
+
+/* The launches that have been queued and not yet run. */
+int cpu_pending_launches(void);
+
+/* How often the host has waited for a stream, an event or the device, or has freed memory. */
+long cpu_wait_count(void);
+
+/* Streams and events count as allocations, and fills as copies. */
+enum cpu_action { CPU_ALLOCATION, CPU_COPY, CPU_LAUNCH, CPU_ACTION_COUNT };
+
+/* Makes the n-th such action from now fail, once. The next is 1, and 0 withdraws the request. */
+void cpu_fail(enum cpu_action action, long n);
+bool cpu_failure_is_pending(enum cpu_action action);
+
+/* The blocks of memory, streams and events that are alive. */
+long cpu_live_allocations(void);
+
+/* Records a stream's work instead of running it. As on a GPU, the capture is spoiled by a wait for that stream
+ * or the device, by a free, and by a wait for an event from outside; cpu_end_capture then fails. */
+struct cpu_graph;
+shoal_status cpu_begin_capture(void *stream);
+shoal_status cpu_end_capture(void *stream, struct cpu_graph **graph);
+shoal_status cpu_replay(const struct cpu_graph *graph, void *stream);
+void cpu_destroy_graph(struct cpu_graph *graph);
