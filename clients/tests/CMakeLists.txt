@@ -1,0 +1,58 @@
+find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+find_package(Threads REQUIRED)
+
+# One program holds every suite, because each link of the library's objects is large.
+add_executable(shoal-tests harness/main.c harness/harness.c)
+target_include_directories(shoal-tests PRIVATE . ${CMOCKA_INCLUDE_DIR})
+target_compile_definitions(shoal-tests PRIVATE _GNU_SOURCE)
+target_link_libraries(shoal-tests PRIVATE shoal_internal ${CMOCKA_LIBRARY} Threads::Threads m)
+
+# add_suite(NAME [SOURCES more...] [LIBRARIES more...] [SHARDS count] [DEVICES model...] [ON_REQUEST])
+#
+# Builds test_NAME.c into shoal-tests, and has CTest run its TEST(NAME, ...) cases.
+#   SHARDS      processes among which the suite's trials are shared out
+#   DEVICES     the devices that the cpu back end models for it, in turn
+#   ON_REQUEST  only `ctest -C huge` runs it
+function(add_suite name)
+    cmake_parse_arguments(PARSE_ARGV 1 suite ON_REQUEST SHARDS "SOURCES;LIBRARIES;DEVICES")
+    target_sources(shoal-tests PRIVATE test_${name}.c ${suite_SOURCES})
+    target_link_libraries(shoal-tests PRIVATE ${suite_LIBRARIES})
+    if(NOT suite_SHARDS)
+        set(suite_SHARDS 1)
+    endif()
+    if(NOT suite_DEVICES OR NOT SHOAL_BACKEND STREQUAL "cpu")
+        set(suite_DEVICES default)
+    endif()
+    foreach(device IN LISTS suite_DEVICES)
+        foreach(shard RANGE 1 ${suite_SHARDS})
+            set(test ${name})
+            set(environment OMP_WAIT_POLICY=passive)
+            if(NOT device STREQUAL "default")
+                string(APPEND test .${device})
+                list(APPEND environment SHOAL_CPU_DEVICE=${device})
+            endif()
+            if(suite_SHARDS GREATER 1)
+                string(APPEND test .${shard})
+            endif()
+            set(command shoal-tests --shard ${shard}/${suite_SHARDS} ${name})
+            if(suite_ON_REQUEST)
+                add_test(NAME ${test} COMMAND ${command} CONFIGURATIONS huge)
+                set_tests_properties(${test} PROPERTIES LABELS huge RUN_SERIAL ON)
+            else()
+                add_test(NAME ${test} COMMAND ${command})
+            endif()
+            set_tests_properties(${test} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 1500)
+        endforeach()
+    endforeach()
+endfunction()
+
+# The interface
+
+# The layers
+
+# The plans
+
+# The clients
+
+# What the library computes
