@@ -49,7 +49,8 @@ struct call {
     int64_t batch_count;
 };
 
-/* An operand as it is stored. A vector is one row, whose leading dimension is its increment. */
+/* An operand as it is stored. A vector is one row, whose leading dimension is its increment.
+ * Inverted blocks are `block` rows by the triangle's order. */
 struct shape {
     struct extent rows, columns;
     enum { GENERAL, VECTOR, TRIANGLE, INVERTED_BLOCKS } form;
@@ -59,6 +60,12 @@ struct shape {
 int operand_count(const struct call *call);
 struct shape operand_shape(const struct call *call, int operand);
 size_t type_size(enum type type);
+
+/* Whether the routine has an output apart from its inputs, and was given the same pointer for both. */
+bool is_in_place(const struct call *call);
+
+/* The value of one element in host memory. */
+struct scalar read_scalar(enum type type, const void *scalar);
 
 /* Logs, checks and runs the call. Every routine's entry points end here. */
 shoal_status execute(shoal_handle handle, const struct call *call);

@@ -1,0 +1,90 @@
+/* Handles, their settings, errors and the version.
+ *
+ * A function that takes a handle tests it first, and returns invalid_handle for a null or foreign one.
+ * A null output argument is invalid_pointer, and a mode outside its enum is invalid_value. */
+#ifndef SHOAL_HANDLE_H
+#define SHOAL_HANDLE_H
+
+#include "types.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Binds the current device and the default stream, and reads the SHOAL_ environment variables. Calls run on
+ * that device, whichever is current when they are made. */
+SHOAL_API shoal_status shoal_create_handle(shoal_handle *handle);
+
+/* For wrappers: where a SHOAL_ variable is unset, reads the one that starts with `prefix` ("ROCBLAS_"). */
+SHOAL_API shoal_status shoal_create_handle_with_env_prefix(shoal_handle *handle, const char *prefix);
+
+/* May wait for the handle's queued work. Graphs captured through the handle must not be launched again. */
+SHOAL_API shoal_status shoal_destroy_handle(shoal_handle handle);
+
+/* Optional: loads the kernels on the current device now, as the first shoal_create_handle() would. */
+SHOAL_API void shoal_initialize(void);
+
+/* The stream is a cudaStream_t or a hipStream_t, and NULL is the default one. Nothing is synchronised. */
+SHOAL_API shoal_status shoal_set_stream(shoal_handle handle, void *stream);
+SHOAL_API shoal_status shoal_get_stream(shoal_handle handle, void **stream);
+
+/* A host scalar is read during the call. A device scalar is read when the work runs, and costs no wait. */
+SHOAL_API shoal_status shoal_set_pointer_mode(shoal_handle handle, shoal_pointer_mode mode);
+SHOAL_API shoal_status shoal_get_pointer_mode(shoal_handle handle, shoal_pointer_mode *mode);
+
+SHOAL_API shoal_status shoal_set_atomics_mode(shoal_handle handle, shoal_atomics_mode mode);
+SHOAL_API shoal_status shoal_get_atomics_mode(shoal_handle handle, shoal_atomics_mode *mode);
+
+/* In device pointer mode, problem i of a batch takes alpha[i * stride], and beta likewise. The default, 0,
+ * shares one scalar. Host pointer mode ignores the strides. */
+SHOAL_API shoal_status shoal_set_batch_alpha_stride(shoal_handle handle, shoal_stride stride);
+SHOAL_API shoal_status shoal_get_batch_alpha_stride(shoal_handle handle, shoal_stride *stride);
+SHOAL_API shoal_status shoal_set_batch_beta_stride(shoal_handle handle, shoal_stride stride);
+SHOAL_API shoal_status shoal_get_batch_beta_stride(shoal_handle handle, shoal_stride *stride);
+
+/* The default is immediate. Under stream capture the check is always deferred. */
+SHOAL_API shoal_status shoal_set_size_check(shoal_handle handle, shoal_size_check mode);
+SHOAL_API shoal_status shoal_get_size_check(shoal_handle handle, shoal_size_check *mode);
+
+/* Waits for the stream, then returns and clears the first deferred error. After invalid_size,
+ * shoal_last_error() names the problem, the argument and its value. */
+SHOAL_API shoal_status shoal_get_size_error(shoal_handle handle);
+
+/* Scratch memory needs no attention: the handle grows a small buffer when a call needs one. To supply it
+ * yourself, ask for the size and lend a workspace. A call that needs more than was lent, or is being
+ * captured, still uses the handle's memory. Results do not depend on any of this. */
+
+/* Between start and stop, routines compute nothing, log nothing and ignore their data pointers. They return
+ * size_increased or size_unchanged, and stop reports the largest need in bytes. */
+SHOAL_API shoal_status shoal_start_device_memory_size_query(shoal_handle handle);
+SHOAL_API shoal_status shoal_stop_device_memory_size_query(shoal_handle handle, size_t *size);
+SHOAL_API bool shoal_is_device_memory_size_query(shoal_handle handle);
+
+/* Lends device memory, best aligned to 64 bytes. A null address or a size of 0 ends the loan. */
+SHOAL_API shoal_status shoal_set_workspace(shoal_handle handle, void *address, size_t size);
+
+/* Has the handle allocate a workspace of this size now. A size of 0 returns to growing on demand. */
+SHOAL_API shoal_status shoal_set_device_memory_size(shoal_handle handle, size_t size);
+
+/* The size of the workspace or, without one, of the handle's own buffer. */
+SHOAL_API shoal_status shoal_get_device_memory_size(shoal_handle handle, size_t *size);
+
+/* The first is true without a workspace, the second after shoal_set_device_memory_size(). */
+SHOAL_API bool shoal_is_managing_device_memory(shoal_handle handle);
+SHOAL_API bool shoal_is_user_managing_device_memory(shoal_handle handle);
+
+/* This thread's latest failure in words, or "" if there has been none. A success does not clear it. */
+SHOAL_API const char *shoal_last_error(void);
+
+/* The enumerator's name, such as "shoal_status_invalid_size". */
+SHOAL_API const char *shoal_status_to_string(shoal_status status);
+
+/* "major.minor.patch.tweak". The size counts the terminator, and a shorter buffer is invalid_size. */
+SHOAL_API shoal_status shoal_get_version_string_size(size_t *size);
+SHOAL_API shoal_status shoal_get_version_string(char *buffer, size_t size);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

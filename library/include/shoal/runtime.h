@@ -1,0 +1,90 @@
+/* Devices, memory, streams and copies, for programs that want no vendor header. The memory and the streams
+ * are the vendor's own, so these functions mix freely with CUDA's or HIP's. */
+#ifndef SHOAL_RUNTIME_H
+#define SHOAL_RUNTIME_H
+
+#include "types.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* "cuda", "hip" or "cpu". */
+SHOAL_API const char *shoal_backend_name(void);
+
+/* Each thread has a current device, on which handles, memory and streams are created. */
+SHOAL_API shoal_status shoal_get_device_count(int *count);
+SHOAL_API shoal_status shoal_get_device(int *device);
+SHOAL_API shoal_status shoal_set_device(int device);
+
+/* Device memory. A size of 0 gives NULL, and freeing NULL does nothing. */
+SHOAL_API shoal_status shoal_malloc(void **memory, size_t size);
+SHOAL_API shoal_status shoal_free(void *memory);
+
+/* Page-locked host memory, which an _async copy needs in order to overlap with the host. */
+SHOAL_API shoal_status shoal_malloc_pinned(void **memory, size_t size);
+SHOAL_API shoal_status shoal_free_pinned(void *memory);
+
+/* The stream is ordered with the default stream, as one from cudaStreamCreate() is. */
+SHOAL_API shoal_status shoal_create_stream(void **stream);
+SHOAL_API shoal_status shoal_destroy_stream(void *stream);
+
+/* Waits for all work on the handle's stream. */
+SHOAL_API shoal_status shoal_synchronize(shoal_handle handle);
+
+/* Builds an operand for a _batched routine. On the handle's stream, sets each of the `count` pointers in the
+ * device array to `base` plus i * stride elements of elem_size bytes. */
+SHOAL_API shoal_status shoal_fill_pointer_array(shoal_handle handle, void *array, const void *base,
+                                                size_t elem_size, shoal_stride stride, int64_t count);
+
+/* set copies n elements of elem_size bytes to the device, and get copies them back. Increments are positive.
+ * The _async forms queue the copy on a stream; the others use the default stream and wait. */
+SHOAL_API shoal_status shoal_set_vector(shoal_int n, shoal_int elem_size, const void *host,
+                                        shoal_int inc_host, void *device, shoal_int inc_device);
+SHOAL_API shoal_status shoal_get_vector(shoal_int n, shoal_int elem_size, const void *device,
+                                        shoal_int inc_device, void *host, shoal_int inc_host);
+SHOAL_API shoal_status shoal_set_vector_async(shoal_int n, shoal_int elem_size, const void *host,
+                                              shoal_int inc_host, void *device, shoal_int inc_device,
+                                              void *stream);
+SHOAL_API shoal_status shoal_get_vector_async(shoal_int n, shoal_int elem_size, const void *device,
+                                              shoal_int inc_device, void *host, shoal_int inc_host,
+                                              void *stream);
+SHOAL_API shoal_status shoal_set_vector_64(int64_t n, int64_t elem_size, const void *host, int64_t inc_host,
+                                           void *device, int64_t inc_device);
+SHOAL_API shoal_status shoal_get_vector_64(int64_t n, int64_t elem_size, const void *device,
+                                           int64_t inc_device, void *host, int64_t inc_host);
+SHOAL_API shoal_status shoal_set_vector_async_64(int64_t n, int64_t elem_size, const void *host,
+                                                 int64_t inc_host, void *device, int64_t inc_device,
+                                                 void *stream);
+SHOAL_API shoal_status shoal_get_vector_async_64(int64_t n, int64_t elem_size, const void *device,
+                                                 int64_t inc_device, void *host, int64_t inc_host,
+                                                 void *stream);
+
+/* The same for a column-major matrix. */
+SHOAL_API shoal_status shoal_set_matrix(shoal_int rows, shoal_int cols, shoal_int elem_size, const void *host,
+                                        shoal_int ld_host, void *device, shoal_int ld_device);
+SHOAL_API shoal_status shoal_get_matrix(shoal_int rows, shoal_int cols, shoal_int elem_size,
+                                        const void *device, shoal_int ld_device, void *host,
+                                        shoal_int ld_host);
+SHOAL_API shoal_status shoal_set_matrix_async(shoal_int rows, shoal_int cols, shoal_int elem_size,
+                                              const void *host, shoal_int ld_host, void *device,
+                                              shoal_int ld_device, void *stream);
+SHOAL_API shoal_status shoal_get_matrix_async(shoal_int rows, shoal_int cols, shoal_int elem_size,
+                                              const void *device, shoal_int ld_device, void *host,
+                                              shoal_int ld_host, void *stream);
+SHOAL_API shoal_status shoal_set_matrix_64(int64_t rows, int64_t cols, int64_t elem_size, const void *host,
+                                           int64_t ld_host, void *device, int64_t ld_device);
+SHOAL_API shoal_status shoal_get_matrix_64(int64_t rows, int64_t cols, int64_t elem_size, const void *device,
+                                           int64_t ld_device, void *host, int64_t ld_host);
+SHOAL_API shoal_status shoal_set_matrix_async_64(int64_t rows, int64_t cols, int64_t elem_size,
+                                                 const void *host, int64_t ld_host, void *device,
+                                                 int64_t ld_device, void *stream);
+SHOAL_API shoal_status shoal_get_matrix_async_64(int64_t rows, int64_t cols, int64_t elem_size,
+                                                 const void *device, int64_t ld_device, void *host,
+                                                 int64_t ld_host, void *stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

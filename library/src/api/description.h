@@ -1,0 +1,104 @@
+/* Each routine's arguments as data, from scripts/api_description.py. The checks, the logs, the clients and
+ * the tests all walk these tables, so that none of them lists a routine's arguments again. */
+#pragma once
+
+#include "api/call.h"
+
+/* Each kind is kept in struct call as the type beside it. */
+enum argument_kind {
+    ARG_SIDE, /* the four options: their enums */
+    ARG_FILL,
+    ARG_OPERATION,
+    ARG_DIAGONAL,
+    ARG_SIZE,       /* struct extent */
+    ARG_BLOCK,      /* int64_t */
+    ARG_SCALAR,     /* pointer */
+    ARG_DATA,       /* pointer */
+    ARG_LEADING,    /* struct extent */
+    ARG_INCREMENT,  /* struct extent */
+    ARG_STRIDE,     /* int64_t */
+    ARG_BATCH_COUNT /* int64_t */
+};
+
+struct argument {
+    enum argument_kind kind;
+    const char *name;   /* in the header: "ldx" */
+    size_t offset;      /* in struct call */
+    int operand;        /* the one it belongs to, or -1 */
+    const char *flag;   /* of shoal-bench: "--ldc"; null for data */
+    const char *key;    /* in the profile log, or null */
+    const char *column; /* in shoal-bench's CSV, or null */
+};
+
+enum { MAX_ARGUMENTS = 20 };
+
+struct description {
+    const char *name;                 /* "trsm_batched", or null if the routine lacks this layout */
+    const char *types;                /* "sdcz" */
+    const struct argument *arguments; /* those after the handle, in order */
+    int argument_count;
+    const struct argument *const *columns; /* those in shoal-bench's CSV, in its order */
+    int column_count;
+    int operand_count;
+    int output; /* the one operand that is written */
+    int reused; /* the input that it may coincide with, or -1 */
+};
+
+extern const struct description descriptions[ROUTINE_COUNT][LAYOUT_COUNT];
+
+static inline const struct description *describe(const struct call *call)
+{
+    return &descriptions[call->routine][call->layout];
+}
+
+#define FOR_EACH_ARGUMENT(each, call)                                                                        \
+    for (const struct argument *each = describe(call)->arguments, *const each##_end =                        \
+                                                                      each + describe(call)->argument_count; \
+         each != each##_end; each++)
+
+static inline bool is_option(const struct argument *argument)
+{
+    return argument->kind <= ARG_DIAGONAL;
+}
+
+static inline bool is_pointer(const struct argument *argument)
+{
+    return argument->kind == ARG_SCALAR || argument->kind == ARG_DATA;
+}
+
+/* These are the arrays of a variable-size call. */
+static inline bool is_extent(const struct argument *argument)
+{
+    return argument->kind == ARG_SIZE || argument->kind == ARG_LEADING || argument->kind == ARG_INCREMENT;
+}
+
+/* Whether the API has an entry point of this routine, type, layout and width. */
+bool call_exists(const struct call *call);
+
+/* "shoal_dtrsm_batched_64". Use it as function_name(call).text. */
+struct function_name {
+    char text[48];
+};
+struct function_name function_name(const struct call *call);
+
+/* The argument of this kind that belongs to the operand, or null. */
+const struct argument *operand_argument(const struct call *call, int operand, enum argument_kind kind);
+
+/* Any argument but a pointer, as an integer. Of an extent this is its `value`. */
+int64_t get_integer(const struct call *call, const struct argument *argument);
+void set_integer(struct call *call, const struct argument *argument, int64_t value);
+
+/* A scalar, an operand's data, or an extent's `each`. */
+const void *get_pointer(const struct call *call, const struct argument *argument);
+void set_pointer(struct call *call, const struct argument *argument, const void *pointer);
+
+/* An extent's column in a sizes file: its flag without the dashes. */
+const char *size_column(const struct argument *argument);
+
+/* 'L' for shoal_side_left, and '?' for a value outside the enum. */
+char option_letter(enum argument_kind kind, int64_t value);
+/* Takes either case, and gives 0 for a letter that the enum lacks. */
+int option_value(enum argument_kind kind, char letter);
+
+char type_letter(enum type type);           /* 'd' */
+const char *precision_name(enum type type); /* "f64_r" */

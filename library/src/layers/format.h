@@ -1,0 +1,29 @@
+/* A call as a line of each log. Numbers read back exactly, whatever the locale. No line ends in a newline. */
+#pragma once
+
+#include "api/call.h"
+
+/* What a log says of a call beyond its record. All zero is a new handle's settings. */
+struct call_notes {
+    struct scalar alpha, beta; /* the values, NaN if unknown, and the strides between problems */
+    shoal_pointer_mode pointer_mode;
+    shoal_atomics_mode atomics_mode;
+    bool out_of_place;      /* ignored unless the routine can work both ways */
+    const char *sizes_file; /* of a variable-size call, or null */
+};
+
+/* Text that does not fit is cut off. A line has room for any call with a path of PATH_MAX plain characters.
+ */
+struct line {
+    size_t length;
+    char text[8192];
+};
+
+/* A shoal-bench command. It looks at none of the call's pointers. A variable-size call without a sizes file
+ * gives the `value` of m, n and k as its largest sizes, or leaves out those that are UNKNOWN_SIZE. */
+#define UNKNOWN_SIZE INT64_MIN
+void format_bench(struct line *line, const struct call *call, const struct call_notes *notes);
+
+void format_trace(struct line *line, const struct call *call, const struct call_notes *notes);
+void format_profile(struct line *line, const struct call *call, const struct call_notes *notes,
+                    uint64_t count);
