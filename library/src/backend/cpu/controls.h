@@ -32,8 +32,8 @@ bool cpu_failure_is_pending(enum cpu_action action);
 /* The blocks of memory, streams and events that are alive. */
 long cpu_live_allocations(void);
 
-/* Records a stream's work instead of running it. As on a GPU, the capture is spoiled by a wait for that stream
- * or the device, by a free, and by a wait for an event from outside; cpu_end_capture then fails. */
+/* Records a stream's work instead of running it. As on a GPU, the capture is spoiled by a wait for that
+ * stream or for an event from outside; cpu_end_capture then fails. */
 struct cpu_graph;
 shoal_status cpu_begin_capture(void *stream);
 shoal_status cpu_end_capture(void *stream, struct cpu_graph **graph);

@@ -1,0 +1,120 @@
+#include "backend/cpu/device.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "api/error.h"
+#include "backend/backend.h"
+
+static const struct model models[] = {
+    {"sm_90", 32, MMA_16X8X8, MATRIX_F64, 227 * 1024},
+    {"sm_80", 32, MMA_8X8X4, MATRIX_F64, 163 * 1024},
+    {"sm_75", 32, NO_MATRIX_UNIT, 0, 64 * 1024},
+    {"gfx908", 64, MFMA_16X16X4, MATRIX_F32, 64 * 1024},
+    {"gfx90a", 64, MFMA_16X16X4, MATRIX_F32 | MATRIX_F64, 64 * 1024},
+    {"gfx1030", 32, NO_MATRIX_UNIT, 0, 64 * 1024},
+};
+
+/* Few, so that small problems already take the paths of a full device. */
+enum { PROCESSORS = 4 };
+
+static char chosen_architecture[32];
+static atomic_int device_count = 1;
+static _Thread_local int device_of_thread;
+static atomic_long actions_until_failure[CPU_ACTION_COUNT];
+
+void cpu_set_model(const char *architecture)
+{
+    snprintf(chosen_architecture, sizeof chosen_architecture, "%s", architecture ? architecture : "");
+}
+
+shoal_status cpu_current_model(const struct model **model)
+{
+    const char *name = *chosen_architecture ? chosen_architecture : getenv("SHOAL_CPU_DEVICE");
+    if (!name || !*name) name = models[0].architecture;
+    for (*model = models; *model < models + sizeof models / sizeof *models; ++*model)
+        if (strcmp(name, (*model)->architecture) == 0) return shoal_status_success;
+    return fail(shoal_status_arch_mismatch,
+                "SHOAL_CPU_DEVICE is \"%s\": it must be sm_90, sm_80, sm_75, gfx908, gfx90a or gfx1030",
+                name);
+}
+
+int cpu_current_device(void)
+{
+    return device_of_thread;
+}
+
+void cpu_set_device_count(int count)
+{
+    device_count = count < CPU_MAX_DEVICES ? count : CPU_MAX_DEVICES;
+    if (device_of_thread >= count) device_of_thread = 0;
+}
+
+static shoal_status check_device(int ordinal)
+{
+    if (device_count == 0)
+        return fail(shoal_status_internal_error, "there is no device, or no driver for it");
+    if (ordinal < 0 || ordinal >= device_count)
+        return fail(shoal_status_invalid_value, "there is no device %d: the count is %d", ordinal,
+                    device_count);
+    return shoal_status_success;
+}
+
+void cpu_fail(enum cpu_action action, long n)
+{
+    actions_until_failure[action] = n;
+}
+
+bool cpu_failure_is_pending(enum cpu_action action)
+{
+    return actions_until_failure[action] > 0;
+}
+
+shoal_status cpu_attempt(enum cpu_action action)
+{
+    static const char *const names[CPU_ACTION_COUNT] = {"an allocation", "a copy", "a launch"};
+    TRY(check_device(device_of_thread));
+    if (!cpu_failure_is_pending(action) || --actions_until_failure[action] != 0) return shoal_status_success;
+    return fail(action == CPU_ALLOCATION ? shoal_status_memory_error : shoal_status_internal_error,
+                "%s was made to fail", names[action]);
+}
+
+const char *backend_name(void)
+{
+    return "cpu";
+}
+
+shoal_status backend_device_count(int *count)
+{
+    *count = device_count;
+    return check_device(0);
+}
+
+shoal_status backend_get_device(int *ordinal)
+{
+    *ordinal = device_of_thread;
+    return check_device(*ordinal);
+}
+
+shoal_status backend_set_device(int ordinal)
+{
+    TRY(check_device(ordinal));
+    device_of_thread = ordinal;
+    return shoal_status_success;
+}
+
+shoal_status backend_describe(int ordinal, struct device *device)
+{
+    const struct model *model;
+    TRY(check_device(ordinal));
+    TRY(cpu_current_model(&model));
+    *device = (struct device){.ordinal = ordinal,
+                              .processors = PROCESSORS,
+                              .warp = model->warp,
+                              .shared_bytes = model->shared_bytes,
+                              .features = model->features};
+    snprintf(device->name, sizeof device->name, "CPU model of %s", model->architecture);
+    snprintf(device->architecture, sizeof device->architecture, "%s", model->architecture);
+    return shoal_status_success;
+}

@@ -1,0 +1,90 @@
+#include "backend/cpu/resource.h"
+
+#include <pthread.h>
+#include <search.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "api/error.h"
+
+enum { ALIGNMENT = 256 };
+
+struct resource {
+    const void *address;
+    enum resource_kind kind;
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static void *tree;
+static atomic_long live_count;
+
+static int compare(const void *left, const void *right)
+{
+    const uintptr_t a = (uintptr_t)((const struct resource *)left)->address;
+    const uintptr_t b = (uintptr_t)((const struct resource *)right)->address;
+    return (a > b) - (a < b);
+}
+
+static bool enter(enum resource_kind kind, const void *address)
+{
+    struct resource *resource = malloc(sizeof *resource);
+    if (!resource) return false;
+    *resource = (struct resource){address, kind};
+    pthread_mutex_lock(&lock);
+    const bool entered = tsearch(resource, &tree, compare);
+    pthread_mutex_unlock(&lock);
+    if (!entered) free(resource);
+    return entered;
+}
+
+static shoal_status look_up(enum resource_kind kind, const void *address, bool strike_off)
+{
+    static const char *const names[] = {"block of device memory", "block of pinned memory", "stream",
+                                        "event"};
+    pthread_mutex_lock(&lock);
+    struct resource **node = tfind(&(struct resource){address, kind}, &tree, compare);
+    struct resource *resource = node && (*node)->kind == kind ? *node : NULL;
+    if (resource && strike_off) tdelete(resource, &tree, compare);
+    pthread_mutex_unlock(&lock);
+    if (!resource) return fail(shoal_status_invalid_value, "%p is not a live %s", address, names[kind]);
+    if (strike_off) free(resource);
+    return shoal_status_success;
+}
+
+size_t physical_bytes(void)
+{
+    return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+}
+
+shoal_status create_resource(enum resource_kind kind, size_t bytes, void **address)
+{
+    void *memory = NULL;
+    *address = NULL;
+    TRY(cpu_attempt(CPU_ALLOCATION));
+    if (bytes > physical_bytes() || posix_memalign(&memory, ALIGNMENT, bytes) != 0 || !enter(kind, memory)) {
+        free(memory);
+        return fail(shoal_status_memory_error, "cannot allocate %zu bytes: out of memory", bytes);
+    }
+    live_count++;
+    *address = memory;
+    return shoal_status_success;
+}
+
+shoal_status check_resource(enum resource_kind kind, const void *address)
+{
+    return look_up(kind, address, false);
+}
+
+shoal_status destroy_resource(enum resource_kind kind, void *address)
+{
+    TRY(look_up(kind, address, true));
+    live_count--;
+    free(address);
+    return shoal_status_success;
+}
+
+long cpu_live_allocations(void)
+{
+    return live_count;
+}

@@ -1,0 +1,234 @@
+/* Streams, events and captured graphs. */
+#include "backend/cpu/stream.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "api/error.h"
+#include "backend/backend.h"
+#include "backend/cpu/resource.h"
+
+struct cpu_graph {
+    struct command *first, **end;
+    bool spoiled;
+};
+
+struct stream {
+    struct position position;
+    struct cpu_graph *capture;
+};
+
+struct event {
+    int device;
+    bool timed, recorded;
+    const struct cpu_graph *capture; /* the one under which it was last recorded */
+    long serial;                     /* of its mark in the queue, if that was held */
+    struct timespec time;
+};
+
+static atomic_long wait_count;
+
+/* A copy, because the default stream has no object. */
+static shoal_status find_stream(void *stream, struct stream *found)
+{
+    *found = (struct stream){.position = {.device = cpu_current_device(), .blocking = true}};
+    if (!stream) return shoal_status_success;
+    TRY(check_resource(STREAM, stream));
+    *found = *(struct stream *)stream;
+    return shoal_status_success;
+}
+
+static shoal_status check_same_device(const char *what, int device, const struct stream *stream)
+{
+    if (device == stream->position.device) return shoal_status_success;
+    return fail(shoal_status_invalid_value, "%s of device %d was put on a stream of device %d", what, device,
+                stream->position.device);
+}
+
+static shoal_status refuse_under_capture(const struct stream *stream, const char *what)
+{
+    if (stream->capture) stream->capture->spoiled = true;
+    return fail(shoal_status_internal_error, "%s is not permitted under stream capture", what);
+}
+
+shoal_status cpu_submit(void *stream, enum cpu_action action, task_function *run, const void *task,
+                        size_t task_bytes)
+{
+    struct stream found;
+    TRY(find_stream(stream, &found));
+    if (action == CPU_LAUNCH) TRY(check_same_device("a launch", cpu_current_device(), &found));
+    TRY(cpu_attempt(action));
+    if (!found.capture && !cpu_queue_is_held()) return run(task);
+
+    struct command *command;
+    TRY(cpu_make_command(action, run, task, task_bytes, &command));
+    command->position = found.position;
+    if (found.capture) {
+        *found.capture->end = command;
+        found.capture->end = &command->next;
+    } else {
+        cpu_enqueue(command);
+    }
+    return shoal_status_success;
+}
+
+/* Leaves a mark in a held queue. Its serial is 0 if there is no need of one. */
+static shoal_status mark(const struct stream *stream, long awaited, long *serial)
+{
+    *serial = 0;
+    if (stream->capture || !cpu_queue_is_held()) return shoal_status_success;
+    struct command *command;
+    TRY(cpu_make_command(CPU_COPY, NULL, NULL, 0, &command));
+    command->position = stream->position;
+    command->position.awaited = awaited;
+    *serial = cpu_enqueue(command);
+    return shoal_status_success;
+}
+
+static shoal_status wait_for(const struct position *position)
+{
+    wait_count++;
+    return cpu_drain(position);
+}
+
+shoal_status cpu_finish_all(void)
+{
+    return wait_for(NULL);
+}
+
+long cpu_wait_count(void)
+{
+    return wait_count;
+}
+
+shoal_status backend_create_stream(void **stream, bool blocking)
+{
+    TRY(create_resource(STREAM, sizeof(struct stream), stream));
+    *(struct stream *)*stream = (struct stream){.position = {*stream, cpu_current_device(), blocking, 0}};
+    return shoal_status_success;
+}
+
+shoal_status backend_destroy_stream(void *stream)
+{
+    TRY(check_resource(STREAM, stream));
+    cpu_destroy_graph(((struct stream *)stream)->capture);
+    return destroy_resource(STREAM, stream);
+}
+
+shoal_status backend_synchronize(void *stream)
+{
+    struct stream found;
+    TRY(find_stream(stream, &found));
+    return found.capture ? refuse_under_capture(&found, "a wait for the stream") : wait_for(&found.position);
+}
+
+shoal_status backend_synchronize_device(void)
+{
+    return cpu_finish_all();
+}
+
+shoal_status backend_is_capturing(void *stream, bool *capturing)
+{
+    struct stream found;
+    TRY(find_stream(stream, &found));
+    *capturing = found.capture;
+    return shoal_status_success;
+}
+
+shoal_status backend_create_event(void **event, bool timed)
+{
+    TRY(create_resource(EVENT, sizeof(struct event), event));
+    *(struct event *)*event = (struct event){.device = cpu_current_device(), .timed = timed};
+    return shoal_status_success;
+}
+
+shoal_status backend_destroy_event(void *event)
+{
+    return destroy_resource(EVENT, event);
+}
+
+shoal_status backend_record(void *event, void *stream)
+{
+    struct event *own = event;
+    struct stream found;
+    TRY(check_resource(EVENT, event));
+    TRY(find_stream(stream, &found));
+    TRY(check_same_device("an event", own->device, &found));
+    own->recorded = true;
+    own->capture = found.capture;
+    clock_gettime(CLOCK_MONOTONIC, &own->time);
+    return mark(&found, 0, &own->serial);
+}
+
+shoal_status backend_stream_wait(void *stream, void *event)
+{
+    const struct event *own = event;
+    struct stream found;
+    long serial;
+    TRY(check_resource(EVENT, event));
+    TRY(find_stream(stream, &found));
+    if (own->recorded && own->capture != found.capture)
+        return refuse_under_capture(&found, "a dependency that leaves the graph");
+    return mark(&found, own->serial, &serial);
+}
+
+shoal_status backend_wait(void *event)
+{
+    const struct event *own = event;
+    TRY(check_resource(EVENT, event));
+    if (own->capture) return fail(shoal_status_internal_error, "the event was recorded under stream capture");
+    return wait_for(&(struct position){.device = -1, .awaited = own->serial});
+}
+
+shoal_status backend_elapsed_us(void *begin, void *end, double *us)
+{
+    const struct event *first = begin, *last = end;
+    TRY(check_resource(EVENT, begin));
+    TRY(check_resource(EVENT, end));
+    if (!(first->timed && first->recorded && last->timed && last->recorded))
+        return fail(shoal_status_invalid_value, "an elapsed time needs two timed events that were recorded");
+    *us = 1e6 * (double)(last->time.tv_sec - first->time.tv_sec) +
+          1e-3 * (double)(last->time.tv_nsec - first->time.tv_nsec);
+    return shoal_status_success;
+}
+
+shoal_status cpu_begin_capture(void *stream)
+{
+    struct stream *own = stream;
+    TRY(check_resource(STREAM, stream));
+    if (own->capture) return refuse_under_capture(own, "a second capture");
+    own->capture = calloc(1, sizeof *own->capture);
+    if (!own->capture) return fail(shoal_status_memory_error, "cannot begin a capture: out of memory");
+    own->capture->end = &own->capture->first;
+    return shoal_status_success;
+}
+
+shoal_status cpu_end_capture(void *stream, struct cpu_graph **graph)
+{
+    struct stream *own = stream;
+    TRY(check_resource(STREAM, stream));
+    *graph = own->capture;
+    own->capture = NULL;
+    if (*graph && !(*graph)->spoiled) return shoal_status_success;
+    cpu_destroy_graph(*graph);
+    *graph = NULL;
+    return fail(shoal_status_internal_error, "the capture was spoiled, or never began");
+}
+
+shoal_status cpu_replay(const struct cpu_graph *graph, void *stream)
+{
+    for (const struct command *command = graph->first; command; command = command->next)
+        TRY(cpu_submit(stream, command->action, command->run, command->task, command->task_bytes));
+    return shoal_status_success;
+}
+
+void cpu_destroy_graph(struct cpu_graph *graph)
+{
+    while (graph && graph->first) {
+        struct command *command = graph->first;
+        graph->first = command->next;
+        free(command);
+    }
+    free(graph);
+}
