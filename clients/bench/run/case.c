@@ -1,0 +1,161 @@
+#include "run/case.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "api/check.h"
+#include "api/error.h"
+#include "run/values.h"
+
+shoal_status out_of_memory(void)
+{
+    return fail(shoal_status_memory_error, "the host is out of memory");
+}
+
+int64_t stored_columns(const struct shape *shape)
+{
+    const int64_t columns = shape->columns.value, block = shape->rows.value;
+    return shape->form == INVERTED_BLOCKS && block > 0 ? (columns + block - 1) / block * block : columns;
+}
+
+int64_t tight_ld(const struct call *call, int operand)
+{
+    const int64_t rows = operand_shape(call, operand).rows.value;
+    return rows > 1 ? rows : 1;
+}
+
+/* Uniform is 1..largest. Skewed keeps that for one problem in 100, and gives the rest 1..largest/16. */
+static int64_t draw_size(const struct bench_case *bench_case, int64_t largest, int64_t index, int dimension)
+{
+    if (largest <= 0) return largest;
+    const uint64_t range = bench_case->distribution == SKEWED && index % 100 ? largest / 16 : largest;
+    return 1 + (int64_t)(range ? random_bits(3 * index + dimension) % range : 0);
+}
+
+static void draw_sizes(const struct bench_case *bench_case, int64_t index, struct call *problem)
+{
+    const struct call *largest = &bench_case->call;
+    problem->m.value = draw_size(bench_case, largest->m.value, index, 0);
+    problem->n.value = draw_size(bench_case, largest->n.value, index, 1);
+    /* Equal bounds give equal draws, so that B is square, as in the updates of a factorization. */
+    problem->k.value =
+        draw_size(bench_case, largest->k.value, index, largest->k.value == largest->n.value ? 1 : 2);
+}
+
+/* The column that holds the argument, or SIZE_COLUMNS. */
+static enum size_column column_of(const struct sizes *sizes, const struct argument *argument)
+{
+    if (!sizes || !is_extent(argument)) return SIZE_COLUMNS;
+    const enum size_column column = find_size_column(size_column(argument));
+    return column < SIZE_COLUMNS && sizes->has[column] ? column : SIZE_COLUMNS;
+}
+
+struct call problem_call(const struct bench_case *bench_case, int64_t index)
+{
+    const struct sizes *sizes = bench_case->sizes;
+    struct call problem = bench_case->call;
+    problem.layout = PLAIN;
+    problem.batch_count = 1;
+    if (bench_case->call.layout != VBATCHED) return problem;
+
+    if (!sizes) draw_sizes(bench_case, index, &problem);
+    FOR_EACH_ARGUMENT (argument, &problem) {
+        const enum size_column column = column_of(sizes, argument);
+        if (column < SIZE_COLUMNS)
+            set_integer(&problem, argument, sizes->problems[index].values[column]);
+        else if (sizes && argument->kind == ARG_SIZE && get_integer(&problem, argument) == 0)
+            set_integer(&problem, argument, problem.n.value);
+        else if (argument->kind == ARG_LEADING && get_integer(&problem, argument) == 0)
+            set_integer(&problem, argument, tight_ld(&problem, argument->operand));
+    }
+    const struct description *description = describe(&problem);
+    if (bench_case->in_place) problem.operands[description->output] = problem.operands[description->reused];
+    return problem;
+}
+
+double complex problem_scalar(double complex value, int64_t stride, int64_t index)
+{
+    return stride ? value * (1 - (double)(index % 3) / 8) : value;
+}
+
+static shoal_status check_problem(const struct call *problem)
+{
+    const bool negative = problem->m.value < 0 || problem->n.value < 0 || problem->k.value < 0;
+    return !negative && is_empty(problem) ? shoal_status_success : check_arguments(problem);
+}
+
+static shoal_status check_rows(const struct bench_case *bench_case)
+{
+    const struct sizes *sizes = bench_case->sizes;
+    for (int64_t i = 0; i < sizes->count; i++) {
+        const struct call problem = problem_call(bench_case, i);
+        const shoal_status status = check_problem(&problem);
+        if (status == shoal_status_success) continue;
+        char reason[256];
+        snprintf(reason, sizeof reason, "%s", shoal_last_error());
+        return fail(status, "%s:%ld: %s", sizes->path, sizes->problems[i].line, reason);
+    }
+    return shoal_status_success;
+}
+
+/* Drawn problems pass if one of the largest sizes does. */
+static shoal_status check_largest(const struct call *call)
+{
+    struct call largest = *call;
+    largest.layout = PLAIN;
+    FOR_EACH_ARGUMENT (argument, &largest)
+        if (argument->kind == ARG_LEADING && get_integer(&largest, argument) == 0)
+            set_integer(&largest, argument, tight_ld(&largest, argument->operand));
+    return check_problem(&largest);
+}
+
+shoal_status check_case(const struct bench_case *bench_case)
+{
+    const struct call *call = &bench_case->call;
+    TRY(check_arguments(call));
+    if (call->layout == VBATCHED) return bench_case->sizes ? check_rows(bench_case) : check_largest(call);
+    if (!bench_case->in_place || is_empty(call)) return shoal_status_success;
+
+    const struct operand *in = &call->operands[describe(call)->reused];
+    const struct operand *out = &call->operands[describe(call)->output];
+    if (in->ld.value == out->ld.value && (in->stride == out->stride || call->batch_count == 1))
+        return shoal_status_success;
+    return fail(shoal_status_invalid_value,
+                "in place, the output must have the input's leading dimension and stride");
+}
+
+static void append_flag(struct line *line, const char *flag, const char *value)
+{
+    snprintf(line->text + line->length, sizeof line->text - line->length, " %s %s", flag, value);
+    line->length += strlen(line->text + line->length);
+}
+
+/* What only a person asks of a variable-size batch, and so no log line holds. */
+static void append_size_rules(struct line *line, const struct bench_case *bench_case)
+{
+    FOR_EACH_ARGUMENT (argument, &bench_case->call) {
+        if (!is_extent(argument) || column_of(bench_case->sizes, argument) < SIZE_COLUMNS) continue;
+        if (argument->kind == ARG_SIZE && !bench_case->sizes) continue;
+        const int64_t value = get_integer(&bench_case->call, argument);
+        if (value == (argument->kind == ARG_INCREMENT ? 1 : 0)) continue;
+        char digits[24];
+        snprintf(digits, sizeof digits, "%" PRId64, value);
+        append_flag(line, argument->flag, digits);
+    }
+    if (bench_case->distribution == SKEWED) append_flag(line, "--distribution", "skewed");
+}
+
+void format_case(struct line *line, const struct bench_case *bench_case)
+{
+    const struct call_notes notes = {
+        .alpha = {creal(bench_case->alpha), cimag(bench_case->alpha), .stride = bench_case->alpha_stride},
+        .beta = {creal(bench_case->beta), cimag(bench_case->beta), .stride = bench_case->beta_stride},
+        .pointer_mode = bench_case->device_scalars ? shoal_pointer_mode_device : shoal_pointer_mode_host,
+        .atomics_mode = bench_case->atomics_allowed ? shoal_atomics_allowed : shoal_atomics_not_allowed,
+        .out_of_place = !bench_case->in_place,
+        .sizes_file = bench_case->sizes ? bench_case->sizes->path : NULL,
+    };
+    format_bench(line, &bench_case->call, &notes);
+    if (bench_case->call.layout == VBATCHED) append_size_rules(line, bench_case);
+}

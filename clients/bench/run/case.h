@@ -1,0 +1,41 @@
+/* A call without its data: all that is needed to make it again. */
+#pragma once
+
+#include <complex.h>
+
+#include "api/description.h"
+#include "layers/format.h"
+#include "run/sizes.h"
+
+enum distribution { UNIFORM, SKEWED };
+
+/* A variable-size case takes from `sizes` the columns that it has. Without a table, m, n and k are the
+ * largest sizes to draw. A leading dimension of 0 is tight in each problem, and a k of 0 beside a table is n.
+ */
+struct bench_case {
+    struct call call; /* its pointers are null */
+    double complex alpha, beta;
+    int64_t alpha_stride, beta_stride; /* for device scalars */
+    bool device_scalars, in_place, atomics_allowed;
+    enum distribution distribution;
+    const struct sizes *sizes;
+};
+
+/* One problem of the batch, as a plain call. */
+struct call problem_call(const struct bench_case *bench_case, int64_t index);
+
+/* Where each problem has its own scalar, neighbours differ, so that a check sees one read in another's place.
+ */
+double complex problem_scalar(double complex value, int64_t stride, int64_t index);
+
+/* Fails with the library's reason if it would refuse the call. */
+shoal_status check_case(const struct bench_case *bench_case);
+
+/* The columns of an operand's storage: the last inverted block takes up as many as the others. */
+int64_t stored_columns(const struct shape *shape);
+int64_t tight_ld(const struct call *call, int operand);
+
+/* The shoal-bench command that runs the case. */
+void format_case(struct line *line, const struct bench_case *bench_case);
+
+shoal_status out_of_memory(void);

@@ -1,0 +1,273 @@
+#include "run/operands.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "api/check.h"
+#include "api/error.h"
+#include "backend/backend.h"
+#include "plan/plan.h"
+
+/* Its pointers, sizes and places, at the most. */
+enum { BOOKKEEPING_BYTES_PER_PROBLEM = 160 };
+
+static const struct placement *output_of(const struct operands *operands)
+{
+    return &operands->placements[operands->count - 1];
+}
+
+static bool shares_storage(const struct operands *operands, int operand)
+{
+    return operands->bench_case.in_place && operand == operands->count - 1;
+}
+
+/* The host and the device each need this much. */
+static shoal_status check_room(double bytes)
+{
+    size_t device_free, device_total;
+    TRY(backend_memory(&device_free, &device_total));
+    double host_room = 0.8 * (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    if (strcmp(backend_name(), "cpu") == 0) host_room /= 2;
+
+    const double room = fmin((double)device_free, host_room);
+    if (bytes <= room) return shoal_status_success;
+    return fail(
+        shoal_status_memory_error, "too large for the %s: it needs %.3g GB, and there is room for %.3g",
+        room < host_room || strcmp(backend_name(), "cpu") == 0 ? "device" : "host", bytes / 1e9, room / 1e9);
+}
+
+static shoal_status lay_out(struct operands *operands)
+{
+    const struct bench_case *bench_case = &operands->bench_case;
+    const struct call *call = &bench_case->call;
+    const double scalars = fabs((double)bench_case->alpha_stride) + fabs((double)bench_case->beta_stride);
+    double bytes =
+        (double)call->batch_count * (BOOKKEEPING_BYTES_PER_PROBLEM + scalars * (double)type_size(call->type));
+    TRY(check_room(bytes));
+
+    TRY(place_operands(bench_case, operands->placements));
+    for (int i = 0; i < operands->count; i++)
+        if (!shares_storage(operands, i)) bytes += operands->placements[i].bytes;
+    return check_room(bytes + output_of(operands)->bytes);
+}
+
+/* Never null, also when empty: two operands with one address would make a call in place. */
+static shoal_status allocate(struct operands *operands, bool on_device, size_t bytes, char **memory)
+{
+    struct buffer *buffer = &operands->buffers[operands->buffer_count];
+    buffer->on_device = on_device;
+    if (on_device)
+        TRY(backend_malloc(&buffer->memory, bytes ? bytes : 1));
+    else if (!(buffer->memory = malloc(bytes ? bytes : 1)))
+        return out_of_memory();
+    operands->buffer_count++;
+    *memory = buffer->memory;
+    return shoal_status_success;
+}
+
+static shoal_status allocate_pair(struct operands *operands, size_t bytes, char **host, char **device)
+{
+    TRY(allocate(operands, false, bytes, host));
+    return allocate(operands, true, bytes, device);
+}
+
+static shoal_status upload(const struct operands *operands, char *device, const char *host, size_t bytes)
+{
+    if (bytes == 0) return shoal_status_success;
+    return backend_copy(device, bytes, host, bytes, bytes, 1, operands->rig->stream);
+}
+
+static void fill_operand(const struct placement *placement, int operand, enum initialization initialization)
+{
+    /* A product of two subnormals would be zero, and would measure nothing. */
+    if (initialization == DENORM && operand == 0) initialization = HPL;
+    const uintptr_t key_origin = (uintptr_t)placement->host - ((uintptr_t)(operand + 1) << 56);
+    const bool is_shared = !placement->each && placement->stride == 0 && placement->count > 0;
+    const int64_t count = is_shared ? 1 : placement->count;
+
+#pragma omp parallel for schedule(guided)
+    for (int64_t index = 0; index < count; index++) {
+        const struct matrix matrix = problem_matrix(placement, placement->host, index);
+        if (placement->shape.form == TRIANGLE)
+            fill_triangles(&matrix, key_origin);
+        else
+            fill_general(&matrix, initialization, key_origin);
+    }
+}
+
+static shoal_status make_pointers(struct operands *operands, struct placement *placement)
+{
+    const size_t bytes = placement->count * sizeof(void *);
+    char *host, *device;
+    TRY(allocate_pair(operands, bytes, &host, &device));
+    for (int64_t index = 0; index < placement->count; index++)
+        ((void **)host)[index] = problem_address(placement, placement->device, index);
+    placement->pointers = (void **)device;
+    return upload(operands, device, host, bytes);
+}
+
+static shoal_status make_operand(struct operands *operands, int operand, enum initialization initialization)
+{
+    struct call *call = &operands->call;
+    struct placement *placement = &operands->placements[operand];
+    if (shares_storage(operands, operand)) {
+        const struct placement *input = &operands->placements[describe(call)->reused];
+        placement->host = input->host;
+        placement->device = input->device;
+        placement->pointers = input->pointers;
+    } else {
+        TRY(allocate_pair(operands, (size_t)placement->bytes, &placement->host, &placement->device));
+        fill_operand(placement, operand, initialization);
+        TRY(copy_operand(placement, placement->device, placement->host, operands->rig->stream));
+        if (call->layout != PLAIN) TRY(make_pointers(operands, placement));
+    }
+    const bool indirect = call->layout == BATCHED || call->layout == VBATCHED;
+    call->operands[operand].data =
+        indirect ? (char *)placement->pointers : problem_address(placement, placement->device, 0);
+    return shoal_status_success;
+}
+
+/* One buffer holds all the arrays. */
+static shoal_status make_size_arrays(struct operands *operands)
+{
+    struct call *call = &operands->call;
+    const struct argument *extents[SIZE_COLUMNS];
+    int arrays = 0;
+    FOR_EACH_ARGUMENT (argument, call)
+        if (is_extent(argument)) extents[arrays++] = argument;
+
+    const int64_t count = call->batch_count;
+    const size_t bytes = arrays * count * sizeof(int32_t);
+    char *host, *device;
+    TRY(allocate_pair(operands, bytes, &host, &device));
+#pragma omp parallel for
+    for (int64_t index = 0; index < count; index++) {
+        const struct call problem = problem_call(&operands->bench_case, index);
+        for (int i = 0; i < arrays; i++)
+            ((int32_t *)host)[i * count + index] = (int32_t)get_integer(&problem, extents[i]);
+    }
+    for (int i = 0; i < arrays; i++) {
+        set_integer(call, extents[i], 0);
+        set_pointer(call, extents[i], (int32_t *)device + i * count);
+    }
+    return upload(operands, device, host, bytes);
+}
+
+static shoal_status make_device_scalar(struct operands *operands, double complex value, int64_t stride,
+                                       const void **scalar)
+{
+    const enum type type = operands->call.type;
+    const int64_t count = stride && operands->call.batch_count ? operands->call.batch_count : 1;
+    const int64_t size = (int64_t)type_size(type), step = count > 1 ? stride * size : 0;
+    const int64_t reach = llabs(step) * (count - 1), origin = step < 0 ? reach : 0;
+    char *host, *device;
+    TRY(allocate_pair(operands, reach + size, &host, &device));
+    for (int64_t index = 0; index < count; index++)
+        store(type, host + origin + index * step, problem_scalar(value, stride, index));
+    *scalar = device + origin;
+    return upload(operands, device, host, reach + size);
+}
+
+static shoal_status make_scalars(struct operands *operands)
+{
+    const struct bench_case *bench_case = &operands->bench_case;
+    struct call *call = &operands->call;
+    FOR_EACH_ARGUMENT (argument, call) {
+        if (argument->kind != ARG_SCALAR) continue;
+        const bool is_beta = argument->offset == offsetof(struct call, beta);
+        const double complex value = is_beta ? bench_case->beta : bench_case->alpha;
+        const int64_t stride = is_beta ? bench_case->beta_stride : bench_case->alpha_stride;
+        const void *scalar = &operands->host_scalars[is_beta];
+        store(call->type, &operands->host_scalars[is_beta], value);
+        if (bench_case->device_scalars) TRY(make_device_scalar(operands, value, stride, &scalar));
+        set_pointer(call, argument, scalar);
+    }
+    return shoal_status_success;
+}
+
+/* The check of trsm_inv looks at A alone, so it stays independent although the library makes these. */
+static shoal_status invert_blocks(const struct operands *operands)
+{
+    const struct call *solve = &operands->call;
+    const struct call inversion = {
+        .routine = TRTRI_DIAG,
+        .type = solve->type,
+        .layout = solve->layout,
+        .uplo = solve->uplo,
+        .diag = solve->diag,
+        .n = operand_shape(solve, 0).rows,
+        .block = solve->block,
+        .operands = {solve->operands[0], solve->operands[1]},
+        .batch_count = solve->layout == STRIDED && solve->operands[1].stride == 0 ? 1 : solve->batch_count,
+    };
+    return is_empty(solve) ? shoal_status_success : run_call(operands->rig->helper, &inversion);
+}
+
+static shoal_status configure_handle(shoal_handle handle, const struct bench_case *bench_case)
+{
+    TRY(shoal_set_pointer_mode(handle, bench_case->device_scalars ? shoal_pointer_mode_device
+                                                                  : shoal_pointer_mode_host));
+    TRY(shoal_set_atomics_mode(handle, bench_case->atomics_allowed ? shoal_atomics_allowed
+                                                                   : shoal_atomics_not_allowed));
+    TRY(shoal_set_batch_alpha_stride(handle, bench_case->alpha_stride));
+    return shoal_set_batch_beta_stride(handle, bench_case->beta_stride);
+}
+
+static shoal_status make_all(struct operands *operands, enum initialization initialization)
+{
+    TRY(lay_out(operands));
+    for (int i = 0; i < operands->count; i++)
+        TRY(make_operand(operands, i, initialization));
+    if (operands->call.layout == VBATCHED) TRY(make_size_arrays(operands));
+    TRY(make_scalars(operands));
+    if (operands->call.routine == TRSM_INV) TRY(invert_blocks(operands));
+
+    const struct placement *output = output_of(operands);
+    TRY(allocate_pair(operands, (size_t)output->bytes, &operands->result, &operands->pristine));
+    TRY(copy_operand(output, operands->pristine, output->device, operands->rig->stream));
+    TRY(configure_handle(operands->rig->handle, &operands->bench_case));
+    return backend_synchronize(operands->rig->stream);
+}
+
+shoal_status set_up_operands(struct operands *operands, struct rig *rig, const struct bench_case *bench_case,
+                             enum initialization initialization)
+{
+    *operands = (struct operands){
+        .rig = rig,
+        .bench_case = *bench_case,
+        .call = bench_case->call,
+        .count = operand_count(&bench_case->call),
+    };
+    const shoal_status status = make_all(operands, initialization);
+    if (status != shoal_status_success) release_operands(operands);
+    return status;
+}
+
+void release_operands(struct operands *operands)
+{
+    backend_synchronize(operands->rig->stream);
+    while (operands->buffer_count > 0) {
+        const struct buffer buffer = operands->buffers[--operands->buffer_count];
+        if (buffer.on_device)
+            backend_free(buffer.memory);
+        else
+            free(buffer.memory);
+    }
+    while (operands->count > 0)
+        free(operands->placements[--operands->count].each);
+}
+
+shoal_status restore_output(const struct operands *operands)
+{
+    const struct placement *output = output_of(operands);
+    return copy_operand(output, output->device, operands->pristine, operands->rig->stream);
+}
+
+shoal_status fetch_result(const struct operands *operands)
+{
+    const struct placement *output = output_of(operands);
+    TRY(copy_operand(output, operands->result, output->device, operands->rig->stream));
+    return backend_synchronize(operands->rig->stream);
+}

@@ -1,0 +1,38 @@
+/* A case's data, on the device and mirrored on the host. Set it up once, then time and verify at will. */
+#pragma once
+
+#include "run/placement.h"
+#include "run/rig.h"
+#include "run/values.h"
+
+enum { MAX_BUFFERS = 32 };
+
+struct operands {
+    struct rig *rig;
+    struct bench_case bench_case;
+    struct call call; /* ready for invoke(), while this struct stays where it is */
+
+    int count;
+    struct placement placements[MAX_OPERANDS]; /* the last is the output */
+    char *pristine;                            /* on the device: the output as it was set up */
+    char *result;                              /* on the host: the output as it was last fetched */
+    double complex host_scalars[2];
+
+    struct buffer {
+        void *memory;
+        bool on_device;
+    } buffers[MAX_BUFFERS];
+    int buffer_count;
+};
+
+/* Takes a case that has passed check_case, and gives the rig's handle its pointer mode and scalar strides.
+ * memory_error means that the case does not fit. After a failure there is nothing to release. */
+shoal_status set_up_operands(struct operands *operands, struct rig *rig, const struct bench_case *bench_case,
+                             enum initialization initialization);
+void release_operands(struct operands *operands);
+
+/* Queues a copy that undoes all calls so far. */
+shoal_status restore_output(const struct operands *operands);
+
+/* Waits for the stream, and leaves the output in `result`. */
+shoal_status fetch_result(const struct operands *operands);

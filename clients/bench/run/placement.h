@@ -1,0 +1,31 @@
+/* Where the problems of one operand lie in its buffer. The host's copy is laid out like the device's. */
+#pragma once
+
+#include "run/case.h"
+#include "run/matrix.h"
+
+struct place {
+    int64_t offset, rows, columns, ld; /* in elements; the offset is that of the lowest address */
+};
+
+struct placement {
+    enum type type;
+    struct shape shape;
+    int64_t count;
+    struct place first;
+    int64_t stride;
+    struct place *each; /* in a variable-size batch, instead of those two */
+    double bytes;       /* a double, so that absurd sizes can be refused before anything overflows */
+
+    char *host, *device;
+    void **pointers; /* on the device, in every batch */
+};
+
+/* Fills in the geometry of each of the call's operands. The caller frees `each`, also after a failure. */
+shoal_status place_operands(const struct bench_case *bench_case, struct placement *placements);
+
+char *problem_address(const struct placement *placement, char *buffer, int64_t index);
+struct matrix problem_matrix(const struct placement *placement, char *buffer, int64_t index);
+
+/* Queues a copy between any two buffers of this placement. */
+shoal_status copy_operand(const struct placement *placement, char *to, const char *from, void *stream);

@@ -1,0 +1,23 @@
+/* What every case runs on: one device, one stream, and the means to time it. */
+#pragma once
+
+#include "api/call.h"
+
+struct rig {
+    shoal_handle handle; /* for the calls under test */
+    shoal_handle helper; /* for the client's own work, so that it leaves that handle alone */
+    void *stream, *begin, *end;
+    void *workspace;
+    float *cache_filler; /* allocated at the first eviction */
+    int processors;
+};
+
+/* Selects the device. After a failure there is nothing to close. */
+shoal_status open_rig(struct rig *rig, int device);
+void close_rig(struct rig *rig);
+
+/* Lends the handle this much device memory in place of what it had; 0 leaves it to manage its own. */
+shoal_status lend_workspace(struct rig *rig, size_t bytes);
+
+/* Queues a read of enough other memory to push the operands out of the device's caches. */
+shoal_status evict_caches(struct rig *rig);

@@ -1,0 +1,23 @@
+/* The sizes of a variable-size batch, as a file gave them. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum size_column { SIZE_M, SIZE_N, SIZE_K, SIZE_LDA, SIZE_LDB, SIZE_LDC, SIZE_INCX, SIZE_INCY, SIZE_COLUMNS };
+
+struct problem_sizes {
+    int32_t values[SIZE_COLUMNS];
+    long line;
+};
+
+struct sizes {
+    char *path;
+    bool has[SIZE_COLUMNS];
+    int32_t largest[SIZE_COLUMNS];
+    int64_t count;
+    struct problem_sizes *problems;
+};
+
+/* Takes either case. SIZE_COLUMNS if there is none of that name. */
+enum size_column find_size_column(const char *name);
