@@ -42,3 +42,6 @@ set_target_properties(shoal PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PR
 # The same objects with nothing hidden, for the clients and the tests.
 add_library(shoal_internal STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:shoal_host> ${kernel_objects} ${invoke})
 target_link_libraries(shoal_internal PUBLIC shoal_common)
+
+add_dependencies(shoal shoal_kernels)
+add_dependencies(shoal_internal shoal_kernels)

@@ -1,0 +1,89 @@
+#include <stdatomic.h>
+#include <stdio.h>
+
+#include "backend/gpu/runtime.h"
+
+/* Virtual architectures, numbered as in compute_80. The code decides what a kernel may use, not the card. */
+enum { FIRST_WITH_F64_MMA = 80, FIRST_WITH_OVERLAP = 90 };
+
+enum { MAX_DEVICES = 64 };
+static atomic_bool overlaps_launches[MAX_DEVICES];
+
+const char *backend_name(void)
+{
+    return "cuda";
+}
+
+/* Which of the build's architectures the runtime picks for the device. */
+static shoal_status find_code_version(int ordinal, int *version)
+{
+    int current;
+    struct cudaFuncAttributes attributes = {0};
+    TRY(backend_get_device(&current));
+    TRY(backend_set_device(ordinal));
+    const cudaError_t error = RELAXED(cudaFuncGetAttributes(&attributes, kernels[0]->entry));
+    TRY(backend_set_device(current));
+    *version = attributes.ptxVersion;
+    return gpu_check(error == cudaErrorInvalidDeviceFunction ? GPU_ERROR_NO_CODE : error, "load the kernels");
+}
+
+shoal_status backend_describe(int ordinal, struct device *device)
+{
+    struct cudaDeviceProp card;
+    TRY(gpu_check(cudaGetDeviceProperties(&card, ordinal), "query the device"));
+    const int capability = 10 * card.major + card.minor;
+
+    int code = 0;
+    const shoal_status status = find_code_version(ordinal, &code);
+    if (status == shoal_status_arch_mismatch)
+        return fail(status,
+                    "this build has no code for the %s (sm_%d), only for %s: rebuild with "
+                    "-DCMAKE_CUDA_ARCHITECTURES=%d",
+                    card.name, capability, SHOAL_ARCHITECTURES, capability);
+    TRY(status);
+    if (ordinal < MAX_DEVICES) overlaps_launches[ordinal] = code >= FIRST_WITH_OVERLAP;
+
+    *device = (struct device){.ordinal = ordinal,
+                              .processors = card.multiProcessorCount,
+                              .warp = card.warpSize,
+                              .shared_bytes = (int)card.sharedMemPerBlockOptin,
+                              .features = code >= FIRST_WITH_F64_MMA ? MATRIX_F64 : 0};
+    snprintf(device->name, sizeof device->name, "%s", card.name);
+    /* A card's tuning table does not hold for the code of an older generation. */
+    if (code / 10 == card.major)
+        snprintf(device->architecture, sizeof device->architecture, "sm_%d", capability);
+    else
+        snprintf(device->architecture, sizeof device->architecture, "compute_%d", code);
+    return shoal_status_success;
+}
+
+shoal_status backend_load(const struct kernel *kernel, int *resident_blocks)
+{
+    TRY(gpu_check(RELAXED(cudaFuncSetAttribute(kernel->entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                               kernel->shared_bytes)),
+                  "load a kernel"));
+    return gpu_check(RELAXED(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+                         resident_blocks, kernel->entry, kernel->threads, (size_t)kernel->shared_bytes)),
+                     "load a kernel");
+}
+
+static bool can_overlap(void)
+{
+    int ordinal;
+    return cudaGetDevice(&ordinal) == cudaSuccess && ordinal < MAX_DEVICES && overlaps_launches[ordinal];
+}
+
+shoal_status backend_launch(const struct kernel *kernel, int blocks, const void *arguments, enum order order,
+                            void *stream)
+{
+    cudaLaunchAttribute overlap = {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
+                                   .val.programmaticStreamSerializationAllowed = 1};
+    const cudaLaunchConfig_t launch = {.gridDim = {(unsigned)blocks, 1, 1},
+                                       .blockDim = {(unsigned)kernel->threads, 1, 1},
+                                       .dynamicSmemBytes = (size_t)kernel->shared_bytes,
+                                       .stream = stream,
+                                       .attrs = &overlap,
+                                       .numAttrs = order == BESIDE && can_overlap()};
+    void *parameters[] = {(void *)arguments};
+    return gpu_check(cudaLaunchKernelExC(&launch, kernel->entry, parameters), "launch a kernel");
+}

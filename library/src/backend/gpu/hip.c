@@ -1,0 +1,71 @@
+#include <stdio.h>
+#include <string.h>
+
+#include "backend/gpu/runtime.h"
+
+const char *backend_name(void)
+{
+    return "hip";
+}
+
+/* SHOAL_ARCHITECTURES is a list such as "gfx908 gfx90a:xnack-". */
+static bool has_code_for(const char *architecture)
+{
+    const size_t length = strlen(architecture);
+    for (const char *at = SHOAL_ARCHITECTURES; length && (at = strstr(at, architecture)); at += length)
+        if (strchr(" :", at[length])) return true;
+    return false;
+}
+
+/* This must agree with kernels/dialect/hip.h. */
+static unsigned features_of(const char *architecture)
+{
+    static const char *const with_f64[] = {"gfx90a", "gfx940", "gfx941", "gfx942", "gfx950"};
+    for (size_t i = 0; i < sizeof with_f64 / sizeof *with_f64; i++)
+        if (strcmp(architecture, with_f64[i]) == 0) return MATRIX_F32 | MATRIX_F64;
+    return strcmp(architecture, "gfx908") == 0 ? MATRIX_F32 : 0;
+}
+
+shoal_status backend_describe(int ordinal, struct device *device)
+{
+    hipDeviceProp_t card;
+    TRY(gpu_check(hipGetDeviceProperties(&card, ordinal), "query the device"));
+    *device = (struct device){.ordinal = ordinal,
+                              .processors = card.multiProcessorCount,
+                              .warp = card.warpSize,
+                              .shared_bytes = (int)card.sharedMemPerBlock};
+    snprintf(device->name, sizeof device->name, "%s", card.name);
+    /* The name goes on with the card's modes, as in "gfx90a:sramecc+:xnack-". */
+    snprintf(device->architecture, sizeof device->architecture, "%.*s", (int)strcspn(card.gcnArchName, ":"),
+             card.gcnArchName);
+    device->features = features_of(device->architecture);
+
+    /* Asked before any kernel is touched, because ROCm 5 ends the process when it finds no code. */
+    if (has_code_for(device->architecture)) return shoal_status_success;
+    return fail(
+        shoal_status_arch_mismatch,
+        "this build has no code for the %s (%s), only for %s: rebuild with -DCMAKE_HIP_ARCHITECTURES=%s",
+        device->name, device->architecture, SHOAL_ARCHITECTURES, device->architecture);
+}
+
+/* The query loads the kernel's code. Shared memory needs no permission here. */
+shoal_status backend_load(const struct kernel *kernel, int *resident_blocks)
+{
+    TRY(gpu_check(RELAXED(hipOccupancyMaxActiveBlocksPerMultiprocessor(
+                      resident_blocks, kernel->entry, kernel->threads, (size_t)kernel->shared_bytes)),
+                  "load a kernel"));
+    /* The estimate rounds down, and can reach 0 for a block that does fit. */
+    if (*resident_blocks < 1) *resident_blocks = 1;
+    return shoal_status_success;
+}
+
+shoal_status backend_launch(const struct kernel *kernel, int blocks, const void *arguments, enum order order,
+                            void *stream)
+{
+    (void)order;
+    const dim3 grid = {(uint32_t)blocks, 1, 1}, block = {(uint32_t)kernel->threads, 1, 1};
+    void *parameters[] = {(void *)arguments};
+    return gpu_check(
+        hipLaunchKernel(kernel->entry, grid, block, parameters, (size_t)kernel->shared_bytes, stream),
+        "launch a kernel");
+}
