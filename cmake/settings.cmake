@@ -46,7 +46,6 @@ set(CMAKE_INSTALL_RPATH $ORIGIN $ORIGIN/${bin_to_lib})
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 find_package(Threads REQUIRED)
 
-# Found here so that every folder sees the CUDA:: targets.
 if(SHOAL_BACKEND STREQUAL "cuda")
-  find_package(CUDAToolkit 12 REQUIRED)
+  include(${CMAKE_CURRENT_LIST_DIR}/enable_cuda.cmake)
 endif()

@@ -47,6 +47,11 @@ function(add_suite name)
     endforeach()
 endfunction()
 
+# The back ends
+if(SHOAL_BACKEND STREQUAL "cpu")
+    add_suite(cpu_model)
+endif()
+
 # The interface
 
 # The layers
