@@ -28,3 +28,5 @@ endif()
 if(SHOAL_BUILD_TESTS)
   add_part(clients/tests)
 endif()
+
+include(cmake/package.cmake)

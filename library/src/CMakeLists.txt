@@ -39,6 +39,8 @@ target_link_options(shoal PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE
 set_target_properties(shoal PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
                                        LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
+install(TARGETS shoal EXPORT shoal)
+
 # The same objects with nothing hidden, for the clients and the tests.
 add_library(shoal_internal STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:shoal_host> ${kernel_objects} ${invoke})
 target_link_libraries(shoal_internal PUBLIC shoal_common)

@@ -1,0 +1,38 @@
+# The installed tree, and the packages made from it. Each program and library has its own install() rule.
+include(CMakePackageConfigHelpers)
+
+install(DIRECTORY library/include/ TYPE INCLUDE)
+install(FILES README.md TYPE DOC OPTIONAL)
+install(DIRECTORY docs TYPE DOC)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/shoal)
+configure_file(cmake/shoal-config.cmake.in shoal-config.cmake @ONLY)
+write_basic_package_version_file(shoal-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(EXPORT shoal NAMESPACE shoal:: FILE shoal-targets.cmake DESTINATION ${package_folder})
+install(FILES ${PROJECT_BINARY_DIR}/shoal-config.cmake ${PROJECT_BINARY_DIR}/shoal-config-version.cmake
+        DESTINATION ${package_folder})
+
+file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/shoal.pc.in shoal.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/shoal.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_NAME shoalblas-${SHOAL_BACKEND})
+set(CPACK_PACKAGE_CONTACT "The shoalBLAS project")
+set(CPACK_PACKAGE_DESCRIPTION "Batched and variable-size triangular solves, gemv, ger and gemm.")
+set(CPACK_SYSTEM_NAME ${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION math)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS python3-matplotlib)
+# The back ends install the same files, so a system has one of them.
+set(CPACK_DEBIAN_PACKAGE_PROVIDES shoalblas)
+set(CPACK_DEBIAN_PACKAGE_CONFLICTS shoalblas)
+set(CPACK_DEBIAN_PACKAGE_REPLACES shoalblas)
+include(CPack)
