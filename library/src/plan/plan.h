@@ -4,10 +4,12 @@
 #include <stdio.h>
 
 #include "api/call.h"
+#include "tuning/tuning.h"
 
-/* What a handle knows of its device: its description, its tuning table and its loaded kernels. */
+/* What a handle knows of its device: its description, its tuning tables and its loaded kernels. */
 struct planner;
 
+/* The device must be current. Reads SHOAL_TUNING_FILE. */
 shoal_status create_planner(int device, struct planner **planner);
 void destroy_planner(struct planner *planner);
 
@@ -19,3 +21,15 @@ shoal_status run_call(shoal_handle handle, const struct call *call);
 
 /* Prints what run_call would queue: kernels, tiles, grids and the table rows that chose them. */
 void explain_call(shoal_handle handle, const struct call *call, FILE *out);
+
+/* The rest is for the tests and the tuner. */
+
+const struct device *device_of(shoal_handle handle);
+const struct tuning *tuning_of(shoal_handle handle);
+
+/* From now on the kernel serves all the work of its operation and type that it can, in place of any that was
+ * forced before. Null returns to the tables. One that fails can_run() gives invalid_value. */
+shoal_status force_kernel(shoal_handle handle, const struct kernel *kernel, enum option option);
+
+/* How often the handle has launched the kernel. */
+uint64_t launch_count(shoal_handle handle, const struct kernel *kernel);

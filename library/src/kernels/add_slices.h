@@ -1,0 +1,48 @@
+/* out = the sum of the slices' partial results + beta c, in an order that the plan alone decides.
+ *
+ * Each element of `out` is a piece. Neighbouring threads take neighbouring pieces, and the `lanes` threads of
+ * one piece take every lanes-th slice. */
+
+enum { TILE_M = 1, TILE_N = 1, BAND = 1 << 30 };
+
+#include "kernels/piece.h"
+#include "kernels/slices.h"
+
+typedef struct slice_sum arguments;
+
+enum { SHARED_BYTES = THREADS * sizeof(number), LOADS_IN_FLIGHT = 4 };
+
+DEVICE number add_own_slices(const struct slice_sum *sum, int64_t item, int lane)
+{
+    const number *partials = (const number *)sum->partials + item;
+    const number zero = make_number(0, 0);
+    number total = zero;
+    for (int64_t first = lane; first < sum->slices; first += LOADS_IN_FLIGHT * (int64_t)sum->lanes) {
+        UNROLL
+        for (int i = 0; i < LOADS_IN_FLIGHT; i++) {
+            const int64_t slice = first + i * (int64_t)sum->lanes;
+            total = add(total, slice < sum->slices ? partials[slice * sum->job.schedule.items] : zero);
+        }
+    }
+    return total;
+}
+
+DEVICE void run(const struct slice_sum *sum, char *shared)
+{
+    number *totals = (number *)shared;
+    const int width = THREADS / sum->lanes, lane = thread_index() / width;
+    const int64_t item = (int64_t)block_index() * width + thread_index() % width;
+    const struct piece piece = item < sum->job.schedule.items ? find_piece(&sum->job, item) : no_piece(item);
+
+    totals[thread_index()] = piece.k > 0 ? add_own_slices(sum, item, lane) : make_number(0, 0);
+    for (int half = THREADS / 2; half >= width; half /= 2) {
+        block_sync();
+        if (thread_index() < half)
+            totals[thread_index()] = add(totals[thread_index()], totals[thread_index() + half]);
+    }
+    if (lane > 0 || piece.m == 0) return;
+    number total = totals[thread_index()];
+    if (!is_zero(piece.beta))
+        total = multiply_add(piece.beta, *element(&piece.c, piece.row, piece.column), total);
+    *element(&piece.out, piece.row, piece.column) = total;
+}

@@ -1,0 +1,128 @@
+/* Lists the pieces of each size class, once count_pieces has counted them. A problem's entries are
+ * consecutive and ascending, as a chained launch needs, and a block's problems keep their order. */
+
+#include "kernels/classify.h"
+
+enum { TEAM = 32, ENTRIES_WRITTEN_ALONE = 4 };
+
+DEVICE void report_fault(const struct filing *filing, uint64_t fault)
+{
+    struct size_report *report = filing->report;
+    if (report->pending) return;
+    const int32_t problem = (int32_t)(~fault / MAX_RULES);
+    const struct rule *rule = &filing->rules[~fault % MAX_RULES];
+    const struct size_report found = {filing->routine,
+                                      filing->type,
+                                      rule->argument,
+                                      rule->bound_argument,
+                                      rule->test,
+                                      problem,
+                                      rule->entries[problem],
+                                      rule->bounds[problem],
+                                      true};
+    *report = found;
+}
+
+/* The most entries that the classes before `end` can have. */
+DEVICE int64_t room_for(const struct ledger *ledger, int end, int shift)
+{
+    uint64_t entries = 0;
+    UNROLL
+    for (int i = 0; i < MAX_CLASSES; i++)
+        if (i < end) entries += ledger->problems[i] + (ledger->further_pieces[i] >> shift);
+    return (int64_t)entries;
+}
+
+/* Run by a thread for each class. Returns where the class's list starts. */
+DEVICE int64_t lay_out_lists(const struct filing *filing, struct board *board)
+{
+    int shift = 0;
+    while (shift < 62 && (uint64_t)room_for(filing->ledger, MAX_CLASSES, shift) > (uint64_t)filing->capacity)
+        shift++;
+    const int64_t start = room_for(filing->ledger, own_class(), shift);
+    if (own_class() == 0) board->shift = shift;
+    if (block_index() == 0) {
+        filing->ledger->classes[own_class()].entries = filing->entries + start;
+        filing->ledger->classes[own_class()].shift = shift;
+    }
+    return start;
+}
+
+/* Replaces each posted amount with the sum of those before it in its segment and class. */
+DEVICE void scan_segments(struct board *board)
+{
+    int64_t sum = 0;
+    UNROLL
+    for (int i = 0; i < MAX_CLASSES; i++) {
+        const int slot = own_segment() * MAX_CLASSES + i;
+        if (board->classes[slot] != own_class()) continue;
+        const int64_t amount = board->amounts[slot];
+        board->amounts[slot] = sum;
+        sum += amount;
+    }
+    board->sums[0][own_segment()][own_class()] = sum;
+    block_sync();
+}
+
+/* Run by a thread for each class. Takes room in its list, and leaves where each segment's part starts. */
+DEVICE void claim_room(struct ledger *ledger, struct board *board, int64_t list_start)
+{
+    int64_t total = 0;
+    UNROLL
+    for (int segment = 0; segment < SEGMENTS; segment++)
+        total += board->sums[0][segment][own_class()];
+    if (total == 0) return;
+    uint64_t *items = (uint64_t *)&ledger->classes[own_class()].items;
+    int64_t next = list_start + (int64_t)(atomic_add(items, (uint64_t)total << board->shift) >> board->shift);
+    UNROLL
+    for (int segment = 0; segment < SEGMENTS; segment++) {
+        board->sums[1][segment][own_class()] = next;
+        next += board->sums[0][segment][own_class()];
+    }
+}
+
+DEVICE void write_runs(struct entry *entries, int32_t problem, int64_t first, int64_t end, int step)
+{
+    for (int64_t run = first; run < end; run += step) {
+        const struct entry entry = {problem, (int32_t)run};
+        entries[run] = entry;
+    }
+}
+
+/* A team of lanes writes a long list together. */
+DEVICE void write_entries(struct entry *entries, int64_t problem, int32_t start, int32_t count)
+{
+    const bool is_long = count > ENTRIES_WRITTEN_ALONE;
+    if (!is_long) write_runs(entries + start, (int32_t)problem, 0, count, 1);
+    if (!warp_any(is_long)) return;
+    const int lane = thread_index() % TEAM;
+    for (int owner = 0; owner < TEAM; owner++)
+        write_runs(entries + shuffle_i32(start, owner, TEAM), (int32_t)(problem - lane + owner), lane,
+                   shuffle_i32(is_long ? count : 0, owner, TEAM), TEAM);
+}
+
+DEVICE void run(const struct filing *filing, char *shared)
+{
+    struct board *board = (struct board *)shared;
+    const uint64_t fault = filing->ledger->fault;
+    const int64_t list_start = own_segment() == 0 ? lay_out_lists(filing, board) : 0;
+    if (fault) {
+        if (block_index() == 0 && thread_index() == 0) report_fault(filing, fault);
+        return;
+    }
+    const int64_t step = (int64_t)block_count() * THREADS;
+    for (int64_t first = (int64_t)block_index() * THREADS; first < filing->count; first += step) {
+        const int64_t problem = first + thread_index();
+        const struct share share =
+            problem < filing->count ? classify(filing, read_sizes(filing, problem)) : no_share();
+        block_sync();
+        const int64_t count = share.pieces ? ((share.pieces - 1) >> board->shift) + 1 : 0;
+        post(board, share.size_class, count);
+        scan_segments(board);
+        if (own_segment() == 0) claim_room(filing->ledger, board, list_start);
+        block_sync();
+        const int64_t start =
+            count ? board->sums[1][own_segment()][share.size_class] + board->amounts[thread_index()] : 0;
+        write_entries(filing->entries, problem, (int32_t)start, (int32_t)count);
+    }
+}

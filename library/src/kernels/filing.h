@@ -1,0 +1,52 @@
+/* The argument of the two kernels that plan a variable-size batch on the device:
+ *
+ *   count_pieces   checks every entry of the size arrays, and counts the pieces in each size class
+ *   file_pieces    lists them class by class, or reports the first bad entry and leaves the lists empty */
+#pragma once
+
+#include "kernels/job.h"
+
+enum { MAX_CLASSES = 16, MAX_RULES = 8 };
+
+enum test { NOT_NEGATIVE, NOT_ZERO, AT_LEAST, EQUAL_TO };
+
+/* What each entry of an array must pass. Only NOT_NEGATIVE applies to an empty problem. */
+struct rule {
+    const int32_t *entries, *bounds;
+    enum test test;
+    int argument, bound_argument; /* places in the routine's description */
+};
+
+struct size_report {
+    int routine, type, argument, bound_argument;
+    enum test test;
+    int32_t problem, value, bound;
+    bool pending;
+};
+
+/* A problem belongs to the first class whose limits on m, n and k it meets. */
+struct class_limits {
+    uint32_t least[3], most[3];
+    uint32_t tile_m, tile_n;
+};
+
+/* Zero when the call starts. */
+struct ledger {
+    uint64_t fault; /* the complement of problem * MAX_RULES + rule, so that the first is the largest */
+    uint64_t problems[MAX_CLASSES], further_pieces[MAX_CLASSES]; /* beyond each problem's first */
+    struct size_class classes[MAX_CLASSES];
+};
+
+struct filing {
+    int64_t count;
+    struct extent m, n, k;
+    bool empty_without_k;
+    int rule_count, class_count;
+    struct rule rules[MAX_RULES];
+    struct class_limits classes[MAX_CLASSES];
+    struct ledger *ledger;
+    struct entry *entries;
+    int64_t capacity;           /* of `entries`: at least `count` */
+    struct size_report *report; /* a pending one is kept */
+    int routine, type;
+};

@@ -1,0 +1,107 @@
+/* The launches of a job whose sizes the host knows. */
+#include "api/error.h"
+#include "plan/launches.h"
+#include "plan/view.h"
+
+/* A slice of a sum is long enough to repay its partial result, and starts where vector loads can. */
+enum { MIN_SLICE_TERMS = 256, SLICE_ALIGNMENT = 64 };
+
+struct chain_scratch {
+    struct chain chain;
+    uint64_t tickets;
+};
+
+static int64_t largest_slice(struct extent size, struct cut cut)
+{
+    return cut.size ? least_of(cut.size, size.value) : size.value;
+}
+
+static void schedule_pieces(struct launch *launch)
+{
+    const struct kernel *kernel = launch->kernel->kernel;
+    struct job *job = &launch->arguments.job;
+    struct schedule *schedule = &job->schedule;
+    const int64_t m = largest_slice(job->m, job->cut_m), n = largest_slice(job->n, job->cut_n);
+    schedule->row_tiles = walks_rows(launch->row) ? 1 : ceiling_of(m, kernel->tile_m);
+    schedule->column_tiles = ceiling_of(n, kernel->tile_n);
+    schedule->items = job->count * job->slices * schedule->row_tiles * schedule->column_tiles;
+    launch->blocks = (int)least_of(ceiling_of(schedule->items, kernel->groups), MAX_BLOCKS);
+}
+
+static void chain_pieces(struct plan *plan, struct launch *launch)
+{
+    struct schedule *schedule = &launch->arguments.job.schedule;
+    if (schedule->row_tiles == 1) return;
+    schedule->chain = scratch_at(plan, offsetof(struct chain_scratch, chain), sizeof(struct chain));
+    schedule->tickets = scratch_at(plan, offsetof(struct chain_scratch, tickets), sizeof(uint64_t));
+    launch->cleared_bytes = sizeof(struct chain_scratch);
+    launch->blocks = (int)least_of(launch->blocks, full_grid(plan->planner, launch->kernel));
+}
+
+/* As many as fill the device once. */
+static int64_t useful_slices(const struct plan *plan, const struct launch *launch)
+{
+    const struct job *job = &launch->arguments.job;
+    const int64_t places = (int64_t)full_grid(plan->planner, launch->kernel) * launch->kernel->kernel->groups;
+    return least_of(places / job->schedule.items, job->k.value / MIN_SLICE_TERMS);
+}
+
+static struct launch summing_launch(const struct plan *plan, const struct job *whole,
+                                    const struct job *slices)
+{
+    struct slice_sum sum = {
+        .job = *whole, .partials = slices->out.base, .slices = slices->slices, .lanes = 1};
+    const int64_t outputs = slices->out.slice_stride;
+    sum.job.schedule =
+        (struct schedule){.row_tiles = whole->m.value, .column_tiles = whole->n.value, .items = outputs};
+
+    struct loaded_kernel *kernel = plan->planner->add_slices[plan->call->type];
+    const int threads = kernel->kernel->threads;
+    const int64_t device_threads = (int64_t)full_grid(plan->planner, kernel) * threads;
+    while (sum.lanes < MAX_SUM_LANES && sum.lanes * 4 < sum.slices &&
+           outputs * sum.lanes * 2 <= device_threads)
+        sum.lanes *= 2;
+    return (struct launch){.kernel = kernel,
+                           .blocks = (int)ceiling_of(outputs * sum.lanes, threads),
+                           .arguments.slice_sum = sum};
+}
+
+static shoal_status add_split_launches(struct plan *plan, struct launch *launch, int64_t slices)
+{
+    struct job *job = &launch->arguments.job;
+    const struct job whole = *job;
+    const int64_t terms = ceiling_of(ceiling_of(job->k.value, slices), SLICE_ALIGNMENT) * SLICE_ALIGNMENT;
+    const int64_t elements = job->m.value * job->n.value, outputs = elements * job->count;
+
+    job->slices = ceiling_of(job->k.value, terms);
+    job->cut_k = (struct cut){terms, terms};
+    job->a = sliced(job->a, 0, terms);
+    job->b = sliced(job->b, terms, 0);
+    job->beta = constant(0);
+    const size_t bytes = (size_t)(job->slices * outputs) * type_size(plan->call->type);
+    job->out = (struct view){
+        .base = scratch_at(plan, 0, bytes), .stride = elements, .slice_stride = outputs, .ld = job->m};
+    schedule_pieces(launch);
+    TRY(add_launch(plan, launch));
+
+    const struct launch sum = summing_launch(plan, &whole, job);
+    return add_launch(plan, &sum);
+}
+
+shoal_status add_fixed_job(struct plan *plan, enum operation operation, const struct job *job)
+{
+    int64_t measures[MEASURE_COUNT];
+    measure_batch(largest_slice(job->m, job->cut_m), largest_slice(job->n, job->cut_n),
+                  largest_slice(job->k, job->cut_k), job->count * job->slices, measures);
+    const struct choice *choice = choose(menu_of(plan, operation), measures);
+    if (!choice)
+        return fail(shoal_status_internal_error, "no tuning table has a row for this %s",
+                    operation_names[operation]);
+
+    struct launch launch = {
+        .kernel = &plan->planner->kernels[choice->kernel], .row = choice->row, .arguments.job = *job};
+    schedule_pieces(&launch);
+    if (choice->row->option == CHAINED) chain_pieces(plan, &launch);
+    const int64_t slices = choice->row->option == SPLIT ? useful_slices(plan, &launch) : 1;
+    return slices > 1 ? add_split_launches(plan, &launch, slices) : add_launch(plan, &launch);
+}

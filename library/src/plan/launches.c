@@ -1,0 +1,69 @@
+#include "plan/launches.h"
+
+#include <stdlib.h>
+
+#include "api/error.h"
+#include "plan/view.h"
+
+shoal_status add_launch(struct plan *plan, const struct launch *launch)
+{
+    if (plan->count == plan->capacity) {
+        const int capacity = 4 * plan->capacity + 1;
+        struct launch *launches = realloc(plan->launches, (size_t)capacity * sizeof *launches);
+        if (!launches) return fail(shoal_status_memory_error, "no host memory for the plan of a call");
+        plan->launches = launches;
+        plan->capacity = capacity;
+    }
+    plan->launches[plan->count++] = *launch;
+    return shoal_status_success;
+}
+
+void *scratch_at(struct plan *plan, size_t offset, size_t bytes)
+{
+    if (plan->scratch_bytes < offset + bytes) plan->scratch_bytes = offset + bytes;
+    return (void *)(plan->scratch + offset); /* NOLINT(performance-no-int-to-ptr): the base may be 0 */
+}
+
+const struct menu *menu_of(const struct plan *plan, enum operation operation)
+{
+    return &plan->planner->tuning.menus[operation][plan->call->type][plan->call->layout == VBATCHED];
+}
+
+static bool is_one(struct extent size)
+{
+    return !size.each && size.value == 1;
+}
+
+/* out^T = b^T a^T */
+static void transpose_product(struct job *job)
+{
+    const struct job before = *job;
+    job->m = before.n;
+    job->n = before.m;
+    job->a = transposed(before.b);
+    job->b = transposed(before.a);
+    job->c = transposed(before.c);
+    job->out = transposed(before.out);
+}
+
+/* Turns a product the way round that the kernels are fastest: a vector is a column, a single sum runs along
+ * a contiguous row of `a` if it can, and the columns of a matrix result are contiguous. */
+static enum operation orient_product(struct job *job)
+{
+    const bool one_row = is_one(job->m), one_column = is_one(job->n);
+    const bool by_vector = (one_row || one_column) && (job->k.each || job->k.value > 0);
+    if (!by_vector) {
+        if (job->out.transposed) transpose_product(job);
+        return OP_GEMM;
+    }
+    if (one_row && (!one_column || (!job->a.transposed && !job->b.transposed))) transpose_product(job);
+    return job->a.transposed ? OP_GEMV_T : OP_GEMV_N;
+}
+
+shoal_status add_job(struct plan *plan, enum operation operation, const struct job *job)
+{
+    struct job oriented = *job;
+    if (operation == OP_GEMM) operation = orient_product(&oriented);
+    return plan->call->layout == VBATCHED ? add_variable_job(plan, operation, &oriented)
+                                          : add_fixed_job(plan, operation, &oriented);
+}

@@ -1,0 +1,99 @@
+#include "plan/planner.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/error.h"
+#include "api/handle.h"
+
+static shoal_status load_kernel(struct loaded_kernel *loaded)
+{
+    if (loaded->resident > 0) return shoal_status_success;
+    TRY(backend_load(loaded->kernel, &loaded->resident));
+    if (loaded->resident > 0) return shoal_status_success;
+    return fail(shoal_status_internal_error, "a block of %s does not fit the device", loaded->kernel->name);
+}
+
+/* Loading may wait for the device, which a call must never do. The runtime does the slow part only once in a
+ * process. */
+static shoal_status load_choices(struct planner *planner)
+{
+    for (int i = 0; i < planner->tuning.choice_count; i++)
+        TRY(load_kernel(&planner->kernels[planner->tuning.choices[i].kernel]));
+    return shoal_status_success;
+}
+
+static shoal_status load_utility(struct planner *planner, const char *name, enum type type,
+                                 struct loaded_kernel **loaded)
+{
+    const int index = find_kernel(OP_UTILITY, type, name);
+    if (index < 0) return fail(shoal_status_internal_error, "the build lacks the kernel %s", name);
+    *loaded = &planner->kernels[index];
+    return load_kernel(*loaded);
+}
+
+static shoal_status prepare(struct planner *planner, int device)
+{
+    for (int i = 0; i < kernel_count; i++)
+        planner->kernels[i].kernel = kernels[i];
+    TRY(backend_describe(device, &planner->device));
+
+    const char *path = getenv("SHOAL_TUNING_FILE");
+    TRY(load_tuning(&planner->tuning, &planner->device, path && *path ? path : NULL));
+    TRY(load_choices(planner));
+    TRY(load_utility(planner, "count_pieces", TYPE_S, &planner->count_pieces));
+    TRY(load_utility(planner, "file_pieces", TYPE_S, &planner->file_pieces));
+    for (enum type type = 0; type < TYPE_COUNT; type++)
+        TRY(load_utility(planner, "add_slices", type, &planner->add_slices[type]));
+
+    void *reports;
+    TRY(backend_malloc_pinned(&reports, 2 * sizeof *planner->reports));
+    planner->reports = memset(reports, 0, 2 * sizeof *planner->reports);
+    return backend_create_event(&planner->sizes_checked, false);
+}
+
+shoal_status create_planner(int device, struct planner **planner)
+{
+    *planner = calloc(1, sizeof **planner + (size_t)kernel_count * sizeof(struct loaded_kernel));
+    if (!*planner) return fail(shoal_status_memory_error, "no host memory for a handle");
+    const shoal_status status = prepare(*planner, device);
+    if (status != shoal_status_success) {
+        destroy_planner(*planner);
+        *planner = NULL;
+    }
+    return status;
+}
+
+void destroy_planner(struct planner *planner)
+{
+    if (!planner) return;
+    if (planner->sizes_checked) backend_destroy_event(planner->sizes_checked);
+    if (planner->reports) backend_free_pinned(planner->reports);
+    free_tuning(&planner->tuning);
+    free(planner);
+}
+
+const struct device *device_of(shoal_handle handle)
+{
+    return &handle->planner->device;
+}
+
+const struct tuning *tuning_of(shoal_handle handle)
+{
+    return &handle->planner->tuning;
+}
+
+shoal_status force_kernel(shoal_handle handle, const struct kernel *kernel, enum option option)
+{
+    struct planner *planner = handle->planner;
+    if (kernel && !can_run(&planner->device, kernel, option))
+        return fail(shoal_status_invalid_value, "%s cannot run %s on %s", kernel->name, option_names[option],
+                    planner->device.name);
+    prefer_kernel(&planner->tuning, &planner->device, kernel, option);
+    return load_choices(planner);
+}
+
+uint64_t launch_count(shoal_handle handle, const struct kernel *kernel)
+{
+    return handle->planner->kernels[find_kernel(kernel->operation, kernel->type, kernel->variant)].launches;
+}

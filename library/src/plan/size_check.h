@@ -1,0 +1,10 @@
+/* The rules for a variable-size call's arrays, which the device applies, and the report that comes back. */
+#pragma once
+
+#include "api/call.h"
+#include "kernels/filing.h"
+
+void state_rules(const struct call *call, struct filing *filing);
+
+/* Turns a pending report into a status and a message, and clears it. */
+shoal_status take_report(struct size_report *report);

@@ -1,0 +1,103 @@
+/* The launches of a job whose sizes only the device knows: two that file its pieces by size class, then one
+ * for each class, on a grid that fills the device. */
+#include "api/error.h"
+#include "plan/launches.h"
+#include "plan/size_check.h"
+
+enum { ENTRIES_PER_PROBLEM = 4, SPARE_ENTRIES = 1 << 18, CACHE_LINE = 128 };
+
+_Static_assert(MAX_VARIABLE_ROWS + 1 <= MAX_CLASSES, "every choice of a menu needs a class");
+
+/* The scratch starts with this. The chains follow, and then the entries. */
+struct counters {
+    struct ledger ledger;
+    uint64_t tickets[MAX_CLASSES][CACHE_LINE / sizeof(uint64_t)]; /* classes run side by side */
+};
+
+static struct class_limits limits_of(const struct choice *choice)
+{
+    const struct kernel *kernel = kernels[choice->kernel];
+    struct class_limits limits = {.tile_m = walks_rows(choice->row) ? INT32_MAX : (uint32_t)kernel->tile_m,
+                                  .tile_n = (uint32_t)kernel->tile_n};
+    for (int measure = BY_M; measure <= BY_K; measure++) {
+        limits.least[measure] = (uint32_t)least_of(choice->limits[measure].least, UINT32_MAX);
+        limits.most[measure] = (uint32_t)least_of(choice->limits[measure].most, UINT32_MAX);
+    }
+    return limits;
+}
+
+static size_t chain_offset(const struct menu *menu, int size_class)
+{
+    size_t offset = sizeof(struct counters);
+    for (int i = 0; i < size_class; i++)
+        if (menu->choices[i].row->option == CHAINED) offset += sizeof(struct chain);
+    return offset;
+}
+
+static shoal_status add_filing_launch(struct plan *plan, struct launch *launch, struct loaded_kernel *kernel)
+{
+    const int64_t blocks = ceiling_of(launch->arguments.filing.count, kernel->kernel->threads);
+    launch->kernel = kernel;
+    launch->blocks = (int)least_of(blocks, full_grid(plan->planner, kernel));
+    return add_launch(plan, launch);
+}
+
+static shoal_status add_filing_launches(struct plan *plan, enum operation operation, const struct job *job)
+{
+    const struct menu *menu = menu_of(plan, operation);
+    struct launch launch = {.cleared_bytes = chain_offset(menu, menu->count)};
+    struct filing *filing = &launch.arguments.filing;
+    *filing = (struct filing){
+        .count = job->count,
+        .m = job->m,
+        .n = job->n,
+        .k = job->k,
+        .empty_without_k = operation == OP_GEMV_N || operation == OP_GEMV_T,
+        .class_count = menu->count,
+        .ledger = scratch_at(plan, offsetof(struct counters, ledger), sizeof(struct ledger)),
+        .capacity = least_of(ENTRIES_PER_PROBLEM * job->count + SPARE_ENTRIES, INT32_MAX),
+        .report = &plan->planner->reports[plan->size_check],
+    };
+    filing->entries = scratch_at(plan, launch.cleared_bytes, (size_t)filing->capacity * sizeof(struct entry));
+    for (int i = 0; i < menu->count; i++)
+        filing->classes[i] = limits_of(&menu->choices[i]);
+    state_rules(plan->call, filing);
+
+    TRY(add_filing_launch(plan, &launch, plan->planner->count_pieces));
+    launch.cleared_bytes = 0;
+    return add_filing_launch(plan, &launch, plan->planner->file_pieces);
+}
+
+static shoal_status add_class_launch(struct plan *plan, const struct menu *menu, int index,
+                                     const struct job *job)
+{
+    const struct choice *choice = &menu->choices[index];
+    struct loaded_kernel *kernel = &plan->planner->kernels[choice->kernel];
+    struct launch launch = {.kernel = kernel,
+                            .row = choice->row,
+                            .blocks = full_grid(plan->planner, kernel),
+                            .order = index == menu->count - 1 ? AFTER : BESIDE,
+                            .arguments.job = *job};
+
+    struct schedule *schedule = &launch.arguments.job.schedule;
+    schedule->size_class =
+        scratch_at(plan, offsetof(struct counters, ledger.classes[index]), sizeof(struct size_class));
+    if (kernel->kernel->groups == 1)
+        schedule->tickets = scratch_at(plan, offsetof(struct counters, tickets[index]), sizeof(uint64_t));
+    if (choice->row->option == CHAINED)
+        schedule->chain = scratch_at(plan, chain_offset(menu, index), sizeof(struct chain));
+    return add_launch(plan, &launch);
+}
+
+shoal_status add_variable_job(struct plan *plan, enum operation operation, const struct job *job)
+{
+    const struct menu *menu = menu_of(plan, operation);
+    if (menu->count == 0 || !is_unlimited(menu->choices[menu->count - 1].limits))
+        return fail(shoal_status_internal_error, "no tuning table has a variable %s row for any size",
+                    operation_names[operation]);
+    TRY(add_filing_launches(plan, operation, job));
+    /* The last rows take the largest problems. They start first, and the small ones fill in around them. */
+    for (int index = menu->count - 1; index >= 0; index--)
+        TRY(add_class_launch(plan, menu, index, job));
+    return shoal_status_success;
+}

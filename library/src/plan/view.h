@@ -1,0 +1,50 @@
+/* The algebra of views and scalars, in which the routines state their jobs. */
+#pragma once
+
+#include "api/call.h"
+
+static inline struct extent fixed(int64_t size)
+{
+    return (struct extent){.value = size};
+}
+
+static inline struct scalar constant(double value)
+{
+    return (struct scalar){.re = value};
+}
+
+/* An operand as it is stored: a vector is a row. */
+static inline struct view operand_view(const struct call *call, int index)
+{
+    const struct operand *operand = &call->operands[index];
+    return (struct view){.base = operand->data,
+                         .stride = operand->stride,
+                         .ld = operand->ld,
+                         .indirect = call->layout == BATCHED || call->layout == VBATCHED};
+}
+
+static inline struct view transposed(struct view view)
+{
+    view.transposed = !view.transposed;
+    return view;
+}
+
+static inline struct view apply(shoal_operation operation, struct view view)
+{
+    view.conjugated = operation == shoal_operation_conjugate_transpose;
+    return operation == shoal_operation_none ? view : transposed(view);
+}
+
+/* The part of a fixed-size matrix that starts at that element. */
+static inline struct view starting_at(struct view view, int64_t row, int64_t column)
+{
+    view.offset += view.transposed ? row * view.ld.value + column : row + column * view.ld.value;
+    return view;
+}
+
+/* Each slice starts that many rows and columns after the one before. */
+static inline struct view sliced(struct view view, int64_t rows, int64_t columns)
+{
+    view.slice_stride = starting_at(view, rows, columns).offset - view.offset;
+    return view;
+}

@@ -1,0 +1,58 @@
+/* A tuning table as text and as rows. docs/tuning.md describes the format. */
+#pragma once
+
+#include <stdio.h>
+
+#include <shoal/shoal.h>
+
+#include "kernels/registry.h"
+
+#define TABLE_HEADER "shoal-tuning 1"
+
+enum { MAX_TABLE_BYTES = 1 << 20, MAX_VARIABLE_ROWS = 12, OPERATION_COUNT = OP_UTILITY };
+
+/* What a row may limit. The last three describe a whole batch, so they are for fixed sizes only. */
+enum measure { BY_M, BY_N, BY_K, BY_BATCH, BY_COLUMNS, BY_OUTPUTS, MEASURE_COUNT };
+
+enum option { NO_OPTION, CHAINED, SPLIT, OPTION_COUNT };
+
+struct range {
+    int64_t least, most;
+};
+
+struct row {
+    enum operation operation;
+    unsigned types; /* a bit for each enum type */
+    bool variable;
+    struct range limits[MEASURE_COUNT];
+    const char *variant;
+    enum option option;
+    const char *source; /* the name of its table */
+    int line;
+};
+
+struct table {
+    char *name;
+    struct row *rows;
+    int count;
+};
+
+extern const char *const operation_names[OPERATION_COUNT];
+extern const char *const option_names[OPTION_COUNT];
+extern const char type_letters[];
+
+/* A bad table gives invalid_value and a message with its line number. Only a success needs free_table. */
+shoal_status parse_table(const char *name, const char *text, size_t bytes, struct table *table);
+shoal_status read_table(const char *path, struct table *table);
+void free_table(struct table *table);
+
+/* A row for the kernel's operation and type that takes any size. */
+struct row unlimited_row(const struct kernel *kernel, enum option option, bool variable);
+bool is_unlimited(const struct range limits[MEASURE_COUNT]);
+bool takes_option(enum operation operation, bool variable, enum option option);
+
+/* Writes the row as parse_table reads it, with no line end. */
+void print_row(const struct row *row, FILE *out);
+
+/* An index into kernels[], or -1 if the build has no such kernel. */
+int find_kernel(enum operation operation, enum type type, const char *variant);

@@ -1,0 +1,45 @@
+/* Which kernel serves which shape on one device: the rows of its tables that it can run, in order. */
+#pragma once
+
+#include "backend/backend.h"
+#include "tuning/table.h"
+
+struct choice {
+    int kernel; /* in kernels[] */
+    const struct row *row;
+    struct range limits[MEASURE_COUNT]; /* the row's, narrowed to what the kernel takes */
+};
+
+/* The choices for one operation and type. The first that matches wins. */
+struct menu {
+    const struct choice *choices;
+    int count;
+};
+
+/* A menu falls through these in turn, until it reaches a row that takes any size. */
+enum source { FORCED_ROWS, USER_TABLE, DEVICE_TABLE, DEFAULT_TABLE, SOURCE_COUNT };
+
+struct tuning {
+    struct table tables[SOURCE_COUNT];
+    struct row forced[2];
+    struct choice *choices; /* of all the menus */
+    int choice_count;
+    struct menu menus[OPERATION_COUNT][TYPE_COUNT][2]; /* for fixed and variable sizes */
+};
+
+/* `path` names the user's table, or is null. Whatever the status, free_tuning follows. */
+shoal_status load_tuning(struct tuning *tuning, const struct device *device, const char *path);
+void free_tuning(struct tuning *tuning);
+
+/* Puts the kernel ahead of every table, or with null, takes the last such kernel away. */
+void prefer_kernel(struct tuning *tuning, const struct device *device, const struct kernel *kernel,
+                   enum option option);
+
+bool can_run(const struct device *device, const struct kernel *kernel, enum option option);
+
+/* Fills in the measures of a batch of equal problems. */
+void measure_batch(int64_t m, int64_t n, int64_t k, int64_t batch, int64_t measures[MEASURE_COUNT]);
+bool within(const struct range limits[MEASURE_COUNT], const int64_t measures[MEASURE_COUNT]);
+
+/* Null only for a trtri that is too large for any kernel. */
+const struct choice *choose(const struct menu *menu, const int64_t measures[MEASURE_COUNT]);
