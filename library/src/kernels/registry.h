@@ -12,7 +12,6 @@ enum feature { MATRIX_F32 = 1, MATRIX_F64 = 2 };
 struct kernel {
     const char *name;    /* "dtrsm_mma_64x64", as a profiler shows it */
     const char *variant; /* "mma_64x64", as a tuning table names it */
-    int index;           /* in kernels[] */
     enum operation operation;
     enum type type;
     unsigned needs; /* features */

@@ -1,0 +1,57 @@
+"""Every kernel that is built: a template of library/src/kernels/, and the macros that it is expanded with.
+
+threads is the block's size, and resident the number of blocks for which a processor must have registers.
+tile_m x tile_n is the part of the output in one piece. Each template explains its other parameters.
+"""
+
+from dataclasses import dataclass
+
+KERNELS: list["Kernel"] = []
+
+
+@dataclass(frozen=True)
+class Kernel:
+    name: str
+    template: str
+    operation: str
+    type: str
+    variant: str
+    parameters: dict[str, int]
+
+
+def family(template: str, operations: str, types: str, variant: str, **parameters: int) -> None:
+    """Add <type><operation>_<variant> for each type and operation."""
+    for operation in operations.split():
+        for letter in types:
+            name = f"{letter}{operation}_{variant}"
+            KERNELS.append(Kernel(name, template, operation, letter, variant, {"resident": 1, **parameters}))
+
+
+def utility(template: str, types: str = "", **parameters: int) -> None:
+    """Add <type><template> for each type, or with no types one kernel named as its template."""
+    for letter in types or [""]:
+        name = letter + template
+        KERNELS.append(Kernel(name, template, "utility", letter, template, {"resident": 1, **parameters}))
+
+
+def lanes(operations: str, types: str, order: int, width: int) -> None:
+    family("lanes", operations, types, f"lanes_{order}", tile_m=order, tile_n=width, threads=64)
+
+
+def tiles(operations: str, types: str, engine: str, m: int, n: int, **parameters: int) -> None:
+    """The engine is fma, mma (the matrix unit, in the type's precision) or wide (that unit in double)."""
+    engines = {"use_matrix_unit": int(engine != "fma"), "wide": int(engine == "wide")}
+    family("tiles", operations, types, f"{engine}_{m}x{n}", tile_m=m, tile_n=n, **engines, **parameters)
+
+
+LEVEL_3 = "gemm trmm trsm"
+
+for order, width in ((4, 4), (8, 8), (16, 16), (32, 32)):
+    lanes("trmm trsm trtri", "sdcz", order, width)
+
+for engine in ("fma", "mma"):
+    tiles(LEVEL_3, "sd", engine, 64, 64, threads=128, teams_m=1, stages=3, resident=3)
+    tiles(LEVEL_3, "c", engine, 64, 64, threads=128, teams_m=1, stages=3, resident=3)
+    tiles(LEVEL_3, "z", engine, 64, 32, threads=128, teams_m=2, stages=2, resident=3)
+tiles(LEVEL_3, "s", "wide", 64, 64, threads=128, teams_m=1, stages=4, resident=4)
+tiles(LEVEL_3, "c", "wide", 64, 32, threads=128, teams_m=2, stages=3, resident=3)
