@@ -31,8 +31,8 @@ struct fragment {
 
 /* Where a thread's share of an atom lies. A thread's rows and columns come `_gap` apart. */
 struct seat {
-    int row, row_gap, rows;       /* of the sums, and of the left strip */
-    int column, column_gap;       /* of the sums */
+    int row, row_gap, rows;          /* of the sums, and of the left strip */
+    int column, column_gap;          /* of the sums */
     int right_column, right_columns; /* of the right strip */
     int term;
 };

@@ -43,7 +43,8 @@ DEVICE void solve_column(number *column, const number *triangle, const struct pi
 DEVICE void store_slab(const struct piece *piece, const number *slab, int64_t row, int rows, int columns)
 {
     const struct matrix *out = &piece->out;
-    const struct feed feed = open_feed(element(out, row, piece->column), out->column_step, out->row_step, TILE_N);
+    const struct feed feed =
+        open_feed(element(out, row, piece->column), out->column_step, out->row_step, TILE_N);
     number *to = (number *)feed.next;
     UNROLL
     for (int copy = 0; copy < TILE_N * DEPTH / THREADS; copy++, to += feed.copy_step) {
@@ -59,7 +60,8 @@ DEVICE void solve_slab(const struct tile *tile, const struct piece *piece, struc
     const int thread = thread_index();
     if (thread < DEPTH) {
         const bool is_one = piece->unit || top + thread >= tile->rows;
-        pivots[thread] = make_pivot(is_one ? make_number(1, 0) : stage->a[top + triangle_index(thread, thread)]);
+        pivots[thread] =
+            make_pivot(is_one ? make_number(1, 0) : stage->a[top + triangle_index(thread, thread)]);
     }
     subtract_sums(tile, piece->alpha, stage, top);
     block_sync();

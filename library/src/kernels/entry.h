@@ -7,13 +7,29 @@ DEFINE_ENTRY(KERNEL)
 #ifdef __cplusplus
 extern "C"
 #endif
-    const struct kernel KERNEL_RECORD = {
-        KERNEL_NAME, VARIANT, OPERATION,
-        (enum type)(IS_DOUBLE + 2 * IS_COMPLEX),
+    const struct kernel KERNEL_RECORD = {KERNEL_NAME,
+                                         VARIANT,
+                                         OPERATION,
+                                         (enum type)(IS_DOUBLE + 2 * IS_COMPLEX),
 #ifdef TILE_M
-        NEEDS, THREADS, SHARED_BYTES, GROUPS, TILE_M, TILE_N, MAX_M, CHAINS,
+                                         NEEDS,
+                                         THREADS,
+                                         SHARED_BYTES,
+                                         GROUPS,
+                                         TILE_M,
+                                         TILE_N,
+                                         MAX_M,
+                                         CHAINS,
 #else
-        0, THREADS, SHARED_BYTES, 1, 0, 0, 0, false,
+                                      0,
+                                      THREADS,
+                                      SHARED_BYTES,
+                                      1,
+                                      0,
+                                      0,
+                                      0,
+                                      false,
 #endif
-        sizeof(arguments), (const void *)KERNEL};
+                                         sizeof(arguments),
+                                         (const void *)KERNEL};
 #endif

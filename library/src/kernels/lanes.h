@@ -66,8 +66,12 @@ DEVICE struct line line_of_panel(const struct piece *piece, const struct matrix 
     const bool down = columns_are_contiguous(matrix);
     const int rows = (int)piece->m, columns = (int)least(LANES, piece->n - piece->column);
     const int row = down ? lane : 0, column = down ? 0 : lane;
-    struct line line = {NULL, &panel[row * PANEL_PITCH + column],
-                        down ? matrix->column_step : matrix->row_step, down ? 1 : PANEL_PITCH, 0, 0};
+    struct line line = {NULL,
+                        &panel[row * PANEL_PITCH + column],
+                        down ? matrix->column_step : matrix->row_step,
+                        down ? 1 : PANEL_PITCH,
+                        0,
+                        0};
     if (row >= rows || column >= columns) return line;
     line.global = element(matrix, row, piece->column + column);
     line.end = down ? columns : rows;
@@ -94,7 +98,8 @@ DEVICE void store_panel(const struct piece *piece, number *panel, int lane)
     const struct line line = line_of_panel(piece, &piece->out, panel, lane);
     UNROLL
     for (int j = 0; j < LANES; j++)
-        if (j >= line.begin && j < line.end) line.global[j * line.global_step] = line.shared[j * line.shared_step];
+        if (j >= line.begin && j < line.end)
+            line.global[j * line.global_step] = line.shared[j * line.shared_step];
 }
 
 /* conj(A) x is conj(A conj(x)), which spares conjugating the triangle. */

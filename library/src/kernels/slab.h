@@ -4,7 +4,8 @@
  * serves every transposition, direction and alignment: the threads run along whichever index is contiguous,
  * and shared memory always looks the same. */
 
-/* A thread's share of each slab: elements (index, term), (index + index_step, term + term_step), and so on. */
+/* A thread's share of each slab: elements (index, term), (index + index_step, term + term_step), and so on.
+ */
 struct feed {
     const number *next;
     int64_t copy_step, slab_step;

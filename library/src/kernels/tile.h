@@ -64,7 +64,8 @@ DEVICE void multiply_step(struct tile *tile, const struct stage *stage, int step
     struct fragment right[ATOMS_N];
     UNROLL
     for (int j = 0; j < ATOMS_N; j++)
-        right[j] = load_right(&tile->seat, &stage->b[atom_column(tile, j)], PITCH_N, step, tile->conjugates_b);
+        right[j] =
+            load_right(&tile->seat, &stage->b[atom_column(tile, j)], PITCH_N, step, tile->conjugates_b);
     UNROLL
     for (int i = 0; i < ATOMS_M; i++) {
         if (!whole && (atom_row(tile, i) < first_row || atom_row(tile, i) >= tile->rows)) continue;

@@ -36,10 +36,10 @@ enum { WORK_BYTES = sizeof(struct work) };
 /* The slabs of one tile's sum. */
 struct stream {
     struct feed a, b;
-    int64_t row;          /* of the tile */
+    int64_t row; /* of the tile */
     int64_t terms, fetched;
-    int64_t ready;        /* terms of `b` that are known to be written */
-    int slot;             /* of the stage that is multiplied next */
+    int64_t ready; /* terms of `b` that are known to be written */
+    int slot;      /* of the stage that is multiplied next */
 };
 
 DEVICE struct feed open_b(const struct matrix *b, const struct piece *piece, int64_t row)

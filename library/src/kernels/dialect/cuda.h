@@ -69,9 +69,9 @@ DEVICE void store_release(uint64_t *flag, uint64_t value)
 DEVICE void copy_async(void *shared, const void *global, int bytes, bool wanted)
 {
     const unsigned to = (unsigned)__cvta_generic_to_shared(shared);
-#define COPY(form, size)                                                                             \
+#define COPY(form, size)                                                                              \
     asm volatile("{ .reg .pred skip; setp.eq.b32 skip, %2, 0; cp.async." form ".shared.global [%0], " \
-                 "[%1], " size ", skip; }" ::"r"(to),                                                \
+                 "[%1], " size ", skip; }" ::"r"(to),                                                 \
                  "l"(global), "r"((int)wanted))
     if (bytes == 4) COPY("ca", "4");
     if (bytes == 8) COPY("ca", "8");
