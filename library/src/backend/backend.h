@@ -37,7 +37,7 @@ shoal_status backend_create_stream(void **stream, bool blocking);
 shoal_status backend_destroy_stream(void *stream);
 shoal_status backend_synchronize(void *stream);
 shoal_status backend_synchronize_device(void);
-/* invalid_value for a stream that is not alive. */
+/* invalid_value for a stream that is not alive, where the runtime checks: CUDA 12 and ROCm 7 may crash. */
 shoal_status backend_is_capturing(void *stream, bool *capturing);
 
 shoal_status backend_create_event(void **event, bool timed);

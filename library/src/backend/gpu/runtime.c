@@ -9,6 +9,7 @@ static shoal_status status_of(gpu_error error)
     case GPU_ERROR_NO_CODE: return shoal_status_arch_mismatch;
     case GPU(ErrorInvalidValue):
     case GPU(ErrorInvalidDevice):
+    case GPU(ErrorInvalidDevicePointer):
     case GPU(ErrorInvalidResourceHandle):
     case GPU(ErrorContextIsDestroyed): return shoal_status_invalid_value;
     default: return shoal_status_internal_error;
