@@ -8,11 +8,8 @@
 #include "api/error.h"
 #include "backend/backend.h"
 #include "backend/cpu/processor.h"
+#include "backend/cpu/resource.h"
 #include "backend/cpu/stream.h"
-
-enum { MAX_KERNELS = 4096 };
-
-static atomic_bool loaded[CPU_MAX_DEVICES][MAX_KERNELS];
 
 struct launch {
     struct grid grid;
@@ -104,7 +101,6 @@ static shoal_status check_limit(const struct kernel *kernel, const char *what, l
 static shoal_status check_kernel(const struct kernel *kernel, const struct model **model)
 {
     TRY(cpu_current_model(model));
-    TRY(check_limit(kernel, "as its index", kernel->index, 0, MAX_KERNELS - 1));
     TRY(check_limit(kernel, "threads", kernel->threads, 1, MAX_THREADS));
     TRY(check_limit(kernel, "bytes of shared memory", kernel->shared_bytes, 0, (*model)->shared_bytes));
     return check_limit(kernel, "bytes of arguments", (long)kernel->argument_bytes, 0, MAX_ARGUMENT_BYTES);
@@ -114,7 +110,7 @@ shoal_status backend_load(const struct kernel *kernel, int *resident_blocks)
 {
     const struct model *model;
     TRY(check_kernel(kernel, &model));
-    loaded[cpu_current_device()][kernel->index] = true;
+    TRY(note_loaded(kernel));
     *resident_blocks = RESIDENT_BLOCKS * kernel->shared_bytes <= model->shared_bytes ? RESIDENT_BLOCKS : 1;
     return shoal_status_success;
 }
@@ -127,7 +123,7 @@ shoal_status backend_launch(const struct kernel *kernel, int blocks, const void 
     launch.grid = (struct grid){.kernel = kernel, .blocks = blocks};
     TRY(check_kernel(kernel, &launch.grid.model));
     TRY(check_limit(kernel, "blocks", blocks, 1, MAX_BLOCKS));
-    if (!loaded[cpu_current_device()][kernel->index])
+    if (!is_loaded(kernel))
         return fail(shoal_status_internal_error, "%s is not loaded on device %d", kernel->name,
                     cpu_current_device());
     memcpy(launch.arguments, arguments, kernel->argument_bytes);

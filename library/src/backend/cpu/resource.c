@@ -16,14 +16,18 @@ struct resource {
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static void *tree;
+static void *tree, *loaded_kernels[CPU_MAX_DEVICES];
 static atomic_long live_count;
+
+static int compare_addresses(const void *left, const void *right)
+{
+    return ((uintptr_t)left > (uintptr_t)right) - ((uintptr_t)left < (uintptr_t)right);
+}
 
 static int compare(const void *left, const void *right)
 {
-    const uintptr_t a = (uintptr_t)((const struct resource *)left)->address;
-    const uintptr_t b = (uintptr_t)((const struct resource *)right)->address;
-    return (a > b) - (a < b);
+    return compare_addresses(((const struct resource *)left)->address,
+                             ((const struct resource *)right)->address);
 }
 
 static bool enter(enum resource_kind kind, const void *address)
@@ -87,4 +91,21 @@ shoal_status destroy_resource(enum resource_kind kind, void *address)
 long cpu_live_allocations(void)
 {
     return live_count;
+}
+
+shoal_status note_loaded(const void *kernel)
+{
+    pthread_mutex_lock(&lock);
+    const bool noted = tsearch(kernel, &loaded_kernels[cpu_current_device()], compare_addresses);
+    pthread_mutex_unlock(&lock);
+    return noted ? shoal_status_success
+                 : fail(shoal_status_memory_error, "cannot load a kernel: out of memory");
+}
+
+bool is_loaded(const void *kernel)
+{
+    pthread_mutex_lock(&lock);
+    const bool found = tfind(kernel, &loaded_kernels[cpu_current_device()], compare_addresses);
+    pthread_mutex_unlock(&lock);
+    return found;
 }

@@ -11,3 +11,7 @@ size_t physical_bytes(void);
 shoal_status create_resource(enum resource_kind kind, size_t bytes, void **address);
 shoal_status check_resource(enum resource_kind kind, const void *address);
 shoal_status destroy_resource(enum resource_kind kind, void *address);
+
+/* The kernels that have been loaded on the current device. */
+shoal_status note_loaded(const void *kernel);
+bool is_loaded(const void *kernel);
