@@ -1,11 +1,9 @@
 find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
-find_package(Threads REQUIRED)
 
 # One program holds every suite, because each link of the library's objects is large.
 add_executable(shoal-tests harness/main.c harness/harness.c)
 target_include_directories(shoal-tests PRIVATE . ${CMOCKA_INCLUDE_DIR})
-target_compile_definitions(shoal-tests PRIVATE _GNU_SOURCE)
 target_link_libraries(shoal-tests PRIVATE shoal_internal ${CMOCKA_LIBRARY} Threads::Threads m)
 
 # add_suite(NAME [SOURCES more...] [LIBRARIES more...] [SHARDS count] [DEVICES model...] [ON_REQUEST])
