@@ -61,6 +61,18 @@ int operand_count(const struct call *call);
 struct shape operand_shape(const struct call *call, int operand);
 size_t type_size(enum type type);
 
+static inline bool is_rank_one_update(const struct call *call)
+{
+    return call->routine == GER || call->routine == GERU || call->routine == GERC;
+}
+
+/* The routines without an m have their triangle's order in n. */
+static inline bool takes_m(const struct call *call)
+{
+    return call->routine != TRSV && call->routine != TRMV && call->routine != TRTRI &&
+           call->routine != TRTRI_DIAG;
+}
+
 /* Whether the routine has an output apart from its inputs, and was given the same pointer for both. */
 bool is_in_place(const struct call *call);
 

@@ -40,6 +40,11 @@ const char *precision_name(enum type type)
     return names[type];
 }
 
+const char *atomics_name(shoal_atomics_mode mode)
+{
+    return mode == shoal_atomics_allowed ? "atomics_allowed" : "atomics_not_allowed";
+}
+
 bool call_exists(const struct call *call)
 {
     const struct description *description = describe(call);

@@ -100,5 +100,6 @@ char option_letter(enum argument_kind kind, int64_t value);
 /* Takes either case, and gives 0 for a letter that the enum lacks. */
 int option_value(enum argument_kind kind, char letter);
 
-char type_letter(enum type type);           /* 'd' */
-const char *precision_name(enum type type); /* "f64_r" */
+char type_letter(enum type type);                  /* 'd' */
+const char *precision_name(enum type type);        /* "f64_r" */
+const char *atomics_name(shoal_atomics_mode mode); /* "atomics_allowed" */

@@ -1,6 +1,7 @@
 /* What is behind a shoal_handle. */
 #pragma once
 
+#include "api/error.h"
 #include "api/scratch.h"
 
 struct shoal_context {
@@ -27,6 +28,7 @@ static inline bool is_handle(shoal_handle handle)
 
 /* invalid_handle, with a message that names the function, unless is_handle(). */
 shoal_status check_handle(shoal_handle handle, const char *function);
+#define REQUIRE_HANDLE(handle) TRY(check_handle(handle, __func__))
 
 /* Makes the handle's device current, until leave_device() restores the caller's. */
 shoal_status enter_device(shoal_handle handle, int *callers_device);

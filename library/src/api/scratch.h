@@ -11,10 +11,10 @@ struct region {
 };
 
 struct scratch {
-    struct region workspace; /* the caller's, or one of a size that the caller chose */
-    bool workspace_is_ours;
+    struct region workspace;        /* the caller's, or one of a size that the caller chose */
+    void *reserved;                 /* the memory of the latter */
     struct region buffer;           /* grows on demand */
-    struct allocation *allocations; /* all that must be freed with the handle */
+    struct allocation *allocations; /* buffers, past and present, and those of captured calls */
     void *last_use;                 /* an event */
     bool borrowed;                  /* the call in progress has the workspace or the buffer */
 };
@@ -25,4 +25,4 @@ struct scratch {
 shoal_status acquire_scratch(shoal_handle handle, size_t bytes, void **memory);
 shoal_status release_scratch(shoal_handle handle);
 
-shoal_status destroy_scratch(struct scratch *scratch);
+void destroy_scratch(struct scratch *scratch);

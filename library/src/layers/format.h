@@ -1,7 +1,8 @@
 /* A call as a line of each log. Numbers read back exactly, whatever the locale. No line ends in a newline. */
 #pragma once
 
-#include "api/call.h"
+#include "api/description.h"
+#include "layers/line.h"
 
 /* What a log says of a call beyond its record. All zero is a new handle's settings. */
 struct call_notes {
@@ -12,13 +13,6 @@ struct call_notes {
     const char *sizes_file; /* of a variable-size call, or null */
 };
 
-/* Text that does not fit is cut off. A line has room for any call with a path of PATH_MAX plain characters.
- */
-struct line {
-    size_t length;
-    char text[8192];
-};
-
 /* A shoal-bench command. It looks at none of the call's pointers. A variable-size call without a sizes file
  * gives the `value` of m, n and k as its largest sizes, or leaves out those that are UNKNOWN_SIZE. */
 #define UNKNOWN_SIZE INT64_MIN
@@ -27,3 +21,6 @@ void format_bench(struct line *line, const struct call *call, const struct call_
 void format_trace(struct line *line, const struct call *call, const struct call_notes *notes);
 void format_profile(struct line *line, const struct call *call, const struct call_notes *notes,
                     uint64_t count);
+
+/* What the profile keeps of a host scalar: 0, 1 and -1 are themselves, and any other value is 2. */
+int scalar_class(const struct call_notes *notes, const struct argument *argument);

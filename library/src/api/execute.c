@@ -1,0 +1,53 @@
+/* The path of every call: log, check, scan the inputs, run, scan the output. */
+#include "api/check.h"
+#include "api/description.h"
+#include "api/handle.h"
+#include "layers/layers.h"
+#include "plan/plan.h"
+
+/* As in rocBLAS, the other routines answer a size query whatever their arguments are. */
+static bool is_checked_in_a_query(enum routine routine)
+{
+    return routine == TRSM || routine == TRSM_OUTOFPLACE || routine == TRSM_INV || routine == TRSV ||
+           routine == TRMV;
+}
+
+static shoal_status answer_query(shoal_handle handle, const struct call *call)
+{
+    const shoal_status checked = check_arguments(call);
+    if (checked != shoal_status_success && is_checked_in_a_query(call->routine)) return checked;
+    if (checked != shoal_status_success || is_empty(call)) return shoal_status_size_unchanged;
+
+    const size_t units = (scratch_needed(handle, call) + SCRATCH_ALIGNMENT - 1) / SCRATCH_ALIGNMENT;
+    if (units * SCRATCH_ALIGNMENT <= handle->largest_query) return shoal_status_size_unchanged;
+    handle->largest_query = units * SCRATCH_ALIGNMENT;
+    return shoal_status_size_increased;
+}
+
+static shoal_status run_bare(shoal_handle handle, const struct call *call)
+{
+    const shoal_status checked = check_call(call, handle->pointer_mode);
+    return checked == shoal_status_continue ? run_call(handle, call) : checked;
+}
+
+static shoal_status run_with_layers(shoal_handle handle, const struct call *call)
+{
+    log_call(handle, call);
+    const shoal_status checked = check_call(call, handle->pointer_mode);
+    if (checked != shoal_status_continue) return checked;
+    TRY(check_numerics(handle, call, INPUTS));
+    TRY(run_call(handle, call));
+    return check_numerics(handle, call, OUTPUT);
+}
+
+shoal_status execute(shoal_handle handle, const struct call *call)
+{
+    if (!is_handle(handle)) return check_handle(handle, function_name(call).text);
+    if (handle->querying) return answer_query(handle, call);
+
+    int callers_device;
+    TRY(enter_device(handle, &callers_device));
+    const shoal_status status = handle->layers ? run_with_layers(handle, call) : run_bare(handle, call);
+    leave_device(handle, callers_device);
+    return status;
+}

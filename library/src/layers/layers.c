@@ -1,0 +1,132 @@
+#include "layers/layers.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "api/description.h"
+#include "api/environment.h"
+#include "api/handle.h"
+#include "backend/backend.h"
+#include "layers/format.h"
+#include "layers/log.h"
+#include "layers/profile.h"
+#include "layers/sizes.h"
+
+static struct log *open_layer(bool wanted, const char *prefix, const char *variable)
+{
+    if (!wanted) return NULL;
+    const char *path = environment_text(prefix, variable);
+    return open_log(path ? path : environment_text(prefix, "LOG_PATH"));
+}
+
+shoal_status create_layers(const char *prefix, struct layers **layers)
+{
+    const uint64_t mask = environment_number(prefix, "LAYER");
+    const struct layers wanted = {
+        .trace = open_layer(mask & shoal_layer_mode_log_trace, prefix, "LOG_TRACE_PATH"),
+        .bench = open_layer(mask & shoal_layer_mode_log_bench, prefix, "LOG_BENCH_PATH"),
+        .profile = open_layer(mask & shoal_layer_mode_log_profile, prefix, "LOG_PROFILE_PATH"),
+        .numerics = (unsigned)environment_number(prefix, "CHECK_NUMERICS"),
+    };
+    *layers = NULL;
+    if (!wanted.trace && !wanted.bench && !wanted.profile && !wanted.numerics) return shoal_status_success;
+    *layers = malloc(sizeof wanted);
+    if (!*layers) return fail(shoal_status_memory_error, "out of host memory");
+    **layers = wanted;
+    return shoal_status_success;
+}
+
+void destroy_layers(struct layers *layers)
+{
+    free(layers);
+}
+
+bool may_wait(shoal_handle handle)
+{
+    bool capturing;
+    return backend_is_capturing(handle->stream, &capturing) == shoal_status_success && !capturing;
+}
+
+shoal_status trace_helper(shoal_handle handle, const char *format, ...)
+{
+    if (!handle->layers || !handle->layers->trace) return shoal_status_success;
+    char fields[128];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(fields, sizeof fields, format, values);
+    va_end(values);
+    struct line line;
+    clear_line(&line);
+    append(&line, "%s,%s", fields, atomics_name(handle->atomics_mode));
+    write_line(handle->layers->trace, &line);
+    return shoal_status_success;
+}
+
+/* The profile alone never waits for a device scalar, so that it does not distort the run that it counts. */
+static struct scalar note_scalar(shoal_handle handle, const struct call *call, const void *scalar,
+                                 int64_t stride)
+{
+    struct scalar noted = {.re = NAN};
+    if (!scalar) return noted;
+    if (handle->pointer_mode == shoal_pointer_mode_host) return read_scalar(call->type, scalar);
+
+    const size_t bytes = type_size(call->type);
+    union {
+        float floats[2];
+        double doubles[2];
+    } copy;
+    const bool printed = handle->layers->trace || handle->layers->bench;
+    const bool exists = call->batch_count > 0 || stride == 0;
+    if (printed && exists && may_wait(handle) &&
+        backend_copy(&copy, bytes, scalar, bytes, bytes, 1, handle->stream) == shoal_status_success &&
+        backend_synchronize(handle->stream) == shoal_status_success)
+        noted = read_scalar(call->type, &copy);
+    noted.stride = call->layout == PLAIN ? 0 : stride;
+    return noted;
+}
+
+/* `sizes` is null unless a variable-size call's arrays could be read. */
+static void write_logs(const struct layers *layers, const struct call *call, struct call_notes notes,
+                       const struct sizes *sizes)
+{
+    struct line line;
+    char path[PATH_MAX];
+    if (layers->trace) {
+        notes.sizes_file = sizes ? store_sizes(sizes, layers->trace, path) : NULL;
+        format_trace(&line, call, &notes);
+        write_line(layers->trace, &line);
+    }
+    if (layers->bench) {
+        notes.sizes_file = sizes ? store_sizes(sizes, layers->bench, path) : NULL;
+        format_bench(&line, call, &notes);
+        write_line(layers->bench, &line);
+    }
+    if (layers->profile) {
+        notes.sizes_file = sizes ? store_sizes(sizes, layers->profile, path) : NULL;
+        count_call(layers->profile, call, &notes);
+    }
+}
+
+void log_call(shoal_handle handle, const struct call *call)
+{
+    const struct layers *layers = handle->layers;
+    if (!layers->trace && !layers->bench && !layers->profile) return;
+    const struct call_notes notes = {
+        .alpha = note_scalar(handle, call, call->alpha, handle->alpha_stride),
+        .beta = note_scalar(handle, call, call->beta, handle->beta_stride),
+        .pointer_mode = handle->pointer_mode,
+        .atomics_mode = handle->atomics_mode,
+        .out_of_place = !is_in_place(call),
+    };
+    if (call->layout != VBATCHED) {
+        write_logs(layers, call, notes, NULL);
+        return;
+    }
+    struct sizes sizes;
+    const bool known = may_wait(handle) && fetch_sizes(&sizes, call, handle->stream) == shoal_status_success;
+    const struct call largest = with_largest_sizes(call, known ? &sizes : NULL);
+    write_logs(layers, &largest, notes, known ? &sizes : NULL);
+    if (known) free_sizes(&sizes);
+}

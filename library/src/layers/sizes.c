@@ -1,0 +1,141 @@
+#include "layers/sizes.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "api/error.h"
+#include "backend/backend.h"
+#include "layers/format.h"
+#include "layers/hash.h"
+
+static const int32_t *entries_of(const struct sizes *sizes, const struct argument *argument)
+{
+    return get_pointer(&sizes->call, argument);
+}
+
+static shoal_status queue_copies(struct sizes *sizes, const struct call *call, void *stream)
+{
+    const size_t bytes = (size_t)call->batch_count * sizeof(int32_t);
+    int32_t *next = sizes->entries;
+    FOR_EACH_ARGUMENT (argument, call) {
+        if (!is_extent(argument)) continue;
+        TRY(backend_copy(next, bytes, get_pointer(call, argument), bytes, bytes, 1, stream));
+        set_pointer(&sizes->call, argument, next);
+        next += call->batch_count;
+    }
+    return shoal_status_success;
+}
+
+shoal_status fetch_sizes(struct sizes *sizes, const struct call *call, void *stream)
+{
+    *sizes = (struct sizes){.call = *call};
+    if (call->batch_count <= 0) return shoal_status_success;
+    size_t arrays = 0;
+    FOR_EACH_ARGUMENT (argument, call) {
+        if (is_extent(argument) && !get_pointer(call, argument)) return shoal_status_invalid_pointer;
+        arrays += is_extent(argument);
+    }
+    sizes->entries = reallocarray(NULL, (size_t)call->batch_count, arrays * sizeof(int32_t));
+    if (!sizes->entries) return fail(shoal_status_memory_error, "out of host memory for a copy of the sizes");
+
+    const shoal_status queued = queue_copies(sizes, call, stream), arrived = backend_synchronize(stream);
+    const shoal_status status = queued != shoal_status_success ? queued : arrived;
+    if (status != shoal_status_success) free_sizes(sizes);
+    return status;
+}
+
+void free_sizes(struct sizes *sizes)
+{
+    free(sizes->entries);
+}
+
+struct call problem_of(const struct sizes *sizes, int64_t problem)
+{
+    struct call call = sizes->call;
+    FOR_EACH_ARGUMENT (argument, &sizes->call)
+        if (is_extent(argument)) set_integer(&call, argument, entries_of(sizes, argument)[problem]);
+    call.layout = PLAIN;
+    call.batch_count = 1;
+    return call;
+}
+
+static int64_t largest(const int32_t *entries, int64_t count)
+{
+    int64_t most = 0;
+    for (int64_t i = 0; i < count; i++)
+        if (entries[i] > most) most = entries[i];
+    return most;
+}
+
+struct call with_largest_sizes(const struct call *call, const struct sizes *sizes)
+{
+    struct call result = *call;
+    FOR_EACH_ARGUMENT (argument, call)
+        if (argument->kind == ARG_SIZE)
+            set_integer(&result, argument,
+                        sizes ? largest(entries_of(sizes, argument), call->batch_count) : UNKNOWN_SIZE);
+    return result;
+}
+
+/* Of what the file would hold, so that equal sizes share a file across calls, logs and processes. */
+static uint64_t hash_of(const struct sizes *sizes)
+{
+    uint64_t hash = (uint64_t)sizes->call.batch_count;
+    FOR_EACH_ARGUMENT (argument, &sizes->call) {
+        if (!is_extent(argument)) continue;
+        for (const char *letter = size_column(argument); *letter; letter++)
+            hash = hash_word(hash, (uint64_t)*letter);
+        const int32_t *entries = entries_of(sizes, argument);
+        for (int64_t i = 0; i < sizes->call.batch_count; i++)
+            hash = hash_word(hash, (uint32_t)entries[i]);
+    }
+    return hash;
+}
+
+/* Row -1 is the header. */
+static void print_row(FILE *file, const struct sizes *sizes, int64_t row)
+{
+    const char *separator = "";
+    FOR_EACH_ARGUMENT (argument, &sizes->call) {
+        if (!is_extent(argument)) continue;
+        if (row < 0)
+            fprintf(file, "%s%s", separator, size_column(argument));
+        else
+            fprintf(file, "%s%" PRId32, separator, entries_of(sizes, argument)[row]);
+        separator = ",";
+    }
+    fputc('\n', file);
+}
+
+/* The file gets its name only when it is whole, so neither a crash nor another writer leaves half of one.
+ * The result is 0 or an errno. */
+static int write_file(const struct sizes *sizes, const char *path)
+{
+    char host[64] = "", draft[PATH_MAX + 128];
+    gethostname(host, sizeof host - 1);
+    snprintf(draft, sizeof draft, "%s.%s.%d", path, host, (int)gettid());
+    FILE *file = fopen(draft, "we");
+    if (!file) return errno;
+    for (int64_t row = -1; row < sizes->call.batch_count && !ferror(file); row++)
+        print_row(file, sizes, row);
+    const bool printed = !ferror(file);
+    if (fclose(file) == 0 && printed && rename(draft, path) == 0) return 0;
+    const int error = errno;
+    unlink(draft);
+    return error;
+}
+
+const char *store_sizes(const struct sizes *sizes, struct log *log, char path[PATH_MAX])
+{
+    const char *folder = log_folder(log);
+    if (!folder || strpbrk(folder, "\r\n") || sizes->call.batch_count <= 0) return NULL;
+    int error = ENAMETOOLONG;
+    if (snprintf(path, PATH_MAX, "%sshoal-sizes-%016" PRIx64 ".csv", folder, hash_of(sizes)) < PATH_MAX)
+        error = access(path, F_OK) == 0 ? 0 : write_file(sizes, path);
+    if (error) report_failure(log, path, error);
+    return error ? NULL : path;
+}
