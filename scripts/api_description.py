@@ -148,7 +148,11 @@ def matrix(name: str, written: bool = False, letter: str = "", stride_key: str =
 
 def vector(name: str, written: bool = False) -> tuple[Argument, ...]:
     inc = f"inc{name}"
-    return data(name, written), Argument(Kind.INCREMENT, inc, "ld", f"--{inc}", inc, inc, name), stride(name, name)
+    return (
+        data(name, written),
+        Argument(Kind.INCREMENT, inc, "ld", f"--{inc}", inc, inc, name),
+        stride(name, name),
+    )
 
 
 def inverted_blocks(written: bool = False) -> tuple[Argument, ...]:
@@ -253,7 +257,8 @@ ROUTINES = (
         """invA = the inverse of the triangle A, of order n
 
         invA may be A, with the same leading dimension and stride. The other triangle of invA is left alone.
-        A unit diagonal is written as 1 out of place, and left alone in place. A singular A is not reported.""",
+        A unit diagonal is written as 1 out of place, and left alone in place. A singular A is not
+        reported.""",
         layouts=FIXED_SIZE,
         reuses="A",
         column_order="uplo diag N lda stride_a batch_count",

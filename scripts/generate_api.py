@@ -64,7 +64,9 @@ def signature(function: Function, before: str, after: str) -> str:
 
 def comment(routine: Routine) -> str:
     paragraphs = [" ".join(text.split()) for text in f"{routine.name}: {routine.comment}".split("\n\n")]
-    filled = (textwrap.fill(text, WIDTH, initial_indent=" * ", subsequent_indent=" * ") for text in paragraphs)
+    filled = (
+        textwrap.fill(text, WIDTH, initial_indent=" * ", subsequent_indent=" * ") for text in paragraphs
+    )
     return "/" + "\n *\n".join(filled)[1:] + "\n */\n"
 
 

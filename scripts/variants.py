@@ -55,3 +55,6 @@ for engine in ("fma", "mma"):
     tiles(LEVEL_3, "z", engine, 64, 32, threads=128, teams_m=2, stages=2, resident=3)
 tiles(LEVEL_3, "s", "wide", 64, 64, threads=128, teams_m=1, stages=4, resident=4)
 tiles(LEVEL_3, "c", "wide", 64, 32, threads=128, teams_m=2, stages=3, resident=3)
+
+utility("fill_pointers", threads=256)
+utility("scan_operand", "sdcz", threads=256)

@@ -10,8 +10,8 @@
 #include "plan/view.h"
 #include "routines/routines.h"
 
-static struct scalar scalar_argument(shoal_handle handle, const struct call *call, const void *scalar,
-                                     shoal_stride stride)
+struct scalar scalar_argument(shoal_handle handle, const struct call *call, const void *scalar,
+                              shoal_stride stride)
 {
     if (!scalar) return constant(0);
     if (handle->pointer_mode == shoal_pointer_mode_host) return read_scalar(call->type, scalar);

@@ -22,6 +22,14 @@ shoal_status run_call(shoal_handle handle, const struct call *call);
 /* Prints what run_call would queue: kernels, tiles, grids and the table rows that chose them. */
 void explain_call(shoal_handle handle, const struct call *call, FILE *out);
 
+/* The call's alpha or beta as a kernel takes it. A null one is 0. */
+struct scalar scalar_argument(shoal_handle handle, const struct call *call, const void *scalar,
+                              shoal_stride stride);
+
+/* Queues a utility kernel that strides over `items`, a block to each. Its first use may wait to load it. */
+shoal_status launch_utility(shoal_handle handle, const char *name, enum type type, int64_t items,
+                            const void *arguments);
+
 /* The rest is for the tests and the tuner. */
 
 const struct device *device_of(shoal_handle handle);

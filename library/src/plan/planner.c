@@ -45,6 +45,8 @@ static shoal_status prepare(struct planner *planner, int device)
     TRY(load_utility(planner, "file_pieces", TYPE_S, &planner->file_pieces));
     for (enum type type = 0; type < TYPE_COUNT; type++)
         TRY(load_utility(planner, "add_slices", type, &planner->add_slices[type]));
+    struct loaded_kernel *fill_pointers;
+    TRY(load_utility(planner, "fill_pointers", TYPE_S, &fill_pointers));
 
     void *reports;
     TRY(backend_malloc_pinned(&reports, 2 * sizeof *planner->reports));
@@ -71,6 +73,17 @@ void destroy_planner(struct planner *planner)
     if (planner->reports) backend_free_pinned(planner->reports);
     free_tuning(&planner->tuning);
     free(planner);
+}
+
+shoal_status launch_utility(shoal_handle handle, const char *name, enum type type, int64_t items,
+                            const void *arguments)
+{
+    struct loaded_kernel *loaded = NULL;
+    TRY(load_utility(handle->planner, name, type, &loaded));
+    const int most = full_grid(handle->planner, loaded);
+    TRY(backend_launch(loaded->kernel, items < most ? (int)items : most, arguments, AFTER, handle->stream));
+    loaded->launches++;
+    return shoal_status_success;
 }
 
 const struct device *device_of(shoal_handle handle)
