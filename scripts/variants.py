@@ -58,3 +58,6 @@ tiles(LEVEL_3, "c", "wide", 64, 32, threads=128, teams_m=2, stages=3, resident=3
 
 utility("fill_pointers", threads=256)
 utility("scan_operand", "sdcz", threads=256)
+utility("count_pieces", threads=256)
+utility("file_pieces", threads=256)
+utility("add_slices", "sdcz", threads=256)

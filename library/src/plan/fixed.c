@@ -90,7 +90,7 @@ static shoal_status add_split_launches(struct plan *plan, struct launch *launch,
 
 shoal_status add_fixed_job(struct plan *plan, enum operation operation, const struct job *job)
 {
-    int64_t measures[MEASURE_COUNT];
+    int64_t *measures = plan->summary.measures;
     measure_batch(largest_slice(job->m, job->cut_m), largest_slice(job->n, job->cut_n),
                   largest_slice(job->k, job->cut_k), job->count * job->slices, measures);
     const struct choice *choice = choose(menu_of(plan, operation), measures);

@@ -64,6 +64,8 @@ shoal_status add_job(struct plan *plan, enum operation operation, const struct j
 {
     struct job oriented = *job;
     if (operation == OP_GEMM) operation = orient_product(&oriented);
+    plan->summary.jobs++;
+    plan->summary.operation = operation;
     return plan->call->layout == VBATCHED ? add_variable_job(plan, operation, &oriented)
                                           : add_fixed_job(plan, operation, &oriented);
 }

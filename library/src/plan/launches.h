@@ -26,6 +26,7 @@ struct plan {
     size_t scratch_bytes; /* each job has all of it in turn */
     struct launch *launches;
     int count, capacity;
+    struct call_summary summary;
 };
 
 /* `operation` is OP_GEMM for any product: one with a single row or column goes to the gemv kernels. */

@@ -40,12 +40,23 @@ static shoal_status fill_plan(shoal_handle handle, struct plan *plan)
     return routines[call->routine](plan, call, &job);
 }
 
-size_t scratch_needed(shoal_handle handle, const struct call *call)
+static struct plan plan_without_launches(shoal_handle handle, const struct call *call)
 {
     struct plan plan = empty_plan(handle, call);
     fill_plan(handle, &plan);
     free(plan.launches);
-    return plan.scratch_bytes;
+    plan.launches = NULL;
+    return plan;
+}
+
+size_t scratch_needed(shoal_handle handle, const struct call *call)
+{
+    return plan_without_launches(handle, call).scratch_bytes;
+}
+
+struct call_summary summarize_call(shoal_handle handle, const struct call *call)
+{
+    return plan_without_launches(handle, call).summary;
 }
 
 static shoal_status queue_launches(const struct plan *plan, void *scratch, void *stream)

@@ -35,6 +35,14 @@ shoal_status launch_utility(shoal_handle handle, const char *name, enum type typ
 const struct device *device_of(shoal_handle handle);
 const struct tuning *tuning_of(shoal_handle handle);
 
+/* How the tables see a call. Of a variable-size call they know only the operation. */
+struct call_summary {
+    int jobs;
+    enum operation operation; /* this and the measures are those of the last job */
+    int64_t measures[MEASURE_COUNT];
+};
+struct call_summary summarize_call(shoal_handle handle, const struct call *call);
+
 /* From now on the kernel serves all the work of its operation and type that it can, in place of any that was
  * forced before. Null returns to the tables. One that fails can_run() gives invalid_value. */
 shoal_status force_kernel(shoal_handle handle, const struct kernel *kernel, enum option option);

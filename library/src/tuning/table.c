@@ -12,8 +12,8 @@ const char *const operation_names[OPERATION_COUNT] = {
     [OP_GEMM] = "gemm", [OP_GEMV_N] = "gemv_n", [OP_GEMV_T] = "gemv_t", [OP_GER] = "ger",
     [OP_TRSM] = "trsm", [OP_TRMM] = "trmm",     [OP_TRTRI] = "trtri"};
 const char *const option_names[OPTION_COUNT] = {"", "chained", "split"};
-const char type_letters[] = "sdcz";
 
+static const char type_letters[] = "sdcz";
 static const char *const measure_names[MEASURE_COUNT] = {"m", "n", "k", "batch", "columns", "outputs"};
 static const char *const sizing_names[] = {"fixed", "variable"};
 
@@ -91,6 +91,19 @@ static int index_of(const char *word, const char *const names[], int count)
     return -1;
 }
 
+int find_operation(const char *name)
+{
+    return index_of(name, operation_names, OPERATION_COUNT);
+}
+
+bool parse_types(const char *letters, unsigned *types)
+{
+    if (!*letters || letters[strspn(letters, type_letters)]) return false;
+    for (; *letters; letters++)
+        *types |= 1U << (strchr(type_letters, *letters) - type_letters);
+    return true;
+}
+
 static shoal_status read_header(struct reader *reader)
 {
     if (strcmp(next_word(reader), "shoal-tuning") != 0)
@@ -103,17 +116,14 @@ static shoal_status read_header(struct reader *reader)
 
 static shoal_status read_subject(struct reader *reader, struct row *row)
 {
-    const int operation = index_of(next_word(reader), operation_names, OPERATION_COUNT);
+    const int operation = find_operation(next_word(reader));
     if (operation < 0)
         return refuse(reader, "\"%s\" is not one of gemm, gemv_n, gemv_t, ger, trsm, trmm and trtri",
                       reader->word);
     row->operation = (enum operation)operation;
 
-    const char *letters = next_word(reader);
-    if (!*letters || letters[strspn(letters, type_letters)])
-        return refuse(reader, "expected types, some of the letters sdcz, not \"%s\"", letters);
-    for (; *letters; letters++)
-        row->types |= 1U << (strchr(type_letters, *letters) - type_letters);
+    if (!parse_types(next_word(reader), &row->types))
+        return refuse(reader, "expected types, some of the letters sdcz, not \"%s\"", reader->word);
 
     const int sizing = index_of(next_word(reader), sizing_names, 2);
     if (sizing < 0) return refuse(reader, "expected \"fixed\" or \"variable\", not \"%s\"", reader->word);

@@ -39,7 +39,12 @@ struct table {
 
 extern const char *const operation_names[OPERATION_COUNT];
 extern const char *const option_names[OPTION_COUNT];
-extern const char type_letters[];
+
+/* An enum operation, or -1. */
+int find_operation(const char *name);
+
+/* Adds a bit for each of some letters of "sdcz", or returns false. */
+bool parse_types(const char *letters, unsigned *types);
 
 /* A bad table gives invalid_value and a message with its line number. Only a success needs free_table. */
 shoal_status parse_table(const char *name, const char *text, size_t bytes, struct table *table);
