@@ -45,7 +45,7 @@ struct call_summary summarize_call(shoal_handle handle, const struct call *call)
 
 /* From now on the kernel serves all the work of its operation and type that it can, in place of any that was
  * forced before. Null returns to the tables. One that fails can_run() gives invalid_value. */
-shoal_status force_kernel(shoal_handle handle, const struct kernel *kernel, enum option option);
+shoal_status force_kernel(shoal_handle handle, const struct kernel *kernel, enum row_option option);
 
 /* How often the handle has launched the kernel. */
 uint64_t launch_count(shoal_handle handle, const struct kernel *kernel);

@@ -96,7 +96,7 @@ const struct tuning *tuning_of(shoal_handle handle)
     return &handle->planner->tuning;
 }
 
-shoal_status force_kernel(shoal_handle handle, const struct kernel *kernel, enum option option)
+shoal_status force_kernel(shoal_handle handle, const struct kernel *kernel, enum row_option option)
 {
     struct planner *planner = handle->planner;
     if (kernel && !can_run(&planner->device, kernel, option))

@@ -181,7 +181,7 @@ static shoal_status read_option(struct reader *reader, struct row *row)
     if (option < 0)
         return refuse(reader, "only \"chained\" or \"split\" may follow the variant, not \"%s\"",
                       reader->word);
-    row->option = (enum option)option;
+    row->option = (enum row_option)option;
     if (!takes_option(row->operation, row->variable, row->option))
         return refuse(reader, "a %s %s row cannot be %s", sizing_names[row->variable],
                       operation_names[row->operation], reader->word);
@@ -304,7 +304,7 @@ void free_table(struct table *table)
     *table = (struct table){0};
 }
 
-struct row unlimited_row(const struct kernel *kernel, enum option option, bool variable)
+struct row unlimited_row(const struct kernel *kernel, enum row_option option, bool variable)
 {
     struct row row = {.operation = kernel->operation,
                       .types = 1U << kernel->type,
@@ -322,7 +322,7 @@ bool is_unlimited(const struct range limits[MEASURE_COUNT])
     return true;
 }
 
-bool takes_option(enum operation operation, bool variable, enum option option)
+bool takes_option(enum operation operation, bool variable, enum row_option option)
 {
     switch (option) {
     case CHAINED: return operation == OP_TRSM || operation == OP_TRMM;

@@ -14,7 +14,7 @@ enum { MAX_TABLE_BYTES = 1 << 20, MAX_VARIABLE_ROWS = 12, OPERATION_COUNT = OP_U
 /* What a row may limit. The last three describe a whole batch, so they are for fixed sizes only. */
 enum measure { BY_M, BY_N, BY_K, BY_BATCH, BY_COLUMNS, BY_OUTPUTS, MEASURE_COUNT };
 
-enum option { NO_OPTION, CHAINED, SPLIT, OPTION_COUNT };
+enum row_option { NO_OPTION, CHAINED, SPLIT, OPTION_COUNT };
 
 struct range {
     int64_t least, most;
@@ -26,7 +26,7 @@ struct row {
     bool variable;
     struct range limits[MEASURE_COUNT];
     const char *variant;
-    enum option option;
+    enum row_option option;
     const char *source; /* the name of its table */
     int line;
 };
@@ -52,9 +52,9 @@ shoal_status read_table(const char *path, struct table *table);
 void free_table(struct table *table);
 
 /* A row for the kernel's operation and type that takes any size. */
-struct row unlimited_row(const struct kernel *kernel, enum option option, bool variable);
+struct row unlimited_row(const struct kernel *kernel, enum row_option option, bool variable);
 bool is_unlimited(const struct range limits[MEASURE_COUNT]);
-bool takes_option(enum operation operation, bool variable, enum option option);
+bool takes_option(enum operation operation, bool variable, enum row_option option);
 
 /* Writes the row as parse_table reads it, with no line end. */
 void print_row(const struct row *row, FILE *out);

@@ -33,7 +33,7 @@ static bool is_tuned(const struct device *device)
     return false;
 }
 
-bool can_run(const struct device *device, const struct kernel *kernel, enum option option)
+bool can_run(const struct device *device, const struct kernel *kernel, enum row_option option)
 {
     return (kernel->needs & ~device->features) == 0 && kernel->shared_bytes <= device->shared_bytes &&
            takes_option(kernel->operation, false, option) && (option != CHAINED || kernel->chains);
@@ -124,7 +124,7 @@ void free_tuning(struct tuning *tuning)
 }
 
 void prefer_kernel(struct tuning *tuning, const struct device *device, const struct kernel *kernel,
-                   enum option option)
+                   enum row_option option)
 {
     struct table *table = &tuning->tables[FORCED_ROWS];
     *table = (struct table){.rows = tuning->forced};

@@ -33,9 +33,9 @@ void free_tuning(struct tuning *tuning);
 
 /* Puts the kernel ahead of every table, or with null, takes the last such kernel away. */
 void prefer_kernel(struct tuning *tuning, const struct device *device, const struct kernel *kernel,
-                   enum option option);
+                   enum row_option option);
 
-bool can_run(const struct device *device, const struct kernel *kernel, enum option option);
+bool can_run(const struct device *device, const struct kernel *kernel, enum row_option option);
 
 /* Fills in the measures of a batch of equal problems. */
 void measure_batch(int64_t m, int64_t n, int64_t k, int64_t batch, int64_t measures[MEASURE_COUNT]);
