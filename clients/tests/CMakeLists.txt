@@ -46,6 +46,8 @@ function(add_suite name)
 endfunction()
 
 # The back ends
+add_executable(shoal-list-kernels EXCLUDE_FROM_ALL list_kernels.c)
+target_link_libraries(shoal-list-kernels PRIVATE shoal_internal)
 if(SHOAL_BACKEND STREQUAL "cpu")
     add_suite(cpu_model)
 endif()
