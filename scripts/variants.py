@@ -44,6 +44,27 @@ def tiles(operations: str, types: str, engine: str, m: int, n: int, **parameters
     family("tiles", operations, types, f"{engine}_{m}x{n}", tile_m=m, tile_n=n, **engines, **parameters)
 
 
+def streaming(
+    template: str, operations: str, types: str, shape: str, lanes: int, row_lanes: int, **parameters: int
+) -> None:
+    """A group of lanes takes a piece. In a step, each loads `words` of the matrix, whatever the type."""
+    parameters = {"tile_n": 1, "threads": max(lanes, 128), "words": 32, **parameters}
+    words = parameters.pop("words") * row_lanes // parameters["tile_m"]
+    parameters.setdefault("resident", 640 // parameters["threads"])
+    for letter in types:
+        depth = max(1, words // {"s": 1, "d": 2, "c": 2, "z": 4}[letter])
+        grid = {"lanes": lanes, "row_lanes": row_lanes, "depth": depth}
+        family(template, operations, letter, f"{shape}_by_{lanes}", **grid, **parameters)
+
+
+def gemv(operation: str, m: int, lanes: int, row_lanes: int, **parameters: int) -> None:
+    streaming("gemv", operation, "sdcz", f"rows_{m}", lanes, row_lanes, tile_m=m, **parameters)
+
+
+def ger(m: int, n: int, lanes: int, row_lanes: int, **parameters: int) -> None:
+    streaming("ger", "ger", "sdcz", f"tile_{m}x{n}", lanes, row_lanes, tile_m=m, tile_n=n, **parameters)
+
+
 LEVEL_3 = "gemm trmm trsm"
 
 for order, width in ((4, 4), (8, 8), (16, 16), (32, 32)):
@@ -55,6 +76,15 @@ for engine in ("fma", "mma"):
     tiles(LEVEL_3, "z", engine, 64, 32, threads=128, teams_m=2, stages=2, resident=3)
 tiles(LEVEL_3, "s", "wide", 64, 64, threads=128, teams_m=1, stages=4, resident=4)
 tiles(LEVEL_3, "c", "wide", 64, 32, threads=128, teams_m=2, stages=3, resident=3)
+
+gemv("gemv_n", 8, 4, 4)
+gemv("gemv_n", 32, 32, 16)
+gemv("gemv_n", 64, 256, 32)
+gemv("gemv_t", 8, 4, 1)
+gemv("gemv_t", 16, 32, 4)
+gemv("gemv_t", 8, 256, 2)
+ger(16, 16, 8, 8)
+ger(64, 32, 32, 32)
 
 utility("fill_pointers", threads=256)
 utility("scan_operand", "sdcz", threads=256)

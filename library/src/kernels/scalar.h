@@ -92,3 +92,11 @@ DEVICE number shuffle_xor(number x, int mask)
                               : (real)shuffle_xor_f32((float)x.part[p], mask);
     return x;
 }
+
+/* An element in global memory, or zero and no access. */
+DEVICE number load_if(bool wanted, const number *from)
+{
+    number x = make_number(0, 0);
+    if (wanted) x = *from;
+    return x;
+}
