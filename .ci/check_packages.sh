@@ -1,0 +1,73 @@
+#!/usr/bin/env bash
+# Uses a build as its users would, from outside the checkout: .ci/check_packages.sh BUILD_FOLDER
+# A cpu build must have made its packages. A GPU build is installed, and its programs run if there is a card.
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$(realpath "$1")
+backend=$(sed -n 's/^SHOAL_BACKEND:.*=//p' "$build/CMakeCache.txt")
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+cp -r "$root/.ci/consumer" .
+
+die() { echo "check_packages.sh: $*" >&2 && exit 1; }
+
+# Without a GPU, a program of a GPU build has to say why it cannot run.
+run() {
+    local output
+    if output=$("$@" 2>&1); then echo "$output" && return; fi
+    [[ $backend != cpu && $output == *"no usable GPU"* ]] || die "$* failed: $output"
+}
+
+# configure_consumer FOLDER -DVARIABLE=VALUE...
+configure_consumer() {
+    cmake -G Ninja -S consumer -B "$@" --log-level=WARNING
+    # The last two commands compile and link the user's program.
+    if ninja -C "$1" -t commands solve | tail -n 2 | sed "s|$scratch||g" | grep -Ei 'cuda|hip|openmp|boost|-Wall'; then
+        die "a flag of ours has reached the user's target"
+    fi
+}
+
+use_with_cmake() {
+    configure_consumer found -DCMAKE_PREFIX_PATH="$1"
+    cmake --build found
+    run found/solve
+    rm -r found
+}
+
+use_with_pkg_config() {
+    local flags
+    awk '/^```/ && inside { exit } inside; /^```c$/ { inside = 1 }' "$root/README.md" >readme.c
+    read -ra flags < <(PKG_CONFIG_PATH=$1/lib/pkgconfig pkg-config --cflags --libs shoal)
+    cc -std=c99 -Wall -Wextra -Wpedantic -Werror readme.c "${flags[@]}" -Wl,-rpath,"$1/lib" -o readme
+    run ./readme
+}
+
+check_tree() {
+    local prefix=$1 program
+    if grep -rlIF -e "$root" -e "$build" "$prefix"; then die "those files remember where they were built"; fi
+    if nm -D --defined-only "$prefix/lib/libshoal.so" | grep -v ' shoal_'; then die "libshoal.so exports those"; fi
+    for program in shoal-bench shoal-plot shoal-tune; do "$prefix/bin/$program" --help >/dev/null; done
+    run "$prefix/bin/shoal-bench" -f trsm -r f64_r -m 40 -n 8 -v 1
+    use_with_cmake "$prefix"
+}
+
+if [[ $backend == cpu ]]; then
+    dpkg-deb --extract "$build"/shoalblas-cpu_*.deb deb
+    check_tree "$scratch/deb/usr"
+    mkdir tarball
+    tar -xf "$build"/shoalblas-cpu-*.tar.gz --strip-components=1 -C tarball
+    check_tree "$scratch/tarball"
+    use_with_pkg_config "$scratch/tarball"
+    "$root/.ci/check_api.py" tarball
+else
+    cmake --install "$build" --prefix installed >/dev/null
+    mv installed moved
+    check_tree "$scratch/moved"
+fi
+
+configure_consumer fetched -DSHOAL_BACKEND="$backend" -DSHOAL_GIT_URL="file://$root" \
+    -DSHOAL_GIT_TAG="$(git -C "$root" rev-parse HEAD)"
+# A second build of a GPU's kernels would take minutes and show nothing new.
+if [[ $backend == cpu ]]; then cmake --build fetched --target solve && run fetched/solve; fi
+echo "The $backend build works for its users."
