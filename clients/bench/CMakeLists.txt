@@ -11,7 +11,7 @@ add_library(
   run/placement.c
   run/probe.c
   run/rig.c
-  run/sizes.c
+  run/size_table.c
   run/timing.c
   run/values.c
   run/verify.c)

@@ -44,27 +44,26 @@ static void draw_sizes(const struct bench_case *bench_case, int64_t index, struc
 }
 
 /* The column that holds the argument, or SIZE_COLUMNS. */
-static enum size_column column_of(const struct sizes *sizes, const struct argument *argument)
+static enum size_column column_of(const struct size_table *sizes, const struct argument *argument)
 {
     if (!sizes || !is_extent(argument)) return SIZE_COLUMNS;
     const enum size_column column = find_size_column(size_column(argument));
     return column < SIZE_COLUMNS && sizes->has[column] ? column : SIZE_COLUMNS;
 }
 
-struct call problem_call(const struct bench_case *bench_case, int64_t index)
+/* Makes a plain call of one problem. `row` is its row of the table, or null if its sizes are set already. */
+static struct call complete_problem(const struct bench_case *bench_case, struct call problem, const int32_t *row)
 {
-    const struct sizes *sizes = bench_case->sizes;
-    struct call problem = bench_case->call;
+    const bool varies = problem.layout == VBATCHED;
     problem.layout = PLAIN;
     problem.batch_count = 1;
-    if (bench_case->call.layout != VBATCHED) return problem;
+    if (!varies) return problem;
 
-    if (!sizes) draw_sizes(bench_case, index, &problem);
     FOR_EACH_ARGUMENT (argument, &problem) {
-        const enum size_column column = column_of(sizes, argument);
-        if (column < SIZE_COLUMNS)
-            set_integer(&problem, argument, sizes->problems[index].values[column]);
-        else if (sizes && argument->kind == ARG_SIZE && get_integer(&problem, argument) == 0)
+        const enum size_column column = column_of(bench_case->sizes, argument);
+        if (row && column < SIZE_COLUMNS)
+            set_integer(&problem, argument, row[column]);
+        else if (row && argument->kind == ARG_SIZE && get_integer(&problem, argument) == 0)
             set_integer(&problem, argument, problem.n.value);
         else if (argument->kind == ARG_LEADING && get_integer(&problem, argument) == 0)
             set_integer(&problem, argument, tight_ld(&problem, argument->operand));
@@ -72,6 +71,19 @@ struct call problem_call(const struct bench_case *bench_case, int64_t index)
     const struct description *description = describe(&problem);
     if (bench_case->in_place) problem.operands[description->output] = problem.operands[description->reused];
     return problem;
+}
+
+struct call problem_call(const struct bench_case *bench_case, int64_t index)
+{
+    const struct size_table *sizes = bench_case->sizes;
+    struct call problem = bench_case->call;
+    if (problem.layout == VBATCHED && !sizes) draw_sizes(bench_case, index, &problem);
+    return complete_problem(bench_case, problem, sizes ? sizes->problems[index].values : NULL);
+}
+
+struct call largest_problem(const struct bench_case *bench_case)
+{
+    return complete_problem(bench_case, bench_case->call, bench_case->sizes ? bench_case->sizes->largest : NULL);
 }
 
 double complex problem_scalar(double complex value, int64_t stride, int64_t index)
@@ -87,7 +99,7 @@ static shoal_status check_problem(const struct call *problem)
 
 static shoal_status check_rows(const struct bench_case *bench_case)
 {
-    const struct sizes *sizes = bench_case->sizes;
+    const struct size_table *sizes = bench_case->sizes;
     for (int64_t i = 0; i < sizes->count; i++) {
         const struct call problem = problem_call(bench_case, i);
         const shoal_status status = check_problem(&problem);
@@ -99,22 +111,15 @@ static shoal_status check_rows(const struct bench_case *bench_case)
     return shoal_status_success;
 }
 
-/* Drawn problems pass if one of the largest sizes does. */
-static shoal_status check_largest(const struct call *call)
-{
-    struct call largest = *call;
-    largest.layout = PLAIN;
-    FOR_EACH_ARGUMENT (argument, &largest)
-        if (argument->kind == ARG_LEADING && get_integer(&largest, argument) == 0)
-            set_integer(&largest, argument, tight_ld(&largest, argument->operand));
-    return check_problem(&largest);
-}
-
 shoal_status check_case(const struct bench_case *bench_case)
 {
     const struct call *call = &bench_case->call;
     TRY(check_arguments(call));
-    if (call->layout == VBATCHED) return bench_case->sizes ? check_rows(bench_case) : check_largest(call);
+    if (bench_case->sizes) return check_rows(bench_case);
+    if (call->layout == VBATCHED) {
+        const struct call largest = largest_problem(bench_case);
+        return check_problem(&largest);
+    }
     if (!bench_case->in_place || is_empty(call)) return shoal_status_success;
 
     const struct operand *in = &call->operands[describe(call)->reused];

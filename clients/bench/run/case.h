@@ -5,7 +5,7 @@
 
 #include "api/description.h"
 #include "layers/format.h"
-#include "run/sizes.h"
+#include "run/size_table.h"
 
 enum distribution { UNIFORM, SKEWED };
 
@@ -17,12 +17,15 @@ struct bench_case {
     double complex alpha, beta;
     int64_t alpha_stride, beta_stride; /* for device scalars */
     bool device_scalars, in_place, atomics_allowed;
+    bool named_ex; /* the user knows this trsm_inv as rocBLAS's trsm_ex */
     enum distribution distribution;
-    const struct sizes *sizes;
+    const struct size_table *sizes;
 };
 
 /* One problem of the batch, as a plain call. */
 struct call problem_call(const struct bench_case *bench_case, int64_t index);
+/* Likewise, with the largest of each size. */
+struct call largest_problem(const struct bench_case *bench_case);
 
 /* Where each problem has its own scalar, neighbours differ, so that a check sees one read in another's place.
  */

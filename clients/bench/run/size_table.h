@@ -6,12 +6,14 @@
 
 enum size_column { SIZE_M, SIZE_N, SIZE_K, SIZE_LDA, SIZE_LDB, SIZE_LDC, SIZE_INCX, SIZE_INCY, SIZE_COLUMNS };
 
+extern const char *const SIZE_COLUMN_NAMES[SIZE_COLUMNS];
+
 struct problem_sizes {
     int32_t values[SIZE_COLUMNS];
     long line;
 };
 
-struct sizes {
+struct size_table {
     char *path;
     bool has[SIZE_COLUMNS];
     int32_t largest[SIZE_COLUMNS];

@@ -1,0 +1,267 @@
+#include "read/cases.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/check.h"
+#include "api/error.h"
+#include "read/sweep.h"
+#include "run/matrix.h"
+
+enum { DEFAULT_SIZE = 128, DEFAULT_BLOCK = 128 };
+
+struct draft {
+    const struct request *request;
+    struct function function;
+    struct sweep sweep;
+    struct bench_case bench_case;
+    char mended[256];
+};
+
+static shoal_status read_option(const struct request *request, enum flag flag, enum argument_kind kind, int64_t *value)
+{
+    static const char *const letters[] = {
+        [ARG_SIDE] = "L or R", [ARG_FILL] = "U or L", [ARG_OPERATION] = "N, T or C", [ARG_DIAGONAL] = "N or U"};
+    const char *text = request->text[flag] ? request->text[flag] : (const char[]){letters[kind][0], '\0'};
+    const bool is_logged = request->source != COMMAND_LINE;
+    *value = text[0] && !text[1] ? option_value(kind, text[0]) : 0;
+    if (*value) return shoal_status_success;
+    /* Logs show an invalid enum as a blank or a question mark, and old ones show every enum as a number. */
+    if (is_logged && text[strspn(text, " ?")] == '\0') return shoal_status_success;
+    if (is_logged && isdigit((unsigned char)text[0]) && strlen(text) <= 3) return read_integer(request, flag, 0, value);
+    return bad_value(request, flag, letters[kind]);
+}
+
+static int64_t read_size(const struct draft *draft, enum flag flag)
+{
+    const struct call *call = &draft->bench_case.call;
+    const char *const *text = draft->request->text;
+    const struct size_table *sizes = draft->bench_case.sizes;
+    const enum size_column column = SIZE_M + (flag - FLAG_M);
+    if (sizes && sizes->has[column]) return sizes->largest[column];
+    if (text[flag]) return swept_value(&draft->sweep, flag);
+    if (flag == FLAG_K && call->layout == VBATCHED) return sizes ? 0 : call->n.value;
+    /* Up to ROCm 6.0, the order of trsv and trmv was -m. */
+    if (flag == FLAG_N && text[FLAG_M] && !takes_m(call)) return swept_value(&draft->sweep, FLAG_M);
+    return DEFAULT_SIZE;
+}
+
+static shoal_status read_batch_count(const struct draft *draft, int64_t *count)
+{
+    const struct size_table *sizes = draft->bench_case.sizes;
+    const bool is_given = draft->request->text[FLAG_BATCH_COUNT];
+    *count = is_given ? swept_value(&draft->sweep, FLAG_BATCH_COUNT) : sizes ? sizes->count : 1;
+    if (!sizes || *count == sizes->count) return shoal_status_success;
+    return fail(shoal_status_invalid_value, "--batch_count is %" PRId64 ", but %s has %" PRId64 " problems", *count,
+                sizes->path, sizes->count);
+}
+
+static shoal_status tight_stride(const struct call *call, int operand, int64_t *stride)
+{
+    const struct shape shape = operand_shape(call, operand);
+    const int64_t ld = shape.form == INVERTED_BLOCKS ? call->block : llabs(call->operands[operand].ld.value);
+    if (!__builtin_mul_overflow(ld, stored_columns(&shape), stride)) return shoal_status_success;
+    return fail(shoal_status_invalid_size, "too large: an operand would have over 2^63 elements");
+}
+
+/* Where rocblas-bench raises an argument of gemm that is too small. */
+static shoal_status mend(struct draft *draft, const struct argument *argument, int64_t least, int64_t *value)
+{
+    const struct call *call = &draft->bench_case.call;
+    if (call->routine != GEMM || call->layout == VBATCHED || draft->request->source == RECORD) return shoal_status_success;
+    bool any_stride = false;
+    TRY(read_switch(draft->request, FLAG_ANY_STRIDE, &any_stride));
+    const bool is_output_stride = argument->kind == ARG_STRIDE && argument->operand == describe(call)->output;
+    if (*value >= least || (argument->kind != ARG_LEADING && (!is_output_stride || any_stride))) return shoal_status_success;
+
+    *value = least;
+    const size_t length = strlen(draft->mended);
+    snprintf(draft->mended + length, sizeof draft->mended - length, "%s%s raised to %" PRId64, length ? ", " : "",
+             argument->flag, least);
+    return shoal_status_success;
+}
+
+/* A leading dimension, increment or stride. */
+static shoal_status read_distance(struct draft *draft, const struct argument *argument, int64_t *value)
+{
+    const struct call *call = &draft->bench_case.call;
+    int64_t tight = 1;
+    if (argument->kind == ARG_LEADING) tight = call->layout == VBATCHED ? 0 : tight_ld(call, argument->operand);
+    if (argument->kind == ARG_STRIDE) TRY(tight_stride(call, argument->operand, &tight));
+    *value = tight;
+    TRY(read_integer(draft->request, find_flag(argument->flag), INT64_MIN, value));
+    return mend(draft, argument, tight, value);
+}
+
+static shoal_status read_argument(struct draft *draft, const struct argument *argument)
+{
+    struct call *call = &draft->bench_case.call;
+    int64_t value = call->block;
+    if (is_option(argument))
+        TRY(read_option(draft->request, find_flag(argument->flag), argument->kind, &value));
+    else if (argument->kind == ARG_SIZE)
+        value = read_size(draft, find_flag(argument->flag));
+    else if (argument->kind == ARG_BATCH_COUNT)
+        TRY(read_batch_count(draft, &value));
+    else if (argument->kind != ARG_BLOCK)
+        TRY(read_distance(draft, argument, &value));
+
+    if (argument->kind != ARG_STRIDE && llabs(value) > INT32_MAX) {
+        if (call->layout == VBATCHED) return bad_value(draft->request, find_flag(argument->flag), "below 2^31 in a variable-size batch");
+        call->wide = true;
+    }
+    set_integer(call, argument, value);
+    return shoal_status_success;
+}
+
+static shoal_status read_scalar_flags(const struct draft *draft, enum flag flag, enum flag stride_flag, double complex *value, int64_t *stride)
+{
+    const struct call *call = &draft->bench_case.call;
+    double re = creal(*value), im = 0;
+    TRY(read_real(draft->request, flag, &re));
+    TRY(read_real(draft->request, flag + 1, &im));
+    TRY(read_integer(draft->request, stride_flag, INT64_MIN, stride));
+    if (call->layout == PLAIN) *stride = 0;
+
+    double complex rounded;
+    store(call->type, &rounded, CMPLX(re, im));
+    *value = load(call->type, &rounded);
+    if (isfinite(re + im) && isinf(cabs(*value))) return fail(shoal_status_invalid_value, "%s is too large for the type", flag_name(flag));
+    return shoal_status_success;
+}
+
+static shoal_status read_scalars(struct draft *draft)
+{
+    struct bench_case *bench_case = &draft->bench_case;
+    FOR_EACH_ARGUMENT (argument, &bench_case->call) {
+        if (argument->kind != ARG_SCALAR) continue;
+        if (find_flag(argument->flag) == FLAG_ALPHA)
+            TRY(read_scalar_flags(draft, FLAG_ALPHA, FLAG_ALPHA_STRIDE, &bench_case->alpha, &bench_case->alpha_stride));
+        else
+            TRY(read_scalar_flags(draft, FLAG_BETA, FLAG_BETA_STRIDE, &bench_case->beta, &bench_case->beta_stride));
+    }
+    const bool has_strides = bench_case->alpha_stride || bench_case->beta_stride;
+    int on_device = has_strides;
+    TRY(read_choice(draft->request, FLAG_POINTER_MODE, "host, device", &on_device));
+    bench_case->device_scalars = on_device;
+    if (has_strides && !on_device) return bad_value(draft->request, FLAG_POINTER_MODE, "device where scalars have a stride");
+    return shoal_status_success;
+}
+
+/* In place, the output's own flags say nothing, except in a record, where they show if the call was valid. */
+static shoal_status read_aliasing(struct draft *draft)
+{
+    const struct request *request = draft->request;
+    struct call *call = &draft->bench_case.call;
+    if (describe(call)->reused < 0) return shoal_status_success;
+    struct operand *input = &call->operands[describe(call)->reused], *output = &call->operands[describe(call)->output];
+
+    bool apart = draft->function.out_of_place, together = draft->function.ex;
+    TRY(read_switch(request, FLAG_OUTOFPLACE, &apart));
+    TRY(read_switch(request, FLAG_INPLACE, &together));
+    if (request->text[FLAG_OUTOFPLACE] && request->text[FLAG_INPLACE] && apart == together)
+        return fail(shoal_status_invalid_value, "--inplace contradicts --outofplace");
+    /* Where a log does not say how trmm ran, two leading dimensions do. */
+    const bool differ = (request->text[FLAG_LDC] && input->ld.value != output->ld.value) ||
+                        (request->text[FLAG_STRIDE_C] && input->stride != output->stride);
+    if (differ && request->source != COMMAND_LINE && !together) apart = true;
+
+    draft->bench_case.in_place = !apart && (together || call->routine == TRMM);
+    if (draft->bench_case.in_place && (request->source != RECORD || !differ)) *output = *input;
+    return shoal_status_success;
+}
+
+/* A log shows a null scalar as nan, and a trace a null operand as 0. */
+static shoal_status check_logged_pointers(const struct draft *draft)
+{
+    const struct bench_case *bench_case = &draft->bench_case;
+    const bool on_host = !bench_case->device_scalars;
+    struct call call = bench_case->call;
+    double complex storage[MAX_ARGUMENTS], *next = storage;
+    FOR_EACH_ARGUMENT (argument, &call) {
+        bool is_null = argument->kind == ARG_DATA && draft->request->null_operands >> argument->operand & 1;
+        if (argument->kind == ARG_SCALAR) {
+            const double complex value = find_flag(argument->flag) == FLAG_ALPHA ? bench_case->alpha : bench_case->beta;
+            store(call.type, next, value);
+            is_null = on_host && isnan(creal(value));
+        }
+        if (is_pointer(argument) || is_extent(argument)) set_pointer(&call, argument, is_null ? NULL : next++);
+    }
+    const shoal_status status = check_call(&call, on_host ? shoal_pointer_mode_host : shoal_pointer_mode_device);
+    return status == shoal_status_invalid_pointer ? status : shoal_status_success;
+}
+
+static shoal_status complete_case(struct draft *draft)
+{
+    struct bench_case *bench_case = &draft->bench_case;
+    FOR_EACH_ARGUMENT (argument, &bench_case->call)
+        if (!is_pointer(argument)) TRY(read_argument(draft, argument));
+    TRY(read_aliasing(draft));
+
+    const bool has_nan = isnan(creal(bench_case->alpha)) || isnan(creal(bench_case->beta));
+    if (has_nan || draft->request->null_operands) TRY(check_logged_pointers(draft));
+    /* What is left of nan is a scalar that went unused, or that could not be read under capture. */
+    if (isnan(creal(bench_case->alpha))) bench_case->alpha = 1;
+    if (isnan(creal(bench_case->beta))) bench_case->beta = 1;
+    return shoal_status_success;
+}
+
+static shoal_status read_size_source(struct draft *draft, const struct case_reader *reader)
+{
+    const struct request *request = draft->request;
+    struct bench_case *bench_case = &draft->bench_case;
+    int distribution = UNIFORM;
+    TRY(read_choice(request, FLAG_DISTRIBUTION, "uniform, skewed", &distribution));
+    if (bench_case->call.layout != VBATCHED)
+        return request->text[FLAG_SIZES] ? bad_value(request, FLAG_FUNCTION, "a _vbatched function to take --sizes") : shoal_status_success;
+
+    if (!request->text[FLAG_SIZES]) {
+        bench_case->distribution = distribution;
+        const bool is_unknown = request->source == RECORD && !request->text[FLAG_M] && !request->text[FLAG_N];
+        return is_unknown ? fail(shoal_status_not_implemented, "its sizes were not logged") : shoal_status_success;
+    }
+    TRY(load_sizes(reader->size_files, request->text[FLAG_SIZES], reader->log, &bench_case->sizes));
+    const struct size_table *sizes = bench_case->sizes;
+    if (!sizes->has[SIZE_N] || (!sizes->has[SIZE_M] && takes_m(&bench_case->call)))
+        return fail(shoal_status_invalid_value, "%s has no column %s", sizes->path, sizes->has[SIZE_N] ? "m" : "n");
+    return shoal_status_success;
+}
+
+/* All that stays the same along a sweep. */
+static shoal_status start_case(struct draft *draft, const struct case_reader *reader)
+{
+    const struct request *request = draft->request;
+    struct bench_case *bench_case = &draft->bench_case;
+    TRY(read_function(request, &draft->function));
+    TRY(check_words(request));
+
+    int api = 0; /* the odd ones are _64 */
+    TRY(read_choice(request, FLAG_API, "0, 1, 2, 3, C, C_64, FORTRAN, FORTRAN_64", &api));
+    draft->function.wide |= api % 2;
+    *bench_case = (struct bench_case){.call = bare_call(&draft->function), .alpha = 1, .named_ex = draft->function.ex};
+    if (bench_case->call.routine == TRSM_INV || bench_case->call.routine == TRTRI_DIAG) {
+        bench_case->call.block = DEFAULT_BLOCK;
+        TRY(read_integer(request, FLAG_BLOCK, -INT32_MAX, &bench_case->call.block));
+    }
+    TRY(read_switch(request, FLAG_ATOMICS_ALLOWED, &bench_case->atomics_allowed));
+    TRY(read_scalars(draft));
+    TRY(read_sweep(request, &draft->sweep));
+    return read_size_source(draft, reader);
+}
+
+shoal_status read_cases(const struct request *request, const struct case_reader *reader)
+{
+    struct draft draft = {.request = request};
+    TRY(start_case(&draft, reader));
+    const struct bench_case common = draft.bench_case;
+    do {
+        draft.bench_case = common;
+        draft.mended[0] = '\0';
+        TRY(complete_case(&draft));
+        TRY(reader->take(reader->context, &draft.bench_case, draft.mended));
+    } while (advance_sweep(&draft.sweep));
+    return shoal_status_success;
+}

@@ -1,0 +1,18 @@
+/* From what a request says to the cases that it means. */
+#pragma once
+
+#include "read/function.h"
+#include "read/size_file.h"
+#include "run/case.h"
+
+struct case_reader {
+    struct size_files *size_files;
+    const char *log; /* the file that holds the request, or null */
+    /* `mended` says which arguments were raised to make the call valid; it is empty if none was. */
+    shoal_status (*take)(void *context, const struct bench_case *bench_case, const char *mended);
+    void *context;
+};
+
+/* invalid_value means that the request is malformed. Any other failure is a well-formed call that cannot be
+ * run. The cases have yet to pass check_case. */
+shoal_status read_cases(const struct request *request, const struct case_reader *reader);

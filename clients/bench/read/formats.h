@@ -1,0 +1,33 @@
+/* The readers of each log format. A `find_` function tells where a call starts in a line, or gives null. The
+ * `read_` function takes it from there, with any lines that continue it, and returns as add_request does. */
+#pragma once
+
+#include "read/lines.h"
+#include "read/workload.h"
+
+struct log_reader {
+    struct workload *workload;
+    struct position position; /* of the call being read */
+    struct lines lines;
+
+    size_t length;
+    char call[MAX_LINE + 1]; /* its text, gathered from one line or more */
+
+    bool device_scalars;    /* the pointer mode that a trace has last set */
+    char noted_keys[1024];  /* unknown YAML keys that have been reported */
+};
+
+/* Adds to the reader's `call`. */
+shoal_status gather(struct log_reader *reader, const char *text);
+
+const char *find_bench_call(const char *line);
+shoal_status read_bench_call(struct log_reader *reader, const char *start);
+
+const char *find_trace_call(const char *line);
+shoal_status read_trace_call(struct log_reader *reader, const char *start);
+/* Takes in a line of a trace that is not a call. */
+void follow_trace(struct log_reader *reader, const char *line);
+
+const char *find_yaml_call(const char *line);
+/* `continue` means that the entry turned out to be no call. */
+shoal_status read_yaml_call(struct log_reader *reader, const char *start);

@@ -1,0 +1,114 @@
+#include "read/function.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "api/description.h"
+#include "api/error.h"
+#include "read/lines.h"
+
+enum { MAX_NAME = 64 };
+
+struct call bare_call(const struct function *function)
+{
+    return (struct call){
+        .routine = function->routine,
+        .type = function->type,
+        .layout = function->layout,
+        .wide = function->wide && function->layout != VBATCHED,
+        .batch_count = 1,
+    };
+}
+
+static bool cut_prefix(char **text, const char *prefix)
+{
+    const bool found = starts_with(*text, prefix);
+    if (found) *text += strlen(prefix);
+    return found;
+}
+
+static enum layout cut_layout(char **name)
+{
+    if (cut_suffix(*name, "_strided_batched") || cut_prefix(name, "strided_batched_")) return STRIDED;
+    if (cut_suffix(*name, "_batched") || cut_prefix(name, "batched_")) return BATCHED;
+    return cut_suffix(*name, "_vbatched") ? VBATCHED : PLAIN;
+}
+
+static bool find_routine(const char *stem, struct function *function)
+{
+    if (function->ex) {
+        function->routine = TRSM_INV;
+        return strcmp(stem, "trsm") == 0;
+    }
+    function->out_of_place = strcmp(stem, "trmm_outofplace") == 0;
+    if (function->out_of_place) stem = "trmm";
+    for (function->routine = 0; function->routine < ROUTINE_COUNT; function->routine++)
+        if (strcmp(stem, descriptions[function->routine][PLAIN].name) == 0) return true;
+    return false;
+}
+
+/* Sets the type to TYPE_COUNT if the name has none. */
+static bool parse_name(const char *text, struct function *function)
+{
+    char copy[MAX_NAME], *name = copy;
+    if (strlen(text) >= MAX_NAME) return false;
+    memcpy(copy, text, strlen(text) + 1);
+    if (!cut_prefix(&name, "rocblas_")) cut_prefix(&name, "shoal_");
+    function->wide = cut_suffix(name, "_64");
+    function->ex = cut_suffix(name, "_ex");
+    function->layout = cut_layout(&name);
+
+    for (function->type = 0; function->type < TYPE_COUNT; function->type++)
+        if (name[0] == type_letter(function->type)) break;
+    return find_routine(name + (function->type < TYPE_COUNT), function) &&
+           descriptions[function->routine][function->layout].name;
+}
+
+static shoal_status read_type(const struct request *request, enum flag flag, enum type *type)
+{
+    int choice;
+    if (read_choice(request, flag, "f32_r, f64_r, f32_c, f64_c, s, d, c, z", &choice) == shoal_status_success) {
+        *type = choice % TYPE_COUNT;
+        return shoal_status_success;
+    }
+    static const char others[] = "h, f16_r, f16_c, bf16_r, bf16_c, f8_r, bf8_r, i8_r, i8_c, u8_r, u8_c, "
+                                 "i32_r, i32_c, u32_r, u32_c";
+    if (read_choice(request, flag, others, &choice) == shoal_status_success)
+        return fail(shoal_status_not_implemented, "shoalBLAS has no type %s", request->text[flag]);
+    return bad_value(request, flag, "s, d, c or z (or f32_r, f64_r, f32_c or f64_c)");
+}
+
+/* The operands' own types, where given, override the precision. */
+static shoal_status read_types(const struct request *request, enum type *type)
+{
+    if (request->text[FLAG_PRECISION]) TRY(read_type(request, FLAG_PRECISION, type));
+    bool is_settled = false;
+    for (enum flag flag = FLAG_A_TYPE; flag <= FLAG_COMPUTE_TYPE; flag++) {
+        if (!request->text[flag]) continue;
+        const enum type before = *type;
+        TRY(read_type(request, flag, type));
+        if (is_settled && *type != before) return fail(shoal_status_not_implemented, "shoalBLAS does not mix types");
+        is_settled = true;
+    }
+    return shoal_status_success;
+}
+
+shoal_status read_function(const struct request *request, struct function *function)
+{
+    const char *name = request->text[FLAG_FUNCTION];
+    if (!name) {
+        TRY(check_words(request));
+        return fail(shoal_status_invalid_value, "no function is named: -f is missing");
+    }
+    *function = (struct function){0};
+    if (!parse_name(name, function))
+        return fail(shoal_status_not_implemented, "shoalBLAS has no function '%.80s'", name);
+    if (function->type == TYPE_COUNT) {
+        function->type = TYPE_S;
+        TRY(read_types(request, &function->type));
+    }
+    const struct call call = bare_call(function);
+    if (call_exists(&call)) return shoal_status_success;
+    return fail(shoal_status_not_implemented, "%s has no type %s: ger is real, geru and gerc are complex", name,
+                precision_name(call.type));
+}

@@ -1,0 +1,21 @@
+/* Which routine, layout and type a request names. */
+#pragma once
+
+#include "api/call.h"
+#include "read/request.h"
+
+struct function {
+    enum routine routine;
+    enum layout layout;
+    enum type type;
+    bool wide;
+    bool ex;           /* one of rocBLAS's trsm_ex: trsm_inv in place, with blocks of 128 */
+    bool out_of_place; /* trmm_outofplace */
+};
+
+/* Takes bench names (trsm_batched) and API names (rocblas_batched_dtrsm_64), old and new. not_implemented
+ * means a routine or a type that the library does not have. */
+shoal_status read_function(const struct request *request, struct function *function);
+
+/* A call of the function with nothing else filled in. */
+struct call bare_call(const struct function *function);

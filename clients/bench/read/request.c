@@ -1,0 +1,251 @@
+#include "read/request.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "api/error.h"
+
+enum takes { VALUE, LETTER, NOTHING, FILES };
+
+/* Messages use a flag's first spelling. */
+static const struct spelling {
+    const char *text;
+    enum flag flag;
+    enum takes takes;
+} SPELLINGS[] = {
+    {"-f", FLAG_FUNCTION, VALUE},
+    {"--function", FLAG_FUNCTION, VALUE},
+    {"-r", FLAG_PRECISION, VALUE},
+    {"--precision", FLAG_PRECISION, VALUE},
+    {"--a_type", FLAG_A_TYPE, VALUE},
+    {"--b_type", FLAG_B_TYPE, VALUE},
+    {"--c_type", FLAG_C_TYPE, VALUE},
+    {"--d_type", FLAG_D_TYPE, VALUE},
+    {"--compute_type", FLAG_COMPUTE_TYPE, VALUE},
+    {"--side", FLAG_SIDE, LETTER},
+    {"--uplo", FLAG_UPLO, LETTER},
+    {"--transposeA", FLAG_TRANS_A, LETTER},
+    {"--transposeB", FLAG_TRANS_B, LETTER},
+    {"--diag", FLAG_DIAG, LETTER},
+    {"-m", FLAG_M, VALUE},
+    {"--sizem", FLAG_M, VALUE},
+    {"-n", FLAG_N, VALUE},
+    {"--sizen", FLAG_N, VALUE},
+    {"-k", FLAG_K, VALUE},
+    {"--sizek", FLAG_K, VALUE},
+    {"--batch_count", FLAG_BATCH_COUNT, VALUE},
+    {"--batch", FLAG_BATCH_COUNT, VALUE},
+    {"--block", FLAG_BLOCK, VALUE},
+    {"--sizes", FLAG_SIZES, VALUE},
+    {"--distribution", FLAG_DISTRIBUTION, VALUE},
+    {"--lda", FLAG_LDA, VALUE},
+    {"--ldb", FLAG_LDB, VALUE},
+    {"--ldc", FLAG_LDC, VALUE},
+    {"--incx", FLAG_INCX, VALUE},
+    {"--incy", FLAG_INCY, VALUE},
+    {"--stride_a", FLAG_STRIDE_A, VALUE},
+    {"--stride_b", FLAG_STRIDE_B, VALUE},
+    {"--stride_c", FLAG_STRIDE_C, VALUE},
+    {"--stride_d", FLAG_STRIDE_D, VALUE},
+    {"--stride_x", FLAG_STRIDE_X, VALUE},
+    {"--stride_y", FLAG_STRIDE_Y, VALUE},
+    {"--any_stride", FLAG_ANY_STRIDE, VALUE},
+    {"--alpha", FLAG_ALPHA, VALUE},
+    {"--alphai", FLAG_ALPHAI, VALUE},
+    {"--beta", FLAG_BETA, VALUE},
+    {"--betai", FLAG_BETAI, VALUE},
+    {"--alpha_stride", FLAG_ALPHA_STRIDE, VALUE},
+    {"--beta_stride", FLAG_BETA_STRIDE, VALUE},
+    {"--pointer_mode", FLAG_POINTER_MODE, VALUE},
+    {"--outofplace", FLAG_OUTOFPLACE, NOTHING},
+    {"--inplace", FLAG_INPLACE, NOTHING},
+    {"--api", FLAG_API, VALUE},
+    {"--atomics_allowed", FLAG_ATOMICS_ALLOWED, NOTHING},
+    {"call_count", FLAG_CALL_COUNT, VALUE}, /* only a profile has it */
+    {"-i", FLAG_ITERS, VALUE},
+    {"--iters", FLAG_ITERS, VALUE},
+    {"-j", FLAG_COLD_ITERS, VALUE},
+    {"--cold_iters", FLAG_COLD_ITERS, VALUE},
+    {"-v", FLAG_VERIFY, VALUE},
+    {"--verify", FLAG_VERIFY, VALUE},
+    {"-t", FLAG_TEST, VALUE},
+    {"--test", FLAG_TEST, VALUE},
+    {"--initialization", FLAG_INITIALIZATION, VALUE},
+    {"--workspace", FLAG_WORKSPACE, VALUE},
+    {"--cold_cache", FLAG_COLD_CACHE, NOTHING},
+    {"--flush_batch_count", FLAG_FLUSH_BATCH_COUNT, VALUE},
+    {"--flush_memory_size", FLAG_FLUSH_MEMORY_SIZE, VALUE},
+    {"--function_filter", FLAG_FUNCTION_FILTER, VALUE},
+    {"--replay", FLAG_REPLAY, FILES},
+    {"--yaml", FLAG_YAML, FILES},
+    {"--dry-run", FLAG_DRY_RUN, NOTHING},
+    {"--explain", FLAG_EXPLAIN, NOTHING},
+    {"--compare", FLAG_COMPARE, NOTHING},
+    {"--csv", FLAG_CSV, VALUE},
+    {"--device", FLAG_DEVICE, VALUE},
+    {"--log_function_name", FLAG_LOG_FUNCTION_NAME, NOTHING},
+    {"--log_datatype", FLAG_LOG_DATATYPE, NOTHING},
+    {"-z", FLAG_LOG_BOTH, VALUE},
+    {"--help", FLAG_HELP, NOTHING},
+    {"-h", FLAG_HELP, NOTHING},
+    {"--version", FLAG_VERSION, NOTHING},
+    {"--ldd", FLAG_IGNORED, VALUE},
+    {"--kl", FLAG_IGNORED, VALUE},
+    {"--ku", FLAG_IGNORED, VALUE},
+    {"--algo", FLAG_IGNORED, VALUE},
+    {"--solution_index", FLAG_IGNORED, VALUE},
+    {"--flags", FLAG_IGNORED, VALUE},
+    {"--math_mode", FLAG_IGNORED, VALUE},
+    {"--HMM", FLAG_IGNORED, VALUE},
+    {"--parallel_devices", FLAG_IGNORED, VALUE},
+    {"--geam_ex_op", FLAG_IGNORED, VALUE},
+    {"--composite_compute_type", FLAG_IGNORED, VALUE},
+    {"--name_filter", FLAG_IGNORED, VALUE},
+    {"--atomics_not_allowed", FLAG_IGNORED_SWITCH, NOTHING},
+    {"--fortran", FLAG_IGNORED_SWITCH, NOTHING},
+};
+
+enum { SPELLING_COUNT = sizeof SPELLINGS / sizeof *SPELLINGS };
+
+/* Hashed, because a long log looks up tens of millions. */
+static const struct spelling *find_spelling(const char *text)
+{
+    static struct hsearch_data table;
+    ENTRY *found;
+    if (!table.table) {
+        if (!hcreate_r((size_t)4 * SPELLING_COUNT, &table)) return NULL;
+        for (const struct spelling *each = SPELLINGS; each < SPELLINGS + SPELLING_COUNT; each++)
+            hsearch_r((ENTRY){(char *)each->text, (void *)each}, ENTER, &found, &table);
+    }
+    return hsearch_r((ENTRY){.key = (char *)text}, FIND, &found, &table) ? found->data : NULL;
+}
+
+enum flag find_flag(const char *spelling)
+{
+    const struct spelling *found = find_spelling(spelling);
+    return found ? found->flag : FLAG_COUNT;
+}
+
+const char *flag_name(enum flag flag)
+{
+    const struct spelling *spelling = SPELLINGS;
+    while (spelling->flag != flag)
+        spelling++;
+    return spelling->text;
+}
+
+static void note_fault(struct request *request, const char *word, int fault)
+{
+    if (request->bad_word) return;
+    request->bad_word = word;
+    request->fault = fault;
+}
+
+/* Not a negative number, and not the "-" of standard input. */
+static bool looks_like_flag(const char *word)
+{
+    return word[0] == '-' && (word[1] == '-' || (word[1] >= 'a' && word[1] <= 'z' && !word[2]));
+}
+
+/* Gathers the files of every --replay in one run of `words`, over words that have been read. */
+static void add_file(struct request *request, char **word)
+{
+    if (!request->files) request->files = word;
+    request->files[request->file_count++] = *word;
+}
+
+void read_flags(struct request *request, int count, char **words)
+{
+    for (int i = 0; i < count; i++) {
+        const char *word = words[i];
+        const struct spelling *spelling = find_spelling(word);
+        const bool has_value = i + 1 < count && !looks_like_flag(words[i + 1]);
+        if (!spelling) {
+            note_fault(request, word, word[0] == '-' ? UNKNOWN_FLAG : STRAY_WORD);
+        } else if (spelling->takes == NOTHING) {
+            request->text[spelling->flag] = "1";
+        } else if (has_value) {
+            request->text[spelling->flag] = words[i + 1];
+            if (spelling->takes != FILES) i++;
+            while (spelling->takes == FILES && i + 1 < count && !looks_like_flag(words[i + 1]))
+                add_file(request, &words[++i]);
+        } else if (spelling->takes == LETTER && request->source != COMMAND_LINE && i + 1 < count) {
+            request->text[spelling->flag] = "?"; /* rocBLAS logs an invalid enum as a blank */
+        } else {
+            note_fault(request, word, MISSING_VALUE);
+        }
+    }
+}
+
+shoal_status check_words(const struct request *request)
+{
+    const char *word = request->bad_word;
+    if (!word) return shoal_status_success;
+    if (request->fault == MISSING_VALUE) return fail(shoal_status_invalid_value, "%s needs a value", word);
+    if (request->fault == STRAY_WORD) return fail(shoal_status_invalid_value, "'%.80s' belongs to no flag", word);
+    return fail(shoal_status_invalid_value, "unknown flag '%.80s'%s", word,
+                strchr(word, '=') ? ": put a blank between a flag and its value" : "");
+}
+
+shoal_status bad_value(const struct request *request, enum flag flag, const char *expected)
+{
+    return fail(shoal_status_invalid_value, "%s is '%.80s', but must be %s", flag_name(flag), request->text[flag],
+                expected);
+}
+
+shoal_status read_integer(const struct request *request, enum flag flag, int64_t least, int64_t *value)
+{
+    const char *text = request->text[flag];
+    if (!text) return shoal_status_success;
+    char *end;
+    errno = 0;
+    const int64_t number = strtoll(text, &end, 10);
+    if (end == text || *end) return bad_value(request, flag, "a whole number");
+    /* The spare bit lets a size be rounded up or negated. */
+    if (errno || number > INT64_MAX / 2 || number < -(INT64_MAX / 2)) return bad_value(request, flag, "below 2^62 in size");
+    if (number < least)
+        return fail(shoal_status_invalid_value, "%s is %s, but must be at least %" PRId64, flag_name(flag), text, least);
+    *value = number;
+    return shoal_status_success;
+}
+
+shoal_status read_real(const struct request *request, enum flag flag, double *value)
+{
+    const char *text = request->text[flag];
+    if (!text) return shoal_status_success;
+    char *end;
+    const double number = strtod(text, &end);
+    if (end == text || *end) return bad_value(request, flag, "a number, such as -0.5");
+    if (request->source == COMMAND_LINE && !isfinite(number)) return bad_value(request, flag, "finite");
+    *value = number;
+    return shoal_status_success;
+}
+
+shoal_status read_choice(const struct request *request, enum flag flag, const char *choices, int *value)
+{
+    const char *text = request->text[flag];
+    if (!text) return shoal_status_success;
+    const char *choice = choices;
+    for (int place = 0; *choice; place++) {
+        const size_t length = strcspn(choice, ",");
+        if (strlen(text) == length && strncasecmp(text, choice, length) == 0) {
+            *value = place;
+            return shoal_status_success;
+        }
+        choice += length + strspn(choice + length, ", ");
+    }
+    return fail(shoal_status_invalid_value, "%s is '%.80s', but must be one of: %s", flag_name(flag), text, choices);
+}
+
+shoal_status read_switch(const struct request *request, enum flag flag, bool *value)
+{
+    int choice = *value;
+    TRY(read_choice(request, flag, "0, 1, false, true", &choice));
+    *value = choice % 2;
+    return shoal_status_success;
+}

@@ -1,0 +1,246 @@
+#include "read/size_file.h"
+
+#include <limits.h>
+#include <math.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#include "api/error.h"
+#include "read/cells.h"
+#include "run/case.h"
+
+struct table {
+    struct size_table *sizes;
+    int64_t capacity;
+    char separator; /* 0 until the header is found */
+    int width, places[SIZE_COLUMNS];
+    struct lines lines;
+    struct cells cells;
+};
+
+#define bad_row(table, format, ...) \
+    fail(shoal_status_invalid_value, "%s:%ld: " format, (table)->sizes->path, (table)->lines.number, __VA_ARGS__)
+
+/* Besides the flags' names, the API's. */
+static enum size_column heading(const char *cell)
+{
+    return strcasecmp(cell, "ldx") == 0 ? SIZE_LDC : find_size_column(cell);
+}
+
+/* Tells a header from a title that happens to hold the word m or n. */
+static bool is_header(const struct cells *cells, char separator)
+{
+    int known = 0, dimensions = 0;
+    for (int i = 0; i < cells->count; i++) {
+        known += heading(cells->cell[i]) < SIZE_COLUMNS;
+        dimensions += heading(cells->cell[i]) <= SIZE_N;
+    }
+    return dimensions > 0 && (separator != ' ' || known == cells->count);
+}
+
+static shoal_status take_header(struct table *table)
+{
+    table->width = table->cells.count;
+    for (int i = 0; i < table->cells.count; i++) {
+        const enum size_column column = heading(table->cells.cell[i]);
+        if (column == SIZE_COLUMNS) continue;
+        if (table->sizes->has[column]) return bad_row(table, "the header names %s twice", table->cells.cell[i]);
+        table->sizes->has[column] = true;
+        table->places[column] = i;
+    }
+    return shoal_status_success;
+}
+
+/* The separator is the one that makes the line a header. Lines above the header are titles. */
+static shoal_status seek_header(struct table *table)
+{
+    const char *text = table->lines.text;
+    for (const char *separator = ",;\t| "; *separator; separator++) {
+        if (!split_cells(text, *separator, &table->cells) || !is_header(&table->cells, *separator)) continue;
+        table->separator = *separator;
+        return take_header(table);
+    }
+    return shoal_status_success;
+}
+
+/* In 1.000 and 1,024 the mark may group thousands or start a fraction. */
+static bool is_ambiguous(const char *cell)
+{
+    const char *digits = cell + (*cell == '-' || *cell == '+');
+    const size_t before = strspn(digits, "0123456789");
+    const char *mark = digits + before;
+    return before >= 1 && before <= 3 && *digits != '0' && (*mark == '.' || *mark == ',') &&
+           strspn(mark + 1, "0123456789") == 3 && !mark[4];
+}
+
+static shoal_status read_cell(const struct table *table, enum size_column column, int32_t *value)
+{
+    const char *name = SIZE_COLUMN_NAMES[column];
+    const int place = table->places[column];
+    const char *cell = place < table->cells.count ? table->cells.cell[place] : "";
+    if (!*cell) return bad_row(table, "%s is missing", name);
+    if (is_ambiguous(cell))
+        return bad_row(table, "%s is '%s', which reads two ways: write it with digits only", name, cell);
+
+    /* Spreadsheets write 16 as 16.0, 16,00 or 1.6E+01. */
+    char number[32], *end;
+    snprintf(number, sizeof number, "%s", cell);
+    char *comma = strchr(number, ',');
+    if (comma) *comma = '.';
+    const double real = strtod(number, &end);
+    if ((size_t)(end - number) != strlen(cell) || real != floor(real))
+        return bad_row(table, "%s is '%.40s', but must be a whole number", name, cell);
+    if (real > INT32_MAX || real < INT32_MIN) return bad_row(table, "%s is %s, which is beyond 32 bits", name, cell);
+    *value = (int32_t)real;
+    return shoal_status_success;
+}
+
+static shoal_status add_problem(struct table *table)
+{
+    struct size_table *sizes = table->sizes;
+    if (sizes->count == table->capacity) {
+        table->capacity = 2 * table->capacity + 64;
+        struct problem_sizes *grown = reallocarray(sizes->problems, table->capacity, sizeof *grown);
+        if (!grown) return out_of_memory();
+        sizes->problems = grown;
+    }
+    struct problem_sizes *problem = &sizes->problems[sizes->count++];
+    *problem = (struct problem_sizes){.line = table->lines.number};
+    for (enum size_column column = 0; column < SIZE_COLUMNS; column++) {
+        if (sizes->has[column]) TRY(read_cell(table, column, &problem->values[column]));
+        if (problem->values[column] > sizes->largest[column]) sizes->largest[column] = problem->values[column];
+    }
+    return shoal_status_success;
+}
+
+static bool repeats_header(const struct table *table)
+{
+    for (enum size_column column = 0; column < SIZE_COLUMNS; column++) {
+        const int place = table->places[column];
+        if (table->sizes->has[column] && (place >= table->cells.count || heading(table->cells.cell[place]) != column))
+            return false;
+    }
+    return true;
+}
+
+static shoal_status read_row(struct table *table)
+{
+    if (!read_cells(&table->lines, table->separator, &table->cells))
+        return bad_row(table, "a quote is not closed, or the row has over %d cells", MAX_CELLS);
+    if (table->cells.count == 0 || repeats_header(table)) return shoal_status_success;
+    if (table->cells.count > table->width)
+        return bad_row(table, "%d cells, but the header has %d", table->cells.count, table->width);
+    return add_problem(table);
+}
+
+/* Above the header, "#" may also head a column of row numbers. */
+static bool is_comment(const struct table *table)
+{
+    const char *text = skip_blanks(table->lines.text);
+    return text[0] == '#' && (table->separator || text[1] == ' ');
+}
+
+static shoal_status read_table(struct table *table)
+{
+    const char *path = table->sizes->path;
+    while (next_line(&table->lines)) {
+        if (table->lines.too_long) return bad_row(table, "the line is longer than %d bytes", MAX_LINE);
+        if (is_comment(table)) continue;
+        TRY(table->separator ? read_row(table) : seek_header(table));
+    }
+    TRY(check_end(&table->lines, path));
+    if (!table->separator) return fail(shoal_status_invalid_value, "%s has no header: start it with a line such as m,n", path);
+    return shoal_status_success;
+}
+
+shoal_status read_sizes(FILE *file, const char *path, struct size_table **sizes)
+{
+    struct table *table = calloc(1, sizeof *table);
+    *sizes = calloc(1, sizeof **sizes);
+    shoal_status status;
+    if (table && *sizes && ((*sizes)->path = strdup(path))) {
+        table->sizes = *sizes;
+        table->lines.file = file;
+        status = read_table(table);
+    } else {
+        status = out_of_memory();
+    }
+    free(table);
+    if (status != shoal_status_success) {
+        free_size_table(*sizes);
+        *sizes = NULL;
+    }
+    return status;
+}
+
+void free_size_table(struct size_table *sizes)
+{
+    if (!sizes) return;
+    free(sizes->problems);
+    free(sizes->path);
+    free(sizes);
+}
+
+static int by_path(const void *left, const void *right)
+{
+    return strcmp(((const struct size_table *)left)->path, ((const struct size_table *)right)->path);
+}
+
+static const struct size_table *find_loaded(const struct size_files *files, const char *path)
+{
+    struct size_table *const *found = tfind(&(struct size_table){.path = (char *)path}, &files->tree, by_path);
+    return found ? *found : NULL;
+}
+
+static shoal_status load_path(struct size_files *files, const char *path, const struct size_table **sizes)
+{
+    if ((*sizes = find_loaded(files, path))) return shoal_status_success;
+    FILE *file = fopen(path, "r");
+    if (!file) return fail(shoal_status_invalid_value, "%s: %m", path);
+    struct size_table *table;
+    const shoal_status status = read_sizes(file, path, &table);
+    fclose(file);
+    TRY(status);
+    if (!tsearch(table, &files->tree, by_path)) {
+        free_size_table(table);
+        return out_of_memory();
+    }
+    *sizes = table;
+    return shoal_status_success;
+}
+
+/* A log that named a pipe or a terminal would hang the replay. */
+static bool is_regular_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+shoal_status load_sizes(struct size_files *files, const char *path, const char *log, const struct size_table **sizes)
+{
+    if (!log) return load_path(files, path, sizes);
+
+    char beside[PATH_MAX];
+    const int folder_length = (int)(basename(log) - log);
+    snprintf(beside, sizeof beside, "%.*s%s", folder_length, log, path[0] == '/' ? basename(path) : path);
+    const bool is_absolute = path[0] == '/';
+    const char *const candidates[] = {is_absolute ? path : beside, is_absolute ? beside : path};
+    for (int i = 0; i < 2; i++)
+        if (find_loaded(files, candidates[i]) || is_regular_file(candidates[i]))
+            return load_path(files, candidates[i], sizes);
+    return fail(shoal_status_invalid_value, "cannot find the sizes file %s, there or beside the log", path);
+}
+
+static void free_node(void *sizes)
+{
+    free_size_table(sizes);
+}
+
+void free_size_files(struct size_files *files)
+{
+    tdestroy(files->tree, free_node);
+    files->tree = NULL;
+}

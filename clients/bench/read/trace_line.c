@@ -1,0 +1,160 @@
+/* Lines of the trace layer: a function's name, its arguments in order, and the atomics mode. */
+#include <ctype.h>
+#include <string.h>
+
+#include "api/error.h"
+#include "read/formats.h"
+#include "read/function.h"
+
+enum { MAX_FIELDS = 2 * MAX_ARGUMENTS };
+
+struct fields {
+    int count;
+    char *field[MAX_FIELDS];
+};
+
+static bool is_name_character(char c)
+{
+    return isalnum((unsigned char)c) || c == '_';
+}
+
+/* What follows the library's prefix, in a line that has a traced name. */
+static const char *find_traced_name(const char *line, const char **start)
+{
+    for (const char *comma = strchr(line, ','); comma; comma = strchr(comma + 1, ',')) {
+        for (*start = comma; *start > line && is_name_character((*start)[-1]);)
+            --*start;
+        const bool is_prose = comma[1] == ' ' && comma[2] != ',';
+        if (!is_prose && (starts_with(*start, "rocblas_") || starts_with(*start, "shoal_"))) return strchr(*start, '_') + 1;
+    }
+    return NULL;
+}
+
+const char *find_trace_call(const char *line)
+{
+    static const char *const helpers[] = {"create_", "destroy_", "set_", "get_", "start_", "stop_", "is_", "query_", "status_", "initialize"};
+    const char *start, *name = find_traced_name(line, &start);
+    if (!name || memchr(line, '{', start - line)) return NULL;
+    for (size_t i = 0; i < sizeof helpers / sizeof *helpers; i++)
+        if (starts_with(name, helpers[i])) return NULL;
+    return start;
+}
+
+/* A trace does not tell handles apart, so this is exact only where they take turns. */
+void follow_trace(struct log_reader *reader, const char *line)
+{
+    const char *start, *name = find_traced_name(line, &start);
+    if (name && (starts_with(name, "set_pointer_mode,") || starts_with(name, "create_handle,")))
+        reader->device_scalars = starts_with(name, "set_pointer_mode,1");
+}
+
+/* The comma in a complex scalar, (re,im), separates nothing. */
+static void split_fields(char *text, struct fields *fields)
+{
+    fields->count = 0;
+    while (text && fields->count < MAX_FIELDS) {
+        char *comma = strchr(*text == '(' ? strchrnul(text, ')') : text, ',');
+        if (comma) *comma++ = '\0';
+        fields->field[fields->count++] = trim(text);
+        text = comma;
+    }
+}
+
+static void remove_field(struct fields *fields, int place)
+{
+    fields->count--;
+    memmove(&fields->field[place], &fields->field[place + 1], (fields->count - place) * sizeof(char *));
+}
+
+/* rocBLAS traces strided trmv as: ..., A, lda, x, incx, stride_A, incx, stride_x, batch_count. */
+static void reorder_strided_trmv(struct fields *fields)
+{
+    char *x = fields->field[6];
+    fields->field[6] = fields->field[8];
+    fields->field[7] = x;
+    remove_field(fields, 8);
+}
+
+static bool is_null(const char *pointer)
+{
+    return strcmp(pointer, "0") == 0 || strcmp(pointer, "0x0") == 0 || strcmp(pointer, "(nil)") == 0;
+}
+
+static void take_scalar(struct request *request, enum flag flag, char *field)
+{
+    char *comma = strchr(field, ',');
+    if (starts_with(field, "0x")) {
+        request->text[FLAG_POINTER_MODE] = "device"; /* old releases trace the address */
+    } else if (field[0] == '(' && comma && cut_suffix(field, ")")) {
+        *comma = '\0';
+        request->text[flag] = field + 1;
+        request->text[flag + 1] = comma + 1;
+    } else {
+        request->text[flag] = field;
+    }
+}
+
+/* `lacks_output` is for trmm before ROCm 6.0, which had no C. */
+static void take_arguments(struct request *request, const struct call *call, char **field, bool lacks_output)
+{
+    const struct description *description = describe(call);
+    const char *pointers[MAX_OPERANDS] = {0};
+    FOR_EACH_ARGUMENT (argument, call) {
+        if (lacks_output && argument->operand == description->output) continue;
+        if (argument->kind == ARG_DATA) {
+            pointers[argument->operand] = *field;
+            request->null_operands |= (unsigned)is_null(*field) << argument->operand;
+        } else if (argument->kind == ARG_SCALAR) {
+            take_scalar(request, find_flag(argument->flag), *field);
+        } else if (call->layout != VBATCHED || strcmp(*field, "*") != 0) {
+            request->text[find_flag(argument->flag)] = *field;
+        }
+        field++;
+    }
+    const char *output = pointers[description->output];
+    if (description->reused >= 0 && output)
+        request->text[strcmp(pointers[description->reused], output) == 0 ? FLAG_INPLACE : FLAG_OUTOFPLACE] = "1";
+}
+
+/* Removes the fields that follow the arguments. False if the atomics mode is not among them. */
+static bool take_atomics(struct request *request, struct fields *fields)
+{
+    const char *last = fields->count ? fields->field[fields->count - 1] : "";
+    if (strcmp(last, "atomics_allowed") == 0)
+        request->text[FLAG_ATOMICS_ALLOWED] = "1";
+    else if (strcmp(last, "atomics_not_allowed") != 0)
+        return false;
+    fields->count--;
+    return true;
+}
+
+shoal_status read_trace_call(struct log_reader *reader, const char *start)
+{
+    TRY(gather(reader, start));
+    struct request request = {.source = RECORD};
+    char *text = reader->call, *sizes = strstr(text, ",sizes=");
+    const char *name = request.text[FLAG_FUNCTION] = strsep(&text, ",");
+    if (sizes) {
+        *sizes = '\0';
+        request.text[FLAG_SIZES] = sizes + strlen(",sizes=");
+    }
+    if (reader->device_scalars) request.text[FLAG_POINTER_MODE] = "device";
+
+    struct function function;
+    TRY(read_function(&request, &function));
+    if (function.ex) return fail(shoal_status_not_implemented, "%s is not a name that a trace has", name);
+    const struct call call = bare_call(&function);
+    const int expected = describe(&call)->argument_count;
+
+    struct fields fields;
+    split_fields(text, &fields);
+    const bool is_ours = starts_with(name, "shoal_"), has_end = take_atomics(&request, &fields);
+    if (call.routine == TRMV && call.layout == STRIDED && !is_ours && fields.count == expected + 1) reorder_strided_trmv(&fields);
+    const bool is_old_trmm = call.routine == TRMM && !is_ours && !function.out_of_place && fields.count == expected - (call.layout == STRIDED ? 3 : 2);
+
+    if (fields.count != expected && !is_old_trmm)
+        return fail(shoal_status_invalid_value, "%s takes %d arguments, but the line has %d", name, expected, fields.count);
+    if (is_ours && !has_end) return fail(shoal_status_invalid_value, "the line ends before its atomics mode");
+    take_arguments(&request, &call, fields.field, is_old_trmm);
+    return add_request(reader->workload, &request, reader->position, 1);
+}

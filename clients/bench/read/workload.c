@@ -1,0 +1,177 @@
+#include "read/workload.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/error.h"
+#include "read/cases.h"
+#include "read/words.h"
+#include "run/values.h"
+
+struct addition {
+    struct workload *workload;
+    struct settings settings;
+    const char *filter;
+    struct position position;
+    int64_t calls;
+};
+
+/* A case as plain words, with no padding, so that it can be hashed and compared. */
+struct key {
+    double complex alpha, beta;
+    int64_t traits[11], arguments[MAX_ARGUMENTS];
+};
+
+static struct key key_of(const struct bench_case *c)
+{
+    const struct call *call = &c->call;
+    struct key key;
+    memset(&key, 0, sizeof key);
+    key.alpha = c->alpha;
+    key.beta = c->beta;
+    const int64_t traits[] = {call->routine, call->type, call->layout, call->wide, c->alpha_stride, c->beta_stride,
+                              c->device_scalars, c->in_place, c->atomics_allowed, c->distribution, (intptr_t)c->sizes};
+    memcpy(key.traits, traits, sizeof traits);
+    int64_t *next = key.arguments;
+    FOR_EACH_ARGUMENT (argument, call)
+        if (!is_pointer(argument)) *next++ = get_integer(call, argument);
+    return key;
+}
+
+static uint64_t hash_of(const struct bench_case *bench_case)
+{
+    const struct key key = key_of(bench_case);
+    uint64_t words[sizeof key / sizeof(uint64_t)], hash = 0;
+    memcpy(words, &key, sizeof key);
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        hash += random_bits(words[i] + (i << 48));
+    return hash;
+}
+
+static int by_case(const void *left, const void *right)
+{
+    const struct tally *a = left, *b = right;
+    if (a->hash != b->hash) return a->hash < b->hash ? -1 : 1;
+    const struct key key_a = key_of(&a->bench_case), key_b = key_of(&b->bench_case);
+    return memcmp(&key_a, &key_b, sizeof key_a);
+}
+
+static shoal_status add_tally(struct workload *workload, const struct tally *model)
+{
+    /* A refusal is well-formed, whichever status the library gives it. */
+    if (check_case(&model->bench_case) != shoal_status_success) return shoal_status_invalid_size;
+
+    struct tally *tally = malloc(sizeof *tally);
+    if (tally) *tally = *model;
+    if (!tally || !tsearch(tally, &workload->tree, by_case)) {
+        free(tally);
+        return out_of_memory();
+    }
+    *(workload->last ? &workload->last->next : &workload->first) = tally;
+    workload->last = tally;
+    workload->distinct++;
+    return shoal_status_success;
+}
+
+static shoal_status count_calls(struct tally *tally, int log, int64_t calls)
+{
+    int64_t total;
+    if (__builtin_add_overflow(tally->calls, calls, &total))
+        return fail(shoal_status_invalid_value, "the call counts add up to over 2^63");
+    if (!tally->shares || tally->shares->log != log) {
+        struct share *share = malloc(sizeof *share);
+        if (!share) return out_of_memory();
+        *share = (struct share){.log = log, .next = tally->shares};
+        tally->shares = share;
+    }
+    tally->shares->calls += calls;
+    tally->calls = total;
+    return shoal_status_success;
+}
+
+static shoal_status take_case(void *context, const struct bench_case *bench_case, const char *mended)
+{
+    const struct addition *addition = context;
+    struct workload *workload = addition->workload;
+    if (addition->filter && !strstr(function_name(&bench_case->call).text, addition->filter)) return shoal_status_success;
+
+    const struct tally model = {*bench_case, addition->settings, addition->position, .hash = hash_of(bench_case)};
+    struct tally *const *known = tfind(&model, &workload->tree, by_case);
+    if (!known) {
+        TRY(add_tally(workload, &model));
+        if (*mended) report(workload, addition->position, "note", mended);
+    }
+    struct tally *tally = known ? *known : workload->last;
+    tally->settings.verify |= addition->settings.verify;
+    TRY(count_calls(tally, workload->log, addition->calls));
+
+    if (workload->echo) {
+        struct line line;
+        format_case(&line, bench_case);
+        fprintf(workload->echo, "%s\n", line.text);
+    }
+    return shoal_status_success;
+}
+
+shoal_status add_request(struct workload *workload, const struct request *request, struct position position,
+                         int64_t calls)
+{
+    struct addition addition = {workload, DEFAULT_SETTINGS, .position = position, .calls = calls};
+    TRY(read_settings(request, &addition.settings));
+    if (workload->command_line) {
+        TRY(read_settings(workload->command_line, &addition.settings));
+        addition.filter = workload->command_line->text[FLAG_FUNCTION_FILTER];
+    }
+    return read_cases(request, &(struct case_reader){&workload->size_files, position.file, take_case, &addition});
+}
+
+shoal_status add_command(struct workload *workload, const char *flags)
+{
+    char *copy = strdup(flags), *text = copy;
+    if (!copy) return out_of_memory();
+    struct words words;
+    struct request request = {.source = COMMAND_LINE};
+    shoal_status status = split_words(&text, &words);
+    if (status == shoal_status_success) {
+        read_flags(&request, words.count, words.word);
+        status = add_request(workload, &request, (struct position){0}, 1);
+    }
+    free(copy);
+    return status;
+}
+
+static void free_tally(void *node)
+{
+    struct tally *tally = node;
+    while (tally->shares) {
+        struct share *share = tally->shares;
+        tally->shares = share->next;
+        free(share);
+    }
+    free(tally);
+}
+
+void free_workload(struct workload *workload)
+{
+    tdestroy(workload->tree, free_tally);
+    free_size_files(&workload->size_files);
+    *workload = (struct workload){0};
+}
+
+void report(const struct workload *workload, struct position position, const char *kind, const char *message)
+{
+    FILE *out = workload->messages ? workload->messages : stderr;
+    if (position.file)
+        fprintf(out, "%s:%ld: %s: %s\n", position.file, position.line, kind, message);
+    else
+        fprintf(out, "shoal-bench: %s: %s\n", kind, message);
+}
+
+void report_failed(struct workload *workload, struct position position, shoal_status status)
+{
+    const bool is_malformed = status == shoal_status_invalid_value;
+    const bool is_rejected = status == shoal_status_invalid_size || status == shoal_status_invalid_pointer;
+    ++*(is_malformed ? &workload->malformed : &workload->skipped);
+    report(workload, position, is_malformed ? "malformed or cut off" : is_rejected ? "skipped, rejected" : "skipped", shoal_last_error());
+}

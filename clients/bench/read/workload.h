@@ -1,0 +1,59 @@
+/* The distinct cases of some commands or logs, with how often each was called. */
+#pragma once
+
+#include <stdio.h>
+
+#include "read/settings.h"
+#include "read/size_file.h"
+
+/* Where a call stands. On the command line, the file is null. */
+struct position {
+    const char *file;
+    long line;
+};
+
+struct tally {
+    struct bench_case bench_case;
+    struct settings settings;
+    struct position first;
+    int64_t calls;
+    /* The calls in each log that has any, the latest log first. */
+    struct share {
+        int log;
+        int64_t calls;
+        struct share *next;
+    } *shares;
+
+    uint64_t hash;
+    struct tally *next; /* in order of first appearance */
+};
+
+/* Start it at zero, and set any of the first three. */
+struct workload {
+    const struct request *command_line; /* its settings override those of the logs */
+    FILE *echo;                         /* gets each call as a bench line */
+    FILE *messages;                     /* gets the reports on what is not run, in place of stderr */
+
+    struct tally *first, *last;
+    int64_t distinct, skipped, malformed;
+    int log; /* the number of logs that have been read */
+
+    void *tree;
+    struct size_files size_files;
+};
+
+/* Adds the request's cases. invalid_value means that it is malformed, and any other failure that it cannot be
+ * run. */
+shoal_status add_request(struct workload *workload, const struct request *request, struct position position,
+                         int64_t calls);
+
+/* Adds the cases of flags such as "-f trsm -r d -m 8..512". */
+shoal_status add_command(struct workload *workload, const char *flags);
+
+void free_workload(struct workload *workload);
+
+/* Prints "FILE:LINE: kind: message". */
+void report(const struct workload *workload, struct position position, const char *kind, const char *message);
+
+/* Reports and counts a failure of add_request. */
+void report_failed(struct workload *workload, struct position position, shoal_status status);

@@ -1,0 +1,13 @@
+#include "run/size_table.h"
+
+#include <strings.h>
+
+const char *const SIZE_COLUMN_NAMES[SIZE_COLUMNS] = {"m", "n", "k", "lda", "ldb", "ldc", "incx", "incy"};
+
+enum size_column find_size_column(const char *name)
+{
+    enum size_column column = 0;
+    while (column < SIZE_COLUMNS && strcasecmp(name, SIZE_COLUMN_NAMES[column]) != 0)
+        column++;
+    return column;
+}
