@@ -1,5 +1,5 @@
-/* Commands of shoal-bench and rocblas-bench. What precedes the program's name (a prompt, variables, mpirun) is
- * passed over. */
+/* Commands of shoal-bench and rocblas-bench. What precedes the program's name (a prompt, variables, mpirun)
+ * is passed over. */
 #include <string.h>
 
 #include "api/error.h"
@@ -30,7 +30,9 @@ static bool has_call_flags(const char *flags)
 const char *find_bench_call(const char *line)
 {
     for (const char *dash = strstr(line, "-bench"); dash; dash = strstr(dash + 1, "-bench")) {
-        const char *owner = follows(line, dash, "shoal") ? "shoal" : follows(line, dash, "rocblas") ? "rocblas" : NULL;
+        const char *owner = follows(line, dash, "shoal")     ? "shoal"
+                            : follows(line, dash, "rocblas") ? "rocblas"
+                                                             : NULL;
         if (owner && has_call_flags(skip_program(dash))) return dash - strlen(owner);
     }
     return NULL;
@@ -41,7 +43,8 @@ static shoal_status gather_command(struct log_reader *reader, const char *start)
     TRY(gather(reader, start));
     while (cut_suffix(trim(reader->call), "\\")) {
         reader->length = strlen(reader->call);
-        if (!next_line(&reader->lines)) return fail(shoal_status_invalid_value, "the file ends after a backslash");
+        if (!next_line(&reader->lines))
+            return fail(shoal_status_invalid_value, "the file ends after a backslash");
         TRY(gather(reader, reader->lines.text));
     }
     return shoal_status_success;
@@ -67,7 +70,8 @@ shoal_status read_bench_call(struct log_reader *reader, const char *start)
         const shoal_status status = read_command(reader, &text);
         const char *next = find_bench_call(text);
         if (!next) return status;
-        if (status != shoal_status_success && status != shoal_status_continue) report_failed(reader->workload, reader->position, status);
+        if (status != shoal_status_success && status != shoal_status_continue)
+            report_failed(reader->workload, reader->position, status);
         text += next - text;
     }
 }

@@ -21,17 +21,21 @@ struct draft {
     char mended[256];
 };
 
-static shoal_status read_option(const struct request *request, enum flag flag, enum argument_kind kind, int64_t *value)
+static shoal_status read_option(const struct request *request, enum flag flag, enum argument_kind kind,
+                                int64_t *value)
 {
-    static const char *const letters[] = {
-        [ARG_SIDE] = "L or R", [ARG_FILL] = "U or L", [ARG_OPERATION] = "N, T or C", [ARG_DIAGONAL] = "N or U"};
+    static const char *const letters[] = {[ARG_SIDE] = "L or R",
+                                          [ARG_FILL] = "U or L",
+                                          [ARG_OPERATION] = "N, T or C",
+                                          [ARG_DIAGONAL] = "N or U"};
     const char *text = request->text[flag] ? request->text[flag] : (const char[]){letters[kind][0], '\0'};
     const bool is_logged = request->source != COMMAND_LINE;
     *value = text[0] && !text[1] ? option_value(kind, text[0]) : 0;
     if (*value) return shoal_status_success;
     /* Logs show an invalid enum as a blank or a question mark, and old ones show every enum as a number. */
     if (is_logged && text[strspn(text, " ?")] == '\0') return shoal_status_success;
-    if (is_logged && isdigit((unsigned char)text[0]) && strlen(text) <= 3) return read_integer(request, flag, 0, value);
+    if (is_logged && isdigit((unsigned char)text[0]) && strlen(text) <= 3)
+        return read_integer(request, flag, 0, value);
     return bad_value(request, flag, letters[kind]);
 }
 
@@ -55,8 +59,8 @@ static shoal_status read_batch_count(const struct draft *draft, int64_t *count)
     const bool is_given = draft->request->text[FLAG_BATCH_COUNT];
     *count = is_given ? swept_value(&draft->sweep, FLAG_BATCH_COUNT) : sizes ? sizes->count : 1;
     if (!sizes || *count == sizes->count) return shoal_status_success;
-    return fail(shoal_status_invalid_value, "--batch_count is %" PRId64 ", but %s has %" PRId64 " problems", *count,
-                sizes->path, sizes->count);
+    return fail(shoal_status_invalid_value, "--batch_count is %" PRId64 ", but %s has %" PRId64 " problems",
+                *count, sizes->path, sizes->count);
 }
 
 static shoal_status tight_stride(const struct call *call, int operand, int64_t *stride)
@@ -71,16 +75,18 @@ static shoal_status tight_stride(const struct call *call, int operand, int64_t *
 static shoal_status mend(struct draft *draft, const struct argument *argument, int64_t least, int64_t *value)
 {
     const struct call *call = &draft->bench_case.call;
-    if (call->routine != GEMM || call->layout == VBATCHED || draft->request->source == RECORD) return shoal_status_success;
+    if (call->routine != GEMM || call->layout == VBATCHED || draft->request->source == RECORD)
+        return shoal_status_success;
     bool any_stride = false;
     TRY(read_switch(draft->request, FLAG_ANY_STRIDE, &any_stride));
     const bool is_output_stride = argument->kind == ARG_STRIDE && argument->operand == describe(call)->output;
-    if (*value >= least || (argument->kind != ARG_LEADING && (!is_output_stride || any_stride))) return shoal_status_success;
+    if (*value >= least || (argument->kind != ARG_LEADING && (!is_output_stride || any_stride)))
+        return shoal_status_success;
 
     *value = least;
     const size_t length = strlen(draft->mended);
-    snprintf(draft->mended + length, sizeof draft->mended - length, "%s%s raised to %" PRId64, length ? ", " : "",
-             argument->flag, least);
+    snprintf(draft->mended + length, sizeof draft->mended - length, "%s%s raised to %" PRId64,
+             length ? ", " : "", argument->flag, least);
     return shoal_status_success;
 }
 
@@ -89,7 +95,8 @@ static shoal_status read_distance(struct draft *draft, const struct argument *ar
 {
     const struct call *call = &draft->bench_case.call;
     int64_t tight = 1;
-    if (argument->kind == ARG_LEADING) tight = call->layout == VBATCHED ? 0 : tight_ld(call, argument->operand);
+    if (argument->kind == ARG_LEADING)
+        tight = call->layout == VBATCHED ? 0 : tight_ld(call, argument->operand);
     if (argument->kind == ARG_STRIDE) TRY(tight_stride(call, argument->operand, &tight));
     *value = tight;
     TRY(read_integer(draft->request, find_flag(argument->flag), INT64_MIN, value));
@@ -110,14 +117,17 @@ static shoal_status read_argument(struct draft *draft, const struct argument *ar
         TRY(read_distance(draft, argument, &value));
 
     if (argument->kind != ARG_STRIDE && llabs(value) > INT32_MAX) {
-        if (call->layout == VBATCHED) return bad_value(draft->request, find_flag(argument->flag), "below 2^31 in a variable-size batch");
+        if (call->layout == VBATCHED)
+            return bad_value(draft->request, find_flag(argument->flag),
+                             "below 2^31 in a variable-size batch");
         call->wide = true;
     }
     set_integer(call, argument, value);
     return shoal_status_success;
 }
 
-static shoal_status read_scalar_flags(const struct draft *draft, enum flag flag, enum flag stride_flag, double complex *value, int64_t *stride)
+static shoal_status read_scalar_flags(const struct draft *draft, enum flag flag, enum flag stride_flag,
+                                      double complex *value, int64_t *stride)
 {
     const struct call *call = &draft->bench_case.call;
     double re = creal(*value), im = 0;
@@ -129,7 +139,8 @@ static shoal_status read_scalar_flags(const struct draft *draft, enum flag flag,
     double complex rounded;
     store(call->type, &rounded, CMPLX(re, im));
     *value = load(call->type, &rounded);
-    if (isfinite(re + im) && isinf(cabs(*value))) return fail(shoal_status_invalid_value, "%s is too large for the type", flag_name(flag));
+    if (isfinite(re + im) && isinf(cabs(*value)))
+        return fail(shoal_status_invalid_value, "%s is too large for the type", flag_name(flag));
     return shoal_status_success;
 }
 
@@ -138,16 +149,19 @@ static shoal_status read_scalars(struct draft *draft)
     struct bench_case *bench_case = &draft->bench_case;
     FOR_EACH_ARGUMENT (argument, &bench_case->call) {
         if (argument->kind != ARG_SCALAR) continue;
-        if (find_flag(argument->flag) == FLAG_ALPHA)
-            TRY(read_scalar_flags(draft, FLAG_ALPHA, FLAG_ALPHA_STRIDE, &bench_case->alpha, &bench_case->alpha_stride));
+        if (!is_beta(argument))
+            TRY(read_scalar_flags(draft, FLAG_ALPHA, FLAG_ALPHA_STRIDE, &bench_case->alpha,
+                                  &bench_case->alpha_stride));
         else
-            TRY(read_scalar_flags(draft, FLAG_BETA, FLAG_BETA_STRIDE, &bench_case->beta, &bench_case->beta_stride));
+            TRY(read_scalar_flags(draft, FLAG_BETA, FLAG_BETA_STRIDE, &bench_case->beta,
+                                  &bench_case->beta_stride));
     }
     const bool has_strides = bench_case->alpha_stride || bench_case->beta_stride;
     int on_device = has_strides;
     TRY(read_choice(draft->request, FLAG_POINTER_MODE, "host, device", &on_device));
     bench_case->device_scalars = on_device;
-    if (has_strides && !on_device) return bad_value(draft->request, FLAG_POINTER_MODE, "device where scalars have a stride");
+    if (has_strides && !on_device)
+        return bad_value(draft->request, FLAG_POINTER_MODE, "device where scalars have a stride");
     return shoal_status_success;
 }
 
@@ -157,7 +171,8 @@ static shoal_status read_aliasing(struct draft *draft)
     const struct request *request = draft->request;
     struct call *call = &draft->bench_case.call;
     if (describe(call)->reused < 0) return shoal_status_success;
-    struct operand *input = &call->operands[describe(call)->reused], *output = &call->operands[describe(call)->output];
+    struct operand *input = &call->operands[describe(call)->reused],
+                   *output = &call->operands[describe(call)->output];
 
     bool apart = draft->function.out_of_place, together = draft->function.ex;
     TRY(read_switch(request, FLAG_OUTOFPLACE, &apart));
@@ -178,19 +193,13 @@ static shoal_status read_aliasing(struct draft *draft)
 static shoal_status check_logged_pointers(const struct draft *draft)
 {
     const struct bench_case *bench_case = &draft->bench_case;
-    const bool on_host = !bench_case->device_scalars;
-    struct call call = bench_case->call;
-    double complex storage[MAX_ARGUMENTS], *next = storage;
-    FOR_EACH_ARGUMENT (argument, &call) {
-        bool is_null = argument->kind == ARG_DATA && draft->request->null_operands >> argument->operand & 1;
-        if (argument->kind == ARG_SCALAR) {
-            const double complex value = find_flag(argument->flag) == FLAG_ALPHA ? bench_case->alpha : bench_case->beta;
-            store(call.type, next, value);
-            is_null = on_host && isnan(creal(value));
-        }
-        if (is_pointer(argument) || is_extent(argument)) set_pointer(&call, argument, is_null ? NULL : next++);
-    }
-    const shoal_status status = check_call(&call, on_host ? shoal_pointer_mode_host : shoal_pointer_mode_device);
+    double complex storage[MAX_ARGUMENTS];
+    struct call call = stand_in_call(bench_case, storage);
+    if (!bench_case->device_scalars && isnan(creal(bench_case->alpha))) call.alpha = NULL;
+    if (!bench_case->device_scalars && isnan(creal(bench_case->beta))) call.beta = NULL;
+    for (int i = 0; i < MAX_OPERANDS; i++)
+        if (draft->request->null_operands >> i & 1) call.operands[i].data = NULL;
+    const shoal_status status = check_call(&call, pointer_mode(bench_case));
     return status == shoal_status_invalid_pointer ? status : shoal_status_success;
 }
 
@@ -216,17 +225,21 @@ static shoal_status read_size_source(struct draft *draft, const struct case_read
     int distribution = UNIFORM;
     TRY(read_choice(request, FLAG_DISTRIBUTION, "uniform, skewed", &distribution));
     if (bench_case->call.layout != VBATCHED)
-        return request->text[FLAG_SIZES] ? bad_value(request, FLAG_FUNCTION, "a _vbatched function to take --sizes") : shoal_status_success;
+        return request->text[FLAG_SIZES]
+                   ? bad_value(request, FLAG_FUNCTION, "a _vbatched function to take --sizes")
+                   : shoal_status_success;
 
     if (!request->text[FLAG_SIZES]) {
         bench_case->distribution = distribution;
         const bool is_unknown = request->source == RECORD && !request->text[FLAG_M] && !request->text[FLAG_N];
-        return is_unknown ? fail(shoal_status_not_implemented, "its sizes were not logged") : shoal_status_success;
+        return is_unknown ? fail(shoal_status_not_implemented, "its sizes were not logged")
+                          : shoal_status_success;
     }
     TRY(load_sizes(reader->size_files, request->text[FLAG_SIZES], reader->log, &bench_case->sizes));
     const struct size_table *sizes = bench_case->sizes;
     if (!sizes->has[SIZE_N] || (!sizes->has[SIZE_M] && takes_m(&bench_case->call)))
-        return fail(shoal_status_invalid_value, "%s has no column %s", sizes->path, sizes->has[SIZE_N] ? "m" : "n");
+        return fail(shoal_status_invalid_value, "%s has no column %s", sizes->path,
+                    sizes->has[SIZE_N] ? "m" : "n");
     return shoal_status_success;
 }
 
@@ -241,7 +254,8 @@ static shoal_status start_case(struct draft *draft, const struct case_reader *re
     int api = 0; /* the odd ones are _64 */
     TRY(read_choice(request, FLAG_API, "0, 1, 2, 3, C, C_64, FORTRAN, FORTRAN_64", &api));
     draft->function.wide |= api % 2;
-    *bench_case = (struct bench_case){.call = bare_call(&draft->function), .alpha = 1, .named_ex = draft->function.ex};
+    *bench_case =
+        (struct bench_case){.call = bare_call(&draft->function), .alpha = 1, .named_ex = draft->function.ex};
     if (bench_case->call.routine == TRSM_INV || bench_case->call.routine == TRTRI_DIAG) {
         bench_case->call.block = DEFAULT_BLOCK;
         TRY(read_integer(request, FLAG_BLOCK, -INT32_MAX, &bench_case->call.block));

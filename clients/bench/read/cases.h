@@ -6,7 +6,7 @@
 #include "run/case.h"
 
 struct case_reader {
-    struct size_files *size_files;
+    struct index *size_files;
     const char *log; /* the file that holds the request, or null */
     /* `mended` says which arguments were raised to make the call valid; it is empty if none was. */
     shoal_status (*take)(void *context, const struct bench_case *bench_case, const char *mended);

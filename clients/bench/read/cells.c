@@ -14,7 +14,8 @@ struct splitter {
 static struct splitter start_row(struct cells *cells, char separator)
 {
     cells->count = 0;
-    return (struct splitter){.cells = cells, .separator = separator, .start = cells->text, .end = cells->text};
+    return (struct splitter){
+        .cells = cells, .separator = separator, .start = cells->text, .end = cells->text};
 }
 
 static bool end_cell(struct splitter *splitter)
@@ -39,7 +40,8 @@ static bool add_text(struct splitter *splitter, const char *text)
             *splitter->end++ = *++text;
         else if (*text == '"' && (splitter->quoted || !*skip_blanks(splitter->start)))
             splitter->quoted = !splitter->quoted;
-        else if (splitter->quoted || (*text != splitter->separator && (*text != '\t' || splitter->separator != ' ')))
+        else if (splitter->quoted ||
+                 (*text != splitter->separator && (*text != '\t' || splitter->separator != ' ')))
             *splitter->end++ = *text;
         else if (!end_cell(splitter))
             return false;

@@ -11,7 +11,8 @@ struct cells {
     char text[MAX_LINE + 1];
 };
 
-/* A separator of ' ' stands for any run of blanks. False if a quote stays open or there are too many cells. */
+/* A separator of ' ' stands for any run of blanks. False if a quote stays open or there are too many cells.
+ */
 bool split_cells(const char *row, char separator, struct cells *cells);
 
 /* Splits the current line, with as many more as a quoted cell runs over. */

@@ -13,8 +13,8 @@ struct log_reader {
     size_t length;
     char call[MAX_LINE + 1]; /* its text, gathered from one line or more */
 
-    bool device_scalars;    /* the pointer mode that a trace has last set */
-    char noted_keys[1024];  /* unknown YAML keys that have been reported */
+    bool device_scalars;   /* the pointer mode that a trace has last set */
+    char noted_keys[1024]; /* unknown YAML keys that have been reported */
 };
 
 /* Adds to the reader's `call`. */

@@ -67,7 +67,8 @@ static bool parse_name(const char *text, struct function *function)
 static shoal_status read_type(const struct request *request, enum flag flag, enum type *type)
 {
     int choice;
-    if (read_choice(request, flag, "f32_r, f64_r, f32_c, f64_c, s, d, c, z", &choice) == shoal_status_success) {
+    if (read_choice(request, flag, "f32_r, f64_r, f32_c, f64_c, s, d, c, z", &choice) ==
+        shoal_status_success) {
         *type = choice % TYPE_COUNT;
         return shoal_status_success;
     }
@@ -87,7 +88,8 @@ static shoal_status read_types(const struct request *request, enum type *type)
         if (!request->text[flag]) continue;
         const enum type before = *type;
         TRY(read_type(request, flag, type));
-        if (is_settled && *type != before) return fail(shoal_status_not_implemented, "shoalBLAS does not mix types");
+        if (is_settled && *type != before)
+            return fail(shoal_status_not_implemented, "shoalBLAS does not mix types");
         is_settled = true;
     }
     return shoal_status_success;
@@ -109,6 +111,6 @@ shoal_status read_function(const struct request *request, struct function *funct
     }
     const struct call call = bare_call(function);
     if (call_exists(&call)) return shoal_status_success;
-    return fail(shoal_status_not_implemented, "%s has no type %s: ger is real, geru and gerc are complex", name,
-                precision_name(call.type));
+    return fail(shoal_status_not_implemented, "%s has no type %s: ger is real, geru and gerc are complex",
+                name, precision_name(call.type));
 }

@@ -58,7 +58,8 @@ static shoal_status choose_format(struct log_reader *reader, const struct format
     }
     if (is_suite && *chosen == YAML)
         return fail(shoal_status_invalid_value,
-                    "%s is a rocBLAS test suite, not a log: run it through rocblas-bench with ROCBLAS_LAYER=2, and replay what that logs",
+                    "%s is a rocBLAS test suite, not a log: run it through rocblas-bench with "
+                    "ROCBLAS_LAYER=2, and replay what that logs",
                     reader->position.file);
     return shoal_status_success;
 }
@@ -84,7 +85,8 @@ static shoal_status read_calls(struct log_reader *reader, const struct format *f
     }
     TRY(check_end(lines, reader->position.file));
     if (has_calls) return shoal_status_success;
-    return fail(shoal_status_invalid_value, "%s holds no call: no bench line, trace line or YAML entry", reader->position.file);
+    return fail(shoal_status_invalid_value, "%s holds no call: no bench line, trace line or YAML entry",
+                reader->position.file);
 }
 
 shoal_status read_log_file(struct workload *workload, FILE *file, const char *name)
@@ -100,10 +102,10 @@ shoal_status read_log_file(struct workload *workload, FILE *file, const char *na
     shoal_status status = choose_format(reader, &format);
     if (status == shoal_status_success) {
         reader->lines = (struct lines){.file = file};
-        status = fseeko(file, start, SEEK_SET) == 0 ? read_calls(reader, format) : fail(shoal_status_invalid_value, "%s: %m", name);
+        status = fseeko(file, start, SEEK_SET) == 0 ? read_calls(reader, format)
+                                                    : fail(shoal_status_invalid_value, "%s: %m", name);
     }
     free(reader);
-    workload->log++;
     return status;
 }
 
@@ -120,8 +122,9 @@ static shoal_status read_through_copy(struct workload *workload, FILE *pipe, con
         is_text = !memchr(chunk, '\0', length);
     }
     const bool is_copied = copy && !ferror(pipe) && !ferror(copy) && fseeko(copy, 0, SEEK_SET) == 0;
-    const shoal_status status = is_copied ? read_log_file(workload, copy, name)
-                                          : fail(shoal_status_invalid_value, "%s: cannot copy it to a temporary file: %m", name);
+    const shoal_status status =
+        is_copied ? read_log_file(workload, copy, name)
+                  : fail(shoal_status_invalid_value, "%s: cannot copy it to a temporary file: %m", name);
     if (copy) fclose(copy);
     return status;
 }
@@ -131,8 +134,10 @@ shoal_status read_log(struct workload *workload, const char *path)
     const bool is_standard_input = strcmp(path, "-") == 0;
     const char *name = is_standard_input ? "(standard input)" : path;
     FILE *file = is_standard_input ? stdin : fopen(path, "r");
+    workload->log++;
     if (!file) return fail(shoal_status_invalid_value, "%s: %m", path);
-    const shoal_status status = ftello(file) >= 0 ? read_log_file(workload, file, name) : read_through_copy(workload, file, name);
+    const shoal_status status =
+        ftello(file) >= 0 ? read_log_file(workload, file, name) : read_through_copy(workload, file, name);
     if (!is_standard_input) fclose(file);
     return status;
 }

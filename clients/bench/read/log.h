@@ -3,7 +3,8 @@
 
 #include "read/workload.h"
 
-/* Adds the file's calls, and reports those that it cannot. It fails if the file is unreadable or holds no call.
+/* Adds the file's calls, and reports those that it cannot. It fails if the file is unreadable or holds no
+ * call.
  * "-" is standard input. The workload keeps the pointer `path`. */
 shoal_status read_log(struct workload *workload, const char *path);
 

@@ -3,12 +3,12 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "api/error.h"
+#include "read/index.h"
 
 enum takes { VALUE, LETTER, NOTHING, FILES };
 
@@ -112,17 +112,19 @@ static const struct spelling {
 
 enum { SPELLING_COUNT = sizeof SPELLINGS / sizeof *SPELLINGS };
 
+static bool is_spelled(const void *spelling, const void *text)
+{
+    return strcmp(((const struct spelling *)spelling)->text, text) == 0;
+}
+
 /* Hashed, because a long log looks up tens of millions. */
 static const struct spelling *find_spelling(const char *text)
 {
-    static struct hsearch_data table;
-    ENTRY *found;
-    if (!table.table) {
-        if (!hcreate_r((size_t)4 * SPELLING_COUNT, &table)) return NULL;
-        for (const struct spelling *each = SPELLINGS; each < SPELLINGS + SPELLING_COUNT; each++)
-            hsearch_r((ENTRY){(char *)each->text, (void *)each}, ENTER, &found, &table);
-    }
-    return hsearch_r((ENTRY){.key = (char *)text}, FIND, &found, &table) ? found->data : NULL;
+    static struct index index;
+    while (index.count < SPELLING_COUNT)
+        if (!add_to_index(&index, hash_text(SPELLINGS[index.count].text), (void *)&SPELLINGS[index.count]))
+            return NULL;
+    return find_in_index(&index, hash_text(text), is_spelled, text);
 }
 
 enum flag find_flag(const char *spelling)
@@ -187,15 +189,16 @@ shoal_status check_words(const struct request *request)
     const char *word = request->bad_word;
     if (!word) return shoal_status_success;
     if (request->fault == MISSING_VALUE) return fail(shoal_status_invalid_value, "%s needs a value", word);
-    if (request->fault == STRAY_WORD) return fail(shoal_status_invalid_value, "'%.80s' belongs to no flag", word);
+    if (request->fault == STRAY_WORD)
+        return fail(shoal_status_invalid_value, "'%.80s' belongs to no flag", word);
     return fail(shoal_status_invalid_value, "unknown flag '%.80s'%s", word,
                 strchr(word, '=') ? ": put a blank between a flag and its value" : "");
 }
 
 shoal_status bad_value(const struct request *request, enum flag flag, const char *expected)
 {
-    return fail(shoal_status_invalid_value, "%s is '%.80s', but must be %s", flag_name(flag), request->text[flag],
-                expected);
+    return fail(shoal_status_invalid_value, "%s is '%.80s', but must be %s", flag_name(flag),
+                request->text[flag], expected);
 }
 
 shoal_status read_integer(const struct request *request, enum flag flag, int64_t least, int64_t *value)
@@ -207,9 +210,11 @@ shoal_status read_integer(const struct request *request, enum flag flag, int64_t
     const int64_t number = strtoll(text, &end, 10);
     if (end == text || *end) return bad_value(request, flag, "a whole number");
     /* The spare bit lets a size be rounded up or negated. */
-    if (errno || number > INT64_MAX / 2 || number < -(INT64_MAX / 2)) return bad_value(request, flag, "below 2^62 in size");
+    if (errno || number > INT64_MAX / 2 || number < -(INT64_MAX / 2))
+        return bad_value(request, flag, "below 2^62 in size");
     if (number < least)
-        return fail(shoal_status_invalid_value, "%s is %s, but must be at least %" PRId64, flag_name(flag), text, least);
+        return fail(shoal_status_invalid_value, "%s is %s, but must be at least %" PRId64, flag_name(flag),
+                    text, least);
     *value = number;
     return shoal_status_success;
 }
@@ -239,7 +244,8 @@ shoal_status read_choice(const struct request *request, enum flag flag, const ch
         }
         choice += length + strspn(choice + length, ", ");
     }
-    return fail(shoal_status_invalid_value, "%s is '%.80s', but must be one of: %s", flag_name(flag), text, choices);
+    return fail(shoal_status_invalid_value, "%s is '%.80s', but must be one of: %s", flag_name(flag), text,
+                choices);
 }
 
 shoal_status read_switch(const struct request *request, enum flag flag, bool *value)

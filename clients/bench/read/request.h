@@ -28,12 +28,13 @@ enum flag {
 };
 // clang-format on
 
-/* rocblas-bench mends some bad arguments, and scripts rely on it. A record of a call is taken as it stands. */
-enum source { COMMAND_LINE, ROCBLAS_SCRIPT, RECORD };
+/* rocblas-bench mends some bad arguments, and scripts rely on it. A record of a call is taken as it stands.
+ */
+enum request_source { COMMAND_LINE, ROCBLAS_SCRIPT, RECORD };
 
 struct request {
     const char *text[FLAG_COUNT]; /* null where not given; "1" for a switch */
-    enum source source;
+    enum request_source source;
     unsigned null_operands; /* a bit for each that a trace shows to be null */
 
     /* The first word that made no sense. It is an error only in a call that we could otherwise run. */

@@ -6,10 +6,12 @@ const struct settings DEFAULT_SETTINGS = {.timing = {.warm_ups = 2, .iterations 
 
 static shoal_status read_initialization(const struct request *request, enum initialization *initialization)
 {
-    static const enum initialization meanings[] = {HPL, RAND_INT, TRIG_FLOAT, ZERO, RAND_INT_ZERO_ONE, DENORM, DENORM, RAND_INT};
+    static const enum initialization meanings[] = {HPL,    RAND_INT, TRIG_FLOAT, ZERO, RAND_INT_ZERO_ONE,
+                                                   DENORM, DENORM,   RAND_INT};
     int choice = *initialization;
     TRY(read_choice(request, FLAG_INITIALIZATION,
-                    "hpl, rand_int, trig_float, zero, rand_int_zero_one, denorm, denorm2, random_int", &choice));
+                    "hpl, rand_int, trig_float, zero, rand_int_zero_one, denorm, denorm2, random_int",
+                    &choice));
     *initialization = meanings[choice];
     return shoal_status_success;
 }

@@ -2,7 +2,6 @@
 
 #include <limits.h>
 #include <math.h>
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -21,8 +20,9 @@ struct table {
     struct cells cells;
 };
 
-#define bad_row(table, format, ...) \
-    fail(shoal_status_invalid_value, "%s:%ld: " format, (table)->sizes->path, (table)->lines.number, __VA_ARGS__)
+#define bad_row(table, format, ...)                                                                  \
+    fail(shoal_status_invalid_value, "%s:%ld: " format, (table)->sizes->path, (table)->lines.number, \
+         __VA_ARGS__)
 
 /* Besides the flags' names, the API's. */
 static enum size_column heading(const char *cell)
@@ -47,7 +47,8 @@ static shoal_status take_header(struct table *table)
     for (int i = 0; i < table->cells.count; i++) {
         const enum size_column column = heading(table->cells.cell[i]);
         if (column == SIZE_COLUMNS) continue;
-        if (table->sizes->has[column]) return bad_row(table, "the header names %s twice", table->cells.cell[i]);
+        if (table->sizes->has[column])
+            return bad_row(table, "the header names %s twice", table->cells.cell[i]);
         table->sizes->has[column] = true;
         table->places[column] = i;
     }
@@ -93,7 +94,8 @@ static shoal_status read_cell(const struct table *table, enum size_column column
     const double real = strtod(number, &end);
     if ((size_t)(end - number) != strlen(cell) || real != floor(real))
         return bad_row(table, "%s is '%.40s', but must be a whole number", name, cell);
-    if (real > INT32_MAX || real < INT32_MIN) return bad_row(table, "%s is %s, which is beyond 32 bits", name, cell);
+    if (real > INT32_MAX || real < INT32_MIN)
+        return bad_row(table, "%s is %s, which is beyond 32 bits", name, cell);
     *value = (int32_t)real;
     return shoal_status_success;
 }
@@ -111,7 +113,8 @@ static shoal_status add_problem(struct table *table)
     *problem = (struct problem_sizes){.line = table->lines.number};
     for (enum size_column column = 0; column < SIZE_COLUMNS; column++) {
         if (sizes->has[column]) TRY(read_cell(table, column, &problem->values[column]));
-        if (problem->values[column] > sizes->largest[column]) sizes->largest[column] = problem->values[column];
+        if (problem->values[column] > sizes->largest[column])
+            sizes->largest[column] = problem->values[column];
     }
     return shoal_status_success;
 }
@@ -120,7 +123,8 @@ static bool repeats_header(const struct table *table)
 {
     for (enum size_column column = 0; column < SIZE_COLUMNS; column++) {
         const int place = table->places[column];
-        if (table->sizes->has[column] && (place >= table->cells.count || heading(table->cells.cell[place]) != column))
+        if (table->sizes->has[column] &&
+            (place >= table->cells.count || heading(table->cells.cell[place]) != column))
             return false;
     }
     return true;
@@ -152,7 +156,8 @@ static shoal_status read_table(struct table *table)
         TRY(table->separator ? read_row(table) : seek_header(table));
     }
     TRY(check_end(&table->lines, path));
-    if (!table->separator) return fail(shoal_status_invalid_value, "%s has no header: start it with a line such as m,n", path);
+    if (!table->separator)
+        return fail(shoal_status_invalid_value, "%s has no header: start it with a line such as m,n", path);
     return shoal_status_success;
 }
 
@@ -184,18 +189,17 @@ void free_size_table(struct size_table *sizes)
     free(sizes);
 }
 
-static int by_path(const void *left, const void *right)
+static bool has_path(const void *sizes, const void *path)
 {
-    return strcmp(((const struct size_table *)left)->path, ((const struct size_table *)right)->path);
+    return strcmp(((const struct size_table *)sizes)->path, path) == 0;
 }
 
-static const struct size_table *find_loaded(const struct size_files *files, const char *path)
+static const struct size_table *find_loaded(const struct index *files, const char *path)
 {
-    struct size_table *const *found = tfind(&(struct size_table){.path = (char *)path}, &files->tree, by_path);
-    return found ? *found : NULL;
+    return find_in_index(files, hash_text(path), has_path, path);
 }
 
-static shoal_status load_path(struct size_files *files, const char *path, const struct size_table **sizes)
+static shoal_status load_path(struct index *files, const char *path, const struct size_table **sizes)
 {
     if ((*sizes = find_loaded(files, path))) return shoal_status_success;
     FILE *file = fopen(path, "r");
@@ -204,7 +208,7 @@ static shoal_status load_path(struct size_files *files, const char *path, const 
     const shoal_status status = read_sizes(file, path, &table);
     fclose(file);
     TRY(status);
-    if (!tsearch(table, &files->tree, by_path)) {
+    if (!add_to_index(files, hash_text(path), table)) {
         free_size_table(table);
         return out_of_memory();
     }
@@ -219,7 +223,8 @@ static bool is_regular_file(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-shoal_status load_sizes(struct size_files *files, const char *path, const char *log, const struct size_table **sizes)
+shoal_status load_sizes(struct index *files, const char *path, const char *log,
+                        const struct size_table **sizes)
 {
     if (!log) return load_path(files, path, sizes);
 
@@ -234,13 +239,12 @@ shoal_status load_sizes(struct size_files *files, const char *path, const char *
     return fail(shoal_status_invalid_value, "cannot find the sizes file %s, there or beside the log", path);
 }
 
-static void free_node(void *sizes)
+static void free_item(void *sizes)
 {
     free_size_table(sizes);
 }
 
-void free_size_files(struct size_files *files)
+void free_size_files(struct index *files)
 {
-    tdestroy(files->tree, free_node);
-    files->tree = NULL;
+    free_index(files, free_item);
 }

@@ -20,9 +20,10 @@ static shoal_status read_range(const struct request *request, enum flag flag, st
         return shoal_status_success;
     }
     int length = 0;
-    const int fields = sscanf(text, "%18" SCNd64 "..%18" SCNd64 "%n..%18" SCNd64 "%n", &range->first, &range->last,
-                              &length, &range->step, &length);
-    if (fields >= 2 && !text[length] && range->first >= 0 && range->first <= range->last && (fields == 2 || range->step > 0))
+    const int fields = sscanf(text, "%18" SCNd64 "..%18" SCNd64 "%n..%18" SCNd64 "%n", &range->first,
+                              &range->last, &length, &range->step, &length);
+    if (fields >= 2 && !text[length] && range->first >= 0 && range->first <= range->last &&
+        (fields == 2 || range->step > 0))
         return shoal_status_success;
     return bad_value(request, flag, "a size, or a rising sweep such as 8..512 or 8..512..8");
 }
@@ -44,7 +45,8 @@ shoal_status read_sweep(const struct request *request, struct sweep *sweep)
     }
     struct sweep trial = *sweep;
     for (int points = 1; advance_sweep(&trial); points++)
-        if (points == MAX_POINTS) return fail(shoal_status_invalid_value, "the sweep has over %d cases", MAX_POINTS);
+        if (points == MAX_POINTS)
+            return fail(shoal_status_invalid_value, "the sweep has over %d cases", MAX_POINTS);
     return shoal_status_success;
 }
 

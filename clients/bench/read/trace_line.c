@@ -25,14 +25,16 @@ static const char *find_traced_name(const char *line, const char **start)
         for (*start = comma; *start > line && is_name_character((*start)[-1]);)
             --*start;
         const bool is_prose = comma[1] == ' ' && comma[2] != ',';
-        if (!is_prose && (starts_with(*start, "rocblas_") || starts_with(*start, "shoal_"))) return strchr(*start, '_') + 1;
+        if (!is_prose && (starts_with(*start, "rocblas_") || starts_with(*start, "shoal_")))
+            return strchr(*start, '_') + 1;
     }
     return NULL;
 }
 
 const char *find_trace_call(const char *line)
 {
-    static const char *const helpers[] = {"create_", "destroy_", "set_", "get_", "start_", "stop_", "is_", "query_", "status_", "initialize"};
+    static const char *const helpers[] = {"create_", "destroy_", "set_",   "get_",    "start_",
+                                          "stop_",   "is_",      "query_", "status_", "initialize"};
     const char *start, *name = find_traced_name(line, &start);
     if (!name || memchr(line, '{', start - line)) return NULL;
     for (size_t i = 0; i < sizeof helpers / sizeof *helpers; i++)
@@ -113,7 +115,8 @@ static void take_arguments(struct request *request, const struct call *call, cha
     }
     const char *output = pointers[description->output];
     if (description->reused >= 0 && output)
-        request->text[strcmp(pointers[description->reused], output) == 0 ? FLAG_INPLACE : FLAG_OUTOFPLACE] = "1";
+        request->text[strcmp(pointers[description->reused], output) == 0 ? FLAG_INPLACE : FLAG_OUTOFPLACE] =
+            "1";
 }
 
 /* Removes the fields that follow the arguments. False if the atomics mode is not among them. */
@@ -149,11 +152,14 @@ shoal_status read_trace_call(struct log_reader *reader, const char *start)
     struct fields fields;
     split_fields(text, &fields);
     const bool is_ours = starts_with(name, "shoal_"), has_end = take_atomics(&request, &fields);
-    if (call.routine == TRMV && call.layout == STRIDED && !is_ours && fields.count == expected + 1) reorder_strided_trmv(&fields);
-    const bool is_old_trmm = call.routine == TRMM && !is_ours && !function.out_of_place && fields.count == expected - (call.layout == STRIDED ? 3 : 2);
+    if (call.routine == TRMV && call.layout == STRIDED && !is_ours && fields.count == expected + 1)
+        reorder_strided_trmv(&fields);
+    const bool is_old_trmm = call.routine == TRMM && !is_ours && !function.out_of_place &&
+                             fields.count == expected - (call.layout == STRIDED ? 3 : 2);
 
     if (fields.count != expected && !is_old_trmm)
-        return fail(shoal_status_invalid_value, "%s takes %d arguments, but the line has %d", name, expected, fields.count);
+        return fail(shoal_status_invalid_value, "%s takes %d arguments, but the line has %d", name, expected,
+                    fields.count);
     if (is_ours && !has_end) return fail(shoal_status_invalid_value, "the line ends before its atomics mode");
     take_arguments(&request, &call, fields.field, is_old_trmm);
     return add_request(reader->workload, &request, reader->position, 1);

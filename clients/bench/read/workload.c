@@ -1,6 +1,5 @@
 #include "read/workload.h"
 
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,8 +29,9 @@ static struct key key_of(const struct bench_case *c)
     memset(&key, 0, sizeof key);
     key.alpha = c->alpha;
     key.beta = c->beta;
-    const int64_t traits[] = {call->routine, call->type, call->layout, call->wide, c->alpha_stride, c->beta_stride,
-                              c->device_scalars, c->in_place, c->atomics_allowed, c->distribution, (intptr_t)c->sizes};
+    const int64_t traits[] = {call->routine,      call->type,      call->layout,      call->wide,
+                              c->alpha_stride,    c->beta_stride,  c->device_scalars, c->in_place,
+                              c->atomics_allowed, c->distribution, (intptr_t)c->sizes};
     memcpy(key.traits, traits, sizeof traits);
     int64_t *next = key.arguments;
     FOR_EACH_ARGUMENT (argument, call)
@@ -39,32 +39,29 @@ static struct key key_of(const struct bench_case *c)
     return key;
 }
 
-static uint64_t hash_of(const struct bench_case *bench_case)
+static uint64_t hash_key(const struct key *key)
 {
-    const struct key key = key_of(bench_case);
-    uint64_t words[sizeof key / sizeof(uint64_t)], hash = 0;
-    memcpy(words, &key, sizeof key);
+    uint64_t words[sizeof *key / sizeof(uint64_t)], hash = 0;
+    memcpy(words, key, sizeof *key);
     for (size_t i = 0; i < sizeof words / sizeof *words; i++)
         hash += random_bits(words[i] + (i << 48));
     return hash;
 }
 
-static int by_case(const void *left, const void *right)
+static bool has_key(const void *tally, const void *key)
 {
-    const struct tally *a = left, *b = right;
-    if (a->hash != b->hash) return a->hash < b->hash ? -1 : 1;
-    const struct key key_a = key_of(&a->bench_case), key_b = key_of(&b->bench_case);
-    return memcmp(&key_a, &key_b, sizeof key_a);
+    const struct key own = key_of(&((const struct tally *)tally)->bench_case);
+    return memcmp(&own, key, sizeof own) == 0;
 }
 
-static shoal_status add_tally(struct workload *workload, const struct tally *model)
+static shoal_status add_tally(struct workload *workload, uint64_t hash, const struct tally *model)
 {
     /* A refusal is well-formed, whichever status the library gives it. */
     if (check_case(&model->bench_case) != shoal_status_success) return shoal_status_invalid_size;
 
     struct tally *tally = malloc(sizeof *tally);
     if (tally) *tally = *model;
-    if (!tally || !tsearch(tally, &workload->tree, by_case)) {
+    if (!tally || !add_to_index(&workload->tallies, hash, tally)) {
         free(tally);
         return out_of_memory();
     }
@@ -94,15 +91,20 @@ static shoal_status take_case(void *context, const struct bench_case *bench_case
 {
     const struct addition *addition = context;
     struct workload *workload = addition->workload;
-    if (addition->filter && !strstr(function_name(&bench_case->call).text, addition->filter)) return shoal_status_success;
+    if (addition->filter && !strstr(function_name(&bench_case->call).text, addition->filter))
+        return shoal_status_success;
 
-    const struct tally model = {*bench_case, addition->settings, addition->position, .hash = hash_of(bench_case)};
-    struct tally *const *known = tfind(&model, &workload->tree, by_case);
-    if (!known) {
-        TRY(add_tally(workload, &model));
+    const struct key key = key_of(bench_case);
+    const uint64_t hash = hash_key(&key);
+    struct tally *tally = find_in_index(&workload->tallies, hash, has_key, &key);
+    if (!tally) {
+        TRY(add_tally(workload, hash,
+                      &(struct tally){.bench_case = *bench_case,
+                                      .settings = addition->settings,
+                                      .first = addition->position}));
+        tally = workload->last;
         if (*mended) report(workload, addition->position, "note", mended);
     }
-    struct tally *tally = known ? *known : workload->last;
     tally->settings.verify |= addition->settings.verify;
     TRY(count_calls(tally, workload->log, addition->calls));
 
@@ -123,7 +125,8 @@ shoal_status add_request(struct workload *workload, const struct request *reques
         TRY(read_settings(workload->command_line, &addition.settings));
         addition.filter = workload->command_line->text[FLAG_FUNCTION_FILTER];
     }
-    return read_cases(request, &(struct case_reader){&workload->size_files, position.file, take_case, &addition});
+    return read_cases(request,
+                      &(struct case_reader){&workload->size_files, position.file, take_case, &addition});
 }
 
 shoal_status add_command(struct workload *workload, const char *flags)
@@ -141,9 +144,9 @@ shoal_status add_command(struct workload *workload, const char *flags)
     return status;
 }
 
-static void free_tally(void *node)
+static void free_tally(void *item)
 {
-    struct tally *tally = node;
+    struct tally *tally = item;
     while (tally->shares) {
         struct share *share = tally->shares;
         tally->shares = share->next;
@@ -154,7 +157,7 @@ static void free_tally(void *node)
 
 void free_workload(struct workload *workload)
 {
-    tdestroy(workload->tree, free_tally);
+    free_index(&workload->tallies, free_tally);
     free_size_files(&workload->size_files);
     *workload = (struct workload){0};
 }
@@ -172,6 +175,10 @@ void report_failed(struct workload *workload, struct position position, shoal_st
 {
     const bool is_malformed = status == shoal_status_invalid_value;
     const bool is_rejected = status == shoal_status_invalid_size || status == shoal_status_invalid_pointer;
-    ++*(is_malformed ? &workload->malformed : &workload->skipped);
-    report(workload, position, is_malformed ? "malformed or cut off" : is_rejected ? "skipped, rejected" : "skipped", shoal_last_error());
+    ++*(is_malformed ? &workload->errors : &workload->skipped);
+    report(workload, position,
+           is_malformed  ? "malformed or cut off"
+           : is_rejected ? "skipped, rejected"
+                         : "skipped",
+           shoal_last_error());
 }

@@ -22,9 +22,8 @@ struct tally {
         int log;
         int64_t calls;
         struct share *next;
-    } *shares;
+    } * shares;
 
-    uint64_t hash;
     struct tally *next; /* in order of first appearance */
 };
 
@@ -35,11 +34,10 @@ struct workload {
     FILE *messages;                     /* gets the reports on what is not run, in place of stderr */
 
     struct tally *first, *last;
-    int64_t distinct, skipped, malformed;
-    int log; /* the number of logs that have been read */
+    int64_t distinct, skipped, errors;
+    int log; /* the one being read, counted from 1 */
 
-    void *tree;
-    struct size_files size_files;
+    struct index tallies, size_files;
 };
 
 /* Adds the request's cases. invalid_value means that it is malformed, and any other failure that it cannot be

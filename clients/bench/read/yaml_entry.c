@@ -1,5 +1,5 @@
-/* Entries of a profile log or a --yaml list. Each goes to libyaml by itself, so that other output between them,
- * or one that is broken, costs no other entry. */
+/* Entries of a profile log or a --yaml list. Each goes to libyaml by itself, so that other output between
+ * them, or one that is broken, costs no other entry. */
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
@@ -57,10 +57,14 @@ static shoal_status gather_entry(struct log_reader *reader, const char *start)
 /* `continue` until the entry's map ends. */
 static shoal_status take_event(const yaml_event_t *event, bool *in_map, struct entry_words *words)
 {
-    if (event->type == YAML_MAPPING_END_EVENT || event->type == YAML_STREAM_END_EVENT) return shoal_status_success;
+    if (event->type == YAML_MAPPING_END_EVENT || event->type == YAML_STREAM_END_EVENT)
+        return shoal_status_success;
     if (event->type != YAML_SCALAR_EVENT) {
-        const bool is_nested = *in_map || (event->type == YAML_SEQUENCE_START_EVENT && event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE);
-        if (is_nested) return fail(shoal_status_invalid_value, "nesting is past the limit: a value cannot be a list, a map or an alias");
+        const bool is_nested = *in_map || (event->type == YAML_SEQUENCE_START_EVENT &&
+                                           event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE);
+        if (is_nested)
+            return fail(shoal_status_invalid_value,
+                        "nesting is past the limit: a value cannot be a list, a map or an alias");
         *in_map = event->type == YAML_MAPPING_START_EVENT;
         return shoal_status_continue;
     }
@@ -83,8 +87,9 @@ static shoal_status parse_entry(const char *text, size_t length, struct entry_wo
     shoal_status status = shoal_status_continue;
     while (status == shoal_status_continue) {
         yaml_event_t event;
-        status = yaml_parser_parse(&parser, &event) ? take_event(&event, &in_map, words)
-                                                    : fail(shoal_status_invalid_value, "bad YAML: %s", parser.problem);
+        status = yaml_parser_parse(&parser, &event)
+                     ? take_event(&event, &in_map, words)
+                     : fail(shoal_status_invalid_value, "bad YAML: %s", parser.problem);
         yaml_event_delete(&event);
     }
     yaml_parser_delete(&parser);
@@ -95,8 +100,10 @@ static shoal_status parse_entry(const char *text, size_t length, struct entry_wo
 static enum flag flag_of_key(const char *key)
 {
     static const char *const others[][2] = {
-        {"transA", "--transposeA"}, {"transB", "--transposeB"}, {"norm_check", "-v"}, {"unit_check", "-t"},
-        {"rocblas_function", "-f"}, {"shoal_function", "-f"}, {"call_count", "call_count"}, {"HMM", "--HMM"}, {"name", "--name_filter"}, {"category", "--name_filter"},
+        {"transA", "--transposeA"},    {"transB", "--transposeB"}, {"norm_check", "-v"},
+        {"unit_check", "-t"},          {"rocblas_function", "-f"}, {"shoal_function", "-f"},
+        {"call_count", "call_count"},  {"HMM", "--HMM"},           {"name", "--name_filter"},
+        {"category", "--name_filter"},
     };
     char spelling[32] = "--";
     const size_t length = strlen(key);
@@ -135,7 +142,8 @@ static shoal_status add_entry(struct log_reader *reader, const struct entry_word
         const enum flag flag = flag_of_key(word[i]);
         if (flag <= FLAG_COMPUTE_TYPE) request.text[flag] = word[i + 1];
     }
-    if (!request.text[FLAG_FUNCTION]) return fail(shoal_status_invalid_value, "the entry has no rocblas_function or shoal_function");
+    if (!request.text[FLAG_FUNCTION])
+        return fail(shoal_status_invalid_value, "the entry has no rocblas_function or shoal_function");
     struct function function;
     TRY(read_function(&request, &function));
     const struct call call = bare_call(&function);
@@ -162,7 +170,8 @@ static shoal_status add_entry(struct log_reader *reader, const struct entry_word
 shoal_status read_yaml_call(struct log_reader *reader, const char *start)
 {
     TRY(gather_entry(reader, start));
-    const bool is_call = strstr(reader->call, "function") || strstr(reader->call, "rocblas_") || starts_with(reader->call, "{ shoal");
+    const bool is_call = strstr(reader->call, "function") || strstr(reader->call, "rocblas_") ||
+                         starts_with(reader->call, "{ shoal");
     if (!is_call) return shoal_status_continue;
     struct entry_words words;
     TRY(parse_entry(reader->call, reader->length, &words));

@@ -52,7 +52,8 @@ static enum size_column column_of(const struct size_table *sizes, const struct a
 }
 
 /* Makes a plain call of one problem. `row` is its row of the table, or null if its sizes are set already. */
-static struct call complete_problem(const struct bench_case *bench_case, struct call problem, const int32_t *row)
+static struct call complete_problem(const struct bench_case *bench_case, struct call problem,
+                                    const int32_t *row)
 {
     const bool varies = problem.layout == VBATCHED;
     problem.layout = PLAIN;
@@ -83,12 +84,45 @@ struct call problem_call(const struct bench_case *bench_case, int64_t index)
 
 struct call largest_problem(const struct bench_case *bench_case)
 {
-    return complete_problem(bench_case, bench_case->call, bench_case->sizes ? bench_case->sizes->largest : NULL);
+    return complete_problem(bench_case, bench_case->call,
+                            bench_case->sizes ? bench_case->sizes->largest : NULL);
 }
 
 double complex problem_scalar(double complex value, int64_t stride, int64_t index)
 {
     return stride ? value * (1 - (double)(index % 3) / 8) : value;
+}
+
+struct call stand_in_call(const struct bench_case *bench_case, double complex storage[MAX_ARGUMENTS])
+{
+    struct call call = bench_case->call;
+    FOR_EACH_ARGUMENT (argument, &call) {
+        store(call.type, storage, is_beta(argument) ? bench_case->beta : bench_case->alpha);
+        if (is_pointer(argument) || (is_extent(argument) && call.layout == VBATCHED))
+            set_pointer(&call, argument, storage);
+        storage++;
+    }
+    if (bench_case->in_place)
+        call.operands[describe(&call)->output].data = call.operands[describe(&call)->reused].data;
+    return call;
+}
+
+shoal_pointer_mode pointer_mode(const struct bench_case *bench_case)
+{
+    return bench_case->device_scalars ? shoal_pointer_mode_device : shoal_pointer_mode_host;
+}
+
+static shoal_atomics_mode atomics_mode(const struct bench_case *bench_case)
+{
+    return bench_case->atomics_allowed ? shoal_atomics_allowed : shoal_atomics_not_allowed;
+}
+
+shoal_status configure_handle(shoal_handle handle, const struct bench_case *bench_case)
+{
+    TRY(shoal_set_pointer_mode(handle, pointer_mode(bench_case)));
+    TRY(shoal_set_atomics_mode(handle, atomics_mode(bench_case)));
+    TRY(shoal_set_batch_alpha_stride(handle, bench_case->alpha_stride));
+    return shoal_set_batch_beta_stride(handle, bench_case->beta_stride);
 }
 
 static shoal_status check_problem(const struct call *problem)
@@ -156,8 +190,8 @@ void format_case(struct line *line, const struct bench_case *bench_case)
     const struct call_notes notes = {
         .alpha = {creal(bench_case->alpha), cimag(bench_case->alpha), .stride = bench_case->alpha_stride},
         .beta = {creal(bench_case->beta), cimag(bench_case->beta), .stride = bench_case->beta_stride},
-        .pointer_mode = bench_case->device_scalars ? shoal_pointer_mode_device : shoal_pointer_mode_host,
-        .atomics_mode = bench_case->atomics_allowed ? shoal_atomics_allowed : shoal_atomics_not_allowed,
+        .pointer_mode = pointer_mode(bench_case),
+        .atomics_mode = atomics_mode(bench_case),
         .out_of_place = !bench_case->in_place,
         .sizes_file = bench_case->sizes ? bench_case->sizes->path : NULL,
     };

@@ -22,6 +22,11 @@ struct bench_case {
     const struct size_table *sizes;
 };
 
+static inline bool is_beta(const struct argument *argument)
+{
+    return argument->offset == offsetof(struct call, beta);
+}
+
 /* One problem of the batch, as a plain call. */
 struct call problem_call(const struct bench_case *bench_case, int64_t index);
 /* Likewise, with the largest of each size. */
@@ -30,6 +35,13 @@ struct call largest_problem(const struct bench_case *bench_case);
 /* Where each problem has its own scalar, neighbours differ, so that a check sees one read in another's place.
  */
 double complex problem_scalar(double complex value, int64_t stride, int64_t index);
+
+/* The call with pointers that will do for checking and planning it, but not for running it. */
+struct call stand_in_call(const struct bench_case *bench_case, double complex storage[MAX_ARGUMENTS]);
+
+shoal_pointer_mode pointer_mode(const struct bench_case *bench_case);
+/* Gives the handle the case's modes and scalar strides. */
+shoal_status configure_handle(shoal_handle handle, const struct bench_case *bench_case);
 
 /* Fails with the library's reason if it would refuse the call. */
 shoal_status check_case(const struct bench_case *bench_case);

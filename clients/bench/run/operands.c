@@ -176,11 +176,11 @@ static shoal_status make_scalars(struct operands *operands)
     struct call *call = &operands->call;
     FOR_EACH_ARGUMENT (argument, call) {
         if (argument->kind != ARG_SCALAR) continue;
-        const bool is_beta = argument->offset == offsetof(struct call, beta);
-        const double complex value = is_beta ? bench_case->beta : bench_case->alpha;
-        const int64_t stride = is_beta ? bench_case->beta_stride : bench_case->alpha_stride;
-        const void *scalar = &operands->host_scalars[is_beta];
-        store(call->type, &operands->host_scalars[is_beta], value);
+        const double complex value = is_beta(argument) ? bench_case->beta : bench_case->alpha;
+        const int64_t stride = is_beta(argument) ? bench_case->beta_stride : bench_case->alpha_stride;
+        double complex *on_host = &operands->host_scalars[is_beta(argument)];
+        const void *scalar = on_host;
+        store(call->type, on_host, value);
         if (bench_case->device_scalars) TRY(make_device_scalar(operands, value, stride, &scalar));
         set_pointer(call, argument, scalar);
     }
@@ -203,16 +203,6 @@ static shoal_status invert_blocks(const struct operands *operands)
         .batch_count = solve->layout == STRIDED && solve->operands[1].stride == 0 ? 1 : solve->batch_count,
     };
     return is_empty(solve) ? shoal_status_success : run_call(operands->rig->helper, &inversion);
-}
-
-static shoal_status configure_handle(shoal_handle handle, const struct bench_case *bench_case)
-{
-    TRY(shoal_set_pointer_mode(handle, bench_case->device_scalars ? shoal_pointer_mode_device
-                                                                  : shoal_pointer_mode_host));
-    TRY(shoal_set_atomics_mode(handle, bench_case->atomics_allowed ? shoal_atomics_allowed
-                                                                   : shoal_atomics_not_allowed));
-    TRY(shoal_set_batch_alpha_stride(handle, bench_case->alpha_stride));
-    return shoal_set_batch_beta_stride(handle, bench_case->beta_stride);
 }
 
 static shoal_status make_all(struct operands *operands, enum initialization initialization)

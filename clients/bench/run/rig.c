@@ -3,7 +3,6 @@
 #include <malloc.h>
 
 #include "api/error.h"
-#include "backend/backend.h"
 #include "plan/plan.h"
 
 /* No card has a last-level cache of half this much for each of its processors. */
@@ -11,10 +10,8 @@ enum { FILLER_ROWS = 1 << 14, FILLER_COLUMNS_PER_PROCESSOR = 32 };
 
 static shoal_status equip(struct rig *rig, int device)
 {
-    struct device description;
     TRY(backend_set_device(device));
-    TRY(backend_describe(device, &description));
-    rig->processors = description.processors;
+    TRY(backend_describe(device, &rig->device));
 
     TRY(shoal_create_handle(&rig->handle));
     TRY(shoal_create_handle(&rig->helper));
@@ -64,7 +61,7 @@ shoal_status lend_workspace(struct rig *rig, size_t bytes)
 /* A gemv does the reading. A fill would leave dirty lines, and the timed call would pay to write them. */
 shoal_status evict_caches(struct rig *rig)
 {
-    const int64_t m = FILLER_ROWS, n = (int64_t)FILLER_COLUMNS_PER_PROCESSOR * rig->processors;
+    const int64_t m = FILLER_ROWS, n = (int64_t)FILLER_COLUMNS_PER_PROCESSOR * rig->device.processors;
     if (!rig->cache_filler) {
         const size_t bytes = (m * n + m + n) * sizeof(float);
         TRY(backend_malloc((void **)&rig->cache_filler, bytes));

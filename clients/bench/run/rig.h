@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/call.h"
+#include "backend/backend.h"
 
 struct rig {
     shoal_handle handle; /* for the calls under test */
@@ -9,7 +10,7 @@ struct rig {
     void *stream, *begin, *end;
     void *workspace;
     float *cache_filler; /* allocated at the first eviction */
-    int processors;
+    struct device device;
 };
 
 /* Selects the device. After a failure there is nothing to close. */

@@ -1,0 +1,117 @@
+#include "measure.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "api/check.h"
+#include "api/error.h"
+#include "plan/plan.h"
+
+/* A vendor's loop over a large batch is repeated only until it has made this many calls. */
+enum { ENOUGH_VENDOR_CALLS = 20000 };
+
+static shoal_status time_vendor(const struct vendor *vendor, const struct operands *operands,
+                                struct timing timing, double *us)
+{
+    struct vendor_calls calls;
+    shoal_status status = prepare_vendor_calls(&calls, vendor, operands);
+    const int64_t enough = 1 + ENOUGH_VENDOR_CALLS / (calls.count + 1);
+    if (calls.count > 1 && timing.iterations > enough) timing.iterations = enough;
+    /* Vendors load a kernel at its first use, which is not what anyone means to time. */
+    if (timing.warm_ups == 0 || timing.warm_ups > enough) timing.warm_ups = 1;
+    if (status == shoal_status_success) status = time_work(operands, vendor_work(&calls), &timing, us);
+    release_vendor_calls(&calls);
+    return status;
+}
+
+static void report_wrong(const struct workload *workload, const struct result *result)
+{
+    struct line line;
+    char message[sizeof line.text + 64];
+    format_case(&line, &result->tally->bench_case);
+    snprintf(message, sizeof message, "problem %" PRId64 ", largest residual %g: %s",
+             result->verdict.first_wrong, result->verdict.worst.largest, line.text);
+    report(workload, result->tally->first, "WRONG RESULT", message);
+}
+
+static shoal_status measure_operands(const struct workload *workload, const struct operands *operands,
+                                     const struct vendor *vendor, struct result *result)
+{
+    const struct settings *settings = &result->tally->settings;
+    result->cost = case_cost(&operands->bench_case);
+    TRY(time_work(operands, LIBRARY_CALL, &settings->timing, &result->us));
+    if (vendor &&
+        time_vendor(vendor, operands, settings->timing, &result->vendor_us) != shoal_status_success) {
+        result->vendor_us = NAN;
+        report(workload, result->tally->first, "not compared", shoal_last_error());
+    }
+    return settings->verify ? verify_work(operands, LIBRARY_CALL, &result->verdict) : shoal_status_success;
+}
+
+static shoal_status measure(const struct workload *workload, struct rig *rig, const struct vendor *vendor,
+                            struct result *result)
+{
+    const struct tally *tally = result->tally;
+    struct operands operands;
+    TRY(lend_workspace(rig, tally->settings.workspace));
+    TRY(set_up_operands(&operands, rig, &tally->bench_case, tally->settings.initialization));
+    const shoal_status status = measure_operands(workload, &operands, vendor, result);
+    release_operands(&operands);
+    return status;
+}
+
+/* The cursor goes back to the start of the line, so whatever comes next writes over it. */
+static void show_progress(int64_t done, int64_t all)
+{
+    if (all == 1 || !isatty(STDERR_FILENO)) return;
+    if (done < all)
+        fprintf(stderr, "[%" PRId64 "/%" PRId64 "]\r", done + 1, all);
+    else
+        fputs("\033[K", stderr);
+}
+
+shoal_status measure_workload(struct workload *workload, struct rig *rig, const struct vendor *vendor,
+                              struct column_choice columns, struct results *results)
+{
+    *results = (struct results){calloc(workload->distinct + 1, sizeof *results->each),
+                                .vendor = vendor ? vendor->kind->name : NULL};
+    if (!results->each) return out_of_memory();
+    int64_t done = 0;
+    for (const struct tally *tally = workload->first; tally; tally = tally->next) {
+        struct result result = {.tally = tally, .vendor_us = NAN};
+        show_progress(done++, workload->distinct);
+        const shoal_status status = measure(workload, rig, vendor, &result);
+        if (status != shoal_status_success) {
+            const bool is_skipped = status == shoal_status_memory_error && tally->first.file;
+            ++*(is_skipped ? &workload->skipped : &workload->errors);
+            report(workload, tally->first, is_skipped ? "skipped" : "failed", shoal_last_error());
+            continue;
+        }
+        print_columns(stdout, &result, columns);
+        fflush(stdout);
+        if (is_wrong(&result)) report_wrong(workload, &result);
+        results->each[results->count++] = result;
+    }
+    show_progress(done, workload->distinct);
+    return shoal_status_success;
+}
+
+shoal_status explain_workload(const struct workload *workload, struct rig *rig)
+{
+    for (const struct tally *tally = workload->first; tally; tally = tally->next) {
+        struct line line;
+        format_case(&line, &tally->bench_case);
+        printf("\n%s\n", line.text);
+
+        double complex storage[MAX_ARGUMENTS];
+        const struct call call = stand_in_call(&tally->bench_case, storage);
+        TRY(configure_handle(rig->handle, &tally->bench_case));
+        if (check_call(&call, pointer_mode(&tally->bench_case)) == shoal_status_continue)
+            explain_call(rig->handle, &call, stdout);
+        else
+            puts("nothing to do");
+    }
+    return shoal_status_success;
+}

@@ -1,0 +1,59 @@
+#include "read/index.h"
+
+#include <stdlib.h>
+
+/* FNV-1a */
+uint64_t hash_text(const char *text)
+{
+    uint64_t hash = 0xCBF29CE484222325U;
+    for (; *text; text++)
+        hash = (hash ^ (unsigned char)*text) * 0x100000001B3U;
+    return hash;
+}
+
+static struct index_slot *slot_at(const struct index *index, uint64_t place)
+{
+    return &index->slots[place & (index->capacity - 1)];
+}
+
+void *find_in_index(const struct index *index, uint64_t hash,
+                    bool (*matches)(const void *item, const void *key), const void *key)
+{
+    for (uint64_t place = hash; index->count && slot_at(index, place)->item; place++) {
+        const struct index_slot *slot = slot_at(index, place);
+        if (slot->hash == hash && matches(slot->item, key)) return slot->item;
+    }
+    return NULL;
+}
+
+static void place_item(struct index *index, struct index_slot slot)
+{
+    uint64_t place = slot.hash;
+    while (slot_at(index, place)->item)
+        place++;
+    *slot_at(index, place) = slot;
+    index->count++;
+}
+
+bool add_to_index(struct index *index, uint64_t hash, void *item)
+{
+    if (2 * index->count >= index->capacity) {
+        struct index larger = {.capacity = index->capacity ? 2 * index->capacity : 16};
+        larger.slots = calloc(larger.capacity, sizeof *larger.slots);
+        if (!larger.slots) return false;
+        for (size_t i = 0; i < index->capacity; i++)
+            if (index->slots[i].item) place_item(&larger, index->slots[i]);
+        free(index->slots);
+        *index = larger;
+    }
+    place_item(index, (struct index_slot){hash, item});
+    return true;
+}
+
+void free_index(struct index *index, void (*free_item)(void *item))
+{
+    for (size_t i = 0; i < index->capacity; i++)
+        if (index->slots[i].item) free_item(index->slots[i].item);
+    free(index->slots);
+    *index = (struct index){0};
+}

@@ -1,0 +1,53 @@
+/* What was measured of one distinct case. */
+#pragma once
+
+#include "read/workload.h"
+#include "run/cost.h"
+#include "run/verify.h"
+
+struct result {
+    const struct tally *tally;
+    struct cost cost;
+    double us, vendor_us;   /* of one call; NaN where the vendor was not timed */
+    struct verdict verdict; /* if the tally's settings ask for one */
+};
+
+struct results {
+    struct result *each;
+    int64_t count;
+    const char *vendor; /* its name, or null without --compare */
+};
+
+static inline double total_us(const struct result *result)
+{
+    return result->us * (double)result->tally->calls;
+}
+
+/* In units of 10^9 a second. */
+static inline double rate(double amount, double us)
+{
+    return us > 0 ? amount / us / 1e3 : 0;
+}
+
+static inline bool is_wrong(const struct result *result)
+{
+    return result->tally->settings.verify && !result->verdict.worst.within_rounding;
+}
+
+/* A header line and a value line, as rocblas-bench prints them. */
+struct column_choice {
+    bool function, types, vendor;
+};
+void print_columns(FILE *out, const struct result *result, struct column_choice choice);
+
+/* One tidy table: a row for each result, and the same columns for every routine. */
+void print_table(FILE *out, const struct results *results);
+
+/* Ranks the results by their share of the time, which reorders them. With several logs, it compares those
+ * too. */
+void print_summary(FILE *out, struct results *results, const struct workload *workload, char *const *logs);
+
+double sum_of_times(const struct results *results);
+
+/* The name that -f takes. */
+const char *bench_name(const struct bench_case *bench_case);

@@ -1,0 +1,133 @@
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "report/result.h"
+
+double sum_of_times(const struct results *results)
+{
+    double us = 0;
+    for (int64_t i = 0; i < results->count; i++)
+        us += total_us(&results->each[i]);
+    return us;
+}
+
+static int by_falling_time(const void *left, const void *right)
+{
+    const double a = total_us(left), b = total_us(right);
+    return (a < b) - (a > b);
+}
+
+static double percent(double part, double whole)
+{
+    return whole > 0 ? 100 * part / whole : 0;
+}
+
+/* Without the program's name, so that a replay of this output does not take the row for a call. */
+static void print_call(FILE *out, const struct result *result)
+{
+    struct line line;
+    format_case(&line, &result->tally->bench_case);
+    fprintf(out, "  %s%s\n", strchr(line.text, ' ') + 1, is_wrong(result) ? "  WRONG" : "");
+}
+
+static void print_ranking(FILE *out, const struct results *results)
+{
+    const double all_us = sum_of_times(results);
+    fprintf(out, "\n%6s %9s %11s %10s %9s %8s", "share", "calls", "total ms", "us", "GFLOP/s", "GB/s");
+    if (results->vendor) fprintf(out, " %7s us %8s", results->vendor, "speed-up");
+    fputs("  call\n", out);
+    for (const struct result *result = results->each; result < results->each + results->count; result++) {
+        fprintf(out, "%5.1f%% %9" PRId64 " %11.3f %10.1f %9.5g %8.4g", percent(total_us(result), all_us),
+                result->tally->calls, total_us(result) / 1e3, result->us,
+                rate(result->cost.flops, result->us), rate(result->cost.bytes, result->us));
+        if (results->vendor && isnan(result->vendor_us))
+            fprintf(out, " %10s %8s", "-", "-");
+        else if (results->vendor)
+            fprintf(out, " %10.1f %8.2f", result->vendor_us, result->vendor_us / result->us);
+        print_call(out, result);
+    }
+}
+
+static double time_in_log(const struct results *results, int log)
+{
+    double us = 0;
+    for (int64_t i = 0; i < results->count; i++)
+        for (const struct share *share = results->each[i].tally->shares; share && share->log >= log;
+             share = share->next)
+            if (share->log == log) us += results->each[i].us * (double)share->calls;
+    return us;
+}
+
+/* Where each log is a rank's, the run waits for the slowest. */
+static void print_imbalance(FILE *out, const struct results *results, int count, char *const *logs)
+{
+    const double all_us = sum_of_times(results);
+    double most = 0;
+    int slowest = 0;
+    fprintf(out, "\n%6s %11s  log\n", "share", "total ms");
+    for (int i = 0; i < count; i++) {
+        const double us = time_in_log(results, i + 1);
+        fprintf(out, "%5.1f%% %11.3f  %s\n", percent(us, all_us), us / 1e3, logs[i]);
+        if (us > most) slowest = i;
+        most = fmax(most, us);
+    }
+    if (most > 0)
+        fprintf(out, "imbalance: %s takes %.2f times the mean of %d logs\n", logs[slowest],
+                most * count / all_us, count);
+}
+
+static void print_totals(FILE *out, const struct results *results)
+{
+    double calls = 0, flops = 0, bytes = 0;
+    for (const struct result *result = results->each; result < results->each + results->count; result++) {
+        const double count = (double)result->tally->calls;
+        calls += count;
+        flops += count * result->cost.flops;
+        bytes += count * result->cost.bytes;
+    }
+    const double us = sum_of_times(results);
+    fprintf(out, "\ntotal: %.0f calls, %" PRId64 " distinct, %.3f ms, %.5g GFLOP/s, %.4g GB/s\n", calls,
+            results->count, us / 1e3, rate(flops, us), rate(bytes, us));
+}
+
+static void print_comparison(FILE *out, const struct results *results)
+{
+    double ours = 0, theirs = 0;
+    int64_t compared = 0;
+    for (const struct result *result = results->each; result < results->each + results->count; result++) {
+        if (isnan(result->vendor_us)) continue;
+        ours += total_us(result);
+        theirs += result->vendor_us * (double)result->tally->calls;
+        compared++;
+    }
+    if (compared > 0)
+        fprintf(out, "%s: %.3f ms for %" PRId64 " of the distinct calls, overall speed-up %.2f\n",
+                results->vendor, theirs / 1e3, compared, theirs / ours);
+}
+
+static void print_checks(FILE *out, const struct results *results, const struct workload *workload)
+{
+    int64_t verified = 0, wrong = 0;
+    for (int64_t i = 0; i < results->count; i++) {
+        verified += results->each[i].tally->settings.verify;
+        wrong += is_wrong(&results->each[i]);
+    }
+    if (verified > 0)
+        fprintf(out, "verified: %" PRId64 " distinct calls right, %" PRId64 " wrong\n", verified - wrong,
+                wrong);
+    if (workload->skipped + workload->errors > 0)
+        fprintf(out, "not run: %" PRId64 " skipped, %" PRId64 " with errors\n", workload->skipped,
+                workload->errors);
+}
+
+void print_summary(FILE *out, struct results *results, const struct workload *workload, char *const *logs)
+{
+    qsort(results->each, results->count, sizeof *results->each, by_falling_time);
+    if (results->count > 0) print_ranking(out, results);
+    if (workload->log > 1) print_imbalance(out, results, workload->log, logs);
+    print_totals(out, results);
+    print_comparison(out, results);
+    print_checks(out, results, workload);
+}

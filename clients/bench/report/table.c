@@ -1,0 +1,79 @@
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "report/result.h"
+
+static const char *const ARGUMENT_COLUMNS[] = {"side", "uplo", "transA", "transB", "diag", "M", "N", "K"};
+enum { ARGUMENT_COLUMN_COUNT = sizeof ARGUMENT_COLUMNS / sizeof *ARGUMENT_COLUMNS };
+
+/* Nothing, where the routine has no such argument. */
+static void print_argument(FILE *out, const struct call *call, const char *column)
+{
+    fputc(',', out);
+    FOR_EACH_ARGUMENT (argument, call) {
+        if (!argument->column || strcmp(argument->column, column) != 0) continue;
+        if (is_option(argument))
+            fputc(option_letter(argument->kind, get_integer(call, argument)), out);
+        else
+            fprintf(out, "%" PRId64, get_integer(call, argument));
+    }
+}
+
+static void print_figure(FILE *out, double figure)
+{
+    fputc(',', out);
+    if (!isnan(figure)) fprintf(out, "%g", figure);
+}
+
+/* A spreadsheet would run a cell that starts like a formula. Only a path can, and ./ leaves that the same. */
+static void print_text(FILE *out, const char *text)
+{
+    fputs(*text && strchr("=+-@ \t\r\n", *text) ? ",\"./" : ",\"", out);
+    for (; *text; text++) {
+        if (*text == '"') fputc('"', out);
+        fputc(*text, out);
+    }
+    fputc('"', out);
+}
+
+static void print_row(FILE *out, const struct result *result, const char *vendor, double all_us)
+{
+    const struct tally *tally = result->tally;
+    const struct call largest = largest_problem(&tally->bench_case);
+    fprintf(out, "%s,%s", bench_name(&tally->bench_case), precision_name(largest.type));
+    for (int i = 0; i < ARGUMENT_COLUMN_COUNT; i++)
+        print_argument(out, &largest, ARGUMENT_COLUMNS[i]);
+    fprintf(out, ",%" PRId64 ",%" PRId64, tally->bench_case.call.batch_count, tally->calls);
+
+    print_figure(out, result->us);
+    print_figure(out, total_us(result) / all_us);
+    print_figure(out, rate(result->cost.flops, result->us));
+    print_figure(out, rate(result->cost.bytes, result->us));
+    fprintf(out, ",%s", isnan(result->vendor_us) ? "" : vendor);
+    print_figure(out, result->vendor_us);
+    print_figure(out, result->vendor_us / result->us);
+    fprintf(out, ",%s", !tally->settings.verify ? "" : is_wrong(result) ? "wrong" : "right");
+    print_figure(out, tally->settings.verify ? result->verdict.worst.largest : NAN);
+
+    struct line command;
+    format_case(&command, &tally->bench_case);
+    print_text(out, tally->first.file ? tally->first.file : "");
+    fputc(',', out);
+    if (tally->first.file) fprintf(out, "%ld", tally->first.line);
+    print_text(out, command.text);
+    fputc('\n', out);
+}
+
+void print_table(FILE *out, const struct results *results)
+{
+    fputs("function,precision", out);
+    for (int i = 0; i < ARGUMENT_COLUMN_COUNT; i++)
+        fprintf(out, ",%s", ARGUMENT_COLUMNS[i]);
+    fputs(",batch_count,calls,us,share,gflops,gbytes_per_s,vendor,vendor_us,speedup,result,residual,file,"
+          "line,command\n",
+          out);
+    const double all_us = sum_of_times(results);
+    for (int64_t i = 0; i < results->count; i++)
+        print_row(out, &results->each[i], results->vendor, all_us);
+}
