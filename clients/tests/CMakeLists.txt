@@ -51,6 +51,11 @@ target_link_libraries(shoal-list-kernels PRIVATE shoal_internal)
 if(SHOAL_BACKEND STREQUAL "cpu")
     add_suite(cpu_model)
 endif()
+add_executable(shoal-process-tests process.c)
+target_include_directories(shoal-process-tests PRIVATE ${CMOCKA_INCLUDE_DIR})
+target_link_libraries(shoal-process-tests PRIVATE shoal ${CMOCKA_LIBRARY} Threads::Threads)
+add_test(NAME process COMMAND shoal-process-tests)
+set_tests_properties(process PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 
 # The interface
 

@@ -1,0 +1,146 @@
+/* The life of a process that uses libshoal.so. This is a program of its own because each case needs a process
+ * that has not touched the GPU: it runs in a child, and answers with its exit code. */
+#include <malloc.h>
+#include <pthread.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cmocka.h>
+#include <shoal/shoal.h>
+
+#define REQUIRE(test) require(test, #test)
+
+static void require(bool passed, const char *test)
+{
+    if (passed) return;
+    fprintf(stderr, "failed: %s\nlast error: %s\n", test, shoal_last_error());
+    _exit(1);
+}
+
+struct problem {
+    double a, b, *a_pointer, *b_pointer;
+    int32_t one;
+};
+
+/* A variable-size call makes the handle acquire all that it can own: scratch, pinned memory and events. */
+static void divide_6_by_2(shoal_handle handle)
+{
+    const double alpha = 1;
+    struct problem *device;
+    REQUIRE(!shoal_malloc((void **)&device, sizeof *device));
+    struct problem host = {2, 6, &device->a, &device->b, 1};
+    REQUIRE(!shoal_set_vector(1, sizeof host, &host, 1, device, 1));
+    REQUIRE(!shoal_dtrsm_vbatched(handle, shoal_side_left, shoal_fill_lower, shoal_operation_none,
+                                  shoal_diagonal_non_unit, &device->one, &device->one, &alpha,
+                                  (const double *const *)&device->a_pointer, &device->one, &device->b_pointer,
+                                  &device->one, 1));
+    REQUIRE(!shoal_get_vector(1, sizeof host, device, 1, &host, 1));
+    REQUIRE(host.b == 3);
+    REQUIRE(!shoal_free(device));
+}
+
+static void *create_call_destroy(void *unused)
+{
+    shoal_handle handle;
+    REQUIRE(!shoal_create_handle(&handle));
+    divide_6_by_2(handle);
+    REQUIRE(!shoal_destroy_handle(handle));
+    return unused;
+}
+
+static void works_in_a_child_forked_after_loading(void)
+{
+    create_call_destroy(NULL);
+}
+
+static void names_the_cause_when_there_is_no_device(void)
+{
+    shoal_handle handle;
+    setenv("CUDA_VISIBLE_DEVICES", "-1", true);
+    setenv("HIP_VISIBLE_DEVICES", "-1", true);
+    setenv("SHOAL_CPU_DEVICE", "sm_13", true);
+    REQUIRE(shoal_create_handle(&handle) != shoal_status_success && !handle);
+    REQUIRE(strstr(shoal_last_error(), strcmp(shoal_backend_name(), "cpu") == 0 ? "sm_13" : "no usable GPU"));
+}
+
+static void works_after_a_runtime_error(void)
+{
+    void *memory;
+    REQUIRE(shoal_malloc(&memory, (size_t)1 << 60) == shoal_status_memory_error);
+    REQUIRE(shoal_set_device(1000) == shoal_status_invalid_value);
+    create_call_destroy(NULL);
+}
+
+static shoal_handle lasting_handle;
+static void *lasting_memory;
+
+static void tidy_up(void)
+{
+    REQUIRE(!shoal_destroy_handle(lasting_handle));
+    REQUIRE(!shoal_free(lasting_memory));
+}
+
+static void destroys_a_handle_in_an_exit_handler(void)
+{
+    atexit(tidy_up); /* before the runtime's own, so it runs after that */
+    REQUIRE(!shoal_create_handle(&lasting_handle));
+    REQUIRE(!shoal_malloc(&lasting_memory, 8));
+    divide_6_by_2(lasting_handle);
+}
+
+static void run_in_new_threads(int rounds)
+{
+    for (pthread_t thread; rounds > 0; rounds--)
+        REQUIRE(!pthread_create(&thread, NULL, create_call_destroy, NULL) && !pthread_join(thread, NULL));
+}
+
+static size_t allocated_bytes(void)
+{
+    const struct mallinfo2 heap = mallinfo2();
+    return heap.uordblks + heap.hblkhd;
+}
+
+/* A GPU's runtime keeps a record on the host of all that is alive on the device, so this sees its leaks too.
+ */
+static void keeps_memory_flat_over_many_threads(void)
+{
+    enum { ROUNDS = 10000, SMALLEST_ALLOCATION = 32 };
+    run_in_new_threads(100);
+    const size_t before = allocated_bytes();
+    run_in_new_threads(ROUNDS);
+    REQUIRE(allocated_bytes() < before + ROUNDS * SMALLEST_ALLOCATION);
+}
+
+static void run_in_child(void **state)
+{
+    void (*const scenario)(void) = *state;
+    fflush(NULL);
+    const pid_t child = fork();
+    if (child == 0) {
+        signal(SIGSEGV, SIG_DFL); /* cmocka's handler would carry on with the next case */
+        scenario();
+        exit(0);
+    }
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+}
+
+#define IN_CHILD(scenario) ((struct CMUnitTest){#scenario, run_in_child, NULL, NULL, scenario})
+
+int main(int count, char **words)
+{
+    const struct CMUnitTest tests[] = {
+        IN_CHILD(works_in_a_child_forked_after_loading), IN_CHILD(names_the_cause_when_there_is_no_device),
+        IN_CHILD(works_after_a_runtime_error),           IN_CHILD(destroys_a_handle_in_an_exit_handler),
+        IN_CHILD(keeps_memory_flat_over_many_threads),
+    };
+    if (count > 1) cmocka_set_test_filter(words[1]);
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
