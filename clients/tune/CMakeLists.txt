@@ -1,0 +1,8 @@
+# The tests link the tuner's parts too.
+add_library(shoal_tune STATIC campaign.c classes.c contest.c fingerprint.c fit.c grid.c)
+target_include_directories(shoal_tune PUBLIC .)
+target_link_libraries(shoal_tune PUBLIC shoal_bench)
+
+add_executable(shoal-tune main.c)
+target_link_libraries(shoal-tune PRIVATE shoal_tune)
+install(TARGETS shoal-tune)

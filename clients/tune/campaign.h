@@ -1,0 +1,18 @@
+/* Tunes one operation and type after another, and prints the table. */
+#pragma once
+
+#include "contest.h"
+#include "read/workload.h"
+
+struct campaign {
+    unsigned operations, types;      /* a bit for each that is to be tuned */
+    const struct workload *workload; /* null for the grid */
+};
+
+static inline bool is_chosen(const struct campaign *campaign, int operation, enum type type)
+{
+    return campaign->operations >> operation & 1 && campaign->types >> type & 1;
+}
+
+/* invalid_value if there was nothing to time. */
+shoal_status run_campaign(struct tuner *tuner, const struct campaign *campaign, FILE *table);

@@ -1,0 +1,123 @@
+#include "classes.h"
+
+#include <stdlib.h>
+
+#include "api/error.h"
+#include "grid.h"
+#include "run/values.h"
+
+/* A class holds more kinds of batch than the one that is timed, so its kernel changes only for a clear gain.
+ */
+static const double CLEAR_GAIN = 1.1;
+
+enum { MAX_PROBLEMS = 200000, DRAWS_PER_PROBLEM = 16, LEAST_OPEN_LIMIT = 64 };
+
+/* Where the row sets no limit, sizes go to twice the largest that the menu mentions. */
+static struct range range_to_draw(const struct menu *menu, const struct choice *choice, enum measure measure)
+{
+    int64_t largest = LEAST_OPEN_LIMIT;
+    for (int i = 0; i < menu->count; i++) {
+        const struct range range = menu->choices[i].limits[measure];
+        const int64_t bound = range.most < INT64_MAX ? range.most : range.least;
+        if (bound > largest) largest = bound;
+    }
+    const struct range range = choice->limits[measure];
+    return (struct range){range.least > 1 ? range.least : 1,
+                          range.most < INT64_MAX ? range.most : 2 * largest};
+}
+
+static int64_t draw(struct range range, uint64_t key)
+{
+    return range.least + (int64_t)(random_bits(key) % (uint64_t)(range.most - range.least + 1));
+}
+
+static void add_problem(struct size_table *sizes, const struct call *call)
+{
+    const int64_t values[] = {[SIZE_M] = call->m.value, [SIZE_N] = call->n.value, [SIZE_K] = call->k.value};
+    for (int column = SIZE_M; column <= SIZE_K; column++) {
+        sizes->has[column] = true;
+        sizes->problems[sizes->count].values[column] = (int32_t)values[column];
+        if (values[column] > sizes->largest[column]) sizes->largest[column] = (int32_t)values[column];
+    }
+    sizes->count++;
+}
+
+static void draw_batch(const struct tuner *tuner, const struct field *field, const struct menu *menu,
+                       const struct choice *choice, struct size_table *sizes)
+{
+    struct range ranges[3];
+    for (enum measure measure = BY_M; measure <= BY_K; measure++) {
+        ranges[measure] = range_to_draw(menu, choice, measure);
+        if (ranges[measure].most < ranges[measure].least || ranges[measure].most > INT32_MAX / 2) return;
+    }
+    double bytes = 0;
+    for (uint64_t i = 0; i < (uint64_t)MAX_PROBLEMS * DRAWS_PER_PROBLEM; i++) {
+        const struct grid_point point = constrain_point(
+            field->operation, (struct grid_point){draw(ranges[BY_M], 3 * i), draw(ranges[BY_N], 3 * i + 1),
+                                                  draw(ranges[BY_K], 3 * i + 2), 1});
+        const double each = problem_bytes(field->operation, field->type, point);
+        int64_t measures[MEASURE_COUNT];
+        measure_batch(point.m, point.n, point.k, 1, measures);
+        if (choose(menu, measures) != choice || each > tuner->shape_bytes) continue;
+
+        const struct bench_case problem = case_at(field->operation, field->type, point);
+        add_problem(sizes, &problem.call);
+        bytes += each;
+        if (bytes >= tuner->shape_bytes || sizes->count == MAX_PROBLEMS) return;
+    }
+}
+
+static struct bench_case variable_case(const struct field *field, const struct size_table *sizes)
+{
+    struct bench_case bench_case =
+        case_at(field->operation, field->type, (struct grid_point){1, 1, 1, sizes->count});
+    struct call *call = &bench_case.call;
+    bench_case.sizes = sizes;
+    call->layout = VBATCHED;
+    call->m.value = sizes->largest[SIZE_M];
+    call->n.value = sizes->largest[SIZE_N];
+    call->k.value = sizes->largest[SIZE_K];
+    for (int i = 0; i < operand_count(call); i++)
+        call->operands[i] = (struct operand){.ld.value = operand_shape(call, i).form == VECTOR};
+    return bench_case;
+}
+
+/* Whether to chain depends on how few problems a caller sends, which a full batch cannot show. */
+static uint64_t rivals_of(const struct field *field, const struct row *row)
+{
+    uint64_t rivals = able_candidates(field, row->limits[BY_M].most, true);
+    for (int i = 0; i < field->count; i++)
+        if (field->candidates[i].option != row->option) rivals &= ~(UINT64_C(1) << i);
+    return rivals;
+}
+
+static shoal_status tune_class(struct tuner *tuner, const struct field *field, int index,
+                               struct size_table *sizes, struct row *row)
+{
+    const struct menu *menu = &tuning_of(tuner->rig.handle)->menus[field->operation][field->type][true];
+    const struct choice *choice = &menu->choices[index];
+    *row = unlimited_row(kernels[choice->kernel], choice->row->option, true);
+    for (int measure = 0; measure < MEASURE_COUNT; measure++)
+        row->limits[measure] = choice->limits[measure];
+
+    draw_batch(tuner, field, menu, choice, sizes);
+    if (sizes->count == 0 || field->count == 0) return shoal_status_success;
+    const struct bench_case bench_case = variable_case(field, sizes);
+    struct times times;
+    TRY(hold_contest(tuner, &bench_case, field, rivals_of(field, row), &times));
+    const int best = fastest(field, &times);
+    if (times.us[best] * CLEAR_GAIN < times.tables) row->variant = field->candidates[best].kernel->variant;
+    return shoal_status_success;
+}
+
+shoal_status tune_classes(struct tuner *tuner, const struct field *field, struct row *rows, int *count)
+{
+    const int classes = tuning_of(tuner->rig.handle)->menus[field->operation][field->type][true].count;
+    struct problem_sizes *problems = calloc(MAX_PROBLEMS, sizeof *problems);
+    shoal_status status = problems ? shoal_status_success : out_of_memory();
+    for (*count = 0; *count < classes && *count < MAX_VARIABLE_ROWS && status == shoal_status_success;
+         ++*count)
+        status = tune_class(tuner, field, *count, &(struct size_table){.problems = problems}, &rows[*count]);
+    free(problems);
+    return status;
+}

@@ -1,0 +1,143 @@
+#include "contest.h"
+
+#include <fnmatch.h>
+#include <math.h>
+
+#include "api/error.h"
+#include "fingerprint.h"
+#include "run/cost.h"
+#include "run/verify.h"
+
+struct contest {
+    struct tuner *tuner;
+    struct operands operands;
+    struct fingerprint fingerprint;
+    double best_us;
+};
+
+void gather_field(const struct tuner *tuner, enum operation operation, enum type type, struct field *field)
+{
+    *field = (struct field){.operation = operation, .type = type};
+    for (int i = 0; i < kernel_count; i++) {
+        const struct kernel *kernel = kernels[i];
+        if (kernel->operation != operation || kernel->type != type) continue;
+        if (fnmatch(tuner->variants, kernel->variant, FNM_EXTMATCH) != 0) continue;
+        for (enum row_option option = 0; option < OPTION_COUNT && field->count < MAX_CANDIDATES; option++)
+            if (can_run(&tuner->rig.device, kernel, option))
+                field->candidates[field->count++] = (struct candidate){kernel, option};
+    }
+}
+
+uint64_t able_candidates(const struct field *field, int64_t rows, bool variable)
+{
+    uint64_t able = 0;
+    for (int i = 0; i < field->count; i++) {
+        const struct candidate *candidate = &field->candidates[i];
+        const int max_m = candidate->kernel->max_m;
+        if ((max_m == 0 || rows <= max_m) && takes_option(field->operation, variable, candidate->option))
+            able |= UINT64_C(1) << i;
+    }
+    return able;
+}
+
+int fastest(const struct field *field, const struct times *times)
+{
+    int best = 0;
+    for (int i = 1; i < field->count; i++)
+        if (times->us[i] < times->us[best]) best = i;
+    return best;
+}
+
+/* Judges the result that the last call left. A check on the host costs many times more than the timing, so a
+ * result that agrees with one that has passed it need not repeat it. */
+static shoal_status check_result(struct contest *contest, bool *right)
+{
+    TRY(take_fingerprint(&contest->fingerprint, right));
+    if (*right) return shoal_status_success;
+    struct verdict verdict;
+    TRY(verify_work(&contest->operands, LIBRARY_CALL, &verdict));
+    *right = verdict.first_wrong < 0;
+    if (*right) trust_fingerprint(&contest->fingerprint);
+    return shoal_status_success;
+}
+
+static void report_wrong(struct contest *contest, struct candidate candidate)
+{
+    struct line line = {0};
+    format_case(&line, &contest->operands.bench_case);
+    fprintf(stderr, "shoal-tune: wrong result from %s %s: %s\n",
+            candidate.kernel ? candidate.kernel->name : "the tables' choice", option_names[candidate.option],
+            line.text);
+    contest->tuner->wrong_results++;
+}
+
+/* Every run finds the caches cold. One that is hopelessly behind is not run again. */
+static shoal_status time_candidate(struct contest *contest, struct candidate candidate, double *us)
+{
+    enum { FIRST_RUN_ALLOWANCE_US = 30, REPEATS = 3 };
+    TRY(force_kernel(contest->tuner->rig.handle, candidate.kernel, candidate.option));
+    TRY(time_work(&contest->operands, LIBRARY_CALL, &(struct timing){0, 1, true}, us));
+
+    bool right;
+    TRY(check_result(contest, &right));
+    if (!right) {
+        report_wrong(contest, candidate);
+        *us = INFINITY;
+        return shoal_status_success;
+    }
+    if (*us < 2 * contest->best_us + FIRST_RUN_ALLOWANCE_US)
+        TRY(time_work(&contest->operands, LIBRARY_CALL, &(struct timing){0, REPEATS, true}, us));
+    contest->best_us = fmin(contest->best_us, *us);
+    return shoal_status_success;
+}
+
+static shoal_status time_field(struct contest *contest, const struct field *field, uint64_t entered,
+                               struct times *times)
+{
+    TRY(time_candidate(contest, (struct candidate){NULL, NO_OPTION}, &times->tables));
+    for (int i = 0; i < field->count; i++) {
+        times->us[i] = INFINITY;
+        if (entered >> i & 1) TRY(time_candidate(contest, field->candidates[i], &times->us[i]));
+    }
+    return shoal_status_success;
+}
+
+static void list_times(FILE *out, const struct contest *contest, const struct field *field,
+                       struct times times)
+{
+    const struct call *call = &contest->operands.bench_case.call;
+    const struct cost cost = case_cost(&contest->operands.bench_case);
+    fprintf(out, "# %s", function_name(call).text);
+    FOR_EACH_ARGUMENT (argument, call) {
+        const int64_t value = is_pointer(argument) ? 0 : get_integer(call, argument);
+        if (is_option(argument))
+            fprintf(out, " %c", option_letter(argument->kind, value));
+        else if (argument->kind == ARG_SIZE || argument->kind == ARG_BATCH_COUNT)
+            fprintf(out, " %s=%lld", argument->name, (long long)value);
+    }
+    fprintf(out, ": at best %.0f GB/s, %.0f GFLOP/s; us: tables %.1f", cost.bytes / contest->best_us / 1e3,
+            cost.flops / contest->best_us / 1e3, times.tables);
+    for (int i = fastest(field, &times); field->count > 0 && isfinite(times.us[i]);
+         i = fastest(field, &times)) {
+        const struct candidate *candidate = &field->candidates[i];
+        fprintf(out, ", %s%s%s %.1f", candidate->kernel->variant, candidate->option == NO_OPTION ? "" : " ",
+                option_names[candidate->option], times.us[i]);
+        times.us[i] = INFINITY;
+    }
+    fputc('\n', out);
+    fflush(out);
+}
+
+shoal_status hold_contest(struct tuner *tuner, const struct bench_case *bench_case, const struct field *field,
+                          uint64_t entered, struct times *times)
+{
+    struct contest contest = {.tuner = tuner, .best_us = INFINITY};
+    TRY(set_up_operands(&contest.operands, &tuner->rig, bench_case, HPL));
+    shoal_status status = open_fingerprint(&contest.fingerprint, &contest.operands);
+    if (status == shoal_status_success) status = time_field(&contest, field, entered, times);
+    if (status == shoal_status_success && tuner->listing) list_times(tuner->listing, &contest, field, *times);
+    close_fingerprint(&contest.fingerprint);
+    release_operands(&contest.operands);
+    force_kernel(tuner->rig.handle, NULL, NO_OPTION);
+    return status;
+}

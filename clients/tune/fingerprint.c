@@ -1,0 +1,118 @@
+#include "fingerprint.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/error.h"
+#include "plan/plan.h"
+
+static const struct placement *output_of(const struct fingerprint *fingerprint)
+{
+    return &fingerprint->operands->placements[fingerprint->operands->count - 1];
+}
+
+static enum type real_type(const struct fingerprint *fingerprint)
+{
+    return is_single(output_of(fingerprint)->type) ? TYPE_S : TYPE_D;
+}
+
+static int64_t real_count(const struct fingerprint *fingerprint)
+{
+    return (int64_t)output_of(fingerprint)->bytes / (int64_t)type_size(real_type(fingerprint));
+}
+
+static shoal_status copy_now(const struct fingerprint *fingerprint, void *to, const void *from, size_t bytes)
+{
+    void *stream = fingerprint->operands->rig->stream;
+    TRY(backend_copy(to, bytes, from, bytes, bytes, 1, stream));
+    return backend_synchronize(stream);
+}
+
+shoal_status open_fingerprint(struct fingerprint *fingerprint, const struct operands *operands)
+{
+    *fingerprint = (struct fingerprint){.operands = operands};
+    const enum type type = real_type(fingerprint);
+    const size_t size = type_size(type), weights = (size_t)(real_count(fingerprint) / FINGERPRINT_LENGTH + 1);
+    TRY(backend_malloc((void **)&fingerprint->on_device, (FINGERPRINT_LENGTH + weights) * size));
+
+    char *host = malloc(weights * size);
+    if (!host) return out_of_memory();
+    for (size_t i = 0; i < weights; i++) {
+        const double fraction = random_fraction(i);
+        store(type, host + i * size,
+              fraction + copysign(0.5, fraction)); /* no element may count for little */
+    }
+    const shoal_status status =
+        copy_now(fingerprint, fingerprint->on_device + FINGERPRINT_LENGTH * size, host, weights * size);
+    free(host);
+    return status;
+}
+
+void close_fingerprint(struct fingerprint *fingerprint)
+{
+    if (fingerprint->on_device) backend_free(fingerprint->on_device);
+}
+
+static shoal_status add_columns(const struct fingerprint *fingerprint, int64_t rows, int64_t first,
+                                int64_t columns)
+{
+    if (rows == 0 || columns == 0) return shoal_status_success;
+    const enum type type = real_type(fingerprint);
+    const size_t size = type_size(type);
+    double one;
+    store(type, (char *)&one, 1);
+    const struct call gemv = {
+        .routine = GEMV,
+        .type = type,
+        .trans_a = shoal_operation_none,
+        .m.value = rows,
+        .n.value = columns,
+        .alpha = &one,
+        .beta = &one,
+        .operands = {{.data = output_of(fingerprint)->device + first * FINGERPRINT_LENGTH * size,
+                      .ld.value = FINGERPRINT_LENGTH},
+                     {.data = fingerprint->on_device + (FINGERPRINT_LENGTH + first) * size, .ld.value = 1},
+                     {.data = fingerprint->on_device, .ld.value = 1}},
+        .batch_count = 1,
+    };
+    return run_call(fingerprint->operands->rig->helper, &gemv);
+}
+
+static bool agrees_with_trusted(const struct fingerprint *fingerprint, int64_t length)
+{
+    double squares = 0;
+    for (int64_t i = 0; i < length; i++)
+        squares += fingerprint->trusted[i] * fingerprint->trusted[i];
+    const double epsilon = real_type(fingerprint) == TYPE_S ? FLT_EPSILON : DBL_EPSILON;
+    const double tolerance = 256 * epsilon * sqrt(squares / (double)length);
+    for (int64_t i = 0; i < length; i++)
+        if (!(fabs(fingerprint->latest[i] - fingerprint->trusted[i]) <= tolerance)) return false;
+    return isfinite(tolerance);
+}
+
+shoal_status take_fingerprint(struct fingerprint *fingerprint, bool *agrees)
+{
+    const enum type type = real_type(fingerprint);
+    const size_t size = type_size(type);
+    const int64_t whole = real_count(fingerprint) / FINGERPRINT_LENGTH;
+    const int64_t rest = real_count(fingerprint) % FINGERPRINT_LENGTH;
+    TRY(backend_fill(fingerprint->on_device, 0, FINGERPRINT_LENGTH * size,
+                     fingerprint->operands->rig->stream));
+    TRY(add_columns(fingerprint, FINGERPRINT_LENGTH, 0, whole));
+    TRY(add_columns(fingerprint, rest, whole, 1));
+
+    double product[FINGERPRINT_LENGTH];
+    TRY(copy_now(fingerprint, product, fingerprint->on_device, FINGERPRINT_LENGTH * size));
+    for (size_t i = 0; i < FINGERPRINT_LENGTH; i++)
+        fingerprint->latest[i] = creal(load(type, (const char *)product + i * size));
+    *agrees = fingerprint->has_trusted && agrees_with_trusted(fingerprint, whole ? FINGERPRINT_LENGTH : rest);
+    return shoal_status_success;
+}
+
+void trust_fingerprint(struct fingerprint *fingerprint)
+{
+    memcpy(fingerprint->trusted, fingerprint->latest, sizeof fingerprint->trusted);
+    fingerprint->has_trusted = true;
+}

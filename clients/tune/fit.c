@@ -1,0 +1,230 @@
+/* Grows a decision tree whose questions are "measure <= limit" and whose leaves are candidates. Read from the
+ * left, its leaves are first-match rows that need upper limits only. A sample's loss is the logarithm of its
+ * time over its best, and a row has a price in the same unit, so that noise earns none. */
+#include "fit.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double ROW_PRICE = 0.15;
+static const double UNABLE =
+    1e6; /* the loss of a candidate without a time: finite, so that fewer is better */
+
+enum { MAX_QUESTIONS = 128, LOOKAHEAD = 2, LARGEST_TILE = 128 };
+
+struct entrant {
+    const int64_t *measures;
+    const double *losses; /* for each candidate */
+};
+
+struct group {
+    struct entrant *samples;
+    int count;
+};
+
+struct question {
+    enum measure measure;
+    int64_t limit;
+};
+
+/* The measures that are free for the operation, and the one that best tells its parallelism. */
+static bool matters(enum operation operation, enum measure measure)
+{
+    const bool gemv = operation == OP_GEMV_N || operation == OP_GEMV_T;
+    const bool triangular = operation == OP_TRSM || operation == OP_TRMM;
+    switch (measure) {
+    case BY_M: return true;
+    case BY_N: return !gemv && operation != OP_TRTRI;
+    case BY_K: return gemv || operation == OP_GEMM;
+    case BY_BATCH: return operation == OP_TRTRI;
+    case BY_COLUMNS: return triangular;
+    default: return !triangular && operation != OP_TRTRI;
+    }
+}
+
+static double best_leaf(const struct field *field, struct group group, int *winner)
+{
+    double losses[MAX_CANDIDATES] = {0};
+    for (int i = 0; i < group.count; i++)
+        for (int candidate = 0; candidate < field->count; candidate++)
+            losses[candidate] += group.samples[i].losses[candidate];
+    *winner = 0;
+    for (int candidate = 1; candidate < field->count; candidate++)
+        if (losses[candidate] < losses[*winner]) *winner = candidate;
+    return losses[*winner];
+}
+
+static void partition(struct group group, struct question question, struct group *yes, struct group *no)
+{
+    int count = 0;
+    for (int i = 0; i < group.count; i++) {
+        if (group.samples[i].measures[question.measure] > question.limit) continue;
+        const struct entrant entrant = group.samples[i];
+        group.samples[i] = group.samples[count];
+        group.samples[count++] = entrant;
+    }
+    *yes = (struct group){group.samples, count};
+    *no = (struct group){group.samples + count, group.count - count};
+}
+
+/* A small size just past a tile's behaves like the next tile's. Anything else changes gradually. */
+static int64_t limit_between(enum measure measure, int64_t below, int64_t above)
+{
+    const double middle = sqrt((double)below * (double)above);
+    const int64_t power = (int64_t)exp2(floor(log2(middle)));
+    const int64_t tile = (int64_t)exp2(ceil(log2((double)below)));
+    if (measure <= BY_N && tile <= LARGEST_TILE && tile < above) return tile;
+    return power >= below ? power : (int64_t)middle;
+}
+
+/* The least value of the measure that is above `bound`, or 0. */
+static int64_t next_value(struct group group, enum measure measure, int64_t bound)
+{
+    int64_t next = 0;
+    for (int i = 0; i < group.count; i++) {
+        const int64_t value = group.samples[i].measures[measure];
+        if (value > bound && (next == 0 || value < next)) next = value;
+    }
+    return next;
+}
+
+/* Limits are at least half as much again apart, which bounds the search however many samples there are. */
+static int list_questions(const struct field *field, struct group group, struct question *questions)
+{
+    int count = 0;
+    for (enum measure measure = 0; measure < MEASURE_COUNT; measure++) {
+        if (!matters(field->operation, measure)) continue;
+        int64_t below = next_value(group, measure, 0), last_limit = 0;
+        for (int64_t above; (above = next_value(group, measure, below)) > 0; below = above) {
+            const int64_t limit = limit_between(measure, below, above);
+            if (limit - last_limit < last_limit / 2 || count == MAX_QUESTIONS) continue;
+            questions[count++] = (struct question){measure, limit};
+            last_limit = limit;
+        }
+    }
+    return count;
+}
+
+/* The least loss and price of a tree of up to that depth. `first` gets its first question, with a limit of 0
+ * if it is a leaf. */
+/* NOLINTNEXTLINE(misc-no-recursion): LOOKAHEAD deep */
+static double best_tree(const struct field *field, struct group group, int depth, struct question *first)
+{
+    int winner;
+    double best = best_leaf(field, group, &winner);
+    *first = (struct question){0};
+    if (depth == 0 || best <= ROW_PRICE) return best;
+
+    struct question questions[MAX_QUESTIONS], unused;
+    const int count = list_questions(field, group, questions);
+    for (int i = 0; i < count; i++) {
+        struct group yes, no;
+        partition(group, questions[i], &yes, &no);
+        const double loss =
+            ROW_PRICE + best_tree(field, yes, depth - 1, &unused) + best_tree(field, no, depth - 1, &unused);
+        if (loss < best) {
+            best = loss;
+            *first = questions[i];
+        }
+    }
+    return best;
+}
+
+/* `row` has the limits of the path so far, and `owed` rows must be left for the branches that it passed. */
+/* NOLINTNEXTLINE(misc-no-recursion): at most MAX_FITTED_ROWS deep */
+static void grow(const struct field *field, struct group group, struct row row, int owed, struct fit *fit)
+{
+    struct question question = {0};
+    if (fit->count + owed + 2 <= MAX_FITTED_ROWS) best_tree(field, group, LOOKAHEAD, &question);
+    if (question.limit > 0) {
+        struct group yes, no;
+        struct row narrower = row;
+        narrower.limits[question.measure].most = question.limit;
+        partition(group, question, &yes, &no);
+        grow(field, yes, narrower, owed + 1, fit);
+        grow(field, no, row, owed, fit);
+        return;
+    }
+    int winner;
+    if (best_leaf(field, group, &winner) >= UNABLE) return;
+    const struct kernel *kernel = field->candidates[winner].kernel;
+    row.variant = kernel->variant;
+    row.option = field->candidates[winner].option;
+    if (kernel->max_m && kernel->max_m < row.limits[BY_M].most) row.limits[BY_M].most = kernel->max_m;
+    fit->winners[fit->count] = winner;
+    fit->rows[fit->count++] = row;
+}
+
+double fitted_time(const struct fit *fit, const struct sample *sample)
+{
+    for (int i = 0; i < fit->count; i++)
+        if (within(fit->rows[i].limits, sample->measures)) return sample->times.us[fit->winners[i]];
+    return sample->times.tables;
+}
+
+static double total_loss(const struct fit *fit, const struct sample *samples, int count)
+{
+    double loss = 0;
+    for (int i = 0; i < count; i++)
+        loss += log(fitted_time(fit, &samples[i]));
+    return loss;
+}
+
+/* A tree repeats an answer in several branches. A list can often leave it to a later row. */
+static void drop_needless_rows(struct fit *fit, const struct sample *samples, int count)
+{
+    for (int row = fit->count - 2; row >= 0; row--) {
+        struct fit shorter = *fit;
+        shorter.count--;
+        for (int i = row; i < shorter.count; i++) {
+            shorter.rows[i] = fit->rows[i + 1];
+            shorter.winners[i] = fit->winners[i + 1];
+        }
+        if (total_loss(&shorter, samples, count) < total_loss(fit, samples, count) + ROW_PRICE)
+            *fit = shorter;
+    }
+}
+
+static void keep_near_samples(const struct sample *samples, int count, struct row *row)
+{
+    for (enum measure measure = 0; measure < MEASURE_COUNT; measure++) {
+        if (!matters(row->operation, measure)) continue;
+        struct range seen = {INT64_MAX, 0};
+        for (int i = 0; i < count; i++) {
+            const int64_t value = samples[i].measures[measure];
+            if (value < seen.least) seen.least = value;
+            if (value > seen.most) seen.most = value;
+        }
+        row->limits[measure] = (struct range){seen.least - seen.least / 3, seen.most + seen.most / 2};
+    }
+}
+
+static void enter(const struct field *field, const struct sample *sample, struct entrant *entrant,
+                  double *losses)
+{
+    *entrant = (struct entrant){sample->measures, losses};
+    const double best = sample->times.us[fastest(field, &sample->times)];
+    for (int i = 0; i < field->count; i++)
+        losses[i] = isfinite(sample->times.us[i]) ? log(sample->times.us[i] / best) : UNABLE;
+}
+
+shoal_status fit_rows(const struct field *field, const struct sample *samples, int count, bool local,
+                      struct fit *fit)
+{
+    fit->count = 0;
+    if (count == 0 || field->count == 0) return shoal_status_success;
+    struct entrant *entrants = calloc((size_t)count, sizeof *entrants);
+    double *losses = calloc((size_t)count, (size_t)field->count * sizeof *losses);
+    const bool has_memory = entrants && losses;
+    if (has_memory) {
+        for (int i = 0; i < count; i++)
+            enter(field, &samples[i], &entrants[i], losses + (size_t)i * field->count);
+        struct row row = unlimited_row(field->candidates[0].kernel, NO_OPTION, false);
+        if (local) keep_near_samples(samples, count, &row);
+        grow(field, (struct group){entrants, count}, row, 0, fit);
+        drop_needless_rows(fit, samples, count);
+    }
+    free(entrants);
+    free(losses);
+    return has_memory ? shoal_status_success : out_of_memory();
+}

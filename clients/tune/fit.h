@@ -1,0 +1,25 @@
+/* From times at some shapes to a few table rows for the shapes between them. */
+#pragma once
+
+#include "contest.h"
+
+struct sample {
+    int64_t measures[MEASURE_COUNT];
+    struct times times;
+};
+
+enum { MAX_FITTED_ROWS = 32 };
+
+struct fit {
+    struct row rows[MAX_FITTED_ROWS];
+    int winners[MAX_FITTED_ROWS]; /* each row's candidate */
+    int count;
+};
+
+/* With `local`, the rows keep to the neighbourhood of the samples, and leave other
+ * shapes to the built-in tables. */
+shoal_status fit_rows(const struct field *field, const struct sample *samples, int count, bool local,
+                      struct fit *fit);
+
+/* The time that the rows give the sample, or if none takes it, that of the tables in force. */
+double fitted_time(const struct fit *fit, const struct sample *sample);

@@ -1,0 +1,23 @@
+/* The shapes that are timed when the user names none. */
+#pragma once
+
+#include "run/case.h"
+#include "tuning/table.h"
+
+/* In the canonical form of kernels/job.h. */
+struct grid_point {
+    int64_t m, n, k, batch;
+};
+
+enum { MAX_GRID_POINTS = 256 };
+
+/* A batch that fills the device has about `bytes` of operands. Returns the number of points. */
+int lay_out_grid(enum operation operation, enum type type, double bytes, struct grid_point *points);
+
+/* Gives the sizes that the operation does not leave free their values. */
+struct grid_point constrain_point(enum operation operation, struct grid_point point);
+
+double problem_bytes(enum operation operation, enum type type, struct grid_point point);
+
+/* A strided call with tight operands that comes to this job. */
+struct bench_case case_at(enum operation operation, enum type type, struct grid_point point);

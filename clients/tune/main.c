@@ -1,0 +1,180 @@
+/* shoal-tune: times the kernel variants on this device, and writes a tuning table. */
+#include <errno.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/error.h"
+#include "campaign.h"
+#include "read/log.h"
+
+static const char USAGE[] =
+    "Usage: shoal-tune [OPTION]... [LOG]...\n"
+    "Times every kernel variant on a grid of shapes, or on the calls in the logs, checks each\n"
+    "result, and writes a tuning table for SHOAL_TUNING_FILE.\n"
+    "\n"
+    "  -o, --output FILE      where the table goes, in place of standard output\n"
+    "      --replay LOG       another way to name a log; - is standard input\n"
+    "      --shape FLAGS      a call, or a sweep of calls, in shoal-bench's flags\n"
+    "      --operation LIST   only these, of gemm,gemv_n,gemv_t,ger,trsm,trmm,trtri\n"
+    "      --type LETTERS     only these, of sdcz\n"
+    "      --variant PATTERN  only the variants that match, such as 'fma_*'\n"
+    "      --timings          print every variant's time on every shape, as comments\n"
+    "      --megabytes N      operands in a full batch of the grid (3/4 for each processor)\n"
+    "      --device N         the device to tune (0)\n"
+    "      --variants         list the variants that the device can run, and stop\n"
+    "  -h, --help\n"
+    "\n"
+    "Examples:\n"
+    "  shoal-tune -o card.txt && export SHOAL_TUNING_FILE=$PWD/card.txt\n"
+    "  shoal-tune -o solver.txt bench.log\n"
+    "  shoal-tune --timings --shape '-f trsm_batched -r d -m 8..512 -n 32 --batch_count 1000'\n";
+
+enum { REPLAY = 256, SHAPE, OPERATION, TYPE, VARIANT, TIMINGS, MEGABYTES, DEVICE, VARIANTS };
+
+static const struct option LONG_OPTIONS[] = {{"output", required_argument, NULL, 'o'},
+                                             {"replay", required_argument, NULL, REPLAY},
+                                             {"shape", required_argument, NULL, SHAPE},
+                                             {"operation", required_argument, NULL, OPERATION},
+                                             {"type", required_argument, NULL, TYPE},
+                                             {"variant", required_argument, NULL, VARIANT},
+                                             {"timings", no_argument, NULL, TIMINGS},
+                                             {"megabytes", required_argument, NULL, MEGABYTES},
+                                             {"device", required_argument, NULL, DEVICE},
+                                             {"variants", no_argument, NULL, VARIANTS},
+                                             {"help", no_argument, NULL, 'h'},
+                                             {0}};
+
+struct command {
+    struct tuner tuner;
+    struct campaign campaign;
+    struct workload workload;
+    const char *output;
+    int device;
+    bool wants_help, wants_variants;
+};
+
+static shoal_status parse_operations(char *list, unsigned *operations)
+{
+    for (const char *name; (name = strsep(&list, ","));) {
+        const int operation = find_operation(name);
+        if (operation < 0)
+            return fail(shoal_status_invalid_value,
+                        "--operation takes gemm, gemv_n, gemv_t, ger, trsm, trmm and trtri, not \"%s\"",
+                        name);
+        *operations |= 1U << operation;
+    }
+    return shoal_status_success;
+}
+
+static shoal_status parse_number(const char *flag, const char *text, double least, double *number)
+{
+    char *end;
+    *number = strtod(text, &end);
+    if (end > text && !*end && *number >= least && *number <= 1e6) return shoal_status_success;
+    return fail(shoal_status_invalid_value, "%s takes a number from %g to a million, not \"%s\"", flag, least,
+                text);
+}
+
+static shoal_status take_option(struct command *command, int option, char *value)
+{
+    double number;
+    switch (option) {
+    case 'o': command->output = value; break;
+    case 'h': command->wants_help = true; break;
+    case VARIANTS: command->wants_variants = true; break;
+    case VARIANT: command->tuner.variants = value; break;
+    case TIMINGS: command->tuner.listing = stdout; break;
+    case OPERATION: return parse_operations(value, &command->campaign.operations);
+    case TYPE:
+        if (parse_types(value, &command->campaign.types)) break;
+        return fail(shoal_status_invalid_value, "--type takes some of the letters sdcz, not \"%s\"", value);
+    case MEGABYTES:
+        TRY(parse_number("--megabytes", value, 0.001, &number));
+        command->tuner.shape_bytes = number * 1e6;
+        break;
+    case DEVICE:
+        TRY(parse_number("--device", value, 0, &number));
+        command->device = (int)number;
+        break;
+    case 1: /* an argument that is no option */
+    case REPLAY: command->campaign.workload = &command->workload; return read_log(&command->workload, value);
+    case SHAPE:
+        command->campaign.workload = &command->workload;
+        return add_command(&command->workload, value);
+    default: return fail(shoal_status_invalid_value, "see shoal-tune --help");
+    }
+    return shoal_status_success;
+}
+
+static void list_variants(const struct command *command)
+{
+    printf("%-9s %-4s %-20s %-11s %-7s %-7s %s\n", "operation", "type", "variant", "tile", "threads",
+           "shared", "notes");
+    for (int i = 0; i < kernel_count; i++) {
+        const struct kernel *kernel = kernels[i];
+        if (kernel->operation == OP_UTILITY ||
+            !is_chosen(&command->campaign, kernel->operation, kernel->type) ||
+            !can_run(&command->tuner.rig.device, kernel, NO_OPTION))
+            continue;
+        printf("%-9s %-4c %-20s %4d x %-4d %-7d %-7d", operation_names[kernel->operation],
+               type_letter(kernel->type), kernel->variant, kernel->tile_m, kernel->tile_n, kernel->threads,
+               kernel->shared_bytes);
+        if (kernel->max_m) printf(" m<=%d", kernel->max_m);
+        puts(can_run(&command->tuner.rig.device, kernel, CHAINED) ? " can be chained" : "");
+    }
+}
+
+/* Appending nothing shows whether the file can be written, and keeps what it holds. */
+static shoal_status write_file(const char *path, const char *mode, const char *text)
+{
+    FILE *file = path ? fopen(path, mode) : stdout;
+    const bool written = file && fputs(text, file) >= 0 && fflush(file) == 0;
+    if (path && file ? fclose(file) == 0 && written : written) return shoal_status_success;
+    return fail(shoal_status_invalid_value, "cannot write %s: %s", path ? path : "the table",
+                strerror(errno));
+}
+
+/* An earlier table is replaced only once the new one is whole. */
+static shoal_status tune(struct command *command)
+{
+    TRY(write_file(command->output, "a", ""));
+    if (command->tuner.shape_bytes == 0)
+        command->tuner.shape_bytes = 0.75e6 * command->tuner.rig.device.processors;
+    char *text = NULL;
+    size_t length;
+    FILE *table = open_memstream(&text, &length);
+    if (!table) return out_of_memory();
+    shoal_status status = run_campaign(&command->tuner, &command->campaign, table);
+    if (fclose(table) != 0 && status == shoal_status_success) status = out_of_memory();
+    if (status == shoal_status_success) status = write_file(command->output, "w", text);
+    free(text);
+    return status;
+}
+
+static shoal_status run_command(struct command *command, int argc, char **argv)
+{
+    for (int option; (option = getopt_long(argc, argv, "-o:h", LONG_OPTIONS, NULL)) != -1;)
+        TRY(take_option(command, option, optarg));
+    for (; optind < argc; optind++)
+        TRY(take_option(command, REPLAY, argv[optind]));
+    if (command->wants_help) return write_file(NULL, "w", USAGE);
+    if (!command->campaign.operations) command->campaign.operations = ~0U;
+    if (!command->campaign.types) command->campaign.types = ~0U;
+
+    TRY(open_rig(&command->tuner.rig, command->device));
+    if (!command->wants_variants) return tune(command);
+    list_variants(command);
+    return shoal_status_success;
+}
+
+int main(int argc, char **argv)
+{
+    struct command command = {.tuner.variants = "*"};
+    const shoal_status status = run_command(&command, argc, argv);
+    if (status != shoal_status_success) fprintf(stderr, "shoal-tune: %s\n", shoal_last_error());
+    const bool faultless = command.tuner.wrong_results == 0 && command.workload.errors == 0;
+    close_rig(&command.tuner.rig);
+    free_workload(&command.workload);
+    return status == shoal_status_success && faultless ? EXIT_SUCCESS : EXIT_FAILURE;
+}
