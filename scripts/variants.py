@@ -65,6 +65,13 @@ def ger(m: int, n: int, lanes: int, row_lanes: int, **parameters: int) -> None:
     streaming("ger", "ger", "sdcz", f"tile_{m}x{n}", lanes, row_lanes, tile_m=m, tile_n=n, **parameters)
 
 
+def column(operations: str, m: int, lanes: int, row_lanes: int = 0, **parameters: int) -> None:
+    """With no lanes for the rectangle, the order is at most m."""
+    shape = f"column_{m}" if row_lanes else f"order_{m}"
+    parameters.update(tile_m=m, walks=int(row_lanes > 0))
+    streaming("column", operations, "sdcz", shape, lanes, row_lanes or 1, **parameters)
+
+
 LEVEL_3 = "gemm trmm trsm"
 
 for order, width in ((4, 4), (8, 8), (16, 16), (32, 32)):
@@ -85,6 +92,10 @@ gemv("gemv_t", 16, 32, 4)
 gemv("gemv_t", 8, 256, 2)
 ger(16, 16, 8, 8)
 ger(64, 32, 32, 32)
+column("trsm trmm", 4, 1)
+column("trsm trmm", 16, 8)
+column("trsm trmm", 32, 32, 8, resident=4)
+column("trsm trmm", 64, 256, 16)
 
 utility("fill_pointers", threads=256)
 utility("scan_operand", "sdcz", threads=256)

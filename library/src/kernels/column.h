@@ -1,0 +1,165 @@
+/* trsm and trmm for one column at a time, and so trsv and trmv. A group of LANES threads, which is a whole
+ * block or a part of a warp, walks the rows in tiles of TILE_M: down in a solve, and up in a multiply, so
+ * that both work in place. In a chained launch it takes one tile.
+ *
+ *     \              The rectangle left of the tile's triangle is a product, as sums.h describes.
+ *     . \            Meanwhile the triangle waits in shared memory. Then the first SOLVERS lanes,
+ *     # # \          with a row or two each, pass the column's elements round by shuffles.
+ *
+ * Without WALKS there is only the triangle. Rows past the order hold rubbish, which can only flow to later
+ * such rows. */
+
+enum { GROUPS = THREADS / LANES, MAX_M = WALKS ? 0 : TILE_M, BAND = 1, CHAINS = GROUPS == 1, NEEDS = 0 };
+
+#include "kernels/piece.h"
+
+#include "kernels/chain.h"
+#include "kernels/pivot.h"
+#include "kernels/sums.h"
+
+enum { ALONG = LANES < TILE_M ? LANES : TILE_M, ACROSS = LANES / ALONG }; /* lanes that copy the triangle */
+enum { SOLVERS = ALONG < 32 ? ALONG : 32, OWN_ROWS = TILE_M / SOLVERS };
+
+STATIC_ASSERT(TILE_N == 1 && TILE_M % ACROSS == 0, "one column, and a grid that covers the triangle evenly");
+
+/* Packed by rows. The starts of 32 rows are triangular numbers, which all fall in different banks. An odd
+ * length does the same for the groups of a warp. */
+struct triangle {
+    number elements[TILE_M * (TILE_M + 1) / 2 + 1];
+};
+enum { TRIANGLES_BYTES = GROUPS * sizeof(struct triangle) };
+enum { WORK_BYTES = TRIANGLES_BYTES + (WALKS ? GROUPS * sizeof(struct partial_sums) : 0) };
+
+DEVICE int triangle_index(int row, int column)
+{
+    return (int)((unsigned)(row * (row + 1)) / 2) + column;
+}
+
+/* The lanes follow the order of storage, in which a line is a column if `down`, and else a row. */
+DEVICE void fetch_triangle(struct triangle *triangle, const struct piece *piece, int64_t first, int rows,
+                           int lane)
+{
+    const struct matrix a = piece->a;
+    const bool down = columns_are_contiguous(&a), unit = piece->unit;
+    const int64_t step = down ? a.row_step : a.column_step, line_step = down ? a.column_step : a.row_step;
+    UNROLL
+    for (int i = 0; i < TILE_M / ALONG; i++) {
+        const int place = lane % ALONG + i * ALONG, first_line = lane / ALONG;
+        const int begin = down ? 0 : place + unit, end = place >= rows ? 0 : down ? place + !unit : rows;
+        const number *from = element(&a, first, first) + (place * step + first_line * line_step);
+        UNROLL
+        for (int j = 0; j < TILE_M / ACROSS; j++, from += ACROSS * line_step) {
+            const int line = first_line + j * ACROSS;
+            if (line >= begin && line < end)
+                copy_async(
+                    &triangle->elements[down ? triangle_index(place, line) : triangle_index(line, place)],
+                    from, sizeof(number), true);
+        }
+        if (unit && first_line == 0) triangle->elements[triangle_index(place, place)] = make_number(1, 0);
+    }
+}
+
+/* Sums the rectangle. A link of a chained solve loads its part of the matrix before it waits for the column.
+ */
+DEVICE void sum_rectangle(struct partial_sums *partials, const struct piece *piece, const struct chain *chain,
+                          int64_t first, int rows, int lane)
+{
+    const struct matrix a = piece->a, x = OPERATION == OP_TRSM ? piece->out : piece->b;
+    const struct seat seat = take_seat(lane, columns_are_contiguous(&a));
+    number sums[ROWS];
+    clear_sums(sums);
+    ROLLED
+    for (int64_t term = 0; term < (rows > 0 ? first : 0); term += STEP) {
+        const int count = (int)least(STEP, first - term);
+        struct terms terms;
+        fetch_terms(&terms, &a, seat, first, term, rows, count);
+        if (OPERATION == OP_TRSM && chain) {
+            if (lane == 0) await(chain, item_of_rank(piece, (term + count - 1) / TILE_M));
+            block_sync();
+        }
+        add_terms(sums, &terms, seat, element(&x, term, piece->column), x.row_step, a.conjugated, count);
+    }
+    post_sums(partials, sums, seat);
+}
+
+/* Turns x into the solution, or adds the triangle times x to `sums`. */
+DEVICE void pass_round(number x[OWN_ROWS], number sums[OWN_ROWS], const struct triangle *triangle,
+                       const struct pivot pivots[OWN_ROWS], int solver)
+{
+    UNROLL
+    for (int k = 0; k < TILE_M; k++) {
+        const int owned = k / SOLVERS;
+        number x_k = OPERATION == OP_TRSM ? negate(divide(x[owned], pivots[owned])) : x[owned];
+        if (SOLVERS > 1) x_k = shuffle(x_k, k % SOLVERS, SOLVERS);
+        UNROLL
+        for (int i = owned; i < OWN_ROWS; i++) {
+            const int row = solver + i * SOLVERS;
+            const number a = triangle->elements[triangle_index(row, k)];
+            if (OPERATION == OP_TRSM && (i > owned || row > k)) x[i] = multiply_add(a, x_k, x[i]);
+            if (OPERATION == OP_TRMM && (i > owned || row >= k)) sums[i] = multiply_add(a, x_k, sums[i]);
+        }
+    }
+    UNROLL
+    for (int i = 0; i < OWN_ROWS; i++)
+        x[i] = OPERATION == OP_TRSM ? divide(x[i], pivots[i]) : sums[i];
+}
+
+/* conj(A) x is conj(A conj(x)), which spares conjugating the matrix. */
+DEVICE void compute_tile(const struct piece *piece, struct chain *chain, char *shared, int64_t first,
+                         int rows)
+{
+    const int group = thread_index() / LANES, lane = thread_index() % LANES, solver = lane % SOLVERS;
+    const int rows_read = piece->k > 0 ? rows : 0;
+    struct triangle *triangle = (struct triangle *)shared + group;
+    struct partial_sums *partials = (struct partial_sums *)(shared + TRIANGLES_BYTES) + (WALKS ? group : 0);
+    number x[OWN_ROWS], sums[OWN_ROWS];
+    struct pivot pivots[OWN_ROWS];
+
+    fetch_triangle(triangle, piece, first, rows_read, lane);
+    copy_commit();
+    UNROLL
+    for (int i = 0, row = solver; i < OWN_ROWS; i++, row += SOLVERS)
+        x[i] = load_if(row < rows_read && lane < SOLVERS, element(&piece->b, first + row, piece->column));
+    copy_wait(0);
+    group_sync();
+    UNROLL
+    for (int i = 0, row = solver; i < OWN_ROWS; i++, row += SOLVERS)
+        pivots[i] =
+            make_pivot(row < rows_read ? triangle->elements[triangle_index(row, row)] : make_number(1, 0));
+    if (WALKS) sum_rectangle(partials, piece, chain, first, rows_read, lane);
+    if (OPERATION == OP_TRMM && chain) await_readers(chain, piece);
+    if (GROUPS == 1 && lane >= WARP) return;
+
+    UNROLL
+    for (int i = 0, row = solver; i < OWN_ROWS; i++, row += SOLVERS) {
+        sums[i] = WALKS ? total_of(partials, row, lane, 1) : make_number(0, 0);
+        x[i] = conjugate_if(piece->a.conjugated, OPERATION == OP_TRSM ? multiply(piece->alpha, x[i]) : x[i]);
+        if (OPERATION == OP_TRSM && WALKS) x[i] = add(x[i], negate(sums[i]));
+    }
+    pass_round(x, sums, triangle, pivots, solver);
+    UNROLL
+    for (int i = 0, row = solver; i < OWN_ROWS; i++, row += SOLVERS) {
+        x[i] = conjugate_if(piece->a.conjugated, x[i]);
+        if (OPERATION == OP_TRMM) x[i] = multiply(piece->alpha, x[i]);
+        if (row < rows && lane < SOLVERS)
+            *element(&piece->out, first + row, piece->column) = rows_read ? x[i] : make_number(0, 0);
+    }
+}
+
+DEVICE void compute(const struct piece *piece, struct chain *chain, char *shared)
+{
+    if (!WALKS) {
+        compute_tile(piece, NULL, shared, 0, (int)piece->m);
+        return;
+    }
+    const int64_t tiles = (piece->row_end - piece->row + TILE_M - 1) / TILE_M;
+    ROLLED
+    for (int64_t tile = 0; GROUPS == 1 ? tile < tiles : warp_any(tile < tiles); tile++) {
+        const int64_t first = piece->row + (OPERATION == OP_TRSM ? tile : tiles - 1 - tile) * TILE_M;
+        compute_tile(piece, chain, shared, first, tile < tiles ? (int)least(TILE_M, piece->m - first) : 0);
+        group_sync();
+    }
+    if (OPERATION == OP_TRSM && chain && thread_index() == 0) announce(chain, piece->item);
+}
+
+#include "kernels/deal.h"
