@@ -62,6 +62,12 @@ set_tests_properties(process PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 # The layers
 
 # The plans
+add_suite(tuning SOURCES plan_support.c LIBRARIES shoal_bench)
+add_suite(plan)
+add_suite(filing DEVICES sm_90 gfx90a)
+add_suite(tune LIBRARIES shoal_tune)
+add_dependencies(shoal-tests shoal-tune)
+set_source_files_properties(test_tune.c PROPERTIES COMPILE_DEFINITIONS SHOAL_TUNE="$<TARGET_FILE:shoal-tune>")
 
 # The clients
 

@@ -1,0 +1,24 @@
+/* What the suites of the planner and the tuner share. They find kernels by their properties, because the
+ * variants change with the tuning. */
+#pragma once
+
+#include "api/description.h"
+#include "harness/harness.h"
+#include "plan/plan.h"
+#include "run/verify.h"
+
+/* One that every device runs, for doubles: with a limit on m or without, or one that can be chained. */
+enum kernel_kind { LIMITED_KERNEL, UNLIMITED_KERNEL, CHAINING_KERNEL };
+const struct kernel *portable_kernel(enum operation operation, enum kernel_kind kind);
+
+/* All that these return lasts until the test ends. */
+const char *text_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
+const char *file_of(const char *name, const char *text);
+struct rig *new_rig(void);
+struct operands *operands_of(struct rig *rig, const char *bench_flags);
+const char *explanation_of(const struct operands *operands);
+
+/* Handles that are made from now until the test ends read this table. */
+void use_table(const char *text);
+
+void assert_right(const struct operands *operands, struct work work);

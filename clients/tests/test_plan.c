@@ -1,0 +1,154 @@
+/* The launches that calls with fixed sizes become. */
+#include <string.h>
+
+#include "plan_support.h"
+
+static struct call_summary summary_of(struct rig *rig, const char *flags)
+{
+    return summarize_call(rig->handle, &operands_of(rig, flags)->call);
+}
+
+static void assert_job(struct rig *rig, const char *flags, enum operation operation, int m, int n, int k)
+{
+    const struct call_summary summary = summary_of(rig, flags);
+    assert_int_equal(summary.jobs, 1);
+    assert_int_equal(summary.operation, operation);
+    assert_int_equal(summary.measures[BY_M], m);
+    assert_int_equal(summary.measures[BY_N], n);
+    assert_int_equal(summary.measures[BY_K], k);
+}
+
+TEST(plan, the_tables_see_calls_in_canonical_form)
+{
+    struct rig *rig = new_rig();
+    assert_job(rig, "-f trsm --side R -m 5 -n 7", OP_TRSM, 7, 5, 7);
+    assert_job(rig, "-f trmv -n 7", OP_TRMM, 7, 1, 7);
+    assert_job(rig, "-f gemv --transposeA N -m 5 -n 7", OP_GEMV_N, 5, 1, 7);
+    assert_job(rig, "-f gemv --transposeA T -m 5 -n 7", OP_GEMV_T, 7, 1, 5);
+    assert_job(rig, "-f ger -m 5 -n 7", OP_GER, 5, 7, 1);
+    assert_job(rig, "-f gemm -m 5 -n 1 -k 7", OP_GEMV_N, 5, 1, 7);
+    assert_job(rig, "-f gemm -m 1 -n 5 -k 7", OP_GEMV_T, 5, 1, 7);
+    assert_job(rig, "-f gemm -m 1 -n 1 -k 7", OP_GEMV_T, 1, 1, 7);
+    assert_job(rig, "-f gemm -m 5 -n 1 -k 0", OP_GEMM, 5, 1, 0);
+}
+
+TEST(plan, a_gemm_with_one_row_or_column_is_right_for_every_transposition)
+{
+    static const char *const sizes[] = {"-m 9 -n 1", "-m 1 -n 9", "-m 1 -n 1"};
+    struct rig *rig = new_rig();
+    for (int i = 0; i < COUNT_OF(sizes) * 9; i++)
+        assert_right(
+            operands_of(rig, text_of("-f gemm -r z %s -k 13 --transposeA %c --transposeB %c --lda 15 "
+                                     "--ldb 16 --ldc 17 --alphai 2 --beta 3",
+                                     sizes[i / 9], "NTC"[i % 3], "NTC"[i / 3 % 3])),
+            LIBRARY_CALL);
+}
+
+TEST(plan, the_explanation_names_the_kernel_its_grid_and_its_row)
+{
+    const struct kernel *kernel = portable_kernel(OP_TRSM, CHAINING_KERNEL);
+    const char *row = text_of("trsm d fixed n<=1 %s chained", kernel->variant);
+    use_table(text_of("shoal-tuning 1\n%s\n", row));
+    const struct operands *operands =
+        operands_of(new_rig(), text_of("-f trsv -r d -n %d", kernel->tile_m + 1));
+
+    const char *explanation = explanation_of(operands);
+    assert_contains(explanation, text_of("%s: 2 blocks of %d threads", kernel->name, kernel->threads));
+    assert_contains(explanation, text_of("tile %d x %d", kernel->tile_m, kernel->tile_n));
+    assert_contains(explanation, text_of("table.txt, line 2: %s\n", row));
+    assert_int_equal(launch_count(operands->rig->handle, kernel), 0);
+    assert_right(operands, LIBRARY_CALL);
+    assert_int_equal(launch_count(operands->rig->handle, kernel), 1);
+}
+
+TEST(plan, a_chain_of_one_tile_needs_no_scratch)
+{
+    const struct kernel *kernel = portable_kernel(OP_TRSM, CHAINING_KERNEL);
+    struct rig *rig = new_rig();
+    assert_success(force_kernel(rig->handle, kernel, CHAINED));
+    const struct operands *operands = operands_of(rig, text_of("-f trsv -r d -n %d", kernel->tile_m));
+    assert_int_equal(scratch_needed(rig->handle, &operands->call), 0);
+}
+
+static void assert_splits(enum operation operation, const char *flags, bool splits)
+{
+    struct rig *rig = new_rig();
+    assert_success(force_kernel(rig->handle, portable_kernel(operation, UNLIMITED_KERNEL), SPLIT));
+    assert_right(operands_of(rig, flags), LIBRARY_CALL);
+    const struct kernel *sum = kernels[find_kernel(OP_UTILITY, TYPE_D, "add_slices")];
+    assert_int_equal(launch_count(rig->handle, sum), splits);
+}
+
+TEST(plan, a_long_sum_with_few_outputs_is_split)
+{
+    assert_splits(OP_GEMM, "-f gemm -r d -m 3 -n 5 -k 1500 --alpha 2 --beta 3 --ldc 4", true);
+    assert_splits(OP_GEMM, "-f gemm -r d -m 3 -n 5 -k 700 --transposeA T --transposeB T", true);
+    assert_splits(OP_GEMV_N, "-f gemv -r d -m 3 -n 5000 --incx -2 --incy -3 --beta 2", true);
+    assert_splits(OP_GEMV_T, "-f gemv -r d --transposeA T -m 5000 -n 1 --incx -1", true);
+    assert_splits(OP_GEMV_N,
+                  "-f gemv_batched -r d -m 2 -n 999 --batch_count 2 --beta 2 --pointer_mode device "
+                  "--alpha_stride 1 --beta_stride 2",
+                  true);
+    assert_splits(OP_GEMM, "-f gemm -r d -m 3 -n 5 -k 500", false);
+}
+
+TEST(plan, a_split_sum_honours_a_device_alpha_of_zero)
+{
+    struct rig *rig = new_rig();
+    assert_success(force_kernel(rig->handle, portable_kernel(OP_GEMM, UNLIMITED_KERNEL), SPLIT));
+    struct operands *operands =
+        operands_of(rig, "-f gemm -r d -m 3 -n 2 -k 999 --alpha 0 --beta 2 --pointer_mode device");
+    operands->call.operands[0].data = operands->call.operands[1].data = NULL;
+    assert_right(operands, LIBRARY_CALL);
+}
+
+TEST(plan, trtri_takes_two_launches_for_each_doubling)
+{
+    struct rig *rig = new_rig();
+    const int jobs = summary_of(rig, "-f trtri -n 512").jobs;
+    assert_int_equal(summary_of(rig, "-f trtri -n 513").jobs, jobs + 2);
+    assert_int_equal(summary_of(rig, "-f trtri -n 1024").jobs, jobs + 2);
+    assert_int_equal(summary_of(rig, "-f trtri_diag -n 1024 --block 128").jobs,
+                     summary_of(rig, "-f trtri_diag -n 128 --block 128").jobs);
+}
+
+TEST(plan, inverses_are_right_on_either_side_of_each_level)
+{
+    static const int orders[] = {31, 33, 64, 65, 97, 129, 161, 200};
+    struct rig *rig = new_rig();
+    for (int i = 0; i < COUNT_OF(orders); i++) {
+        const char *options = text_of("-r %c -n %d --uplo %c --diag %c --batch_count 2", "sdcz"[i % 4],
+                                      orders[i], "LU"[i % 2], "NNU"[i % 3]);
+        assert_right(operands_of(rig, text_of("-f trtri_batched %s", options)), LIBRARY_CALL);
+        assert_right(operands_of(rig, text_of("-f trtri_strided_batched --inplace %s", options)),
+                     LIBRARY_CALL);
+        for (int block = 32; block <= 128; block *= 2)
+            assert_right(operands_of(rig, text_of("-f trtri_diag_batched --block %d %s", block, options)),
+                         LIBRARY_CALL);
+    }
+}
+
+TEST(plan, trsm_inv_is_right_for_every_option)
+{
+    struct rig *rig = new_rig();
+    for (int i = 0; i < 24; i++) {
+        const bool left = i % 2;
+        const int order = 65 + 2 * i, columns = i < 12 ? 1 : 5;
+        assert_right(
+            operands_of(rig,
+                        text_of("-f trsm_inv -r c --block 32 --side %c --uplo %c --transposeA %c "
+                                "-m %d -n %d --alpha 2 --alphai 1 %s",
+                                left ? 'L' : 'R', "LU"[i / 2 % 2], "NTC"[i / 4 % 3], left ? order : columns,
+                                left ? columns : order, i % 5 ? "" : "--inplace")),
+            LIBRARY_CALL);
+    }
+}
+
+TEST(plan, every_launch_of_trsm_inv_honours_a_device_alpha_of_zero)
+{
+    struct operands *operands =
+        operands_of(new_rig(), "-f trsm_inv -r d --block 32 -m 100 -n 3 --alpha 0 --pointer_mode device");
+    for (int input = 0; input < 3; input++)
+        operands->call.operands[input].data = NULL;
+    assert_right(operands, LIBRARY_CALL);
+}

@@ -1,0 +1,168 @@
+/* shoal-tune: its fit, its check of results, and the tables that it writes. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "campaign.h"
+#include "fingerprint.h"
+#include "fit.h"
+#include "grid.h"
+#include "plan_support.h"
+
+enum { SMALL, UNCHAINED, IN_CHAIN, SAMPLE_COUNT = 8 * 5 };
+
+static struct field three_candidates(void)
+{
+    const struct kernel *large = portable_kernel(OP_TRSM, CHAINING_KERNEL);
+    return (struct field){
+        OP_TRSM,
+        TYPE_D,
+        3,
+        {{portable_kernel(OP_TRSM, LIMITED_KERNEL), NO_OPTION}, {large, NO_OPTION}, {large, CHAINED}}};
+}
+
+/* The small kernel wins where it can run. Elsewhere a chain wins up to 1000 columns. All has 2% of noise. */
+static void invent_samples(const struct field *field, struct sample *samples)
+{
+    const int max_m = field->candidates[SMALL].kernel->max_m;
+    for (int i = 0; i < SAMPLE_COUNT; i++) {
+        const int64_t m = (int64_t)max_m << i % 8 >> 1, batch = (int64_t)pow(10, floor(i / 8.0));
+        measure_batch(m, 4, m, batch, samples[i].measures);
+        const double us[] = {m <= max_m ? 5 : INFINITY, 20, 4 * batch <= 1000 ? 10 : 30};
+        for (int candidate = 0; candidate < 3; candidate++)
+            samples[i].times.us[candidate] = us[candidate] * (1 + 0.04 * random_fraction(3 * i + candidate));
+        samples[i].times.tables = 40;
+    }
+}
+
+TEST(tune, finds_the_rule_behind_noisy_times)
+{
+    const struct field field = three_candidates();
+    struct sample samples[SAMPLE_COUNT];
+    invent_samples(&field, samples);
+    struct fit fit;
+    assert_success(fit_rows(&field, samples, SAMPLE_COUNT, false, &fit));
+
+    assert_int_equal(fit.count, 3);
+    assert_int_equal(fit.winners[0], SMALL);
+    assert_int_equal(fit.winners[1], IN_CHAIN);
+    assert_in_range(fit.rows[1].limits[BY_COLUMNS].most, 800, 2000);
+    assert_int_equal(fit.winners[2], UNCHAINED);
+    assert_true(is_unlimited(fit.rows[2].limits));
+}
+
+TEST(tune, rows_from_a_log_keep_to_its_shapes)
+{
+    const struct field field = three_candidates();
+    struct sample sample = {.times = {40, {INFINITY, 20, 10}}}, far = sample;
+    measure_batch(300, 90, 300, 1, sample.measures);
+    measure_batch(300, 90, 300, 100, far.measures);
+    struct fit fit;
+    assert_success(fit_rows(&field, &sample, 1, true, &fit));
+    assert_true(fitted_time(&fit, &sample) == 10);
+    assert_true(fitted_time(&fit, &far) == 40);
+}
+
+TEST(tune, every_grid_point_is_one_job_of_its_operation)
+{
+    shoal_handle handle = new_handle();
+    for (int operation = 0; operation < OP_TRTRI; operation++) {
+        struct grid_point points[MAX_GRID_POINTS];
+        const int count = lay_out_grid(operation, TYPE_C, 1e10, points);
+        assert_in_range(count, 1, MAX_GRID_POINTS);
+        for (int i = 0; i < count; i++) {
+            const struct bench_case bench_case = case_at(operation, TYPE_C, points[i]);
+            assert_success(check_case(&bench_case));
+            const struct call_summary summary = summarize_call(handle, &bench_case.call);
+            assert_int_equal(summary.operation, operation);
+            assert_int_equal(summary.measures[BY_M], points[i].m);
+            assert_int_equal(summary.measures[BY_N], points[i].n);
+            assert_int_equal(summary.measures[BY_K], points[i].k);
+        }
+    }
+}
+
+static void release_fingerprint(void *fingerprint)
+{
+    close_fingerprint(fingerprint);
+    free(fingerprint);
+}
+
+static bool agrees_after_change(struct fingerprint *fingerprint, int element, double factor)
+{
+    const struct operands *operands = fingerprint->operands;
+    const struct placement *output = &operands->placements[operands->count - 1];
+    const double value = ((const double *)output->host)[element] * factor;
+    assert_success(restore_output(operands));
+    assert_success(
+        backend_copy((double *)output->device + element, 8, &value, 8, 8, 1, operands->rig->stream));
+    bool agrees;
+    assert_success(take_fingerprint(fingerprint, &agrees));
+    return agrees;
+}
+
+TEST(tune, a_fingerprint_notices_one_wrong_element)
+{
+    struct fingerprint *fingerprint = calloc(1, sizeof *fingerprint);
+    const struct operands *operands = operands_of(new_rig(), "-f ger -r d -m 100 -n 200");
+    defer(release_fingerprint, fingerprint);
+    assert_success(open_fingerprint(fingerprint, operands));
+    assert_false(agrees_after_change(fingerprint, 0, 1));
+    trust_fingerprint(fingerprint);
+
+    assert_true(agrees_after_change(fingerprint, 5, 1 + 1e-15));
+    assert_false(agrees_after_change(fingerprint, 5, 1 + 1e-8));
+    assert_false(agrees_after_change(fingerprint, 100 * 200 - 1, 1 + 1e-8));
+    assert_false(agrees_after_change(fingerprint, 5, NAN));
+}
+
+/* Runs the program, and returns what it printed on either stream. */
+static const char *run_tuner(const char *arguments, int expected_exit)
+{
+    FILE *output = popen(text_of("'%s' %s 2>&1", SHOAL_TUNE, arguments), "r"); /* NOLINT(cert-env33-c) */
+    assert_non_null(output);
+    char text[1 << 16];
+    text[fread(text, 1, sizeof text - 1, output)] = '\0';
+    const int status = pclose(output);
+    if (!WIFEXITED(status) || WEXITSTATUS(status) != expected_exit) fail_msg("status %d: %s", status, text);
+    return text_of("%s", text);
+}
+
+TEST(tune, the_table_from_a_log_serves_its_calls)
+{
+    const char *call = "-f trsm_batched -r d -m 6 -n 5 --batch_count 7";
+    const char *table = temporary_path("table.txt");
+    use_table("shoal-tuning 1\n");
+    const char *log = file_of("bench.log", text_of("shoal-bench %s\nshoal-bench -f trtri -n 300\n", call));
+    const char *output = run_tuner(text_of("--timings -o '%s' '%s'", table, log), 0);
+    assert_contains(output, "shoal_dtrsm_batched");
+    assert_contains(output, portable_kernel(OP_TRSM, CHAINING_KERNEL)->variant);
+    assert_contains(output, "bench.log:2: skipped");
+
+    const struct operands *operands = operands_of(new_rig(), call);
+    assert_contains(explanation_of(operands), "table.txt, line");
+    assert_right(operands, LIBRARY_CALL);
+}
+
+TEST(tune, the_table_from_the_grid_has_rows_for_fixed_and_variable_sizes)
+{
+    use_table("shoal-tuning 1\n");
+    run_tuner(text_of("--operation ger --type d --megabytes 0.001 -o '%s'", temporary_path("table.txt")), 0);
+    struct rig *rig = new_rig();
+    assert_contains(explanation_of(operands_of(rig, "-f ger -r d -m 4 -n 4")), "table.txt, line");
+    assert_contains(explanation_of(operands_of(rig, "-f ger_vbatched -r d -m 4 -n 4")), "table.txt, line");
+}
+
+TEST(tune, a_failed_run_names_its_cause_and_keeps_the_old_table)
+{
+    const char *table = file_of("old.txt", "shoal-tuning 1\n");
+    assert_contains(run_tuner(text_of("--variant none -o '%s'", table), 1), "nothing to time");
+    struct table old;
+    assert_success(read_table(table, &old));
+    free_table(&old);
+
+    assert_contains(run_tuner("--operation trsm,syrk", 1), "not \"syrk\"");
+    assert_contains(run_tuner("--megabytes 1,5", 1), "not \"1,5\"");
+    assert_contains(run_tuner(text_of("-o '%s/table.txt'", temporary_path("absent")), 1), "cannot write");
+    assert_contains(run_tuner("--variants --operation trsm", 0), "can be chained");
+}
