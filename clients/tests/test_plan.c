@@ -53,7 +53,7 @@ TEST(plan, the_explanation_names_the_kernel_its_grid_and_its_row)
         operands_of(new_rig(), text_of("-f trsv -r d -n %d", kernel->tile_m + 1));
 
     const char *explanation = explanation_of(operands);
-    assert_contains(explanation, text_of("%s: 2 blocks of %d threads", kernel->name, kernel->threads));
+    assert_contains(explanation, text_of("%s: grid 2 x %d threads", kernel->name, kernel->threads));
     assert_contains(explanation, text_of("tile %d x %d", kernel->tile_m, kernel->tile_n));
     assert_contains(explanation, text_of("table.txt, line 2: %s\n", row));
     assert_int_equal(launch_count(operands->rig->handle, kernel), 0);

@@ -11,16 +11,13 @@ DEVICE void report_fault(const struct filing *filing, uint64_t fault)
     if (report->pending) return;
     const int32_t problem = (int32_t)(~fault / MAX_RULES);
     const struct rule *rule = &filing->rules[~fault % MAX_RULES];
-    const struct size_report found = {filing->routine,
-                                      filing->type,
-                                      rule->argument,
-                                      rule->bound_argument,
-                                      rule->test,
-                                      problem,
-                                      rule->entries[problem],
-                                      rule->bounds[problem],
-                                      true};
-    *report = found;
+    report->rule = *rule;
+    report->routine = filing->routine;
+    report->type = filing->type;
+    report->problem = problem;
+    report->value = rule->entries[problem];
+    report->bound = rule->bounds[problem];
+    store_release(&report->pending, 1);
 }
 
 /* The most entries that the classes before `end` can have. */

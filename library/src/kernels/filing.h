@@ -14,14 +14,14 @@ enum test { NOT_NEGATIVE, NOT_ZERO, AT_LEAST, EQUAL_TO };
 struct rule {
     const int32_t *entries, *bounds;
     enum test test;
-    int argument, bound_argument; /* places in the routine's description */
+    const char *name, *bound_name; /* in host memory: the device only passes them on */
 };
 
 struct size_report {
-    int routine, type, argument, bound_argument;
-    enum test test;
+    uint64_t pending; /* written last */
+    struct rule rule;
+    int routine, type;
     int32_t problem, value, bound;
-    bool pending;
 };
 
 /* A problem belongs to the first class whose limits on m, n and k it meets. */

@@ -11,11 +11,6 @@ struct chain_scratch {
     uint64_t tickets;
 };
 
-static int64_t largest_slice(struct extent size, struct cut cut)
-{
-    return cut.size ? least_of(cut.size, size.value) : size.value;
-}
-
 static void schedule_pieces(struct launch *launch)
 {
     const struct kernel *kernel = launch->kernel->kernel;

@@ -34,6 +34,8 @@ shoal_status add_job(struct plan *plan, enum operation operation, const struct j
 
 const struct menu *menu_of(const struct plan *plan, enum operation operation);
 
+void print_plan(const struct plan *plan, FILE *out);
+
 /* The two halves of add_job, and what they share. */
 shoal_status add_fixed_job(struct plan *plan, enum operation operation, const struct job *job);
 shoal_status add_variable_job(struct plan *plan, enum operation operation, const struct job *job);
@@ -48,6 +50,11 @@ static inline int64_t ceiling_of(int64_t dividend, int64_t divisor)
 static inline int64_t least_of(int64_t a, int64_t b)
 {
     return a < b ? a : b;
+}
+
+static inline int64_t largest_slice(struct extent size, struct cut cut)
+{
+    return cut.size ? least_of(cut.size, size.value) : size.value;
 }
 
 /* Whether a piece is a whole column of tiles. */

@@ -1,6 +1,5 @@
 #include "plan/plan.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "api/description.h"
@@ -100,7 +99,7 @@ static shoal_status run_variable_plan(shoal_handle handle, struct plan *plan)
     if (status != shoal_status_success) {
         /* The check may have been queued, and its report must not be blamed on a later call. */
         backend_synchronize(handle->stream);
-        report->pending = false;
+        report->pending = 0;
         return status;
     }
     TRY(backend_wait(plan->planner->sizes_checked));
@@ -116,37 +115,12 @@ shoal_status run_call(shoal_handle handle, const struct call *call)
     return status;
 }
 
-static void explain_launch(const struct launch *launch, FILE *out)
-{
-    const struct kernel *kernel = launch->kernel->kernel;
-    fprintf(out, "  %s: %d blocks of %d threads, %d bytes shared%s\n", kernel->name, launch->blocks,
-            kernel->threads, kernel->shared_bytes, launch->order == BESIDE ? ", beside the last" : "");
-    if (!launch->row) return;
-
-    const struct job *job = &launch->arguments.job;
-    fprintf(out, "    tile %d x %d", kernel->tile_m, kernel->tile_n);
-    if (!launch->row->variable)
-        fprintf(out, ", %" PRId64 " pieces of m = %" PRId64 ", n = %" PRId64 ", k = %" PRId64,
-                job->schedule.items, job->m.value, job->n.value, job->k.value);
-    if (job->slices > 1) fprintf(out, " in %" PRId64 " slices", job->slices);
-    if (launch->row->source)
-        fprintf(out, "\n    table %s, line %d: ", launch->row->source, launch->row->line);
-    else
-        fputs("\n    forced: ", out);
-    print_row(launch->row, out);
-    fputc('\n', out);
-}
-
 void explain_call(shoal_handle handle, const struct call *call, FILE *out)
 {
     struct plan plan = empty_plan(handle, call);
-    if (fill_plan(handle, &plan) == shoal_status_success) {
-        fprintf(out, "%s on %s: %d launch%s, %zu bytes of scratch\n", function_name(call).text,
-                plan.planner->device.name, plan.count, plan.count == 1 ? "" : "es", plan.scratch_bytes);
-        for (int i = 0; i < plan.count; i++)
-            explain_launch(&plan.launches[i], out);
-    } else {
+    if (fill_plan(handle, &plan) == shoal_status_success)
+        print_plan(&plan, out);
+    else
         fprintf(out, "%s has no plan: %s\n", function_name(call).text, shoal_last_error());
-    }
     free(plan.launches);
 }

@@ -8,12 +8,8 @@
 static void add_rule(const struct call *call, struct filing *filing, const struct argument *argument,
                      enum test test, const struct argument *bound)
 {
-    const struct argument *first = describe(call)->arguments;
-    filing->rules[filing->rule_count++] = (struct rule){.entries = get_pointer(call, argument),
-                                                        .bounds = get_pointer(call, bound),
-                                                        .test = test,
-                                                        .argument = (int)(argument - first),
-                                                        .bound_argument = (int)(bound - first)};
+    filing->rules[filing->rule_count++] = (struct rule){get_pointer(call, argument), get_pointer(call, bound),
+                                                        test, argument->name, bound->name};
 }
 
 /* The size that counts the operand's rows. A caller may pass one array for several sizes, so they are told
@@ -42,30 +38,29 @@ void state_rules(const struct call *call, struct filing *filing)
                  operand_argument(call, describe(call)->reused, ARG_LEADING));
 }
 
-shoal_status take_report(struct size_report *report)
+static shoal_status fail_with(const struct size_report *report)
 {
-    if (!report->pending) return shoal_status_success;
-    report->pending = false;
-
+    static const char *const demands[] = {[NOT_NEGATIVE] = "must not be negative",
+                                          [NOT_ZERO] = "must not be zero",
+                                          [AT_LEAST] = "must be at least",
+                                          [EQUAL_TO] = "in place must equal"};
+    const struct rule *rule = &report->rule;
+    char bound[64] = "";
+    if (rule->test == AT_LEAST || rule->test == EQUAL_TO)
+        snprintf(bound, sizeof bound, " %s[%d] = %d", rule->bound_name, report->problem, report->bound);
     const struct call call = {
         .routine = (enum routine)report->routine, .type = (enum type)report->type, .layout = VBATCHED};
-    const char *name = describe(&call)->arguments[report->argument].name;
-    const char *bound = describe(&call)->arguments[report->bound_argument].name;
-    const int problem = report->problem;
-    char rule[96];
-    switch (report->test) {
-    case NOT_NEGATIVE: snprintf(rule, sizeof rule, "must not be negative"); break;
-    case NOT_ZERO: snprintf(rule, sizeof rule, "must not be zero"); break;
-    case AT_LEAST:
-        snprintf(rule, sizeof rule, "must be at least %s[%d] = %d", bound, problem, report->bound);
-        break;
-    case EQUAL_TO:
-        snprintf(rule, sizeof rule, "in place must equal %s[%d] = %d", bound, problem, report->bound);
-        break;
-    }
-    return fail(report->test == EQUAL_TO ? shoal_status_invalid_value : shoal_status_invalid_size,
-                "%s: problem %d: %s[%d] = %d, but %s", function_name(&call).text, problem, name, problem,
-                report->value, rule);
+    return fail(rule->test == EQUAL_TO ? shoal_status_invalid_value : shoal_status_invalid_size,
+                "%s: problem %d: %s[%d] = %d, but %s%s", function_name(&call).text, report->problem,
+                rule->name, report->problem, report->value, demands[rule->test], bound);
+}
+
+shoal_status take_report(struct size_report *report)
+{
+    if (!__atomic_load_n(&report->pending, __ATOMIC_ACQUIRE)) return shoal_status_success;
+    const shoal_status status = fail_with(report);
+    report->pending = 0;
+    return status;
 }
 
 shoal_status shoal_get_size_error(shoal_handle handle)
