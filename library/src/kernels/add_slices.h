@@ -3,7 +3,7 @@
  * Each element of `out` is a piece. Neighbouring threads take neighbouring pieces, and the `lanes` threads of
  * one piece take every lanes-th slice. */
 
-enum { TILE_M = 1, TILE_N = 1, BAND = 1 << 30 };
+enum { TILE_M = 1, TILE_N = 1, BAND = 1 << 30, CHAINS = 0 };
 
 #include "kernels/piece.h"
 #include "kernels/slices.h"

@@ -49,14 +49,15 @@ DEVICE struct seat find_seat(int member)
     return !USE_MATRIX_UNIT ? fma : MATRIX_UNIT == MFMA_16X16X4 ? mfma : mma;
 }
 
-DEVICE int row_of_sum(const struct seat *seat, int sum)
+/* How far a sum lies from the seat's first. */
+DEVICE int rows_to_sum(const struct seat *seat, int sum)
 {
-    return seat->row + sum / 2 * seat->row_gap;
+    return sum / 2 * seat->row_gap;
 }
 
-DEVICE int column_of_sum(const struct seat *seat, int sum)
+DEVICE int columns_to_sum(const struct seat *seat, int sum)
 {
-    return seat->column + (seat->rows == 2 ? sum % 2 : sum) * seat->column_gap;
+    return (seat->rows == 2 ? sum % 2 : sum) * seat->column_gap;
 }
 
 DEVICE number value_of_sum(const struct atom *atom, int sum)

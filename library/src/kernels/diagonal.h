@@ -14,14 +14,15 @@ DEVICE int triangle_index(int row, int column)
 /* b = alpha b - sums, for the atoms at row `top` of the tile. */
 DEVICE void subtract_sums(const struct tile *tile, number alpha, struct stage *stage, int top)
 {
+    const struct seat *seat = &tile->seat;
     UNROLL
     for (int i = 0; i < ATOMS_M; i++) {
         if (atom_row(tile, i) != top) continue;
         UNROLL
         for (int e = 0; e < ATOMS_N * 4; e++) {
             const int j = e / 4, sum = e % 4;
-            number *b = &stage->b[row_of_sum(&tile->seat, sum) * PITCH_N + atom_column(tile, j) +
-                                  column_of_sum(&tile->seat, sum)];
+            number *b = &stage->b[(seat->row + rows_to_sum(seat, sum)) * PITCH_N + atom_column(tile, j) +
+                                  seat->column + columns_to_sum(seat, sum)];
             *b = multiply_add(alpha, *b, negate(sum_at(tile, i, j, sum)));
         }
     }
@@ -43,14 +44,9 @@ DEVICE void solve_column(number *column, const number *triangle, const struct pi
 DEVICE void store_slab(const struct piece *piece, const number *slab, int64_t row, int rows, int columns)
 {
     const struct matrix *out = &piece->out;
-    const struct feed feed =
-        open_feed(element(out, row, piece->column), out->column_step, out->row_step, TILE_N);
-    number *to = (number *)feed.next;
-    UNROLL
-    for (int copy = 0; copy < TILE_N * DEPTH / THREADS; copy++, to += feed.copy_step) {
-        const int index = feed.index + copy * feed.index_step, term = feed.term + copy * feed.term_step;
-        if (index < columns && term < rows) *to = slab[term * PITCH_N + index];
-    }
+    struct feed feed = open_feed(element(out, row, piece->column), out->column_step, out->row_step, TILE_N);
+    store_walk(&feed.walk, slab, copies_per_slab(TILE_N),
+               mask_of_slab(&feed, TILE_N, columns, rows < DEPTH ? rows : DEPTH, DEPTH));
 }
 
 /* `row` is the tile's first, and `top` the slab's first within the tile. */
@@ -71,4 +67,13 @@ DEVICE void solve_slab(const struct tile *tile, const struct piece *piece, struc
         solve_column(&stage->b[column], &stage->a[top / DEPTH * DEPTH], pivots, tile->conjugates_sums);
     block_sync();
     store_slab(piece, stage->b, row + top, tile->rows - top, tile->columns);
+}
+
+/* The solution for alpha = 0. */
+DEVICE void clear_tile(const struct tile *tile, const struct piece *piece, int64_t row)
+{
+    ROLLED
+    for (int e = thread_index(); e < TILE_M * TILE_N; e += THREADS)
+        if (e % TILE_M < tile->rows && e / TILE_M < tile->columns)
+            *element(&piece->out, row + e % TILE_M, piece->column + e / TILE_M) = make_number(0, 0);
 }

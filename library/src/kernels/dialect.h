@@ -13,6 +13,8 @@
  *   copy_async(shared, global, bytes, wanted)
  *                                  starts to copy 4, 8 or 16 aligned bytes; unwanted, it stores zeros and
  *                                  reads nothing
+ *   copy_async_if(shared, global, bytes, wanted)
+ *                                  likewise, but unwanted it stores nothing
  *   copy_commit(), copy_wait(pending)
  *                                  close a group of copies; wait until at most `pending` groups are open
  *   load_16(to, from), store_16(to, from)
@@ -24,6 +26,10 @@
  *   fused_f32, fused_f64           (a, b, c): a b + c, rounded once
  *   mma_16x8x8(c, a, b), mma_8x8x4(c, a, b), mfma_f32(c, a, b), mfma_f64(c, a, b)
  *                                  c += a b across a warp, in the vendor's own lane layout
+ *   ASSUME_GLOBAL(pointer)         a hint that it points to device memory, not shared
+ *   OPAQUE_INT(x), OPAQUE_POINTER(x)
+ *                                  hints that hide a variable's value, so that the compiler steps it along
+ *                                  and does not keep each of its future values in a register
  *   DEFINE_ENTRY(name)             the launchable function around a template's run(arguments, shared)
  *   DEVICE_PASS                    is defined while device code alone is being compiled */
 #pragma once
@@ -40,4 +46,15 @@ enum matrix_unit { NO_MATRIX_UNIT, MMA_8X8X4, MMA_16X8X8, MFMA_16X16X4 };
 #include "kernels/dialect/cuda.h"
 #else
 #include "kernels/dialect/cpu.h"
+#endif
+
+/* Where a back end has nothing better. */
+#ifndef OPAQUE_INT
+#define OPAQUE_INT(x) ((void)0)
+#define OPAQUE_POINTER(x) ((void)0)
+#define ASSUME_GLOBAL(pointer) ((void)0)
+#endif
+#ifndef copy_async_if
+#define copy_async_if(shared, global, bytes, wanted) \
+    ((wanted) ? copy_async(shared, global, bytes, true) : (void)0)
 #endif

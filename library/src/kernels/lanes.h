@@ -6,14 +6,18 @@
  * rubbish, which can only flow to later such rows. */
 
 enum { ORDER = TILE_M, LANES = TILE_N, GROUPS = THREADS / LANES, MAX_M = ORDER };
+/* A walk ends early, at a multiple of this, in a small panel. */
+enum { STRETCH = ORDER < 8 ? ORDER : 8 };
 enum { BAND = 1, CHAINS = 0, NEEDS = 0 };
 
 #include "kernels/piece.h"
 
 #include "kernels/chain.h"
 #include "kernels/pivot.h"
+#include "kernels/walk.h"
 
-STATIC_ASSERT(ORDER <= LANES && ORDER % 4 == 0 && GROUPS > 1, "a lane copies a row, in a group of a warp");
+STATIC_ASSERT(ORDER <= LANES && ORDER % STRETCH == 0 && GROUPS > 1,
+              "a lane copies a row, in a group of a warp");
 
 /* The paddings spread lanes and groups over the banks, and keep the triangle aligned for wide loads. */
 enum { FOLDED_PITCH = ORDER + PER_16_BYTES, PANEL_PITCH = LANES + 1 };
@@ -36,70 +40,50 @@ DEVICE int triangle_index(int row, int column)
 
 #include "kernels/substitute.h"
 
+/* A lane takes a row of the triangle or a column, in two walks, since a row turns at the fold. */
 DEVICE void fetch_triangle(const struct piece *piece, number *triangle, int lane)
 {
     const struct matrix *a = &piece->a;
-    if (lane >= piece->k) return;
-    const bool down = columns_are_contiguous(a);
-    const int64_t step = down ? a->column_step : a->row_step;
-    const number *from = down ? element(a, lane, 0) : element(a, 0, lane);
-    /* The lane's part of its row or its column. */
-    const int begin = down ? 0 : lane + piece->unit, end = down ? lane + !piece->unit : (int)piece->k;
+    const bool by_row = columns_are_contiguous(a);
+    const int order = (int)piece->k, half = ORDER / 2, forwards = lane < half ? 1 : -1;
+    const unsigned mask = by_row ? mask_of(0, lane + !piece->unit) : mask_of(lane + piece->unit, order);
+    if (lane >= order) return;
     UNROLL
-    for (int j = 0; j < ORDER; j++, from += step)
-        if (j >= begin && j < end)
-            copy_async(&triangle[down ? triangle_index(lane, j) : triangle_index(j, lane)], from,
-                       sizeof(number), true);
+    for (int j = 0; j < ORDER; j += half) {
+        const int row = by_row ? lane : j, column = by_row ? j : lane;
+        struct walk walk = make_walk(element(a, row, column), by_row ? a->column_step : a->row_step,
+                                     triangle_index(row, column),
+                                     !by_row ? forwards
+                                     : j     ? -FOLDED_PITCH
+                                             : FOLDED_PITCH);
+        fetch_walk(&walk, triangle, half, mask >> j, SKIP);
+    }
     if (piece->unit) triangle[triangle_index(lane, lane)] = make_number(1, 0);
 }
 
-/* A lane's share of moving the panel: its row or its column, so that neighbours touch neighbours. */
-struct line {
-    number *global, *shared;
-    int64_t global_step;
-    int shared_step, begin, end;
-};
-
-DEVICE struct line line_of_panel(const struct piece *piece, const struct matrix *matrix, number *panel,
-                                 int lane)
+/* A lane takes a row of the panel or a column. Of an inverse, only the triangle is wanted. */
+DEVICE void move_panel(const struct piece *piece, const struct matrix *matrix, number *panel, int lane,
+                       bool stores)
 {
-    const bool down = columns_are_contiguous(matrix);
+    const bool by_row = columns_are_contiguous(matrix);
     const int rows = (int)piece->m, columns = (int)least(LANES, piece->n - piece->column);
-    const int row = down ? lane : 0, column = down ? 0 : lane;
-    struct line line = {NULL,
-                        &panel[row * PANEL_PITCH + column],
-                        down ? matrix->column_step : matrix->row_step,
-                        down ? 1 : PANEL_PITCH,
-                        0,
-                        0};
-    if (row >= rows || column >= columns) return line;
-    line.global = element(matrix, row, piece->column + column);
-    line.end = down ? columns : rows;
-    if (OPERATION == OP_TRTRI) {
-        const bool skips_diagonal = piece->unit && piece->a.origin == piece->out.origin;
-        if (down)
-            line.end = lane + !skips_diagonal;
+    const int row = by_row ? lane : 0, column = by_row ? 0 : lane;
+    if (row >= rows || column >= columns) return;
+    const bool keeps_diagonal = piece->unit && piece->a.origin == piece->out.origin;
+    const unsigned mask = OPERATION != OP_TRTRI ? mask_of(0, by_row ? columns : rows)
+                          : by_row              ? mask_of(0, lane + !keeps_diagonal)
+                                                : mask_of(lane + keeps_diagonal, rows);
+    struct walk walk = make_walk(element(matrix, row, piece->column + column),
+                                 by_row ? matrix->column_step : matrix->row_step, row * PANEL_PITCH + column,
+                                 by_row ? 1 : PANEL_PITCH);
+    UNROLL
+    for (int j = 0; j < LANES; j += STRETCH) {
+        if (j > 0 && (mask >> j == 0 || (j >= ORDER && !by_row))) continue;
+        if (stores)
+            store_walk(&walk, panel, STRETCH, mask >> j);
         else
-            line.begin = lane + skips_diagonal;
+            fetch_walk(&walk, panel, STRETCH, mask >> j, SKIP);
     }
-    return line;
-}
-
-DEVICE void fetch_panel(const struct piece *piece, number *panel, int lane)
-{
-    struct line line = line_of_panel(piece, &piece->b, panel, lane);
-    UNROLL
-    for (int j = 0; j < LANES; j++, line.global += line.global_step, line.shared += line.shared_step)
-        if (j < line.end) copy_async(line.shared, line.global, sizeof(number), true);
-}
-
-DEVICE void store_panel(const struct piece *piece, number *panel, int lane)
-{
-    const struct line line = line_of_panel(piece, &piece->out, panel, lane);
-    UNROLL
-    for (int j = 0; j < LANES; j++)
-        if (j >= line.begin && j < line.end)
-            line.global[j * line.global_step] = line.shared[j * line.shared_step];
 }
 
 /* conj(A) x is conj(A conj(x)), which spares conjugating the triangle. */
@@ -129,7 +113,7 @@ DEVICE void compute(const struct piece *piece, struct chain *chain, char *shared
     (void)chain;
 
     fetch_triangle(piece, triangle->elements, lane);
-    if (OPERATION != OP_TRTRI && piece->k > 0) fetch_panel(piece, panel, lane);
+    if (OPERATION != OP_TRTRI && piece->k > 0) move_panel(piece, &piece->b, panel, lane, false);
     copy_commit();
     copy_wait(0);
     if (OPERATION != OP_TRMM && lane < piece->k)
@@ -141,7 +125,7 @@ DEVICE void compute(const struct piece *piece, struct chain *chain, char *shared
         for (int i = 0; i < piece->m; i++)
             panel[i * PANEL_PITCH + lane] = make_number(0, 0);
     warp_sync();
-    store_panel(piece, panel, lane);
+    move_panel(piece, &piece->out, panel, lane, true);
 }
 
 #include "kernels/deal.h"

@@ -1,7 +1,7 @@
 /* Finds an item of a launch: its problem, in any layout, and its tile. After this, no kernel knows of
  * layouts, pointer modes or upper triangles.
  *
- * The family defines BAND: tiles are numbered down a band of that many tile rows, then across. */
+ * The family defines CHAINS, and BAND: tiles are numbered down a band of that many tile rows, then across. */
 
 #include "kernels/scalar.h"
 
@@ -28,7 +28,9 @@ struct piece {
 
 DEVICE number *element(const struct matrix *matrix, int64_t row, int64_t column)
 {
-    return matrix->origin + (row * matrix->row_step + column * matrix->column_step);
+    number *address = matrix->origin + (row * matrix->row_step + column * matrix->column_step);
+    ASSUME_GLOBAL(address);
+    return address;
 }
 
 DEVICE bool columns_are_contiguous(const struct matrix *matrix)
@@ -57,9 +59,22 @@ DEVICE number scalar_of(const struct scalar *scalar, int64_t problem)
     return make_number(parts[RE], parts[IM]);
 }
 
+/* `whole` is a constant: fixed sizes and no slices. Finding a piece costs about as much as a tiny problem, so
+ * this common case is compiled apart. */
 struct place {
     int64_t problem, slice, row_tile, column_tile, row_tiles, rank_step;
+    bool whole;
 };
+
+DEVICE int64_t extent_at(const struct extent *extent, const struct place *place)
+{
+    return place->whole ? extent->value : extent_of(extent, place->problem);
+}
+
+DEVICE bool is_chained(const struct job *job)
+{
+    return CHAINS && job->schedule.chain;
+}
 
 DEVICE void place_tile(struct place *place, int64_t tile, int64_t column_tiles)
 {
@@ -68,22 +83,23 @@ DEVICE void place_tile(struct place *place, int64_t tile, int64_t column_tiles)
     place->row_tile = first + take_digit(&place->column_tile, least(BAND, place->row_tiles - first));
 }
 
-DEVICE struct place place_fixed(const struct job *job, int64_t item)
+DEVICE struct place place_fixed(const struct job *job, int64_t item, bool whole)
 {
     const struct schedule *schedule = &job->schedule;
-    struct place place = {0, 0, 0, 0, schedule->row_tiles, 0};
+    const int64_t slices = whole ? 1 : job->slices;
+    struct place place = {0, 0, 0, 0, schedule->row_tiles, 0, whole};
     if (TRIANGULAR) {
         /* Rank is the slowest digit, so that what a piece waits for started long before it. */
         place.column_tile = take_digit(&item, schedule->column_tiles);
-        place.slice = take_digit(&item, job->slices);
-        place.problem = schedule->chain ? take_digit(&item, job->count) : item;
-        place.row_tile = schedule->chain ? item : 0;
-        place.rank_step = schedule->column_tiles * job->slices * job->count;
+        place.slice = take_digit(&item, slices);
+        place.problem = is_chained(job) ? take_digit(&item, job->count) : item;
+        place.row_tile = is_chained(job) ? item : 0;
+        place.rank_step = schedule->column_tiles * slices * job->count;
         return place;
     }
     const int64_t tiles = schedule->row_tiles * schedule->column_tiles;
     if (tiles > 1) place_tile(&place, take_digit(&item, tiles), schedule->column_tiles);
-    place.slice = take_digit(&item, job->slices);
+    place.slice = take_digit(&item, slices);
     place.problem = item;
     return place;
 }
@@ -96,7 +112,7 @@ DEVICE struct place place_variable(const struct job *job, int64_t item)
     const int64_t tile = ((int64_t)entry.run << shift) + (item - (item >> shift << shift));
     const int64_t row_tiles = (extent_of(&job->m, entry.problem) + TILE_M - 1) / TILE_M;
     const int64_t column_tiles = (extent_of(&job->n, entry.problem) + TILE_N - 1) / TILE_N;
-    struct place place = {entry.problem, 0, 0, 0, TRIANGULAR && !job->schedule.chain ? 1 : row_tiles, 0};
+    struct place place = {entry.problem, 0, 0, 0, TRIANGULAR && !is_chained(job) ? 1 : row_tiles, 0, false};
     place.rank_step = column_tiles;
     if (tile >= place.row_tiles * column_tiles)
         place.column_tile = column_tiles; /* the unused end of a problem's last run */
@@ -107,26 +123,30 @@ DEVICE struct place place_variable(const struct job *job, int64_t item)
     return place;
 }
 
-DEVICE int64_t size_of_slice(int64_t whole, const struct cut *cut, int64_t slice)
+DEVICE int64_t size_of_slice(int64_t size, const struct cut *cut, const struct place *place)
 {
-    return cut->size ? least(cut->size, whole - slice * cut->step) : whole;
+    return !place->whole && cut->size ? least(cut->size, size - place->slice * cut->step) : size;
+}
+
+/* Only loads, so that those of all a problem's matrices are in flight together. */
+DEVICE struct matrix look_up(const struct view *view, const struct place *place)
+{
+    const int64_t ld = extent_at(&view->ld, place);
+    struct matrix matrix = {(number *)view->base, view->transposed ? ld : 1, view->transposed ? 1 : ld,
+                            view->conjugated};
+    if (view->indirect & (view->base != NULL)) matrix.origin = ((number *const *)view->base)[place->problem];
+    return matrix;
 }
 
 /* `rows` and `columns` are those of the whole problem. A null matrix keeps a null origin. */
-DEVICE struct matrix find_matrix(const struct view *view, const struct place *place, int64_t rows,
-                                 int64_t columns)
+DEVICE void move_to_origin(struct matrix *matrix, const struct view *view, const struct place *place,
+                           int64_t rows, int64_t columns)
 {
-    const int64_t ld = extent_of(&view->ld, place->problem);
-    struct matrix matrix = {(number *)view->base, view->transposed ? ld : 1, view->transposed ? 1 : ld,
-                            view->conjugated};
     int64_t offset = view->offset + place->slice * view->slice_stride;
-    if (!view->indirect)
-        offset += place->problem * view->stride;
-    else if (view->base)
-        matrix.origin = ((number *const *)view->base)[place->problem];
-    if (ld < 0) offset -= ((view->transposed ? rows : columns) - 1) * ld;
-    if (matrix.origin) matrix.origin += offset;
-    return matrix;
+    if (!view->indirect) offset += place->problem * view->stride;
+    if (matrix->row_step < 0) offset -= (rows - 1) * matrix->row_step;
+    if (matrix->column_step < 0) offset -= (columns - 1) * matrix->column_step;
+    if (matrix->origin) matrix->origin += offset;
 }
 
 DEVICE void reverse(struct matrix *matrix, int64_t rows, bool columns_too)
@@ -144,43 +164,50 @@ DEVICE struct piece no_piece(int64_t item)
     return piece;
 }
 
-DEVICE struct piece find_piece(const struct job *job, int64_t item)
+DEVICE struct piece piece_at(const struct job *job, const struct place place, int64_t item)
 {
-    const struct place place = job->schedule.size_class ? place_variable(job, item) : place_fixed(job, item);
-    const int64_t m = extent_of(&job->m, place.problem), n = extent_of(&job->n, place.problem);
-    const int64_t k = TRIANGULAR ? m : extent_of(&job->k, place.problem);
+    const int64_t m = extent_at(&job->m, &place), n = extent_at(&job->n, &place);
+    const int64_t k = TRIANGULAR ? m : extent_at(&job->k, &place);
+    const number alpha = scalar_of(&job->alpha, place.problem), gate = scalar_of(&job->gate, place.problem);
     struct piece piece = no_piece(item);
+    if (!TRIANGULAR) piece.beta = scalar_of(&job->beta, place.problem);
+    if (!TRIANGULAR) piece.c = look_up(&job->c, &place);
+    piece.a = look_up(&job->a, &place);
+    piece.b = OPERATION == OP_TRTRI ? piece.a : look_up(&job->b, &place);
+    piece.out = look_up(&job->out, &place);
 
-    piece.m = size_of_slice(m, &job->cut_m, place.slice);
-    piece.n = OPERATION == OP_TRTRI ? piece.m : size_of_slice(n, &job->cut_n, place.slice);
-    piece.k = TRIANGULAR ? piece.m : size_of_slice(k, &job->cut_k, place.slice);
+    piece.m = size_of_slice(m, &job->cut_m, &place);
+    piece.n = OPERATION == OP_TRTRI ? piece.m : size_of_slice(n, &job->cut_n, &place);
+    piece.k = TRIANGULAR ? piece.m : size_of_slice(k, &job->cut_k, &place);
+    if (is_zero(alpha) || is_zero(gate)) piece.k = 0;
+    if (piece.k > 0) piece.alpha = alpha;
     piece.rank = place.row_tile;
     piece.rank_step = place.rank_step;
     piece.row = (OPERATION == OP_TRMM ? place.row_tiles - 1 - place.row_tile : place.row_tile) * TILE_M;
-    piece.row_end = TRIANGULAR && !job->schedule.chain ? piece.m : least(piece.row + TILE_M, piece.m);
+    piece.row_end = TRIANGULAR && !is_chained(job) ? piece.m : least(piece.row + TILE_M, piece.m);
     piece.column = place.column_tile * TILE_N;
     piece.unit = job->unit;
 
-    if (piece.k > 0 && !is_zero(scalar_of(&job->gate, place.problem)))
-        piece.alpha = scalar_of(&job->alpha, place.problem);
-    if (!TRIANGULAR) piece.beta = scalar_of(&job->beta, place.problem);
-    piece.out = find_matrix(&job->out, &place, m, n);
-    if (!is_zero(piece.beta)) piece.c = find_matrix(&job->c, &place, m, n);
-    if (is_zero(piece.alpha)) {
-        piece.k = 0;
-    } else {
-        piece.a = find_matrix(&job->a, &place, m, k);
-        piece.b = OPERATION == OP_TRTRI ? piece.a : find_matrix(&job->b, &place, k, n);
-    }
+    const bool lacks_operand = !piece.out.origin || (!is_zero(piece.beta) && !piece.c.origin) ||
+                               (piece.k > 0 && (!piece.a.origin || !piece.b.origin));
+    move_to_origin(&piece.a, &job->a, &place, m, k);
+    move_to_origin(&piece.b, &job->b, &place, k, n);
+    move_to_origin(&piece.c, &job->c, &place, m, n);
+    move_to_origin(&piece.out, &job->out, &place, m, n);
     if (TRIANGULAR && job->upper) {
         reverse(&piece.a, piece.m, true);
         reverse(&piece.b, piece.m, false);
         reverse(&piece.out, piece.m, OPERATION == OP_TRTRI);
     }
-
-    const bool lacks_operand = !piece.out.origin || (!is_zero(piece.beta) && !piece.c.origin) ||
-                               (piece.k > 0 && (!piece.a.origin || !piece.b.origin));
     if (lacks_operand || piece.row >= piece.m || piece.column >= piece.n)
         piece.m = piece.n = piece.k = piece.row = piece.row_end = piece.column = 0;
     return piece;
+}
+
+DEVICE struct piece find_piece(const struct job *job, int64_t item)
+{
+    const bool variable = job->schedule.size_class != NULL;
+    if (!variable && !(job->cut_m.size | job->cut_n.size | job->cut_k.size) && job->slices == 1)
+        return piece_at(job, place_fixed(job, item, true), item);
+    return piece_at(job, variable ? place_variable(job, item) : place_fixed(job, item, false), item);
 }

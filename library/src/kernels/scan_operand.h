@@ -2,7 +2,7 @@
  *
  * A block takes a share of a problem: every shares-th run of THREADS elements, in storage order. */
 
-enum { TILE_M = 1, TILE_N = 1, BAND = 1 };
+enum { TILE_M = 1, TILE_N = 1, BAND = 1, CHAINS = 0 };
 
 #include "kernels/piece.h"
 #include "kernels/scan.h"
@@ -53,8 +53,9 @@ DEVICE bool is_in_scope(const struct scan *scan, int64_t row, int64_t column, in
 DEVICE void scan_share(const struct scan *scan, int64_t problem, int64_t share, struct findings *own)
 {
     const int64_t rows = extent_of(&scan->rows, problem), columns = extent_of(&scan->columns, problem);
-    const struct place place = {problem, 0, 0, 0, 0, 0};
-    const struct matrix matrix = find_matrix(&scan->view, &place, rows, columns);
+    const struct place place = {problem, 0, 0, 0, 0, 0, false};
+    struct matrix matrix = look_up(&scan->view, &place);
+    move_to_origin(&matrix, &scan->view, &place, rows, columns);
     if (!matrix.origin) return;
     for (int64_t i = share * THREADS + thread_index(); i < rows * columns; i += scan->shares * THREADS) {
         int64_t column = i;

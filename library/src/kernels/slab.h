@@ -4,53 +4,58 @@
  * serves every transposition, direction and alignment: the threads run along whichever index is contiguous,
  * and shared memory always looks the same. */
 
-/* A thread's share of each slab: elements (index, term), (index + index_step, term + term_step), and so on.
- */
+/* A strip's element (index, term) is at origin[index * across + term * along]. A thread's elements of a slab
+ * have one index and every few terms if the index is contiguous, else one term and every few indices. */
 struct feed {
-    const number *next;
-    int64_t copy_step, slab_step;
-    int index, term, index_step, term_step;
+    struct walk walk;
+    int64_t rewind; /* from the end of one slab's walk to the start of the next, in bytes */
+    bool by_index;
 };
 
-/* The strip is `width` wide, and its element (index, term) is at origin[index * across + term * along]. */
-DEVICE struct feed open_feed(const number *origin, int64_t across, int64_t along, int width)
+DEVICE int copies_per_slab(int width)
 {
-    const bool by_index = across == 1 || across == -1;
+    return width * DEPTH / THREADS;
+}
+
+DEVICE struct feed open_feed(number *origin, int64_t across, int64_t along, int width)
+{
+    const int thread = thread_index(), pitch = width + PADDING;
     struct feed feed;
-    feed.index = by_index ? thread_index() % width : thread_index() / DEPTH;
-    feed.term = by_index ? thread_index() / width : thread_index() % DEPTH;
-    feed.index_step = by_index ? 0 : THREADS / DEPTH;
-    feed.term_step = by_index ? THREADS / width : 0;
-    feed.next = origin + (feed.index * across + feed.term * along);
-    feed.copy_step = feed.index_step * across + feed.term_step * along;
-    feed.slab_step = DEPTH * along;
+    feed.by_index = across == 1 || across == -1;
+    const int index = feed.by_index ? thread % width : thread / DEPTH;
+    const int term = feed.by_index ? thread / width : thread % DEPTH;
+    feed.walk = make_walk(origin + (index * across + term * along),
+                          feed.by_index ? THREADS / width * along : THREADS / DEPTH * across,
+                          term * pitch + index, feed.by_index ? THREADS / width * pitch : THREADS / DEPTH);
+    feed.rewind = feed.by_index ? 0 : (DEPTH * along - width * across) * (int)sizeof(number);
     return feed;
 }
 
-/* Copies part `part` of `parts` of a slab that is wanted whole. */
-DEVICE void fetch_whole(struct feed *feed, number *slab, int width, int part, int parts)
+/* How many of first, first + step, ... lie below the limit, for a first < step. */
+DEVICE int count_below(int first, int step, int limit)
 {
-    const int pitch = width + PADDING, copies = width * DEPTH / THREADS;
-    const int step = feed->term_step * pitch + feed->index_step;
-    number *to = &slab[feed->term * pitch + feed->index];
-    UNROLL
-    for (int copy = copies * part / parts; copy < copies * (part + 1) / parts; copy++) {
-        copy_async(&to[copy * step], feed->next, sizeof(number), true);
-        feed->next += feed->copy_step;
-    }
-    if (part == parts - 1) feed->next += feed->slab_step - copies * feed->copy_step;
+    return limit > 0 ? (int)((unsigned)(limit + step - 1 - first) / step) : 0;
 }
 
-/* Copies the first `indices` x `terms` of a slab where term - index < `slant`, and clears the rest. */
-DEVICE void fetch_part(struct feed *feed, number *slab, int width, int indices, int terms, int slant)
+/* The thread's elements among the first `indices` x `terms` of a slab, where term - index < `slant`. */
+DEVICE unsigned mask_of_slab(const struct feed *feed, int width, int indices, int terms, int slant)
 {
-    const int pitch = width + PADDING, copies = width * DEPTH / THREADS;
-    const number *from = feed->next;
-    UNROLL
-    for (int copy = 0; copy < copies; copy++, from += feed->copy_step) {
-        const int index = feed->index + copy * feed->index_step, term = feed->term + copy * feed->term_step;
-        const bool wanted = index < indices && term < terms && (slant >= DEPTH || term - index < slant);
-        copy_async(&slab[term * pitch + index], from, sizeof(number), wanted);
+    const int thread = thread_index();
+    if (feed->by_index) {
+        const int index = thread % width, limit = slant + index < terms ? slant + index : terms;
+        return mask_of(0, count_below(thread / width, THREADS / width, index < indices ? limit : 0));
     }
-    feed->next += feed->slab_step;
+    const int first = thread / DEPTH, term = thread % DEPTH;
+    return mask_of(count_below(first, THREADS / DEPTH, term - slant + 1),
+                   count_below(first, THREADS / DEPTH, term < terms ? indices : 0));
+}
+
+/* Copies part `part` of `parts` of the next slab. What the mask leaves out is cleared. */
+DEVICE void fetch_part(struct feed *feed, number *slab, int width, unsigned mask, int part, int parts)
+{
+    const int copies = copies_per_slab(width), begin = copies * part / parts;
+    fetch_walk(&feed->walk, slab, copies * (part + 1) / parts - begin, mask >> begin, CLEAR);
+    if (part < parts - 1) return;
+    feed->walk.global += feed->rewind;
+    feed->walk.shared -= copies * feed->walk.shared_step;
 }

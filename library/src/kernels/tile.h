@@ -77,51 +77,64 @@ DEVICE void multiply_step(struct tile *tile, const struct stage *stage, int step
     }
 }
 
-/* A thread's first element of a tile of `matrix`, and whether its others lie inside. */
-DEVICE number *sum_address(const struct tile *tile, const struct matrix *corner, int i, int j, int sum)
+/* A thread's elements of a tile of a matrix, atom by atom. */
+struct cursor {
+    number *atom;
+    int64_t down, across, to_sum[4];
+};
+
+DEVICE struct cursor open_cursor(const struct tile *tile, const struct matrix *matrix, int64_t row,
+                                 int64_t column)
 {
     const struct seat *seat = &tile->seat;
-    return element(corner, atom_row(tile, i) + row_of_sum(seat, sum) - atom_row(tile, 0) - seat->row,
-                   atom_column(tile, j) + column_of_sum(seat, sum) - atom_column(tile, 0) - seat->column);
+    struct cursor cursor;
+    cursor.atom = element(matrix, row + (atom_row(tile, 0) + seat->row),
+                          column + (atom_column(tile, 0) + seat->column));
+    cursor.down = TEAMS_M * ATOM * matrix->row_step;
+    cursor.across = TEAMS_N * ATOM * matrix->column_step - (ATOMS_M - 1) * cursor.down;
+    UNROLL
+    for (int sum = 0; sum < 4; sum++)
+        cursor.to_sum[sum] =
+            rows_to_sum(seat, sum) * matrix->row_step + columns_to_sum(seat, sum) * matrix->column_step;
+    return cursor;
 }
 
-DEVICE bool is_inside(const struct tile *tile, int i, int j, int sum)
+/* Adds beta times the tile of `matrix` to the values, or with `stores` writes them there. */
+DEVICE void visit_tile(const struct tile *tile, struct cursor cursor, number values[ATOMS_N][ATOMS_M][4],
+                       number beta, bool stores)
 {
-    return atom_row(tile, i) + row_of_sum(&tile->seat, sum) < tile->rows &&
-           atom_column(tile, j) + column_of_sum(&tile->seat, sum) < tile->columns;
-}
-
-/* `matrix`, with its origin at this thread's first sum. */
-DEVICE struct matrix own_corner(const struct tile *tile, const struct matrix *matrix, int64_t row,
-                                int64_t column)
-{
-    struct matrix corner = *matrix;
-    corner.origin = element(matrix, row + atom_row(tile, 0) + tile->seat.row,
-                            column + atom_column(tile, 0) + tile->seat.column);
-    return corner;
+    const struct seat *seat = &tile->seat;
+    const int rows = tile->rows - atom_row(tile, 0) - seat->row;
+    const int columns = tile->columns - atom_column(tile, 0) - seat->column;
+    UNROLL
+    for (int atom = 0; atom < ATOMS_M * ATOMS_N; atom++) {
+        const int i = atom % ATOMS_M, j = atom / ATOMS_M;
+        UNROLL
+        for (int sum = 0; sum < 4; sum++) {
+            number *address = cursor.atom + cursor.to_sum[sum], *value = &values[j][i][sum];
+            const bool inside = (i * TEAMS_M * ATOM + rows_to_sum(seat, sum) < rows) &
+                                (j * TEAMS_N * ATOM + columns_to_sum(seat, sum) < columns);
+            ASSUME_GLOBAL(address);
+            if (!stores) *value = multiply_add(beta, inside ? *address : make_number(0, 0), *value);
+            if (stores && inside) *address = *value;
+        }
+        cursor.atom += i == ATOMS_M - 1 ? cursor.across : cursor.down;
+        OPAQUE_POINTER(cursor.atom);
+    }
 }
 
 /* out = alpha sums + beta c. All loads come before the first store, which may alias them, so that they are
  * in flight together. */
-DEVICE void store_tile(struct tile *tile, const struct piece *piece, int64_t row)
+DEVICE void store_tile(const struct tile *tile, const struct piece *piece, int64_t row)
 {
     const number alpha = piece->alpha, beta = piece->beta;
-    const bool adds = OPERATION == OP_GEMM && !is_zero(beta);
-    const struct matrix out = own_corner(tile, &piece->out, row, piece->column);
-    const struct matrix c = adds ? own_corner(tile, &piece->c, row, piece->column) : out;
-    number results[ATOMS_M * ATOMS_N * 4];
+    number values[ATOMS_N][ATOMS_M][4];
     UNROLL
     for (int e = 0; e < ATOMS_M * ATOMS_N * 4; e++) {
-        const int i = e / 4 % ATOMS_M, j = e / 4 / ATOMS_M, sum = e % 4;
-        results[e] = multiply(alpha, sum_at(tile, i, j, sum));
-        if (OPERATION != OP_GEMM) continue;
-        const number old =
-            adds && is_inside(tile, i, j, sum) ? *sum_address(tile, &c, i, j, sum) : make_number(0, 0);
-        results[e] = multiply_add(beta, old, results[e]);
+        const int i = e / 4 % ATOMS_M, j = e / 4 / ATOMS_M;
+        values[j][i][e % 4] = multiply(alpha, sum_at(tile, i, j, e % 4));
     }
-    UNROLL
-    for (int e = 0; e < ATOMS_M * ATOMS_N * 4; e++) {
-        const int i = e / 4 % ATOMS_M, j = e / 4 / ATOMS_M, sum = e % 4;
-        if (is_inside(tile, i, j, sum)) *sum_address(tile, &out, i, j, sum) = results[e];
-    }
+    if (OPERATION == OP_GEMM && !is_zero(beta))
+        visit_tile(tile, open_cursor(tile, &piece->c, row, piece->column), values, beta, false);
+    visit_tile(tile, open_cursor(tile, &piece->out, row, piece->column), values, beta, true);
 }

@@ -22,6 +22,8 @@ enum { BAND = OPERATION == OP_GEMM ? 16 : 1 };
 #include "kernels/atom.h"
 #include "kernels/chain.h"
 #include "kernels/pivot.h"
+#include "kernels/walk.h"
+
 #include "kernels/slab.h"
 #include "kernels/tile.h"
 
@@ -63,11 +65,13 @@ DEVICE void fetch_slab(struct stream *stream, const struct tile *tile, const str
     if (left > 0) {
         const int terms = (int)least(DEPTH, left);
         const int slant = TRIANGULAR ? (int)least(DEPTH, to_diagonal + !piece->unit) : (int)DEPTH;
-        fetch_part(&stream->a, stage->a, TILE_M, tile->rows, terms, slant);
+        fetch_part(&stream->a, stage->a, TILE_M, mask_of_slab(&stream->a, TILE_M, tile->rows, terms, slant),
+                   0, 1);
         if (OPERATION == OP_TRSM && to_diagonal == 0) stream->b = open_b(&piece->b, piece, stream->row);
         if (OPERATION == OP_TRSM && to_diagonal > 0 && stream->fetched >= stream->ready)
             await_solution(stream, piece, chain);
-        fetch_part(&stream->b, stage->b, TILE_N, tile->columns, terms, DEPTH);
+        fetch_part(&stream->b, stage->b, TILE_N,
+                   mask_of_slab(&stream->b, TILE_N, tile->columns, terms, DEPTH), 0, 1);
     }
     copy_commit();
     stream->fetched += DEPTH;
@@ -93,8 +97,8 @@ DEVICE void sum_whole_slabs(struct stream *stream, struct tile *tile, struct wor
         UNROLL
         for (int step = 0; step < STEPS; step++) {
             multiply_step(tile, arrived, step, true, 0);
-            fetch_whole(&stream->a, vacant->a, TILE_M, step, STEPS);
-            fetch_whole(&stream->b, vacant->b, TILE_N, step, STEPS);
+            fetch_part(&stream->a, vacant->a, TILE_M, ~0u, step, STEPS);
+            fetch_part(&stream->b, vacant->b, TILE_N, ~0u, step, STEPS);
         }
         copy_commit();
     }
@@ -159,8 +163,9 @@ DEVICE void compute(const struct piece *piece, struct chain *chain, char *shared
         if (done > 0) block_sync();
         open_tile(&tile, piece, row);
         if (piece->k > 0) sum_tile(&tile, piece, chain, (struct work *)shared, row);
+        if (OPERATION == OP_TRSM && piece->k == 0) clear_tile(&tile, piece, row);
         if (OPERATION == OP_TRMM && chain) await_readers(chain, piece);
-        if (OPERATION != OP_TRSM || piece->k == 0) store_tile(&tile, piece, row);
+        if (OPERATION != OP_TRSM) store_tile(&tile, piece, row);
     }
     if (OPERATION == OP_TRSM && chain) {
         block_sync();

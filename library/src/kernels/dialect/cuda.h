@@ -7,6 +7,9 @@
 #define STATIC_ASSERT(test, why) static_assert(test, why)
 #define ALIGNED(bytes) __attribute__((aligned(bytes)))
 #define WARP 32
+#define OPAQUE_INT(x) asm volatile("" : "+r"(x))
+#define OPAQUE_POINTER(x) asm volatile("" : "+l"(x))
+#define ASSUME_GLOBAL(pointer) __builtin_assume(__isGlobal(pointer))
 
 #ifdef __CUDA_ARCH__
 #define DEVICE_PASS
@@ -20,7 +23,7 @@
 #define MATRIX_UNIT NO_MATRIX_UNIT
 #endif
 
-#define thread_index() ((int)threadIdx.x)
+#define thread_index() ((int)(threadIdx.x % 1024))
 #define block_index() ((int)blockIdx.x)
 #define block_count() ((int)gridDim.x)
 #define block_sync() __syncthreads()
@@ -66,17 +69,25 @@ DEVICE void store_release(uint64_t *flag, uint64_t value)
 }
 
 #if __CUDA_ARCH__ >= 800
+/* The predicate stays inside the statement, or the compiler would branch around each copy. */
+#define COPY(guard, form, tail)                                                                              \
+    asm volatile("{ .reg .pred no; setp.eq.b32 no, %2, 0; " guard " cp.async." form                          \
+                 ".shared.global [%0], [%1], " tail "; }" ::"r"((unsigned)__cvta_generic_to_shared(shared)), \
+                 "l"(global), "r"((int)wanted))
+
 DEVICE void copy_async(void *shared, const void *global, int bytes, bool wanted)
 {
-    const unsigned to = (unsigned)__cvta_generic_to_shared(shared);
-#define COPY(form, size)                                                                              \
-    asm volatile("{ .reg .pred skip; setp.eq.b32 skip, %2, 0; cp.async." form ".shared.global [%0], " \
-                 "[%1], " size ", skip; }" ::"r"(to),                                                 \
-                 "l"(global), "r"((int)wanted))
-    if (bytes == 4) COPY("ca", "4");
-    if (bytes == 8) COPY("ca", "8");
-    if (bytes == 16) COPY("cg", "16");
-#undef COPY
+    if (bytes == 4) COPY("", "ca", "4, no");
+    if (bytes == 8) COPY("", "ca", "8, no");
+    if (bytes == 16) COPY("", "cg", "16, no");
+}
+
+#define copy_async_if copy_async_if
+DEVICE void copy_async_if(void *shared, const void *global, int bytes, bool wanted)
+{
+    if (bytes == 4) COPY("@!no", "ca", "4");
+    if (bytes == 8) COPY("@!no", "ca", "8");
+    if (bytes == 16) COPY("@!no", "cg", "16");
 }
 #define copy_commit() asm volatile("cp.async.commit_group;")
 #define copy_wait(pending) asm volatile("cp.async.wait_group %0;" ::"n"(pending) : "memory")
