@@ -60,9 +60,17 @@ static enum operation orient_product(struct job *job)
     return job->a.transposed ? OP_GEMV_T : OP_GEMV_N;
 }
 
+static bool is_known_zero(const struct scalar *scalar)
+{
+    return !scalar->device && scalar->re == 0 && scalar->im == 0;
+}
+
 shoal_status add_job(struct plan *plan, enum operation operation, const struct job *job)
 {
     struct job oriented = *job;
+    /* Kernels look up a problem's pointers before they see its scalars, but unused arrays may be anything. */
+    if (is_known_zero(&job->alpha) || is_known_zero(&job->gate) || (!job->k.each && job->k.value == 0))
+        oriented.a.base = oriented.b.base = NULL;
     if (operation == OP_GEMM) operation = orient_product(&oriented);
     plan->summary.jobs++;
     plan->summary.operation = operation;
