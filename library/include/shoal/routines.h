@@ -1,6 +1,7 @@
 /* The BLAS routines, in s (float), d (double), c (float complex) and z (double complex).
  *
- * Matrices are column-major and in device memory. op(A) is A, its transpose or its conjugate transpose.
+ * Matrices are column-major, in device memory, and aligned to the size of one element, also a complex one.
+ * op(A) is A, its transpose or its conjugate transpose.
  * A leading dimension is at least the number of rows as stored. With a negative increment the pointer is
  * still the lowest address, and the vector runs backwards. Of a triangle only the `uplo` half is read, and
  * a unit diagonal is not. alpha and beta are in host or device memory, as the handle's pointer mode says.

@@ -111,7 +111,8 @@ static bool is_known_to_be(const struct call *call, shoal_pointer_mode mode, con
 
 /* What the host can tell of a call from its sizes and scalars. */
 struct needs {
-    bool alpha, inputs, output;
+    bool alpha, output;
+    bool inputs, perhaps_inputs; /* a device alpha may turn out to be 0 */
 };
 
 static struct needs needs_of(const struct call *call, shoal_pointer_mode mode)
@@ -121,6 +122,7 @@ static struct needs needs_of(const struct call *call, shoal_pointer_mode mode)
     const bool accumulates = is_rank_one_update(call) || is_known_to_be(call, mode, call->beta, 1);
     const bool alpha_is_unknown = call->alpha && mode == shoal_pointer_mode_device;
     return (struct needs){.alpha = !no_terms,
+                          .perhaps_inputs = !no_product,
                           .inputs = !no_product && !alpha_is_unknown,
                           .output = !(no_product && accumulates)};
 }
@@ -131,6 +133,17 @@ static bool is_required(const struct call *call, const struct argument *argument
     if (argument->kind == ARG_DATA)
         return argument->operand == describe(call)->output ? needs.output : needs.inputs;
     return is_extent(argument) && call->layout == VBATCHED;
+}
+
+static shoal_status check_alignment(const struct call *call, int operand, struct needs needs)
+{
+    const bool indirect = call->layout == BATCHED || call->layout == VBATCHED;
+    const size_t alignment = indirect ? sizeof(void *) : type_size(call->type);
+    const bool used = operand == describe(call)->output ? needs.output : needs.perhaps_inputs;
+    const void *data = call->operands[operand].data;
+    if (!used || ((uintptr_t)data & (alignment - 1)) == 0) return shoal_status_success;
+    return fail(shoal_status_invalid_pointer, "%s: %s is %p, and must be aligned to %zu bytes",
+                function_name(call).text, operand_argument(call, operand, ARG_DATA)->name, data, alignment);
 }
 
 static shoal_status check_in_place(const struct call *call)
@@ -155,6 +168,8 @@ shoal_status check_call(const struct call *call, shoal_pointer_mode mode)
         if (is_required(call, argument, needs) && !get_pointer(call, argument))
             return check_pointer(NULL, function_name(call).text, argument->name);
     TRY(check_in_place(call));
+    for (int operand = 0; operand < operand_count(call); operand++)
+        TRY(check_alignment(call, operand, needs));
 
     /* A variable-size call that changes nothing still has its entries checked. */
     const bool has_entries = call->layout == VBATCHED && call->operands[describe(call)->output].data;
