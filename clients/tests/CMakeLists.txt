@@ -58,8 +58,16 @@ add_test(NAME process COMMAND shoal-process-tests)
 set_tests_properties(process PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 
 # The interface
+add_suite(handle SOURCES harness/forms.c harness/process.c)
+add_suite(arguments)
+add_suite(workspace)
+add_suite(runtime)
 
 # The layers
+add_suite(log_lines)
+add_suite(log_files)
+add_test(NAME log_threads COMMAND shoal-tests log_files.eight_threads_share_one)
+add_suite(numerics)
 
 # The plans
 add_suite(tuning SOURCES plan_support.c LIBRARIES shoal_bench)

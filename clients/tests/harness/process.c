@@ -1,0 +1,102 @@
+#include "harness/process.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "harness/harness.h"
+
+struct variable {
+    char *name, *value;
+};
+
+static void restore_variable(void *saved)
+{
+    struct variable *variable = saved;
+    if (variable->value)
+        setenv(variable->name, variable->value, 1);
+    else
+        unsetenv(variable->name);
+    free(variable->name);
+    free(variable->value);
+    free(variable);
+}
+
+void set_variable(const char *name, const char *value)
+{
+    struct variable *saved = malloc(sizeof *saved);
+    const char *before = getenv(name);
+    assert_non_null(saved);
+    *saved = (struct variable){strdup(name), before ? strdup(before) : NULL};
+    defer(restore_variable, saved);
+    assert_int_equal(setenv(name, value, 1), 0);
+}
+
+const char *read_text(const char *path)
+{
+    FILE *file = fopen(path, "r");
+    if (!file) return "";
+    char *text = NULL;
+    size_t capacity = 0;
+    const bool empty = getdelim(&text, &capacity, '\0', file) < 0;
+    fclose(file);
+    defer(free, text);
+    return empty ? "" : text;
+}
+
+int occurrences(const char *text, const char *part)
+{
+    int count = 0;
+    for (const char *at = text, *end = text + strlen(text); (at = memmem(at, end - at, part, strlen(part)));
+         at++)
+        count++;
+    return count;
+}
+
+static int true_stderr = -1;
+
+static void restore_stderr(void *unused)
+{
+    (void)unused;
+    if (true_stderr < 0) return;
+    dup2(true_stderr, STDERR_FILENO);
+    close(true_stderr);
+    true_stderr = -1;
+}
+
+void catch_stderr(void)
+{
+    const int file = open(temporary_path("stderr"), O_WRONLY | O_CREAT | O_TRUNC | O_APPEND, 0600);
+    assert_true(file >= 0);
+    true_stderr = dup(STDERR_FILENO);
+    dup2(file, STDERR_FILENO);
+    close(file);
+    defer(restore_stderr, NULL);
+}
+
+const char *caught_stderr(void)
+{
+    restore_stderr(NULL);
+    return read_text(temporary_path("stderr"));
+}
+
+int start_child(void (*body)(void))
+{
+    fflush(NULL);
+    const pid_t child = fork();
+    assert_true(child >= 0);
+    if (child > 0) return child;
+    setenv("CMOCKA_TEST_ABORT", "1", 1); /* or a failure would go on to the parent's other tests */
+    body();
+    exit(EXIT_SUCCESS);
+}
+
+int wait_for_child(int child)
+{
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    return status;
+}

@@ -1,0 +1,157 @@
+/* Size queries, workspaces and the scratch behind them. */
+#include "api/handle.h"
+#include "backend/cpu/controls.h"
+#include "harness/forms.h"
+#include "harness/harness.h"
+#include "harness/process.h"
+
+static size_t memory_size(shoal_handle handle)
+{
+    size_t size;
+    assert_success(shoal_get_device_memory_size(handle, &size));
+    return size;
+}
+
+static char *borrow(shoal_handle handle, size_t bytes)
+{
+    void *memory;
+    assert_success(acquire_scratch(handle, bytes, &memory));
+    assert_success(release_scratch(handle));
+    assert_int_equal((uintptr_t)memory % SCRATCH_ALIGNMENT, 0);
+    return memory;
+}
+
+TEST(workspace, a_query_opens_and_closes_once)
+{
+    shoal_handle handle = new_handle();
+    size_t size = 1;
+    assert_status(shoal_stop_device_memory_size_query(handle, NULL), shoal_status_size_query_mismatch);
+    assert_success(shoal_start_device_memory_size_query(handle));
+    assert_status(shoal_start_device_memory_size_query(handle), shoal_status_size_query_mismatch);
+    assert_status(shoal_stop_device_memory_size_query(handle, NULL), shoal_status_invalid_pointer);
+    assert_true(shoal_is_device_memory_size_query(handle));
+    assert_success(shoal_stop_device_memory_size_query(handle, &size));
+    assert_false(shoal_is_device_memory_size_query(handle));
+    assert_int_equal(size, 0);
+}
+
+static void run_in_the_queried_size(shoal_handle handle, struct sample sample)
+{
+    struct call blind = sample.call;
+    FOR_EACH_ARGUMENT (argument, &blind)
+        if (is_pointer(argument) || is_extent(argument)) set_pointer(&blind, argument, NULL);
+    size_t size;
+    assert_success(shoal_start_device_memory_size_query(handle));
+    const shoal_status first = invoke(handle, &blind);
+    assert_status(invoke(handle, &sample.call), shoal_status_size_unchanged);
+    assert_success(shoal_stop_device_memory_size_query(handle, &size));
+    assert_status(first, size ? shoal_status_size_increased : shoal_status_size_unchanged);
+    assert_int_equal(size % 64, 0);
+    assert_true(size > 0 || blind.layout != VBATCHED);
+    assert_true(is_untouched(&sample, describe(&blind)->output));
+
+    assert_success(shoal_set_device_memory_size(handle, size));
+    assert_success(invoke(handle, &sample.call));
+    assert_success(shoal_set_device_memory_size(handle, 0));
+    assert_int_equal(memory_size(handle), 0);
+}
+
+TEST(workspace, a_query_reads_no_pointer_and_reports_enough)
+{
+    for_each_entry_point(run_in_the_queried_size, new_handle());
+}
+
+TEST(workspace, a_query_reports_the_largest_need)
+{
+    shoal_handle handle = new_handle();
+    struct call small = sample_of(TRSM, TYPE_D, VBATCHED).call, large = small;
+    large.batch_count = 1000000;
+    size_t size;
+    assert_success(shoal_start_device_memory_size_query(handle));
+    assert_status(invoke(handle, &small), shoal_status_size_increased);
+    assert_status(invoke(handle, &large), shoal_status_size_increased);
+    assert_status(invoke(handle, &small), shoal_status_size_unchanged);
+    assert_success(shoal_stop_device_memory_size_query(handle, &size));
+    assert_true(size >= (size_t)large.batch_count);
+}
+
+TEST(workspace, only_the_solves_and_trmv_check_arguments_in_a_query)
+{
+    const enum routine checked[] = {TRSM, TRSV, TRMV, TRSM_OUTOFPLACE, TRSM_INV},
+                       unchecked[] = {GEMV, GER, GEMM, TRMM, TRTRI};
+    shoal_handle handle = new_handle();
+    assert_success(shoal_start_device_memory_size_query(handle));
+    for (int i = 0; i < COUNT_OF(checked); i++) {
+        struct call strict = sample_of(checked[i], TYPE_S, PLAIN).call,
+                    lax = sample_of(unchecked[i], TYPE_S, PLAIN).call;
+        strict.n.value = lax.n.value = -1;
+        assert_status(invoke(handle, &strict), shoal_status_invalid_size);
+        assert_status(invoke(handle, &lax), shoal_status_size_unchanged);
+        strict.n.value = 0;
+        assert_status(invoke(handle, &strict), shoal_status_size_unchanged);
+    }
+}
+
+TEST(workspace, is_used_while_it_is_large_enough)
+{
+    static const char zeros[1024];
+    shoal_handle handle = new_handle();
+    char *lent = on_device(zeros, sizeof zeros);
+    assert_true(shoal_is_managing_device_memory(handle));
+    assert_success(shoal_set_workspace(handle, lent, sizeof zeros));
+    assert_false(shoal_is_managing_device_memory(handle) || shoal_is_user_managing_device_memory(handle));
+    assert_ptr_equal(borrow(handle, sizeof zeros), lent);
+    assert_ptr_not_equal(borrow(handle, sizeof zeros + 1), lent);
+    assert_int_equal(memory_size(handle), sizeof zeros);
+
+    assert_success(shoal_set_workspace(handle, lent + 1, 127));
+    assert_ptr_equal(borrow(handle, 64), lent + 64);
+    assert_ptr_not_equal(borrow(handle, 65), lent + 64);
+
+    assert_success(shoal_set_workspace(handle, lent, 0));
+    assert_true(shoal_is_managing_device_memory(handle));
+    assert_ptr_not_equal(borrow(handle, 1), lent);
+}
+
+TEST(workspace, the_handles_buffer_grows_and_is_reused)
+{
+    shoal_handle handle = new_handle();
+    assert_int_equal(memory_size(handle), 0);
+    assert_null(borrow(handle, 0));
+    const char *first = borrow(handle, 100);
+    const size_t size = memory_size(handle);
+    assert_ptr_equal(borrow(handle, size), first);
+    assert_ptr_not_equal(borrow(handle, size + 1), first);
+    assert_true(memory_size(handle) > size);
+}
+
+TEST(workspace, a_fixed_size_comes_from_a_call_or_a_variable)
+{
+    set_variable("SHOAL_DEVICE_MEMORY_SIZE", "0x1000");
+    shoal_handle handle = new_handle();
+    assert_int_equal(memory_size(handle), 4096);
+    assert_true(shoal_is_user_managing_device_memory(handle));
+    assert_success(shoal_set_device_memory_size(handle, 100));
+    assert_status(shoal_set_device_memory_size(handle, SIZE_MAX), shoal_status_memory_error);
+    assert_int_equal(memory_size(handle), 100);
+    assert_success(shoal_set_device_memory_size(handle, 0));
+    assert_true(shoal_is_managing_device_memory(handle));
+    assert_false(shoal_is_user_managing_device_memory(handle));
+}
+
+#ifdef SHOAL_BACKEND_CPU
+TEST(workspace, growth_never_waits_and_the_handle_frees_it_all)
+{
+    const long before = cpu_live_allocations();
+    shoal_handle handle;
+    assert_success(shoal_create_handle(&handle));
+    assert_success(shoal_set_device_memory_size(handle, 64));
+    const long waits = cpu_wait_count();
+    assert_success(shoal_set_workspace(handle, NULL, 0));
+    for (size_t bytes = 1; bytes < 1 << 24; bytes *= 8)
+        borrow(handle, bytes);
+    assert_int_equal(cpu_wait_count(), waits);
+    assert_success(shoal_destroy_handle(handle));
+    assert_int_equal(cpu_live_allocations(), before);
+}
+#endif
