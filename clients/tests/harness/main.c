@@ -38,7 +38,7 @@ void register_test(const char *suite, const char *name, void (*body)(void))
 static const int crashes[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE};
 static struct sigaction original_actions[COUNT_OF(crashes)];
 
-static void run_test(void **state)
+static void run_body(void **state)
 {
     /* cmocka would jump out of a crash, which cannot be done from another thread or from a fibre. */
     for (int i = 0; i < COUNT_OF(crashes); i++)
@@ -105,7 +105,7 @@ int main(int argc, char **argv)
     for (struct test *test = tests; test < tests + test_count; test++) {
         if (!is_chosen(test, argv + optind)) continue;
         if (list) puts(test->name);
-        chosen[count++] = (struct CMUnitTest){test->name, run_test, NULL, end_test, test};
+        chosen[count++] = (struct CMUnitTest){test->name, run_body, NULL, end_test, test};
     }
     if (count == 0) {
         fputs("shoal-tests: no test has such a name; --list shows them\n", stderr);
