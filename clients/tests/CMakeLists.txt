@@ -2,7 +2,8 @@ find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 
 # One program holds every suite, because each link of the library's objects is large.
-add_executable(shoal-tests harness/main.c harness/harness.c)
+file(GLOB harness CONFIGURE_DEPENDS harness/*.c trial/*.c)
+add_executable(shoal-tests ${harness})
 target_include_directories(shoal-tests PRIVATE . ${CMOCKA_INCLUDE_DIR})
 target_link_libraries(shoal-tests PRIVATE shoal_internal ${CMOCKA_LIBRARY} Threads::Threads m)
 
@@ -80,3 +81,4 @@ set_source_files_properties(test_tune.c PROPERTIES COMPILE_DEFINITIONS SHOAL_TUN
 # The clients
 
 # What the library computes
+add_suite(sweep SHARDS 8)

@@ -1,0 +1,91 @@
+/* Every kernel, forced in turn, at sizes around the edges of its tiles and with every set of options. */
+
+#include "harness/harness.h"
+#include "trial/forcing.h"
+
+enum { EDGES = 7, FIRST_SMALL_EDGE = 3 };
+
+/* The first edges are those past one tile, which cost most and find most. */
+static int64_t edge(int64_t tile, int number, int64_t limit)
+{
+    const int64_t edges[EDGES] = {tile + 1, 2 * tile + 3, 2 * tile, tile, tile - 1, tile / 2 + 1, 1};
+    const int64_t size = edges[number % EDGES] ? edges[number % EDGES] : 1;
+    return limit && size > limit ? limit - (size - 1) % limit : size;
+}
+
+static int64_t draw_terms(struct forcing *forcing)
+{
+    static const int64_t short_sums[] = {1, 3, 8, 15, 16, 17, 32, 33, 70, 131};
+    static const int64_t long_sums[] = {1, 3, 31, 32, 33, 64, 127, 128, 260, 515};
+    static const int64_t split_sums[] = {512, 577, 1030};
+    if (forcing->option == SPLIT) return RANDOM_OF(&forcing->random, split_sums);
+    return RANDOM_OF(&forcing->random, *(forcing->kernel->operation == OP_GEMM ? &short_sums : &long_sums));
+}
+
+/* Consecutive numbers go through the edges of m. Those of n are drawn, and stay small beside a large m. */
+static struct problem_size draw_size(struct forcing *forcing, int number)
+{
+    const struct kernel *kernel = forcing->kernel;
+    struct problem_size size = {.m = edge(kernel->tile_m, number, kernel->max_m), .k = draw_terms(forcing)};
+    size.n = edge(kernel->tile_n, random_below(&forcing->random, EDGES), 0);
+    if (size.m >= 2 * kernel->tile_m && size.n >= 2 * kernel->tile_n && kernel->tile_n > 16)
+        size.n -= kernel->tile_n;
+    if (forcing->option == CHAINED && number % EDGES >= FIRST_SMALL_EDGE) size.m += kernel->tile_m;
+    if (forcing->option == SPLIT) { /* only a launch that would leave the device idle is split */
+        size.m = edge(kernel->tile_m, number, kernel->tile_m < 40 ? 0 : 40);
+        size.n = 2 + size.n % 20;
+    }
+    return size;
+}
+
+static bool try_fixed_sizes(struct forcing *forcing, int number, int edge_number)
+{
+    static const enum layout layouts[] = {PLAIN, BATCHED, STRIDED};
+    const struct kernel *kernel = forcing->kernel;
+    const struct problem_size size = draw_size(forcing, edge_number);
+    const bool small = size.m * size.n <= 1024 && forcing->option != SPLIT;
+    const int64_t count =
+        small ? kernel->groups + 1 + random_below(&forcing->random, 3) : 1 + (size.m <= kernel->tile_m);
+    struct trial trial = kernel_trial(kernel, number, RANDOM_OF(&forcing->random, layouts), size, count);
+    vary_trial(&trial, &forcing->random);
+    return run_trial(forcing->handle, &trial);
+}
+
+static bool try_variable_sizes(struct forcing *forcing, int number)
+{
+    const struct kernel *kernel = forcing->kernel;
+    const int listed = kernel->groups > 1 ? MAX_LISTED_SIZES : 5;
+    struct trial trial =
+        kernel_trial(kernel, number, VBATCHED, draw_size(forcing, 1), listed + kernel->groups - 1);
+    for (trial.size_count = 0; trial.size_count < listed; trial.size_count++) {
+        struct problem_size size = draw_size(forcing, number + 3 * trial.size_count);
+        if (trial.size_count == 2) *(one_in(&forcing->random, 2) ? &size.m : &size.n) = 0;
+        if (trial.size_count == 3) size.k = 0;
+        trial.sizes[trial.size_count] = stored_size(&trial.call, size);
+    }
+    vary_trial(&trial, &forcing->random);
+    return run_trial(forcing->handle, &trial);
+}
+
+static bool sweep_kernel(struct forcing *forcing)
+{
+    const int options = kernel_option_count(forcing->kernel);
+    const bool full = forcing->is_first_model && !test_options.brief;
+    int fixed_trials = options > 2 * EDGES ? options : 2 * EDGES, variable_trials = 2;
+    if (!full || forcing->option != NO_OPTION) fixed_trials = full ? EDGES + 1 : 4;
+    if (!full) variable_trials = 1;
+    if (forcing->option == SPLIT || forcing->kernel->operation == OP_TRTRI) variable_trials = 0;
+
+    /* A step of 5 visits every set of options, and a few steps already vary each option. */
+    int number = random_below(&forcing->random, options);
+    for (int i = 0; i < fixed_trials; i++, number += 5)
+        if (!try_fixed_sizes(forcing, number, full ? i : i + i / 2)) return false;
+    for (int i = 0; i < variable_trials; i++, number += 5)
+        if (!try_variable_sizes(forcing, number)) return false;
+    return true;
+}
+
+TEST(sweep, every_kernel_is_right_around_its_tile_edges)
+{
+    visit_kernels(sweep_kernel, NULL, true);
+}

@@ -1,0 +1,31 @@
+/* Trials aimed at one kernel of the registry. */
+#pragma once
+
+#include "plan/plan.h"
+#include "trial/trial.h"
+
+struct forcing {
+    shoal_handle handle; /* on which the kernel is forced */
+    const struct kernel *kernel;
+    enum row_option option;
+    bool
+        is_first_model; /* else the kernel has been visited before, with other warps or another matrix unit */
+    struct random random;
+};
+
+/* Visits each kernel that the command line names, in each way that it can be launched, and fails the test if
+ * a visit returns false or launches the kernel not once. With `every_model`, and unless SHOAL_CPU_DEVICE
+ * names one, the cpu back end repeats the visit on each modelled device that would run the kernel
+ * differently. */
+void visit_kernels(bool (*visit)(struct forcing *), bool (*wanted)(const struct kernel *), bool every_model);
+
+/* How many trial numbers it takes to go through every set of options that reaches the kernel. */
+int kernel_option_count(const struct kernel *kernel);
+
+/* `out` is m x n and sums have k terms, as in kernels/job.h. Triangles have order m. Scalars and storage are
+ * those of batch_trial(). */
+struct trial kernel_trial(const struct kernel *kernel, int number, enum layout layout,
+                          struct problem_size size, int64_t count);
+
+/* Such a size, in the terms of that trial's routine. */
+struct problem_size stored_size(const struct call *call, struct problem_size size);

@@ -1,0 +1,164 @@
+#include "trial/image.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "api/error.h"
+#include "backend/backend.h"
+#include "harness/harness.h"
+
+#include "trial/matrix.h"
+
+enum { REGION_ALIGNMENT = 256 };
+
+static size_t round_up(size_t bytes, size_t unit)
+{
+    return (bytes + unit - 1) / unit * unit;
+}
+
+int add_region(struct image *image, const char *name, size_t run_bytes, size_t runs, size_t pitch)
+{
+    struct region *regions = realloc(image->regions, (image->count + 1) * sizeof *regions);
+    if (!regions) abort();
+    regions[image->count] = (struct region){
+        .name = name, .run_bytes = run_bytes, .runs = runs, .pitch = pitch, .offset = image->bytes};
+    image->regions = regions;
+    image->bytes += round_up(run_bytes * runs + 1, REGION_ALIGNMENT);
+    return image->count++;
+}
+
+/* A GPU takes longer to allocate than to run a trial, so one block is handed on from trial to trial. */
+static struct block exchange_spare(struct block block)
+{
+    static struct block spare;
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    if (backend_is_cpu()) return block;
+    pthread_mutex_lock(&lock);
+    const struct block taken = spare;
+    spare = block;
+    pthread_mutex_unlock(&lock);
+    return taken;
+}
+
+static shoal_status take_block(struct block *block, size_t bytes)
+{
+    *block = exchange_spare((struct block){0});
+    if (block->bytes >= bytes) return shoal_status_success;
+    TRY(backend_free(block->memory));
+    *block = (struct block){0};
+    TRY(backend_malloc((void **)&block->memory, bytes));
+    block->bytes = bytes;
+    return shoal_status_success;
+}
+
+static size_t device_bytes(const struct region *region)
+{
+    return (region->runs - 1) * region->pitch + region->run_bytes;
+}
+
+/* Only the pages that hold a run can be touched, and only they cost memory. */
+static shoal_status map_guarded(struct region *region, enum isolation isolation)
+{
+    const size_t page = sysconf(_SC_PAGESIZE), bytes = device_bytes(region);
+    const size_t mapped = round_up(bytes, page) + 2 * page;
+    char *mapping = mmap(NULL, mapped, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (mapping == MAP_FAILED) return fail(shoal_status_memory_error, "cannot map %zu bytes", mapped);
+    region->allocation = mapping;
+    region->allocated_bytes = mapped;
+    const size_t start = isolation == GUARD_AFTER ? mapped - page - bytes : page;
+    region->device = mapping + start;
+    for (size_t run = 0; run < region->runs; run++) {
+        const size_t first = start + run * region->pitch, skipped = first % page;
+        if (mprotect(mapping + first - skipped, skipped + region->run_bytes, PROT_READ | PROT_WRITE) != 0)
+            return fail(shoal_status_memory_error, "cannot commit %zu bytes", region->run_bytes);
+    }
+    return shoal_status_success;
+}
+
+static shoal_status isolate(struct region *region, enum isolation isolation)
+{
+    if (backend_is_cpu()) return map_guarded(region, isolation);
+    if (region->runs > 1) {
+        static struct block far; /* gigabytes, and no trial has two such regions */
+        if (far.bytes < device_bytes(region)) {
+            TRY(backend_free(far.memory));
+            far = (struct block){0};
+            const size_t bytes = round_up(device_bytes(region), (size_t)1 << 30);
+            TRY(backend_malloc((void **)&far.memory, bytes));
+            far.bytes = bytes;
+        }
+        region->device = far.memory;
+        return shoal_status_success;
+    }
+    TRY(backend_malloc(&region->allocation, region->run_bytes ? region->run_bytes : 1));
+    region->device = region->allocation;
+    return shoal_status_success;
+}
+
+shoal_status place_image(struct image *image)
+{
+    image->before = allocate(image->bytes, 1);
+    image->after = allocate(image->bytes, 1);
+    if (image->isolation == TOGETHER) TRY(take_block(&image->block, image->bytes));
+    for (struct region *region = image->regions; region < image->regions + image->count; region++) {
+        if (image->isolation == TOGETHER)
+            region->device = image->block.memory + region->offset;
+        else
+            TRY(isolate(region, image->isolation));
+    }
+    return shoal_status_success;
+}
+
+void free_image(struct image *image)
+{
+    for (struct region *region = image->regions; region < image->regions + image->count; region++) {
+        if (region->allocated_bytes)
+            munmap(region->allocation, region->allocated_bytes);
+        else if (region->allocation)
+            backend_free(region->allocation);
+    }
+    const struct block left_over = image->block.memory ? exchange_spare(image->block) : image->block;
+    if (left_over.memory) backend_free(left_over.memory);
+    free(image->regions);
+    free(image->before);
+    free(image->after);
+}
+
+static shoal_status copy_run(char *device, char *host, size_t bytes, bool up, void *stream)
+{
+    return backend_copy(up ? device : host, bytes, up ? host : device, bytes, bytes, 1, stream);
+}
+
+static shoal_status copy_image(const struct image *image, char *host, bool up, void *stream)
+{
+    if (image->isolation == TOGETHER) return copy_run(image->block.memory, host, image->bytes, up, stream);
+    for (const struct region *region = image->regions; region < image->regions + image->count; region++)
+        for (size_t run = 0; run < region->runs; run++)
+            TRY(copy_run(region->device + run * region->pitch,
+                         host + region->offset + run * region->run_bytes, region->run_bytes, up, stream));
+    return shoal_status_success;
+}
+
+shoal_status upload_image(const struct image *image, const char *source, void *stream)
+{
+    return copy_image(image, (char *)source, true, stream);
+}
+
+shoal_status download_image(const struct image *image, void *stream)
+{
+    /* The gaps between isolated regions are not on the device. */
+    if (image->isolation != TOGETHER) memcpy(image->after, image->before, image->bytes);
+    TRY(copy_image(image, image->after, false, stream));
+    return backend_synchronize(stream);
+}
+
+const struct region *region_at(const struct image *image, size_t offset)
+{
+    const struct region *region = image->regions + image->count - 1;
+    while (region->offset > offset)
+        region--;
+    return region;
+}

@@ -1,0 +1,47 @@
+/* All the device memory of a call, as regions of one host buffer that can be compared byte for byte. */
+#pragma once
+
+#include <shoal/shoal.h>
+#include <stdbool.h>
+
+/* Where the regions lie on the device. The cpu back end puts an isolated region against a page that cannot
+ * be touched, at its end or at its start. On a GPU it has an allocation of exactly its size. */
+enum isolation { TOGETHER, GUARD_AFTER, GUARD_BEFORE };
+
+/* Runs that adjoin on the host and are `pitch` apart on the device, which lets a small operand span
+ * gigabytes. Only an isolated region may have several. */
+struct region {
+    const char *name;
+    size_t run_bytes, runs, pitch;
+    size_t offset; /* in the host buffers */
+    char *device;
+    void *allocation;
+    size_t allocated_bytes;
+};
+
+struct image {
+    enum isolation isolation;
+    struct region *regions;
+    int count;
+    size_t bytes;
+    char *before, *after; /* the call */
+    struct block {
+        char *memory;
+        size_t bytes;
+    } block; /* of regions that lie together */
+};
+
+int add_region(struct image *image, const char *name, size_t run_bytes, size_t runs, size_t pitch);
+
+/* Allocates everything, after the last add_region. */
+shoal_status place_image(struct image *image);
+void free_image(struct image *image);
+
+/* Queues a copy to the device from `source`, which holds the bytes of `before`. */
+shoal_status upload_image(const struct image *image, const char *source, void *stream);
+
+/* Fills `after`, once the stream's work is done. */
+shoal_status download_image(const struct image *image, void *stream);
+
+/* The region that holds this byte of the host buffers, or the last before it. */
+const struct region *region_at(const struct image *image, size_t offset);

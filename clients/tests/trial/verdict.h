@@ -1,0 +1,27 @@
+/* Judges what a call has left in its fixture. */
+#pragma once
+
+#include "trial/fixture.h"
+
+/* One problem's output X, stated as  alpha left right + beta addend = target.  A product has X for its
+ * target. A solve has X for a factor and a target of zero, so the difference between the sides is its
+ * residual. */
+struct equation {
+    number alpha, beta;
+    struct matrix left, right, addend, target;
+};
+
+struct equation state_equation(const struct fixture *fixture, int64_t problem);
+void free_equation(struct equation *equation);
+
+/* The element at which the sides differ most, relative to the moduli of the terms. For a solve, `error` is
+ * the componentwise backward error. It is in units of the type's epsilon, and infinite for a NaN. */
+struct worst {
+    double error;
+    int64_t row, column;
+    number computed, target;
+};
+struct worst compare_sides(const struct equation *equation, enum type type);
+
+/* Waits for the stream, downloads, and checks every output and every other byte. */
+bool check_fixture(struct fixture *fixture, void *stream);
