@@ -41,20 +41,22 @@ static shoal_status check_at_least(const struct call *call, const struct argumen
 }
 
 /* Level 3 accepts 0 for a matrix with no rows, and level 2 does not. */
-static int64_t least_leading_dimension(const struct call *call, int operand)
+static int64_t least_leading_dimension(const struct shape shapes[], int operand)
 {
-    const int64_t rows = operand_shape(call, operand).rows.value;
-    return rows == 0 && operand_shape(call, 1).form == VECTOR ? 1 : rows;
+    const int64_t rows = shapes[operand].rows.value;
+    return rows == 0 && shapes[1].form == VECTOR ? 1 : rows;
 }
 
-static shoal_status check_argument(const struct call *call, const struct argument *argument)
+static shoal_status check_argument(const struct call *call, const struct argument *argument,
+                                   const struct shape shapes[])
 {
     if (is_option(argument)) return check_option(call, argument);
     if (is_extent(argument) && call->layout == VBATCHED) return shoal_status_success;
     switch (argument->kind) {
     case ARG_SIZE:
     case ARG_BATCH_COUNT: return check_at_least(call, argument, 0);
-    case ARG_LEADING: return check_at_least(call, argument, least_leading_dimension(call, argument->operand));
+    case ARG_LEADING:
+        return check_at_least(call, argument, least_leading_dimension(shapes, argument->operand));
     case ARG_INCREMENT:
         if (get_integer(call, argument) != 0) return shoal_status_success;
         return refuse(shoal_status_invalid_size, call, argument, "be positive or negative");
@@ -66,15 +68,14 @@ static shoal_status check_argument(const struct call *call, const struct argumen
 }
 
 /* Once this has passed, no offset and no count of tiles overflows. Doubles are exact enough to tell. */
-static shoal_status check_span(const struct call *call, int index)
+static shoal_status check_span(const struct call *call, int index, const struct shape *shape)
 {
     const struct operand *operand = &call->operands[index];
-    const struct shape shape = operand_shape(call, index);
-    const double rows = (double)shape.rows.value, columns = (double)shape.columns.value;
+    const double rows = (double)shape->rows.value, columns = (double)shape->columns.value;
     const double problems = (double)call->batch_count, limit = 0x1p63 / (double)type_size(call->type);
     const double span = rows + fabs((double)operand->ld.value) * (columns - 1) +
                         fabs((double)operand->stride) * (problems - 1);
-    const double written = shape.written ? rows * columns * problems : 0;
+    const double written = shape->written ? rows * columns * problems : 0;
     if (rows * columns == 0 || (span < limit && written < limit)) return shoal_status_success;
     return fail(shoal_status_invalid_size, "%s: %s spans more than 2^63 bytes", function_name(call).text,
                 operand_argument(call, index, ARG_DATA)->name);
@@ -89,8 +90,11 @@ bool is_empty(const struct call *call)
 /* A signature has its options first and then its sizes, which is the order of the rules too. */
 shoal_status check_arguments(const struct call *call)
 {
+    struct shape shapes[MAX_OPERANDS] = {0};
+    for (int operand = 0; operand < operand_count(call); operand++)
+        shapes[operand] = operand_shape(call, operand);
     FOR_EACH_ARGUMENT (argument, call)
-        TRY(check_argument(call, argument));
+        TRY(check_argument(call, argument, shapes));
     if (call->layout == VBATCHED || is_empty(call)) return shoal_status_success;
 
     const int output = describe(call)->output;
@@ -98,7 +102,7 @@ shoal_status check_arguments(const struct call *call)
         return refuse(shoal_status_invalid_size, call, operand_argument(call, output, ARG_STRIDE),
                       "keep the problems' outputs apart");
     for (int operand = 0; operand < operand_count(call); operand++)
-        TRY(check_span(call, operand));
+        TRY(check_span(call, operand, &shapes[operand]));
     return shoal_status_success;
 }
 

@@ -67,12 +67,6 @@ const struct argument *operand_argument(const struct call *call, int operand, en
     return NULL;
 }
 
-int64_t get_integer(const struct call *call, const struct argument *argument)
-{
-    const void *field = (const char *)call + argument->offset;
-    return is_option(argument) ? *(const int *)field : *(const int64_t *)field;
-}
-
 void set_integer(struct call *call, const struct argument *argument, int64_t value)
 {
     void *field = (char *)call + argument->offset;
@@ -81,12 +75,6 @@ void set_integer(struct call *call, const struct argument *argument, int64_t val
     else
         *(int64_t *)field = value;
     if (argument->kind == ARG_BLOCK) call->operands[argument->operand].ld.value = value;
-}
-
-const void *get_pointer(const struct call *call, const struct argument *argument)
-{
-    const void *field = (const char *)call + argument->offset;
-    return is_extent(argument) ? ((const struct extent *)field)->each : *(const void *const *)field;
 }
 
 void set_pointer(struct call *call, const struct argument *argument, const void *pointer)

@@ -51,10 +51,11 @@ static inline const struct description *describe(const struct call *call)
     return &descriptions[call->routine][call->layout];
 }
 
-#define FOR_EACH_ARGUMENT(each, call)                                                                        \
-    for (const struct argument *each = describe(call)->arguments, *const each##_end =                        \
-                                                                      each + describe(call)->argument_count; \
-         each != each##_end; each++)
+#define FOR_EACH_ARGUMENT(each, call)                                                                   \
+    for (const struct argument *(each) = describe(call)->arguments, *const each##_end =                 \
+                                                                        (each) +                        \
+                                                                        describe(call)->argument_count; \
+         (each) != each##_end; (each)++)
 
 static inline bool is_option(const struct argument *argument)
 {
@@ -85,11 +86,21 @@ struct function_name function_name(const struct call *call);
 const struct argument *operand_argument(const struct call *call, int operand, enum argument_kind kind);
 
 /* Any argument but a pointer, as an integer. Of an extent this is its `value`. */
-int64_t get_integer(const struct call *call, const struct argument *argument);
+static inline int64_t get_integer(const struct call *call, const struct argument *argument)
+{
+    const void *field = (const char *)call + argument->offset;
+    return is_option(argument) ? *(const int *)field : *(const int64_t *)field;
+}
+
 void set_integer(struct call *call, const struct argument *argument, int64_t value);
 
 /* A scalar, an operand's data, or an extent's `each`. */
-const void *get_pointer(const struct call *call, const struct argument *argument);
+static inline const void *get_pointer(const struct call *call, const struct argument *argument)
+{
+    const void *field = (const char *)call + argument->offset;
+    return is_extent(argument) ? ((const struct extent *)field)->each : *(const void *const *)field;
+}
+
 void set_pointer(struct call *call, const struct argument *argument, const void *pointer);
 
 /* An extent's column in a sizes file: its flag without the dashes. */

@@ -3,7 +3,7 @@
 #include <shoal/shoal.h>
 
 /* Leaves the message in this thread's shoal_last_error(), and returns the status. */
-shoal_status fail(shoal_status status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+shoal_status fail(shoal_status status, const char *format, ...) __attribute__((cold, format(printf, 2, 3)));
 
 #define TRY(expression)                                  \
     do {                                                 \
