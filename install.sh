@@ -89,7 +89,7 @@ install_dependencies() {
     cuda) have nvcc || packages+=(nvidia-cuda-toolkit) ;;
     hip) have hipcc || packages+=(hipcc libamdhip64-dev rocm-device-libs) ;;
     esac
-    if $test; then packages+=(libcmocka-dev); fi
+    if $test; then packages+=(libcmocka-dev locales); fi
     if $package; then packages+=(dpkg-dev file); fi
     install_packages "${packages[@]}"
 }

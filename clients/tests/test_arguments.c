@@ -137,49 +137,49 @@ TEST(arguments, each_leading_dimension_has_its_own_least_value)
     enum { M = SAMPLE_M, N = SAMPLE_N, K = SAMPLE_K, T = shoal_operation_transpose, R = shoal_side_right };
     static const struct {
         enum routine routine;
-        const char *ld;
+        char ld[8];
         int least;
-        const char *changed;
+        char changed[8];
         int to;
     } rules[] = {
-        {GEMV, "lda", M, NULL, 0},
+        {GEMV, "lda", M, "", 0},
         {GEMV, "lda", M, "trans", T},
         {GEMV, "lda", 1, "m", 0},
-        {GERU, "lda", M, NULL, 0},
+        {GERU, "lda", M, "", 0},
         {GERC, "lda", 1, "m", 0},
-        {TRSV, "lda", N, NULL, 0},
+        {TRSV, "lda", N, "", 0},
         {TRSV, "lda", 1, "n", 0},
-        {TRMV, "lda", N, NULL, 0},
+        {TRMV, "lda", N, "", 0},
         {TRMV, "lda", 1, "n", 0},
-        {GEMM, "lda", M, NULL, 0},
+        {GEMM, "lda", M, "", 0},
         {GEMM, "lda", K, "transA", T},
-        {GEMM, "ldb", K, NULL, 0},
+        {GEMM, "ldb", K, "", 0},
         {GEMM, "ldb", N, "transB", T},
         {GEMM, "ldb", 0, "k", 0},
-        {GEMM, "ldc", M, NULL, 0},
+        {GEMM, "ldc", M, "", 0},
         {GEMM, "ldc", 0, "m", 0},
-        {TRSM, "lda", M, NULL, 0},
+        {TRSM, "lda", M, "", 0},
         {TRSM, "lda", N, "side", R},
         {TRSM, "ldb", M, "side", R},
         {TRSM, "lda", 0, "m", 0},
         {TRMM, "lda", N, "side", R},
         {TRMM, "ldb", M, "transA", T},
-        {TRMM, "ldc", M, NULL, 0},
-        {TRSM_OUTOFPLACE, "ldb", M, NULL, 0},
+        {TRMM, "ldc", M, "", 0},
+        {TRSM_OUTOFPLACE, "ldb", M, "", 0},
         {TRSM_OUTOFPLACE, "ldx", M, "side", R},
         {TRSM_INV, "lda", N, "side", R},
-        {TRSM_INV, "ldb", M, NULL, 0},
-        {TRSM_INV, "ldx", M, NULL, 0},
-        {TRTRI, "lda", N, NULL, 0},
-        {TRTRI, "ldinvA", N, NULL, 0},
+        {TRSM_INV, "ldb", M, "", 0},
+        {TRSM_INV, "ldx", M, "", 0},
+        {TRTRI, "lda", N, "", 0},
+        {TRTRI, "ldinvA", N, "", 0},
         {TRTRI, "lda", 0, "n", 0},
-        {TRTRI_DIAG, "lda", N, NULL, 0},
+        {TRTRI_DIAG, "lda", N, "", 0},
     };
     shoal_handle handle = new_handle();
     for (int i = 0; i < COUNT_OF(rules); i++) {
         for (enum layout layout = PLAIN; layout <= STRIDED; layout++) {
             struct call call = sample_of(rules[i].routine, TYPE_C, layout).call;
-            if (rules[i].changed) set_argument(&call, rules[i].changed, rules[i].to);
+            if (*rules[i].changed) set_argument(&call, rules[i].changed, rules[i].to);
             expect(handle, with(call, rules[i].ld, rules[i].least), shoal_status_success, rules[i].ld);
             expect(handle, with(call, rules[i].ld, rules[i].least - 1), shoal_status_invalid_size,
                    rules[i].ld);

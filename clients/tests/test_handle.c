@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "backend/cpu/controls.h"
+#include "harness/forms.h"
 #include "harness/harness.h"
 #include "harness/process.h"
 
@@ -79,7 +81,7 @@ TEST(handle, refuses_null_outputs_and_unknown_modes)
 TEST(handle, a_null_or_foreign_one_is_refused_before_anything_else)
 {
     static uint64_t foreign[1];
-    const shoal_handle handles[] = {NULL, (shoal_handle)foreign};
+    void *const handles[] = {NULL, foreign};
     const shoal_status invalid = shoal_status_invalid_handle;
     for (int i = 0; i < COUNT_OF(handles); i++) {
         shoal_handle handle = handles[i];
@@ -172,8 +174,44 @@ TEST(handle, the_version_is_the_headers)
     assert_string_equal(version, expected);
 }
 
-/* On a GPU, the use of a destroyed stream is undefined. */
 #ifdef SHOAL_BACKEND_CPU
+static void return_to_one_device(void *unused)
+{
+    (void)unused;
+    shoal_set_device(0);
+    cpu_set_device_count(1);
+}
+
+/* The cpu back end fails the use of a stream, an event or a kernel while another device is current. */
+TEST(handle, works_on_its_own_device_and_leaves_the_current_one)
+{
+    cpu_set_device_count(2);
+    defer(return_to_one_device, NULL);
+    set_variable("SHOAL_CHECK_NUMERICS", "4");
+    const struct sample sample = sample_of(TRSM, TYPE_D, VBATCHED);
+    shoal_handle handle;
+    void *stream;
+    int current;
+    assert_success(shoal_create_handle(&handle));
+    assert_success(shoal_create_stream(&stream));
+
+    assert_success(shoal_set_device(1));
+    assert_success(shoal_set_stream(handle, stream));
+    assert_success(shoal_set_device_memory_size(handle, 64));
+    assert_success(shoal_fill_pointer_array(handle, sample.call.operands[1].data, sample.memory[1],
+                                            sizeof(double), SAMPLE_STRIDE, SAMPLE_COUNT));
+    assert_success(invoke(handle, &sample.call));
+    assert_success(shoal_get_size_error(handle));
+    assert_success(shoal_destroy_handle(handle));
+    assert_success(shoal_get_device(&current));
+    assert_int_equal(current, 1);
+
+    assert_success(shoal_set_device(0));
+    assert_success(shoal_destroy_stream(stream));
+    assert_false(is_untouched(&sample, 1));
+}
+
+/* On a GPU, the use of a destroyed stream is undefined. */
 TEST(handle, refuses_a_dead_stream)
 {
     shoal_handle handle = new_handle();

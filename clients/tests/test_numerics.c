@@ -105,7 +105,7 @@ TEST(numerics, what_a_call_leaves_unread_is_not_scanned)
     static const struct {
         enum routine routine;
         int operand, index;
-        const char *changed;
+        char changed[8];
         int to;
     } unread[] = {
         {TRSM, 0, ABOVE, "n", 1},   {TRSM, 0, 1, "uplo", UPPER}, {TRMV, 0, SAMPLE_LD + 1, "diag", UNIT},

@@ -1,5 +1,6 @@
 /* Size queries, workspaces and the scratch behind them. */
 #include "api/handle.h"
+#include "backend/backend.h"
 #include "backend/cpu/controls.h"
 #include "harness/forms.h"
 #include "harness/harness.h"
@@ -153,5 +154,51 @@ TEST(workspace, growth_never_waits_and_the_handle_frees_it_all)
     assert_int_equal(cpu_wait_count(), waits);
     assert_success(shoal_destroy_handle(handle));
     assert_int_equal(cpu_live_allocations(), before);
+}
+
+static void destroy_stream(void *stream)
+{
+    cpu_hold(false);
+    assert_success(shoal_destroy_stream(stream));
+}
+
+static void *switch_to_new_stream(shoal_handle handle)
+{
+    void *stream;
+    assert_success(backend_create_stream(&stream, false));
+    defer(destroy_stream, stream);
+    assert_success(shoal_set_stream(handle, stream));
+    return stream;
+}
+
+TEST(workspace, a_use_on_another_stream_comes_after_the_last)
+{
+    shoal_handle handle = new_handle();
+    void *first = switch_to_new_stream(handle), *memory;
+    cpu_hold(true);
+    assert_success(acquire_scratch(handle, 1, &memory));
+    *(char *)memory = 0;
+    assert_success(backend_fill(memory, 7, 1, first));
+    assert_success(release_scratch(handle));
+
+    switch_to_new_stream(handle);
+    assert_ptr_equal(borrow(handle, 1), memory);
+    assert_int_equal(*(char *)memory, 0);
+    assert_success(shoal_synchronize(handle));
+    assert_int_equal(*(char *)memory, 7);
+}
+
+TEST(workspace, each_captured_call_has_memory_of_its_own)
+{
+    shoal_handle handle = new_handle();
+    void *stream = switch_to_new_stream(handle);
+    assert_success(shoal_set_device_memory_size(handle, 64));
+    const char *usual = borrow(handle, 64);
+    struct cpu_graph *graph;
+    assert_success(cpu_begin_capture(stream));
+    const char *first = borrow(handle, 64), *second = borrow(handle, 64);
+    assert_success(cpu_end_capture(stream, &graph));
+    cpu_destroy_graph(graph);
+    assert_true(first != second && first != usual && second != usual);
 }
 #endif
