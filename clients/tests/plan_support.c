@@ -45,16 +45,9 @@ const char *file_of(const char *name, const char *text)
     return path;
 }
 
-static void forget_table(void *unused)
-{
-    (void)unused;
-    unsetenv("SHOAL_TUNING_FILE");
-}
-
 void use_table(const char *text)
 {
-    setenv("SHOAL_TUNING_FILE", file_of("table.txt", text), 1);
-    defer(forget_table, NULL);
+    set_variable("SHOAL_TUNING_FILE", file_of("table.txt", text));
 }
 
 static void release_rig(void *rig)

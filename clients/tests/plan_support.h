@@ -4,6 +4,7 @@
 
 #include "api/description.h"
 #include "harness/harness.h"
+#include "harness/process.h"
 #include "plan/plan.h"
 #include "run/verify.h"
 

@@ -85,6 +85,7 @@ TEST(tuning, refuses_a_bad_row_with_its_line_and_cause)
         const char *before_variant, *after, *cause;
     } rows[] = {
         {"syrk d fixed ", "", "\"syrk\" is not one of"},
+        {"\x1b[1mtrsm d fixed ", "", "\"?[1mtrsm\" is not one of"},
         {"trsm dq fixed ", "", "not \"dq\""},
         {"trsm d ", "", "expected \"fixed\" or \"variable\""},
         {"trsm d fixed size<=3 ", "", "\"size\" is not one of"},
@@ -145,11 +146,11 @@ TEST(tuning, a_bad_or_missing_file_stops_the_handle)
     assert_status(shoal_create_handle(&handle), shoal_status_invalid_value);
     assert_contains(shoal_last_error(), "table.txt, line 2");
 
-    setenv("SHOAL_TUNING_FILE", temporary_path("absent.txt"), 1);
+    set_variable("SHOAL_TUNING_FILE", temporary_path("absent.txt"));
     assert_status(shoal_create_handle(&handle), shoal_status_invalid_value);
     assert_contains(shoal_last_error(), "absent.txt: No such file");
 
-    setenv("SHOAL_TUNING_FILE", "", 1);
+    set_variable("SHOAL_TUNING_FILE", "");
     assert_int_equal(tuning_of(new_handle())->tables[USER_TABLE].count, 0);
 }
 

@@ -23,13 +23,20 @@ static shoal_status load_choices(struct planner *planner)
     return shoal_status_success;
 }
 
-static shoal_status load_utility(struct planner *planner, const char *name, enum type type,
-                                 struct loaded_kernel **loaded)
+static struct loaded_kernel *utility(struct planner *planner, const char *name, enum type type)
 {
-    const int index = find_kernel(OP_UTILITY, type, name);
-    if (index < 0) return fail(shoal_status_internal_error, "the build lacks the kernel %s", name);
-    *loaded = &planner->kernels[index];
-    return load_kernel(*loaded);
+    return &planner->kernels[find_kernel(OP_UTILITY, type, name)];
+}
+
+static shoal_status load_utilities(struct planner *planner)
+{
+    planner->count_pieces = utility(planner, "count_pieces", TYPE_S);
+    planner->file_pieces = utility(planner, "file_pieces", TYPE_S);
+    for (enum type type = 0; type < TYPE_COUNT; type++)
+        planner->add_slices[type] = utility(planner, "add_slices", type);
+    for (int i = 0; i < kernel_count; i++)
+        if (kernels[i]->operation == OP_UTILITY) TRY(load_kernel(&planner->kernels[i]));
+    return shoal_status_success;
 }
 
 static shoal_status prepare(struct planner *planner, int device)
@@ -41,12 +48,7 @@ static shoal_status prepare(struct planner *planner, int device)
     const char *path = getenv("SHOAL_TUNING_FILE");
     TRY(load_tuning(&planner->tuning, &planner->device, path && *path ? path : NULL));
     TRY(load_choices(planner));
-    TRY(load_utility(planner, "count_pieces", TYPE_S, &planner->count_pieces));
-    TRY(load_utility(planner, "file_pieces", TYPE_S, &planner->file_pieces));
-    for (enum type type = 0; type < TYPE_COUNT; type++)
-        TRY(load_utility(planner, "add_slices", type, &planner->add_slices[type]));
-    struct loaded_kernel *fill_pointers;
-    TRY(load_utility(planner, "fill_pointers", TYPE_S, &fill_pointers));
+    TRY(load_utilities(planner));
 
     void *reports;
     TRY(backend_malloc_pinned(&reports, 2 * sizeof *planner->reports));
@@ -78,8 +80,7 @@ void destroy_planner(struct planner *planner)
 shoal_status launch_utility(shoal_handle handle, const char *name, enum type type, int64_t items,
                             const void *arguments)
 {
-    struct loaded_kernel *loaded = NULL;
-    TRY(load_utility(handle->planner, name, type, &loaded));
+    struct loaded_kernel *loaded = utility(handle->planner, name, type);
     const int most = full_grid(handle->planner, loaded);
     TRY(backend_launch(loaded->kernel, items < most ? (int)items : most, arguments, AFTER, handle->stream));
     loaded->launches++;

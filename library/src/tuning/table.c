@@ -66,6 +66,13 @@ static bool at_comparison(const struct reader *reader)
     return reader->at < reader->end && is_one_of(*reader->at, "<>=");
 }
 
+/* Not tolower(), which follows the application's locale. A word may be shown, so it holds no control code. */
+static char folded(char character)
+{
+    if (character >= 'A' && character <= 'Z') return (char)(character - 'A' + 'a');
+    return (unsigned char)character < ' ' ? '?' : character;
+}
+
 /* The next word in lower case, or "" at the end of the line. A comparison is a word, with or without blanks
  * around it. An overlong word is cut short, and then matches nothing. */
 static const char *next_word(struct reader *reader)
@@ -74,9 +81,7 @@ static const char *next_word(struct reader *reader)
     int length = 0;
     while (reader->at < reader->end && at_comparison(reader) == comparison) {
         const char character = *reader->at++, *after = reader->at;
-        if (length < MAX_WORD)
-            reader->word[length++] =
-                (char)(character >= 'A' && character <= 'Z' ? character + 32 : character);
+        if (length < MAX_WORD) reader->word[length++] = folded(character);
         skip_blanks(reader);
         if (reader->at != after) break;
     }

@@ -23,12 +23,12 @@ struct range {
 struct row {
     enum operation operation;
     unsigned types; /* a bit for each enum type */
-    bool variable;
     struct range limits[MEASURE_COUNT];
     const char *variant;
-    enum row_option option;
     const char *source; /* the name of its table */
     int line;
+    enum row_option option;
+    bool variable;
 };
 
 struct table {
