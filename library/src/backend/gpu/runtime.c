@@ -19,6 +19,9 @@ static shoal_status status_of(gpu_error error)
 shoal_status gpu_check(gpu_error error, const char *action)
 {
     if (error == GPU(Success)) return shoal_status_success;
+    /* With no device at all, HIP blames the ordinal. */
+    if (error == GPU(ErrorInvalidDevice) && GPU(GetDeviceCount)(&(int){0}) == GPU(ErrorNoDevice))
+        error = GPU(ErrorNoDevice);
     /* The application may share the runtime's latch, and must not find our failure there. */
     (void)GPU(GetLastError)();
     const bool absent = error == GPU(ErrorInsufficientDriver) || error == GPU(ErrorNoDevice);
@@ -55,10 +58,7 @@ shoal_status backend_device_count(int *count)
 shoal_status backend_get_device(int *ordinal)
 {
     *ordinal = 0;
-    const gpu_error error = GPU(GetDevice)(ordinal);
-    /* With no device at all, HIP blames the ordinal. Counting names the cause. */
-    if (error == GPU(ErrorInvalidDevice)) TRY(backend_device_count(&(int){0}));
-    return gpu_check_tidying(error, "find the current device");
+    return gpu_check_tidying(GPU(GetDevice)(ordinal), "find the current device");
 }
 
 shoal_status backend_set_device(int ordinal)
