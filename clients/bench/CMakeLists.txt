@@ -15,12 +15,14 @@ add_library(
   read/log.c
   read/request.c
   read/settings.c
+  read/size_cache.c
   read/size_file.c
   read/sweep.c
   read/trace_line.c
   read/words.c
   read/workload.c
   read/yaml_entry.c
+  read/yaml_map.c
   report/columns.c
   report/summary.c
   report/table.c
@@ -48,3 +50,6 @@ add_executable(shoal-bench main.c measure.c)
 target_link_libraries(shoal-bench PRIVATE shoal_bench)
 
 install(TARGETS shoal-bench)
+
+configure_file(plot/shoal_plot.py ${PROJECT_BINARY_DIR}/bin/shoal-plot COPYONLY)
+install(PROGRAMS ${PROJECT_BINARY_DIR}/bin/shoal-plot TYPE BIN)

@@ -66,6 +66,7 @@ static shoal_status read_program_flags(struct program *program)
     struct settings settings = DEFAULT_SETTINGS;
     bool both = false;
     TRY(check_words(request));
+    TRY(check_numbers(request));
     TRY(read_settings(request, &settings));
     TRY(read_integer(request, FLAG_DEVICE, 0, &program->device));
     if (program->device > INT_MAX) return bad_value(request, FLAG_DEVICE, "the number of a device");

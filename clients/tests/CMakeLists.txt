@@ -79,6 +79,31 @@ add_dependencies(shoal-tests shoal-tune)
 set_source_files_properties(test_tune.c PROPERTIES COMPILE_DEFINITIONS SHOAL_TUNE="$<TARGET_FILE:shoal-tune>")
 
 # The clients
+add_suite(size_file SOURCES bench_support.c LIBRARIES shoal_bench)
+add_suite(replay)
+add_suite(verify)
+add_suite(bench)
+add_dependencies(shoal-tests shoal shoal-bench)
+set_source_files_properties(
+    bench_support.c test_verify.c
+    PROPERTIES COMPILE_DEFINITIONS "SHOAL_BENCH=\"$<TARGET_FILE:shoal-bench>\";LIBSHOAL=\"$<TARGET_FILE:shoal>\"")
+
+set(bench ${PROJECT_SOURCE_DIR}/clients/bench)
+foreach(python ${Python3_EXECUTABLE} /usr/bin/python3)
+    execute_process(COMMAND ${python} -c "import matplotlib" RESULT_VARIABLE lacks_matplotlib ERROR_QUIET)
+    if(NOT lacks_matplotlib)
+        add_test(NAME plot COMMAND ${python} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_plot.py)
+        set_tests_properties(
+            plot PROPERTIES ENVIRONMENT "PYTHONPATH=${bench}/plot;SHOAL_BENCH=$<TARGET_FILE:shoal-bench>")
+        break()
+    endif()
+endforeach()
+
+# They need clang and libFuzzer, so only `ctest -C fuzz` runs them.
+foreach(reader log sizes)
+    add_test(NAME fuzz.${reader} CONFIGURATIONS fuzz
+             COMMAND ${bench}/fuzz/run.sh ${PROJECT_BINARY_DIR} ${reader} -seed=1 -runs=100000)
+endforeach()
 
 # What the library computes
 add_suite(sweep SHARDS 8)

@@ -21,8 +21,9 @@ static bool follows(const char *line, const char *place, const char *text)
 static bool has_call_flags(const char *flags)
 {
     if (strcmp(flags, "\\") == 0) return true;
+    const bool names_function = starts_with(flags, "-f ") || strstr(flags, " -f ");
+    if (names_function && strchr("-<>&12", flags[0])) return true; /* a redirection may come first */
     if (flags[0] != '-' || flags[1] == ' ') return false;
-    if (starts_with(flags, "-f ") || strstr(flags, " -f ")) return true;
     return !strstr(flags, "--replay") && !strstr(flags, "--yaml") && !strstr(flags, "--help") &&
            !strstr(flags, "--version") && !starts_with(flags, "-h");
 }
@@ -53,7 +54,8 @@ static shoal_status gather_command(struct log_reader *reader, const char *start)
 /* Leaves *text after the command. */
 static shoal_status read_command(struct log_reader *reader, char **text)
 {
-    struct request request = {.source = starts_with(*text, "shoal") ? RECORD : ROCBLAS_SCRIPT};
+    const bool is_ours = starts_with(*text, "shoal");
+    struct request request = {.source = is_ours ? RECORD : ROCBLAS_SCRIPT, .tells_aliasing = is_ours};
     struct words words;
     *text += skip_program(*text) - *text;
     TRY(split_words(text, &words));

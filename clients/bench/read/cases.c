@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -137,7 +138,7 @@ static shoal_status read_scalar_flags(const struct draft *draft, enum flag flag,
     if (call->layout == PLAIN) *stride = 0;
 
     double complex rounded;
-    store(call->type, &rounded, CMPLX(re, im));
+    store(call->type, &rounded, __builtin_complex(re, im));
     *value = load(call->type, &rounded);
     if (isfinite(re + im) && isinf(cabs(*value)))
         return fail(shoal_status_invalid_value, "%s is too large for the type", flag_name(flag));
@@ -182,7 +183,7 @@ static shoal_status read_aliasing(struct draft *draft)
     /* Where a log does not say how trmm ran, two leading dimensions do. */
     const bool differ = (request->text[FLAG_LDC] && input->ld.value != output->ld.value) ||
                         (request->text[FLAG_STRIDE_C] && input->stride != output->stride);
-    if (differ && request->source != COMMAND_LINE && !together) apart = true;
+    if (differ && request->source != COMMAND_LINE && !request->tells_aliasing && !together) apart = true;
 
     draft->bench_case.in_place = !apart && (together || call->routine == TRMM);
     if (draft->bench_case.in_place && (request->source != RECORD || !differ)) *output = *input;

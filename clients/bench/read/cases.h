@@ -2,7 +2,7 @@
 #pragma once
 
 #include "read/function.h"
-#include "read/size_file.h"
+#include "read/size_cache.h"
 #include "run/case.h"
 
 struct case_reader {

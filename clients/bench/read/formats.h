@@ -15,6 +15,7 @@ struct log_reader {
 
     bool device_scalars;   /* the pointer mode that a trace has last set */
     char noted_keys[1024]; /* unknown YAML keys that have been reported */
+    struct index recent_maps;
 };
 
 /* Adds to the reader's `call`. */

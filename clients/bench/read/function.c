@@ -1,7 +1,6 @@
 #include "read/function.h"
 
 #include <string.h>
-#include <strings.h>
 
 #include "api/description.h"
 #include "api/error.h"
@@ -47,7 +46,6 @@ static bool find_routine(const char *stem, struct function *function)
     return false;
 }
 
-/* Sets the type to TYPE_COUNT if the name has none. */
 static bool parse_name(const char *text, struct function *function)
 {
     char copy[MAX_NAME], *name = copy;
@@ -62,6 +60,13 @@ static bool parse_name(const char *text, struct function *function)
         if (name[0] == type_letter(function->type)) break;
     return find_routine(name + (function->type < TYPE_COUNT), function) &&
            descriptions[function->routine][function->layout].name;
+}
+
+shoal_status read_function_name(const char *name, struct function *function)
+{
+    *function = (struct function){0};
+    if (parse_name(name, function)) return shoal_status_success;
+    return fail(shoal_status_not_implemented, "shoalBLAS has no function '%.80s'", name);
 }
 
 static shoal_status read_type(const struct request *request, enum flag flag, enum type *type)
@@ -102,9 +107,7 @@ shoal_status read_function(const struct request *request, struct function *funct
         TRY(check_words(request));
         return fail(shoal_status_invalid_value, "no function is named: -f is missing");
     }
-    *function = (struct function){0};
-    if (!parse_name(name, function))
-        return fail(shoal_status_not_implemented, "shoalBLAS has no function '%.80s'", name);
+    TRY(read_function_name(name, function));
     if (function->type == TYPE_COUNT) {
         function->type = TYPE_S;
         TRY(read_types(request, &function->type));

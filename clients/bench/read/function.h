@@ -13,8 +13,11 @@ struct function {
     bool out_of_place; /* trmm_outofplace */
 };
 
-/* Takes bench names (trsm_batched) and API names (rocblas_batched_dtrsm_64), old and new. not_implemented
- * means a routine or a type that the library does not have. */
+/* Takes bench names (trsm_batched) and API names (rocblas_batched_dtrsm_64), old and new. The type is
+ * TYPE_COUNT if the name has none. not_implemented means a routine that the library does not have. */
+shoal_status read_function_name(const char *name, struct function *function);
+
+/* Likewise for the name and the type that the request gives. */
 shoal_status read_function(const struct request *request, struct function *function);
 
 /* A call of the function with nothing else filled in. */

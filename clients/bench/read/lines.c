@@ -6,10 +6,33 @@
 
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
-static void skip_line_feed(FILE *file)
+/* The next byte, which stays unread, or EOF. */
+static int peek(struct lines *lines)
 {
-    const int next = getc_unlocked(file);
-    if (next != '\n') ungetc(next, file);
+    if (lines->taken == lines->filled) {
+        lines->taken = 0;
+        lines->filled = fread(lines->buffer, 1, BUFSIZ, lines->file);
+        lines->buffer[lines->filled] = '\0';
+    }
+    return lines->filled ? (unsigned char)lines->buffer[lines->taken] : EOF;
+}
+
+/* Reads up to a line's end, and returns the byte that ends it. */
+static int read_text(struct lines *lines)
+{
+    size_t length = 0;
+    int next;
+    while ((next = peek(lines)) > 0 && next != '\n' && next != '\r') {
+        const char *run = lines->buffer + lines->taken;
+        const size_t count = strcspn(run, "\r\n"),
+                     kept = count < MAX_LINE - length ? count : MAX_LINE - length;
+        memcpy(lines->text + length, run, kept);
+        length += kept;
+        lines->taken += count;
+        lines->too_long |= kept < count;
+    }
+    lines->text[length] = '\0';
+    return next;
 }
 
 bool next_line(struct lines *lines)
@@ -20,27 +43,17 @@ bool next_line(struct lines *lines)
     }
     if (lines->binary) return false;
 
-    size_t length = 0;
-    int c;
     lines->too_long = false;
-    while ((c = getc_unlocked(lines->file)) > 0 && c != '\n' && c != '\r') {
-        if (length < MAX_LINE)
-            lines->text[length++] = (char)c;
-        else
-            lines->too_long = true;
-    }
-    if (c == '\r') skip_line_feed(lines->file);
-    lines->text[length] = '\0';
-    lines->binary = c == '\0';
+    const int end = read_text(lines);
+    if (end != EOF) lines->taken++;
+    if (end == '\r' && peek(lines) == '\n') lines->taken++;
+    lines->binary = end == '\0';
     lines->number++;
 
     /* On any line, because files are joined with cat. */
-    if (starts_with(lines->text, BYTE_ORDER_MARK)) {
-        length -= strlen(BYTE_ORDER_MARK);
-        memmove(lines->text, lines->text + strlen(BYTE_ORDER_MARK), length + 1);
-    }
-    lines->length = length;
-    return !lines->binary && (c != EOF || length > 0);
+    const char *rest = lines->text + strlen(BYTE_ORDER_MARK);
+    if (starts_with(lines->text, BYTE_ORDER_MARK)) memmove(lines->text, rest, strlen(rest) + 1);
+    return !lines->binary && (end != EOF || lines->text[0]);
 }
 
 shoal_status check_end(const struct lines *lines, const char *name)
@@ -66,11 +79,6 @@ char *trim(char *text)
     while (end > text && (end[-1] == ' ' || end[-1] == '\t'))
         *--end = '\0';
     return text;
-}
-
-bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
 }
 
 bool cut_suffix(char *text, const char *suffix)

@@ -4,17 +4,20 @@
 #include <shoal/shoal.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { MAX_LINE = 1 << 16 }; /* bytes */
 
 struct lines {
     FILE *file;
-    long number; /* of the current line, from 1 */
-    size_t length;
+    long number;   /* of the current line, from 1 */
     bool too_long; /* `text` holds only the start of the line */
     bool binary;   /* reading stopped at a NUL byte */
     bool held;     /* set it to have the next read yield this line again */
     char text[MAX_LINE + 1];
+
+    size_t taken, filled;
+    char buffer[BUFSIZ + 1];
 };
 
 /* Takes LF, CRLF and CR endings, and drops a byte-order mark. False at the end. */
@@ -25,6 +28,10 @@ shoal_status check_end(const struct lines *lines, const char *name);
 
 const char *skip_blanks(const char *text);
 char *trim(char *text);
-bool starts_with(const char *text, const char *start);
 /* If the text ends so, removes that end. */
 bool cut_suffix(char *text, const char *suffix);
+
+static inline bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}

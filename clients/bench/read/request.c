@@ -10,7 +10,7 @@
 #include "api/error.h"
 #include "read/index.h"
 
-enum takes { VALUE, LETTER, NOTHING, FILES };
+enum takes { VALUE, INTEGER, REAL, LETTER, NOTHING, FILES };
 
 /* Messages use a flag's first spelling. */
 static const struct spelling {
@@ -40,27 +40,27 @@ static const struct spelling {
     {"--sizek", FLAG_K, VALUE},
     {"--batch_count", FLAG_BATCH_COUNT, VALUE},
     {"--batch", FLAG_BATCH_COUNT, VALUE},
-    {"--block", FLAG_BLOCK, VALUE},
+    {"--block", FLAG_BLOCK, INTEGER},
     {"--sizes", FLAG_SIZES, VALUE},
     {"--distribution", FLAG_DISTRIBUTION, VALUE},
-    {"--lda", FLAG_LDA, VALUE},
-    {"--ldb", FLAG_LDB, VALUE},
-    {"--ldc", FLAG_LDC, VALUE},
-    {"--incx", FLAG_INCX, VALUE},
-    {"--incy", FLAG_INCY, VALUE},
-    {"--stride_a", FLAG_STRIDE_A, VALUE},
-    {"--stride_b", FLAG_STRIDE_B, VALUE},
-    {"--stride_c", FLAG_STRIDE_C, VALUE},
-    {"--stride_d", FLAG_STRIDE_D, VALUE},
-    {"--stride_x", FLAG_STRIDE_X, VALUE},
-    {"--stride_y", FLAG_STRIDE_Y, VALUE},
+    {"--lda", FLAG_LDA, INTEGER},
+    {"--ldb", FLAG_LDB, INTEGER},
+    {"--ldc", FLAG_LDC, INTEGER},
+    {"--incx", FLAG_INCX, INTEGER},
+    {"--incy", FLAG_INCY, INTEGER},
+    {"--stride_a", FLAG_STRIDE_A, INTEGER},
+    {"--stride_b", FLAG_STRIDE_B, INTEGER},
+    {"--stride_c", FLAG_STRIDE_C, INTEGER},
+    {"--stride_d", FLAG_STRIDE_D, INTEGER},
+    {"--stride_x", FLAG_STRIDE_X, INTEGER},
+    {"--stride_y", FLAG_STRIDE_Y, INTEGER},
     {"--any_stride", FLAG_ANY_STRIDE, VALUE},
-    {"--alpha", FLAG_ALPHA, VALUE},
-    {"--alphai", FLAG_ALPHAI, VALUE},
-    {"--beta", FLAG_BETA, VALUE},
-    {"--betai", FLAG_BETAI, VALUE},
-    {"--alpha_stride", FLAG_ALPHA_STRIDE, VALUE},
-    {"--beta_stride", FLAG_BETA_STRIDE, VALUE},
+    {"--alpha", FLAG_ALPHA, REAL},
+    {"--alphai", FLAG_ALPHAI, REAL},
+    {"--beta", FLAG_BETA, REAL},
+    {"--betai", FLAG_BETAI, REAL},
+    {"--alpha_stride", FLAG_ALPHA_STRIDE, INTEGER},
+    {"--beta_stride", FLAG_BETA_STRIDE, INTEGER},
     {"--pointer_mode", FLAG_POINTER_MODE, VALUE},
     {"--outofplace", FLAG_OUTOFPLACE, NOTHING},
     {"--inplace", FLAG_INPLACE, NOTHING},
@@ -253,5 +253,16 @@ shoal_status read_switch(const struct request *request, enum flag flag, bool *va
     int choice = *value;
     TRY(read_choice(request, flag, "0, 1, false, true", &choice));
     *value = choice % 2;
+    return shoal_status_success;
+}
+
+shoal_status check_numbers(const struct request *request)
+{
+    int64_t integer;
+    double real;
+    for (const struct spelling *spelling = SPELLINGS; spelling < SPELLINGS + SPELLING_COUNT; spelling++) {
+        if (spelling->takes == INTEGER) TRY(read_integer(request, spelling->flag, INT64_MIN, &integer));
+        if (spelling->takes == REAL) TRY(read_real(request, spelling->flag, &real));
+    }
     return shoal_status_success;
 }

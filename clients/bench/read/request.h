@@ -35,6 +35,7 @@ enum request_source { COMMAND_LINE, ROCBLAS_SCRIPT, RECORD };
 struct request {
     const char *text[FLAG_COUNT]; /* null where not given; "1" for a switch */
     enum request_source source;
+    bool tells_aliasing;    /* as our bench lines do, where a trmm without --outofplace was in place */
     unsigned null_operands; /* a bit for each that a trace shows to be null */
 
     /* The first word that made no sense. It is an error only in a call that we could otherwise run. */
@@ -51,6 +52,8 @@ const char *flag_name(enum flag flag);
 
 void read_flags(struct request *request, int count, char **words);
 shoal_status check_words(const struct request *request);
+/* Also those that the function will ignore. */
+shoal_status check_numbers(const struct request *request);
 
 /* These leave *value alone where the flag is not given. A failure names the flag and its text. */
 shoal_status read_integer(const struct request *request, enum flag flag, int64_t least, int64_t *value);

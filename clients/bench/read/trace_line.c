@@ -144,8 +144,8 @@ shoal_status read_trace_call(struct log_reader *reader, const char *start)
     if (reader->device_scalars) request.text[FLAG_POINTER_MODE] = "device";
 
     struct function function;
-    TRY(read_function(&request, &function));
-    if (function.ex) return fail(shoal_status_not_implemented, "%s is not a name that a trace has", name);
+    TRY(read_function_name(name, &function));
+    if (function.type == TYPE_COUNT) return fail(shoal_status_not_implemented, "%s names no type", name);
     const struct call call = bare_call(&function);
     const int expected = describe(&call)->argument_count;
 

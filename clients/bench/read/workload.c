@@ -87,6 +87,18 @@ static shoal_status count_calls(struct tally *tally, int log, int64_t calls)
     return shoal_status_success;
 }
 
+static shoal_status echo_call(FILE *out, struct tally *tally)
+{
+    if (!tally->command) {
+        struct line line;
+        format_case(&line, &tally->bench_case);
+        if (!(tally->command = strdup(line.text))) return out_of_memory();
+    }
+    fputs(tally->command, out);
+    fputc('\n', out);
+    return shoal_status_success;
+}
+
 static shoal_status take_case(void *context, const struct bench_case *bench_case, const char *mended)
 {
     const struct addition *addition = context;
@@ -108,12 +120,7 @@ static shoal_status take_case(void *context, const struct bench_case *bench_case
     tally->settings.verify |= addition->settings.verify;
     TRY(count_calls(tally, workload->log, addition->calls));
 
-    if (workload->echo) {
-        struct line line;
-        format_case(&line, bench_case);
-        fprintf(workload->echo, "%s\n", line.text);
-    }
-    return shoal_status_success;
+    return workload->echo ? echo_call(workload->echo, tally) : shoal_status_success;
 }
 
 shoal_status add_request(struct workload *workload, const struct request *request, struct position position,
@@ -152,6 +159,7 @@ static void free_tally(void *item)
         tally->shares = share->next;
         free(share);
     }
+    free(tally->command);
     free(tally);
 }
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "read/settings.h"
-#include "read/size_file.h"
+#include "read/size_cache.h"
 
 /* Where a call stands. On the command line, the file is null. */
 struct position {
@@ -24,6 +24,7 @@ struct tally {
         struct share *next;
     } * shares;
 
+    char *command;      /* once it has been echoed */
     struct tally *next; /* in order of first appearance */
 };
 

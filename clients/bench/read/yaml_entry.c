@@ -3,20 +3,11 @@
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
-#include <yaml.h>
 
 #include "api/error.h"
 #include "read/formats.h"
 #include "read/function.h"
-
-enum { MAX_KEYS = 128 };
-
-/* Keys and values in turn. */
-struct entry_words {
-    int count;
-    const char *word[2 * MAX_KEYS];
-    char text[2 * MAX_LINE]; /* an escape may stand for half as many bytes again */
-};
+#include "read/yaml_map.h"
 
 static bool opens_block_entry(const char *text)
 {
@@ -54,48 +45,6 @@ static shoal_status gather_entry(struct log_reader *reader, const char *start)
     return shoal_status_success;
 }
 
-/* `continue` until the entry's map ends. */
-static shoal_status take_event(const yaml_event_t *event, bool *in_map, struct entry_words *words)
-{
-    if (event->type == YAML_MAPPING_END_EVENT || event->type == YAML_STREAM_END_EVENT)
-        return shoal_status_success;
-    if (event->type != YAML_SCALAR_EVENT) {
-        const bool is_nested = *in_map || (event->type == YAML_SEQUENCE_START_EVENT &&
-                                           event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE);
-        if (is_nested)
-            return fail(shoal_status_invalid_value,
-                        "nesting is past the limit: a value cannot be a list, a map or an alias");
-        *in_map = event->type == YAML_MAPPING_START_EVENT;
-        return shoal_status_continue;
-    }
-    if (words->count == 2 * MAX_KEYS) return fail(shoal_status_invalid_value, "over %d keys", MAX_KEYS);
-    const char *last = words->count ? words->word[words->count - 1] : NULL;
-    char *word = last ? words->text + (last - words->text) + strlen(last) + 1 : words->text;
-    const size_t room = words->text + sizeof words->text - word;
-    if (event->data.scalar.length >= room) return fail(shoal_status_invalid_value, "the entry is too long");
-    words->word[words->count++] = memcpy(word, event->data.scalar.value, event->data.scalar.length + 1);
-    return shoal_status_continue;
-}
-
-static shoal_status parse_entry(const char *text, size_t length, struct entry_words *words)
-{
-    yaml_parser_t parser;
-    if (!yaml_parser_initialize(&parser)) return out_of_memory();
-    yaml_parser_set_input_string(&parser, (const unsigned char *)text, length);
-    words->count = 0;
-    bool in_map = false;
-    shoal_status status = shoal_status_continue;
-    while (status == shoal_status_continue) {
-        yaml_event_t event;
-        status = yaml_parser_parse(&parser, &event)
-                     ? take_event(&event, &in_map, words)
-                     : fail(shoal_status_invalid_value, "bad YAML: %s", parser.problem);
-        yaml_event_delete(&event);
-    }
-    yaml_parser_delete(&parser);
-    return status;
-}
-
 /* Most keys are a flag's name, in either case. */
 static enum flag flag_of_key(const char *key)
 {
@@ -119,7 +68,8 @@ static enum flag flag_of_key(const char *key)
 static enum flag flag_of_argument_key(const struct call *call, const char *key)
 {
     FOR_EACH_ARGUMENT (argument, call)
-        if (argument->key && strcmp(argument->key, key) == 0) return find_flag(argument->flag);
+        if (argument->key && argument->key[0] == key[0] && strcmp(argument->key, key) == 0)
+            return find_flag(argument->flag);
     return flag_of_key(key);
 }
 
@@ -134,28 +84,29 @@ static void note_unknown_key(struct log_reader *reader, const char *key)
     report(reader->workload, reader->position, "note", message);
 }
 
-static shoal_status add_entry(struct log_reader *reader, const struct entry_words *words)
+/* The function comes first, because it decides what some keys mean. */
+static shoal_status read_entry_function(const struct yaml_map *map, struct function *function)
 {
-    struct request request = {.source = ROCBLAS_SCRIPT};
-    const char *const *word = words->word;
-    for (int i = 0; i + 1 < words->count; i += 2) {
-        const enum flag flag = flag_of_key(word[i]);
-        if (flag <= FLAG_COMPUTE_TYPE) request.text[flag] = word[i + 1];
-    }
-    if (!request.text[FLAG_FUNCTION])
-        return fail(shoal_status_invalid_value, "the entry has no rocblas_function or shoal_function");
+    for (const struct yaml_pair *pair = map->pairs; pair < map->pairs + map->count; pair++)
+        if (flag_of_key(pair->key) == FLAG_FUNCTION) return read_function_name(pair->value, function);
+    return fail(shoal_status_invalid_value, "the entry has no rocblas_function or shoal_function");
+}
+
+static shoal_status add_entry(struct log_reader *reader, const struct yaml_map *map)
+{
     struct function function;
-    TRY(read_function(&request, &function));
+    TRY(read_entry_function(map, &function));
     const struct call call = bare_call(&function);
 
-    for (int i = 0; i + 1 < words->count; i += 2) {
-        const enum flag flag = flag_of_argument_key(&call, word[i]);
+    struct request request = {.source = ROCBLAS_SCRIPT};
+    for (const struct yaml_pair *pair = map->pairs; pair < map->pairs + map->count; pair++) {
+        const enum flag flag = flag_of_argument_key(&call, pair->key);
         if (flag < FLAG_COUNT)
-            request.text[flag] = word[i + 1];
-        else if (strcmp(word[i], "atomics_mode") == 0)
-            request.text[FLAG_ATOMICS_ALLOWED] = strcmp(word[i + 1], "atomics_allowed") == 0 ? "1" : "0";
+            request.text[flag] = pair->value;
+        else if (strcmp(pair->key, "atomics_mode") == 0)
+            request.text[FLAG_ATOMICS_ALLOWED] = strcmp(pair->value, "atomics_allowed") == 0 ? "1" : "0";
         else
-            note_unknown_key(reader, word[i]);
+            note_unknown_key(reader, pair->key);
     }
 
     int64_t calls = 1;
@@ -173,7 +124,7 @@ shoal_status read_yaml_call(struct log_reader *reader, const char *start)
     const bool is_call = strstr(reader->call, "function") || strstr(reader->call, "rocblas_") ||
                          starts_with(reader->call, "{ shoal");
     if (!is_call) return shoal_status_continue;
-    struct entry_words words;
-    TRY(parse_entry(reader->call, reader->length, &words));
-    return add_entry(reader, &words);
+    struct yaml_map map;
+    TRY(parse_yaml_map(&reader->recent_maps, reader->call, &map));
+    return add_entry(reader, &map);
 }

@@ -109,14 +109,12 @@ static void print_comparison(FILE *out, const struct results *results)
 
 static void print_checks(FILE *out, const struct results *results, const struct workload *workload)
 {
-    int64_t verified = 0, wrong = 0;
-    for (int64_t i = 0; i < results->count; i++) {
-        verified += results->each[i].tally->settings.verify;
-        wrong += is_wrong(&results->each[i]);
+    double verified = 0, wrong = 0;
+    for (const struct result *result = results->each; result < results->each + results->count; result++) {
+        if (result->tally->settings.verify) verified += (double)result->tally->calls;
+        if (is_wrong(result)) wrong += (double)result->tally->calls;
     }
-    if (verified > 0)
-        fprintf(out, "verified: %" PRId64 " distinct calls right, %" PRId64 " wrong\n", verified - wrong,
-                wrong);
+    if (verified > 0) fprintf(out, "verified: %.0f calls right, %.0f wrong\n", verified - wrong, wrong);
     if (workload->skipped + workload->errors > 0)
         fprintf(out, "not run: %" PRId64 " skipped, %" PRId64 " with errors\n", workload->skipped,
                 workload->errors);

@@ -112,17 +112,9 @@ shoal_pointer_mode pointer_mode(const struct bench_case *bench_case)
     return bench_case->device_scalars ? shoal_pointer_mode_device : shoal_pointer_mode_host;
 }
 
-static shoal_atomics_mode atomics_mode(const struct bench_case *bench_case)
+shoal_atomics_mode atomics_mode(const struct bench_case *bench_case)
 {
     return bench_case->atomics_allowed ? shoal_atomics_allowed : shoal_atomics_not_allowed;
-}
-
-shoal_status configure_handle(shoal_handle handle, const struct bench_case *bench_case)
-{
-    TRY(shoal_set_pointer_mode(handle, pointer_mode(bench_case)));
-    TRY(shoal_set_atomics_mode(handle, atomics_mode(bench_case)));
-    TRY(shoal_set_batch_alpha_stride(handle, bench_case->alpha_stride));
-    return shoal_set_batch_beta_stride(handle, bench_case->beta_stride);
 }
 
 static shoal_status check_problem(const struct call *problem)

@@ -40,8 +40,7 @@ double complex problem_scalar(double complex value, int64_t stride, int64_t inde
 struct call stand_in_call(const struct bench_case *bench_case, double complex storage[MAX_ARGUMENTS]);
 
 shoal_pointer_mode pointer_mode(const struct bench_case *bench_case);
-/* Gives the handle the case's modes and scalar strides. */
-shoal_status configure_handle(shoal_handle handle, const struct bench_case *bench_case);
+shoal_atomics_mode atomics_mode(const struct bench_case *bench_case);
 
 /* Fails with the library's reason if it would refuse the call. */
 shoal_status check_case(const struct bench_case *bench_case);

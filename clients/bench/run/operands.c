@@ -79,6 +79,20 @@ static shoal_status upload(const struct operands *operands, char *device, const 
     return backend_copy(device, bytes, host, bytes, bytes, 1, operands->rig->stream);
 }
 
+/* Between any two buffers of this placement. */
+static shoal_status copy_operand(const struct placement *placement, char *to, const char *from, void *stream)
+{
+    const struct place place = placement->first;
+    const size_t size = type_size(placement->type), bytes = (size_t)placement->bytes;
+    if (bytes == 0) return shoal_status_success;
+
+    /* A panel of a much larger matrix, as factorizations pass. */
+    const bool is_panel = placement->count == 1 && placement->shape.form != VECTOR && place.columns > 1 &&
+                          place.ld > 2 * place.rows;
+    if (!is_panel) return backend_copy(to, bytes, from, bytes, bytes, 1, stream);
+    return backend_copy(to, place.ld * size, from, place.ld * size, place.rows * size, place.columns, stream);
+}
+
 static void fill_operand(const struct placement *placement, int operand, enum initialization initialization)
 {
     /* A product of two subnormals would be zero, and would measure nothing. */

@@ -5,7 +5,6 @@
 
 #include "api/check.h"
 #include "api/error.h"
-#include "backend/backend.h"
 
 /* Beyond any memory, and far enough below 2^63 for offsets to be safe. */
 static const double MAX_BYTES = 0x1p52;
@@ -97,17 +96,4 @@ struct matrix problem_matrix(const struct placement *placement, char *buffer, in
     /* A vector with a negative increment starts at its far end. */
     char *origin = buffer + place.offset * size - (column_step < 0 ? column_step * (place.columns - 1) : 0);
     return (struct matrix){origin, placement->type, place.rows, place.columns, size, column_step};
-}
-
-shoal_status copy_operand(const struct placement *placement, char *to, const char *from, void *stream)
-{
-    const struct place place = placement->first;
-    const size_t size = type_size(placement->type), bytes = (size_t)placement->bytes;
-    if (bytes == 0) return shoal_status_success;
-
-    /* A panel of a much larger matrix, as factorizations pass. */
-    const bool is_panel = placement->count == 1 && placement->shape.form != VECTOR && place.columns > 1 &&
-                          place.ld > 2 * place.rows;
-    if (!is_panel) return backend_copy(to, bytes, from, bytes, bytes, 1, stream);
-    return backend_copy(to, place.ld * size, from, place.ld * size, place.rows * size, place.columns, stream);
 }

@@ -26,6 +26,3 @@ shoal_status place_operands(const struct bench_case *bench_case, struct placemen
 
 char *problem_address(const struct placement *placement, char *buffer, int64_t index);
 struct matrix problem_matrix(const struct placement *placement, char *buffer, int64_t index);
-
-/* Queues a copy between any two buffers of this placement. */
-shoal_status copy_operand(const struct placement *placement, char *to, const char *from, void *stream);

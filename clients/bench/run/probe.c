@@ -61,7 +61,7 @@ static struct sum *multiply(const struct factor *factor, double scale, const str
     return y;
 }
 
-/* total += term * x / size. Dividing a result as it is read keeps its squares finite under a huge alpha. */
+/* total += term * x / size. A result is divided as it is read, or its squares could leave the range. */
 static bool add_term(const struct term *term, double size, const struct sum *x, int64_t rows,
                      struct sum *total)
 {
@@ -98,11 +98,18 @@ static double longest_sum(const struct equation *equation)
     return length;
 }
 
-static struct residual judge(const struct equation *equation, const struct sum *total)
+/* What the scalars make of operands near 1. */
+static double result_size(const struct equation *equation)
+{
+    const double size = fmax(cabs(equation->terms[1].weight), cabs(equation->terms[2].weight));
+    return size > 0 ? fmax(size, DBL_MIN) : 1;
+}
+
+static struct residual judge(const struct equation *equation, double size, const struct sum *total)
 {
     const bool single = is_single(equation->type);
     const double depth = longest_sum(equation) + 1, width = (double)equation->columns;
-    const double subnormal_noise = (single ? FLT_MIN : DBL_MIN) * sqrt(depth * (width + 1));
+    const double subnormal_noise = (single ? FLT_MIN : DBL_MIN) / fmin(size, 1) * sqrt(depth * (width + 1));
     const double their_rounding = (single ? FLT_EPSILON : DBL_EPSILON) * sqrt(depth);
     const double our_rounding = DBL_EPSILON * sqrt(depth + width);
 
@@ -127,15 +134,12 @@ bool probe(const struct equation *equation, struct residual *residual)
     struct sum *total = x + equation->columns;
     draw_probe(x, equation->columns);
 
-    double size = 0;
-    for (int i = 0; i < MAX_TERMS; i++)
-        size = fmax(size, cabs(equation->terms[i].weight));
-
+    const double size = result_size(equation);
     bool enough_memory = true;
     for (int i = 0; i < MAX_TERMS && enough_memory; i++)
         if (equation->terms[i].weight != 0)
             enough_memory = add_term(&equation->terms[i], size, x, equation->rows, total);
-    *residual = judge(equation, total);
+    *residual = judge(equation, size, total);
     free(x);
     return enough_memory;
 }

@@ -18,7 +18,7 @@ struct term {
     struct factor factors[2];
 };
 
-/* The terms sum to a zero matrix of this size. Those of weight 0 are not read. */
+/* The terms sum to a zero matrix of this size. The first holds the result. Those of weight 0 are not read. */
 enum { MAX_TERMS = 3 };
 struct equation {
     enum type type;

@@ -46,6 +46,14 @@ void close_rig(struct rig *rig)
     *rig = (struct rig){0};
 }
 
+shoal_status configure_handle(shoal_handle handle, const struct bench_case *bench_case)
+{
+    TRY(shoal_set_pointer_mode(handle, pointer_mode(bench_case)));
+    TRY(shoal_set_atomics_mode(handle, atomics_mode(bench_case)));
+    TRY(shoal_set_batch_alpha_stride(handle, bench_case->alpha_stride));
+    return shoal_set_batch_beta_stride(handle, bench_case->beta_stride);
+}
+
 shoal_status lend_workspace(struct rig *rig, size_t bytes)
 {
     if (rig->workspace) {

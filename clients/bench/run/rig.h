@@ -1,8 +1,8 @@
 /* What every case runs on: one device, one stream, and the means to time it. */
 #pragma once
 
-#include "api/call.h"
 #include "backend/backend.h"
+#include "run/case.h"
 
 struct rig {
     shoal_handle handle; /* for the calls under test */
@@ -16,6 +16,9 @@ struct rig {
 /* Selects the device. After a failure there is nothing to close. */
 shoal_status open_rig(struct rig *rig, int device);
 void close_rig(struct rig *rig);
+
+/* Gives the handle the case's modes and scalar strides. */
+shoal_status configure_handle(shoal_handle handle, const struct bench_case *bench_case);
 
 /* Lends the handle this much device memory in place of what it had; 0 leaves it to manage its own. */
 shoal_status lend_workspace(struct rig *rig, size_t bytes);

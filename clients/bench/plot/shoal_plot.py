@@ -1,0 +1,186 @@
+#!/usr/bin/env python3
+"""Draws a table from shoal-bench --csv: rate against size, and each call's share of the time."""
+
+from __future__ import annotations
+
+import argparse
+import csv
+import math
+import sys
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+OPTIONS = ("side", "uplo", "transA", "transB", "diag")
+SIZES = ("M", "N", "K", "batch_count")
+RATES = {"gflops": "GFLOP/s", "gbytes_per_s": "GB/s"}
+COLUMNS = ("function", "precision", *OPTIONS, *SIZES, *RATES, "calls", "us", "vendor", "vendor_us")
+MOST_SERIES = 10  # as many as there are colours
+MOST_BARS = 12
+
+
+class TableError(Exception):
+    """The file is not a table that can be drawn."""
+
+
+@dataclass(frozen=True)
+class Result:
+    series: str  # routine, type and options
+    sizes: dict[str, float]  # those that the routine has
+    rates: dict[str, float]
+    calls: float
+    us: float
+    vendor: str
+    vendor_us: float  # 0 where the vendor was not timed
+
+    @property
+    def total_us(self) -> float:
+        return self.calls * self.us
+
+    @property
+    def name(self) -> str:
+        shape = "×".join(f"{self.sizes[size]:.0f}" for size in "MNK" if size in self.sizes)
+        batch = self.sizes.get("batch_count", 1)
+        return f"{self.series} {shape}" + (f", batch {batch:.0f}" if batch != 1 else "")
+
+
+def read_number(row: dict[str, str], column: str) -> float:
+    try:
+        number = float(row[column])
+    except ValueError:
+        number = math.nan
+    if not 0 <= number < math.inf:
+        raise TableError(f"{column} is {row[column]!r}, but must be a number such as 12.5")
+    return number
+
+
+def read_result(row: dict[str, str]) -> Result:
+    options = "".join(row[option] for option in OPTIONS)
+    return Result(
+        series=f"{row['function']} {row['precision']} {options}".strip(),
+        sizes={size: read_number(row, size) for size in SIZES if row[size]},
+        rates={rate: read_number(row, rate) for rate in RATES},
+        calls=read_number(row, "calls"),
+        us=read_number(row, "us"),
+        vendor=row["vendor"],
+        vendor_us=read_number(row, "vendor_us") if row["vendor_us"] else 0,
+    )
+
+
+def read_results(path: Path) -> list[Result]:
+    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+        reader = csv.DictReader(file, restval="", skipinitialspace=True)
+        try:
+            missing = [column for column in COLUMNS if column not in (reader.fieldnames or ())]
+            if missing:
+                raise TableError(f"no column {missing[0]}: give a table as shoal-bench --csv wrote it")
+            results = [read_result(row) for row in reader if row["function"] not in ("", "function")]
+        except (TableError, csv.Error) as error:
+            raise TableError(f"{path}:{reader.line_num}: {error}") from None
+    if not results:
+        raise TableError(f"{path} holds no results")
+    return results
+
+
+def choose_size(results: list[Result]) -> tuple[str, Callable[[Result], float]]:
+    """The x axis: whichever sizes vary, with the batch count only where no other does."""
+    varying = [size for size in SIZES if len({r.sizes[size] for r in results if size in r.sizes}) > 1]
+    chosen = [size for size in varying if size != "batch_count"] or varying or ["N"]
+
+    def values(result: Result) -> list[float]:
+        return [result.sizes[size] for size in chosen if size in result.sizes] or [result.sizes.get("N", 1)]
+
+    def mean(result: Result) -> float:
+        return round(math.pow(math.prod(values(result)), 1 / len(values(result))), 6)
+
+    if all(len(set(values(result))) == 1 for result in results):
+        return " = ".join(chosen), mean
+    return f"geometric mean of {', '.join(chosen)}", mean
+
+
+def draw_rates(axes: Axes, results: list[Result], rate: str) -> None:
+    label, size_of = choose_size(results)
+    by_series = defaultdict(list)
+    for result in sorted(results, key=size_of):
+        by_series[result.series].append(result)
+    ranked = sorted(by_series.values(), key=lambda series: -sum(result.total_us for result in series))
+
+    for place, series in enumerate(ranked[:MOST_SERIES]):
+        sizes = [size_of(result) for result in series]
+        is_sweep = len(set(sizes)) == len(sizes)
+        rates = [result.rates[rate] for result in series]
+        axes.plot(sizes, rates, f"C{place}o{'-' if is_sweep else ''}", markersize=4, label=series[0].series)
+        peers = [result for result in series if result.vendor_us]
+        if peers:
+            sizes = [size_of(result) for result in peers]
+            rates = [result.rates[rate] * result.us / result.vendor_us for result in peers]
+            name = f"{series[0].series}, {peers[0].vendor}"
+            axes.plot(sizes, rates, f"C{place}x{'--' if is_sweep else ''}", alpha=0.6, label=name)
+
+    shown = (
+        "" if len(ranked) <= MOST_SERIES else f" (the {MOST_SERIES} of {len(ranked)} kinds with most time)"
+    )
+    if all(size_of(result) > 0 for result in results):
+        axes.set_xscale("log", base=2)
+        axes.xaxis.set_major_formatter("{x:.0f}")
+    axes.set(title=f"Rate against size{shown}", xlabel=label, ylabel=RATES[rate], ylim=(0, None))
+    axes.grid(alpha=0.3)
+    axes.legend(fontsize="small")
+
+
+def time_shares(results: list[Result]) -> list[tuple[str, float]]:
+    """Percentages, largest first, with the tail as one."""
+    total = sum(result.total_us for result in results) or 1
+    ranked = sorted(results, key=lambda result: -result.total_us)
+    shares = [(result.name, 100 * result.total_us / total) for result in ranked]
+    if len(shares) <= MOST_BARS + 1:
+        return shares
+    tail = shares[MOST_BARS:]
+    return [*shares[:MOST_BARS], (f"{len(tail)} others", sum(share for _, share in tail))]
+
+
+def draw_shares(axes: Axes, results: list[Result]) -> None:
+    names, shares = zip(*time_shares(results))
+    axes.bar_label(axes.barh(range(len(shares)), shares, tick_label=names), fmt="%.1f", padding=2)
+    axes.invert_yaxis()
+    axes.margins(x=0.12)
+    axes.tick_params(axis="y", labelsize="small")
+    axes.set(title="Time by call", xlabel="share of the total time (%)")
+
+
+def draw(results: list[Result], rate: str, output: Path) -> None:
+    from matplotlib.figure import Figure  # here, so that --help works without it
+
+    figure = Figure(figsize=(14, 5.5), layout="constrained")
+    draw_rates(figure.add_subplot(1, 2, 1), results, rate)
+    draw_shares(figure.add_subplot(1, 2, 2), results)
+    figure.savefig(output, dpi=120)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="shoal-plot", description=__doc__)
+    parser.add_argument("table", type=Path, help="a file from shoal-bench --csv")
+    parser.add_argument(
+        "-o", "--output", type=Path, help="a .png, .svg or .pdf (default: the table's, as .png)"
+    )
+    parser.add_argument("--bandwidth", action="store_true", help="draw GB/s, not GFLOP/s")
+    arguments = parser.parse_args()
+    try:
+        results = read_results(arguments.table)
+        output = arguments.output or arguments.table.with_suffix(".png")
+        output = output if output.suffix else output.with_suffix(".png")
+        draw(results, "gbytes_per_s" if arguments.bandwidth else "gflops", output)
+    except ImportError as error:
+        sys.exit(f"shoal-plot: {error}. Install matplotlib for {sys.executable}")
+    except (TableError, OSError, ValueError) as error:
+        sys.exit(f"shoal-plot: {error}")
+    print(output)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,21 @@
+/* For the suites of shoal-bench. All that these return lasts until the test ends. */
+#pragma once
+
+#include "harness/harness.h"
+#include "harness/process.h"
+#include "read/log.h"
+
+/* Returns the file's path. */
+const char *write_text(const char *name, const char *text);
+
+struct workload *new_workload(void);
+/* The first case of these flags. */
+const struct bench_case *case_of(const char *flags);
+
+struct bench_run {
+    int status;
+    const char *out, *err;
+};
+
+/* Runs a shell command in the test's folder, with shoal-bench on the path. */
+struct bench_run run_command(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -1,0 +1,56 @@
+"""shoal-plot, on tables that shoal-bench writes."""
+
+import dataclasses
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+import shoal_plot
+from matplotlib.figure import Figure
+
+
+class Plot(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.table = Path(folder.name, "sweep.csv")
+        flags = ["-f", "trsm", "-m", "2..16..1", "-n", "3", "-i", "1", "--csv", self.table]
+        subprocess.run([os.environ["SHOAL_BENCH"], *flags], check=True, capture_output=True)
+
+    def run_plot(self):
+        return subprocess.run(
+            [sys.executable, shoal_plot.__file__, self.table], capture_output=True, text=True
+        )
+
+    def test_writes_a_picture_beside_the_table(self):
+        self.assertEqual(self.run_plot().returncode, 0)
+        self.assertEqual(self.table.with_suffix(".png").read_bytes()[:4], b"\x89PNG")
+
+    def test_draws_the_peer_against_the_size_that_varies(self):
+        results = shoal_plot.read_results(self.table)
+        results = [dataclasses.replace(r, vendor="cuBLAS", vendor_us=2 * r.us) for r in results]
+        axes = Figure().add_subplot()
+        shoal_plot.draw_rates(axes, results, "gflops")
+        ours, theirs = axes.lines
+        self.assertEqual(axes.get_xlabel(), "M")
+        self.assertEqual(list(ours.get_xdata()), list(range(2, 17)))
+        self.assertAlmostEqual(theirs.get_ydata()[-1] / ours.get_ydata()[-1], 0.5)
+
+    def test_weighs_shares_by_calls_and_gathers_the_tail(self):
+        results = [dataclasses.replace(r, us=1) for r in shoal_plot.read_results(self.table)]
+        results[5] = dataclasses.replace(results[5], calls=86)
+        shares = shoal_plot.time_shares(results)
+        self.assertEqual((shares[0], shares[-1]), (("trsm f32_r LUNN 7×3", 86), ("3 others", 3)))
+
+    def test_names_the_line_of_a_bad_number(self):
+        self.table.write_text(self.table.read_text().replace(",N,3,3,", ",N,x,3,"))
+        run = self.run_plot()
+        self.assertEqual(run.returncode, 1)
+        self.assertIn("sweep.csv:3: M is 'x'", run.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
