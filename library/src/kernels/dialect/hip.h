@@ -9,7 +9,8 @@
 #endif
 
 #define DEVICE static inline __attribute__((device, always_inline))
-#define UNROLL _Pragma("unroll")
+/* A plain "unroll" lets clang 15 unroll an inner loop partly, before the outer one has fixed its bounds. */
+#define UNROLL _Pragma("clang loop unroll(full)")
 #define ROLLED _Pragma("nounroll")
 #define STATIC_ASSERT(test, why) static_assert(test, why)
 #define ALIGNED(bytes) __attribute__((aligned(bytes)))
