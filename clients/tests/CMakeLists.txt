@@ -3,6 +3,11 @@ find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 
 # One program holds every suite, because each link of the library's objects is large.
 file(GLOB harness CONFIGURE_DEPENDS harness/*.c trial/*.c)
+if(SHOAL_BACKEND STREQUAL "cpu")
+    list(FILTER harness EXCLUDE REGEX "_gpu\\.c$")
+else()
+    list(FILTER harness EXCLUDE REGEX "_cpu\\.c$")
+endif()
 add_executable(shoal-tests ${harness})
 target_include_directories(shoal-tests PRIVATE . ${CMOCKA_INCLUDE_DIR})
 target_link_libraries(shoal-tests PRIVATE shoal_internal ${CMOCKA_LIBRARY} Threads::Threads m)
@@ -107,3 +112,18 @@ endforeach()
 
 # What the library computes
 add_suite(sweep SHARDS 8)
+add_suite(routines DEVICES sm_90 sm_75 gfx908 gfx1030)
+add_suite(random SHARDS 2)
+add_suite(values SHARDS 2)
+add_suite(accuracy SHARDS 2)
+add_suite(sizes)
+add_suite(offsets)
+add_suite(huge ON_REQUEST)
+
+# When and where it computes
+add_suite(streams)
+add_suite(graphs)
+add_suite(threads)
+if(SHOAL_BACKEND STREQUAL "cpu")
+    add_suite(faults LIBRARIES -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc)
+endif()

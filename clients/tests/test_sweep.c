@@ -1,6 +1,7 @@
 /* Every kernel, forced in turn, at sizes around the edges of its tiles and with every set of options. */
 
 #include "harness/harness.h"
+#include "harness/process.h"
 #include "trial/forcing.h"
 
 enum { EDGES = 7, FIRST_SMALL_EDGE = 3 };
@@ -71,8 +72,8 @@ static bool sweep_kernel(struct forcing *forcing)
 {
     const int options = kernel_option_count(forcing->kernel);
     const bool full = forcing->is_first_model && !test_options.brief;
-    int fixed_trials = options > 2 * EDGES ? options : 2 * EDGES, variable_trials = 2;
-    if (!full || forcing->option != NO_OPTION) fixed_trials = full ? EDGES + 1 : 4;
+    int fixed_trials = options > 2 * EDGES ? options : 2 * EDGES, variable_trials = 4;
+    if (!full || forcing->option != NO_OPTION) fixed_trials = full ? 12 : 5;
     if (!full) variable_trials = 1;
     if (forcing->option == SPLIT || forcing->kernel->operation == OP_TRTRI) variable_trials = 0;
 
@@ -88,4 +89,32 @@ static bool sweep_kernel(struct forcing *forcing)
 TEST(sweep, every_kernel_is_right_around_its_tile_edges)
 {
     visit_kernels(sweep_kernel, NULL, true);
+}
+
+static void launch_utilities(shoal_handle handle, enum type type)
+{
+    struct trial split = scratch_trial(&(struct call){.routine = GEMV, .type = type});
+    struct trial filed = batch_trial(TRSM, type, VBATCHED, (struct problem_size){5, 3, 0}, 300);
+    vary_trial(&split, &(struct random){type});
+    vary_trial(&filed, &(struct random){type});
+    assert_true(run_trial(handle, &split));
+    assert_true(run_trial(handle, &filed));
+}
+
+/* The filing, numerics and runtime suites look at these more closely. */
+TEST(sweep, every_utility_is_reached)
+{
+    if (!in_shard(0)) skip();
+    set_variable("SHOAL_CHECK_NUMERICS", "4");
+    shoal_handle handle = new_handle();
+    for (enum type type = 0; type < TYPE_COUNT; type++)
+        launch_utilities(handle, type);
+    void *array = on_device(&(void *){NULL}, sizeof(void *)), *filled = NULL;
+    assert_success(shoal_fill_pointer_array(handle, array, array, 1, 0, 1));
+    from_device(&filled, array, sizeof filled);
+    assert_ptr_equal(filled, array);
+
+    for (int i = 0; i < kernel_count; i++)
+        if (kernels[i]->operation == OP_UTILITY && launch_count(handle, kernels[i]) == 0)
+            fail_msg("%s was never launched", kernels[i]->name);
 }

@@ -20,7 +20,7 @@ static const char usage[] =
     "  --brief           few trials a kernel, each operand in an allocation of its own\n"
     "  --verbose         print each trial before it runs\n";
 
-struct test_options test_options = {.kernel = "*", .shard = 1, .shards = 1, .cases = 600};
+struct test_options test_options = {.kernel = "*", .shard = 1, .shards = 1, .cases = 1000};
 
 enum { MAX_TESTS = 2048 };
 static struct test {

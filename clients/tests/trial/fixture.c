@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "api/error.h"
+#include "harness/harness.h"
+#include "harness/streams.h"
 #include "trial/layout.h"
 
 struct call call_of_problem(const struct fixture *fixture, int64_t problem)
@@ -36,8 +38,9 @@ static number scalar_of(const struct fixture *fixture, number shared, double fac
 number alpha_of(const struct fixture *fixture, int64_t problem)
 {
     static const double factors[] = {1, 0, -0.5, 2, 1.5};
-    return has_only_an_order(&fixture->call) ? 1
-                                             : scalar_of(fixture, fixture->trial.alpha, factors[problem % 5]);
+    return has_only_an_order(&fixture->call)
+               ? 1
+               : scalar_of(fixture, fixture->trial.alpha, factors[(problem + fixture->trial.seed) % 5]);
 }
 
 number beta_of(const struct fixture *fixture, int64_t problem)
@@ -45,7 +48,7 @@ number beta_of(const struct fixture *fixture, int64_t problem)
     static const double factors[] = {1, -1, 0};
     switch (fixture->call.routine) {
     case GEMM:
-    case GEMV: return scalar_of(fixture, fixture->trial.beta, factors[problem % 3]);
+    case GEMV: return scalar_of(fixture, fixture->trial.beta, factors[(problem + fixture->trial.seed) % 3]);
     case GER:
     case GERU:
     case GERC: return 1;
@@ -107,14 +110,14 @@ static void fill_with_canaries(const struct image *image, enum type type)
 }
 
 /* Triangles are diagonally dominant, which lets one bound serve for every method of solving. */
-static void fill_operand(const struct window *window, struct random *random)
+static void fill_operand(const struct window *window, bool unit, struct random *random)
 {
     const double scale = window->triangular ? 1.0 / (double)window->rows : 1;
     FOR_EACH_ELEMENT (window, i, j) {
         double complex value = random_real(random);
         if (is_complex(window->type)) value += random_real(random) * I;
         value = window->triangular && i == j ? value + 2 * value / (cabs(value) + 0x1p-60) : value * scale;
-        store_number(window->type, element_at(window, i, j), value);
+        store_number(window->type, element_at(window, i, j), unit && i == j ? 1 : value);
     }
 }
 
@@ -159,7 +162,8 @@ void fill_fixture(struct fixture *fixture)
     for (int64_t problem = 0; problem < fixture->call.batch_count; problem++)
         for (int operand = 0; operand < description->operand_count; operand++) {
             const struct window window = open_window(fixture, image->before, problem, operand);
-            if (is_read(fixture, problem, operand)) fill_operand(&window, &random);
+            const bool unit = window.triangular && fixture->call.diag == shoal_diagonal_unit;
+            if (is_read(fixture, problem, operand)) fill_operand(&window, unit, &random);
         }
     for (int i = 0; i < description->argument_count; i++) {
         const struct argument *argument = &description->arguments[i];
@@ -197,6 +201,26 @@ void destroy_fixture(struct fixture *fixture)
     free(fixture);
 }
 
+static void release_fixture(void *fixture)
+{
+    destroy_fixture(fixture);
+}
+
+struct fixture *new_fixture(const struct trial *trial)
+{
+    struct fixture *fixture = create_fixture(trial);
+    if (!fixture) fail_msg("%s", shoal_last_error());
+    defer(release_fixture, fixture);
+    return fixture;
+}
+
+void set_input(struct fixture *fixture, int64_t problem, int operand, number diagonal, number elsewhere)
+{
+    const struct window window = open_window(fixture, fixture->image.before, problem, operand);
+    FOR_EACH_ELEMENT (&window, i, j)
+        store_number(window.type, element_at(&window, i, j), i == j ? diagonal : elsewhere);
+}
+
 shoal_status upload_fixture(const struct fixture *fixture, void *stream)
 {
     return upload_image(&fixture->image, fixture->image.before, stream);
@@ -210,4 +234,16 @@ shoal_status call_fixture(shoal_handle handle, const struct fixture *fixture)
     TRY(shoal_set_batch_alpha_stride(handle, source == SCALARS_PER_PROBLEM ? ALPHA_STRIDE : 0));
     TRY(shoal_set_batch_beta_stride(handle, source == SCALARS_PER_PROBLEM ? BETA_STRIDE : 0));
     return invoke(handle, &fixture->call);
+}
+
+shoal_status queue_fixture(shoal_handle handle, const struct fixture *fixture)
+{
+    TRY(upload_fixture(fixture, stream_of(handle)));
+    return call_fixture(handle, fixture);
+}
+
+shoal_status run_fixture(shoal_handle handle, const struct fixture *fixture)
+{
+    TRY(queue_fixture(handle, fixture));
+    return download_image(&fixture->image, stream_of(handle));
 }

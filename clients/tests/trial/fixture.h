@@ -28,14 +28,21 @@ struct fixture {
 /* Lays the operands out, and fills them in on the host. Null if memory is short. */
 struct fixture *create_fixture(const struct trial *trial);
 void destroy_fixture(struct fixture *fixture);
+struct fixture *new_fixture(const struct trial *trial); /* until the test ends */
 
 /* Fills everything in again, after a change to the trial's seed or scalars or a cut in a problem's size. */
 void fill_fixture(struct fixture *fixture);
+
+void set_input(struct fixture *fixture, int64_t problem, int operand, number diagonal, number elsewhere);
 
 shoal_status upload_fixture(const struct fixture *fixture, void *stream);
 
 /* Sets the handle's pointer mode and scalar strides, and makes the call. */
 shoal_status call_fixture(shoal_handle handle, const struct fixture *fixture);
+
+/* Uploads and calls, on the handle's stream. run_fixture then downloads. */
+shoal_status queue_fixture(shoal_handle handle, const struct fixture *fixture);
+shoal_status run_fixture(shoal_handle handle, const struct fixture *fixture);
 
 /* The plain call that one problem of the batch stands for. */
 struct call call_of_problem(const struct fixture *fixture, int64_t problem);

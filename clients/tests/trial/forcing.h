@@ -19,6 +19,11 @@ struct forcing {
  * differently. */
 void visit_kernels(bool (*visit)(struct forcing *), bool (*wanted)(const struct kernel *), bool every_model);
 
+static inline bool is_solver(const struct kernel *kernel)
+{
+    return kernel->operation == OP_TRSM;
+}
+
 /* How many trial numbers it takes to go through every set of options that reaches the kernel. */
 int kernel_option_count(const struct kernel *kernel);
 

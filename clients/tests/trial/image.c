@@ -21,9 +21,9 @@ static size_t round_up(size_t bytes, size_t unit)
 
 int add_region(struct image *image, const char *name, size_t run_bytes, size_t runs, size_t pitch)
 {
-    struct region *regions = realloc(image->regions, (image->count + 1) * sizeof *regions);
+    struct image_region *regions = realloc(image->regions, (image->count + 1) * sizeof *regions);
     if (!regions) abort();
-    regions[image->count] = (struct region){
+    regions[image->count] = (struct image_region){
         .name = name, .run_bytes = run_bytes, .runs = runs, .pitch = pitch, .offset = image->bytes};
     image->regions = regions;
     image->bytes += round_up(run_bytes * runs + 1, REGION_ALIGNMENT);
@@ -54,13 +54,13 @@ static shoal_status take_block(struct block *block, size_t bytes)
     return shoal_status_success;
 }
 
-static size_t device_bytes(const struct region *region)
+static size_t device_bytes(const struct image_region *region)
 {
     return (region->runs - 1) * region->pitch + region->run_bytes;
 }
 
 /* Only the pages that hold a run can be touched, and only they cost memory. */
-static shoal_status map_guarded(struct region *region, enum isolation isolation)
+static shoal_status map_guarded(struct image_region *region, enum isolation isolation)
 {
     const size_t page = sysconf(_SC_PAGESIZE), bytes = device_bytes(region);
     const size_t mapped = round_up(bytes, page) + 2 * page;
@@ -78,7 +78,7 @@ static shoal_status map_guarded(struct region *region, enum isolation isolation)
     return shoal_status_success;
 }
 
-static shoal_status isolate(struct region *region, enum isolation isolation)
+static shoal_status isolate(struct image_region *region, enum isolation isolation)
 {
     if (backend_is_cpu()) return map_guarded(region, isolation);
     if (region->runs > 1) {
@@ -103,7 +103,7 @@ shoal_status place_image(struct image *image)
     image->before = allocate(image->bytes, 1);
     image->after = allocate(image->bytes, 1);
     if (image->isolation == TOGETHER) TRY(take_block(&image->block, image->bytes));
-    for (struct region *region = image->regions; region < image->regions + image->count; region++) {
+    for (struct image_region *region = image->regions; region < image->regions + image->count; region++) {
         if (image->isolation == TOGETHER)
             region->device = image->block.memory + region->offset;
         else
@@ -114,7 +114,7 @@ shoal_status place_image(struct image *image)
 
 void free_image(struct image *image)
 {
-    for (struct region *region = image->regions; region < image->regions + image->count; region++) {
+    for (struct image_region *region = image->regions; region < image->regions + image->count; region++) {
         if (region->allocated_bytes)
             munmap(region->allocation, region->allocated_bytes);
         else if (region->allocation)
@@ -135,7 +135,7 @@ static shoal_status copy_run(char *device, char *host, size_t bytes, bool up, vo
 static shoal_status copy_image(const struct image *image, char *host, bool up, void *stream)
 {
     if (image->isolation == TOGETHER) return copy_run(image->block.memory, host, image->bytes, up, stream);
-    for (const struct region *region = image->regions; region < image->regions + image->count; region++)
+    for (const struct image_region *region = image->regions; region < image->regions + image->count; region++)
         for (size_t run = 0; run < region->runs; run++)
             TRY(copy_run(region->device + run * region->pitch,
                          host + region->offset + run * region->run_bytes, region->run_bytes, up, stream));
@@ -155,9 +155,9 @@ shoal_status download_image(const struct image *image, void *stream)
     return backend_synchronize(stream);
 }
 
-const struct region *region_at(const struct image *image, size_t offset)
+const struct image_region *region_at(const struct image *image, size_t offset)
 {
-    const struct region *region = image->regions + image->count - 1;
+    const struct image_region *region = image->regions + image->count - 1;
     while (region->offset > offset)
         region--;
     return region;

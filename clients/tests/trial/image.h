@@ -10,7 +10,7 @@ enum isolation { TOGETHER, GUARD_AFTER, GUARD_BEFORE };
 
 /* Runs that adjoin on the host and are `pitch` apart on the device, which lets a small operand span
  * gigabytes. Only an isolated region may have several. */
-struct region {
+struct image_region {
     const char *name;
     size_t run_bytes, runs, pitch;
     size_t offset; /* in the host buffers */
@@ -21,7 +21,7 @@ struct region {
 
 struct image {
     enum isolation isolation;
-    struct region *regions;
+    struct image_region *regions;
     int count;
     size_t bytes;
     char *before, *after; /* the call */
@@ -44,4 +44,4 @@ shoal_status upload_image(const struct image *image, const char *source, void *s
 shoal_status download_image(const struct image *image, void *stream);
 
 /* The region that holds this byte of the host buffers, or the last before it. */
-const struct region *region_at(const struct image *image, size_t offset);
+const struct image_region *region_at(const struct image *image, size_t offset);

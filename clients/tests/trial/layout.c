@@ -121,7 +121,7 @@ static void place_operand(struct fixture *fixture, int operand)
 void *device_address(const struct fixture *fixture, int64_t problem, int operand)
 {
     const struct place *place = &fixture->problems[problem].places[operand];
-    const struct region *region = &fixture->image.regions[place->region];
+    const struct image_region *region = &fixture->image.regions[place->region];
     return region->device +
            (region->runs > 1 ? problem * region->pitch : place->offset * type_size(fixture->call.type));
 }
@@ -129,7 +129,7 @@ void *device_address(const struct fixture *fixture, int64_t problem, int operand
 int64_t device_ld(const struct fixture *fixture, int64_t problem, int operand)
 {
     const struct place *place = &fixture->problems[problem].places[operand];
-    const struct region *region = &fixture->image.regions[place->region];
+    const struct image_region *region = &fixture->image.regions[place->region];
     if (region->runs == 1 || fixture->call.layout == STRIDED) return place->ld;
     const int64_t pitch = (int64_t)(region->pitch / type_size(fixture->call.type));
     return place->ld < 0 ? -pitch : pitch;

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 bool is_complex(enum type type)
 {
@@ -59,6 +60,11 @@ void *allocate(size_t count, size_t size)
         abort();
     }
     return memory;
+}
+
+void *copy_of(const void *memory, size_t bytes)
+{
+    return memcpy(allocate(bytes, 1), memory, bytes);
 }
 
 struct matrix zero_matrix(int64_t rows, int64_t columns)

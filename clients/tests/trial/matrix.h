@@ -27,6 +27,7 @@ static inline number *at(struct matrix matrix, int64_t row, int64_t column)
 
 /* calloc that never returns null. */
 void *allocate(size_t count, size_t size);
+void *copy_of(const void *memory, size_t bytes);
 
 struct matrix zero_matrix(int64_t rows, int64_t columns);
 struct matrix identity_matrix(int64_t order);

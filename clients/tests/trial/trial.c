@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/error.h"
 #include "harness/harness.h"
+#include "harness/streams.h"
 #include "layers/format.h"
 #include "trial/verdict.h"
 
@@ -65,6 +65,19 @@ struct trial plain_trial(enum routine routine, enum type type, int64_t m, int64_
     return batch_trial(routine, type, PLAIN, (struct problem_size){m, n, k}, 1);
 }
 
+struct trial scratch_trial(const struct call *entry_point)
+{
+    enum { LONG = 1100, ORDER = 140, FEW = 6 };
+    struct problem_size size = {ORDER, FEW, 0};
+    if (!takes_argument(entry_point, "m")) size.n = ORDER;
+    if (entry_point->routine == GEMV) size = (struct problem_size){FEW, LONG, 0};
+    if (entry_point->routine == GEMM) size = (struct problem_size){FEW, FEW, LONG};
+    struct trial trial = batch_trial(entry_point->routine, entry_point->type, entry_point->layout, size, 2);
+    trial.scalars = DEVICE_SCALARS;
+    trial.beta = 0.5;
+    return trial;
+}
+
 bool next_entry_point(struct call *call)
 {
     /* batch_count tells the zeroed call from the first entry point. */
@@ -121,19 +134,11 @@ void print_trial(const struct trial *trial, const struct call *call, FILE *out)
     fputc('\n', out);
 }
 
-static shoal_status queue_trial(shoal_handle handle, const struct fixture *fixture, void *stream)
+static bool gives_same_bits(shoal_handle handle, const struct fixture *fixture)
 {
-    TRY(upload_fixture(fixture, stream));
-    return call_fixture(handle, fixture);
-}
-
-static bool gives_same_bits(shoal_handle handle, const struct fixture *fixture, void *stream)
-{
-    const struct image *image = &fixture->image;
-    char *first = memcpy(allocate(image->bytes, 1), image->after, image->bytes);
-    const bool same = queue_trial(handle, fixture, stream) == shoal_status_success &&
-                      download_image(image, stream) == shoal_status_success &&
-                      memcmp(first, image->after, image->bytes) == 0;
+    char *first = copy_of(fixture->image.after, fixture->image.bytes);
+    const bool same = run_fixture(handle, fixture) == shoal_status_success &&
+                      memcmp(first, fixture->image.after, fixture->image.bytes) == 0;
     free(first);
     if (!same) {
         fputs("a second call gave other bits\n", stderr);
@@ -144,17 +149,15 @@ static bool gives_same_bits(shoal_handle handle, const struct fixture *fixture, 
 
 bool run_trial(shoal_handle handle, const struct trial *trial)
 {
-    void *stream = NULL;
-    shoal_get_stream(handle, &stream);
     struct fixture *fixture = create_fixture(trial);
     if (fixture && test_options.verbose) print_trial(trial, &fixture->call, stderr);
-    bool passed = fixture && queue_trial(handle, fixture, stream) == shoal_status_success;
+    bool passed = fixture && queue_fixture(handle, fixture) == shoal_status_success;
     if (!passed) {
         fprintf(stderr, "%s\n", shoal_last_error());
         print_trial(trial, fixture ? &fixture->call : &trial->call, stderr);
     }
-    passed = passed && check_fixture(fixture, stream);
-    passed = passed && (!trial->repeated || gives_same_bits(handle, fixture, stream));
+    passed = passed && check_fixture(fixture, stream_of(handle));
+    passed = passed && (!trial->repeated || gives_same_bits(handle, fixture));
     if (fixture) destroy_fixture(fixture);
     return passed;
 }

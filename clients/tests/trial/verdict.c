@@ -157,7 +157,7 @@ static bool has_nothing_else_changed(const struct fixture *fixture)
 {
     const struct image *image = &fixture->image;
     const size_t size = type_size(fixture->call.type);
-    char *expected = memcpy(allocate(image->bytes, 1), image->before, image->bytes);
+    char *expected = copy_of(image->before, image->bytes);
     for (int64_t problem = 0; problem < fixture->call.batch_count; problem++) {
         const struct window window =
             open_window(fixture, expected, problem, describe(&fixture->call)->output);
@@ -171,7 +171,7 @@ static bool has_nothing_else_changed(const struct fixture *fixture)
         size_t first = 0;
         while (expected[first] == image->after[first])
             first++;
-        const struct region *region = region_at(image, first);
+        const struct image_region *region = region_at(image, first);
         fprintf(stderr, "element %zu of the memory around %s was written\n", (first - region->offset) / size,
                 region->name);
     }
@@ -188,4 +188,14 @@ bool check_fixture(struct fixture *fixture, void *stream)
     right = right && has_nothing_else_changed(fixture);
     if (!right) print_trial(&fixture->trial, &fixture->call, stderr);
     return right;
+}
+
+bool have_same_output(const struct fixture *one, int64_t problem, const struct fixture *other, int64_t others)
+{
+    const int operand = describe(&one->call)->output;
+    const struct window x = open_window(one, one->image.after, problem, operand);
+    const struct window y = open_window(other, other->image.after, others, operand);
+    FOR_EACH_ELEMENT (&x, i, j)
+        if (memcmp(element_at(&x, i, j), element_at(&y, i, j), type_size(x.type)) != 0) return false;
+    return true;
 }

@@ -25,3 +25,7 @@ struct worst compare_sides(const struct equation *equation, enum type type);
 
 /* Waits for the stream, downloads, and checks every output and every other byte. */
 bool check_fixture(struct fixture *fixture, void *stream);
+
+/* Whether two problems of one shape, already downloaded, have come out with the same bits. */
+bool have_same_output(const struct fixture *one, int64_t problem, const struct fixture *other,
+                      int64_t others);

@@ -1,0 +1,50 @@
+#include "backend/cpu/controls.h"
+#include "harness/harness.h"
+#include "harness/streams.h"
+
+static long waits_before;
+
+static void let_go(void *unused)
+{
+    (void)unused;
+    cpu_hold(false);
+}
+
+void hold_stream(void *stream, double patience)
+{
+    (void)stream, (void)patience;
+    defer(let_go, NULL);
+    cpu_hold(true);
+    waits_before = cpu_wait_count();
+}
+
+bool release_stream(void *stream)
+{
+    (void)stream;
+    const bool waited = cpu_wait_count() != waits_before;
+    cpu_hold(false);
+    return waited;
+}
+
+void begin_capture(void *stream)
+{
+    assert_success(cpu_begin_capture(stream));
+}
+
+static void destroy_graph(void *graph)
+{
+    cpu_destroy_graph(graph);
+}
+
+struct graph *end_capture(void *stream)
+{
+    struct cpu_graph *graph = NULL;
+    assert_success(cpu_end_capture(stream, &graph));
+    defer(destroy_graph, graph);
+    return (struct graph *)graph;
+}
+
+void replay(const struct graph *graph, void *stream)
+{
+    assert_success(cpu_replay((const struct cpu_graph *)graph, stream));
+}

@@ -1,0 +1,139 @@
+/* Any call can be captured, and reads its scalars, sizes and operands anew at each replay. */
+#include <pthread.h>
+
+#include "harness/harness.h"
+#include "harness/streams.h"
+#include "trial/verdict.h"
+
+static struct graph *capture(shoal_handle handle, const struct fixture *fixture, void *stream)
+{
+    begin_capture(stream);
+    assert_success(shoal_set_stream(handle, stream));
+    assert_success(call_fixture(handle, fixture));
+    return end_capture(stream);
+}
+
+static void replay_and_check(const struct graph *graph, struct fixture *fixture, void *stream)
+{
+    assert_success(upload_fixture(fixture, stream));
+    replay(graph, stream);
+    assert_true(check_fixture(fixture, stream));
+}
+
+static void change_inputs(struct fixture *fixture)
+{
+    fixture->trial.seed++;
+    fixture->trial.alpha = 2;
+    fixture->trial.beta = -1;
+    for (int64_t i = 0; fixture->call.layout == VBATCHED && i < fixture->call.batch_count; i++) {
+        struct problem_size *size = &fixture->problems[i].size;
+        *size = (struct problem_size){size->m / (2 + 3 * i), size->n / (3 + i), size->k / 5};
+    }
+    fill_fixture(fixture);
+}
+
+static struct fixture *scratch_fixture(const struct call *entry_point)
+{
+    const struct trial trial = scratch_trial(entry_point);
+    return new_fixture(&trial);
+}
+
+TEST(graphs, every_entry_point_replays_with_new_scalars_and_sizes)
+{
+    void *stream = new_stream();
+    shoal_handle handle = new_handle();
+    FOR_EACH_ENTRY_POINT (call) {
+        struct fixture *fixture = scratch_fixture(&call);
+        const struct graph *graph = capture(handle, fixture, stream);
+        replay_and_check(graph, fixture, stream);
+        change_inputs(fixture);
+        replay_and_check(graph, fixture, stream);
+    }
+    assert_success(shoal_get_size_error(handle));
+}
+
+static const struct call filed_solve = {.routine = TRSM, .type = TYPE_D, .layout = VBATCHED};
+static const struct call split_sum = {.routine = GEMV, .type = TYPE_S, .layout = PLAIN};
+
+static struct trial scratch_grower(void)
+{
+    return batch_trial(GER, TYPE_S, VBATCHED, (struct problem_size){1, 1, 0}, 3000);
+}
+
+TEST(graphs, a_graph_outlives_the_growth_of_its_handles_scratch)
+{
+    void *stream = new_stream(), *other_stream = new_stream();
+    shoal_handle handle = new_handle();
+    struct fixture *fixture = scratch_fixture(&split_sum);
+    assert_success(run_fixture(handle, fixture));
+    const struct graph *graph = capture(handle, fixture, stream);
+    const struct trial larger = scratch_grower();
+    assert_true(run_trial(handle, &larger));
+    replay_and_check(graph, fixture, other_stream);
+}
+
+TEST(graphs, a_graph_leaves_the_callers_workspace_alone)
+{
+    static const char blank[64 << 10];
+    static char after[sizeof blank];
+    void *stream = new_stream(), *workspace = on_device(blank, sizeof blank);
+    shoal_handle handle = new_handle();
+    struct fixture *fixture = scratch_fixture(&split_sum);
+    begin_capture(stream);
+    assert_success(shoal_set_stream(handle, stream));
+    assert_success(shoal_set_workspace(handle, workspace, sizeof blank));
+    assert_success(call_fixture(handle, fixture));
+    replay_and_check(end_capture(stream), fixture, stream);
+    from_device(after, workspace, sizeof after);
+    assert_memory_equal(after, blank, sizeof blank);
+}
+
+struct other_thread {
+    shoal_handle handle;
+    const struct fixture *fixture;
+    shoal_status status;
+};
+
+static void *make_call(void *argument)
+{
+    struct other_thread *other = argument;
+    other->status = call_fixture(other->handle, other->fixture);
+    return NULL;
+}
+
+TEST(graphs, another_thread_may_grow_its_scratch_during_a_capture)
+{
+    void *stream = new_stream(), *other_stream = new_stream();
+    const struct trial larger = scratch_grower();
+    struct fixture *captured = scratch_fixture(&filed_solve), *called = new_fixture(&larger);
+    struct other_thread other = {new_handle(), called, shoal_status_continue};
+    shoal_handle handle = new_handle();
+    assert_success(shoal_set_stream(handle, stream));
+    assert_success(shoal_set_stream(other.handle, other_stream));
+    assert_success(upload_fixture(called, other_stream));
+
+    pthread_t thread;
+    begin_capture(stream);
+    assert_success(call_fixture(handle, captured));
+    assert_int_equal(pthread_create(&thread, NULL, make_call, &other), 0);
+    assert_int_equal(pthread_join(thread, NULL), 0);
+    replay_and_check(end_capture(stream), captured, stream);
+    assert_success(other.status);
+    assert_true(check_fixture(called, other_stream));
+}
+
+#ifndef SHOAL_BACKEND_CPU
+TEST(graphs, a_graph_can_be_cloned_nested_and_instantiated_twice)
+{
+    void *stream = new_stream();
+    shoal_handle handle = new_handle();
+    FOR_EACH_ENTRY_POINT (call) {
+        if (call.type != TYPE_D) continue;
+        struct fixture *fixture = scratch_fixture(&call);
+        const struct graph *graph = capture(handle, fixture, stream);
+        replay_and_check(instantiate_again(graph), fixture, stream);
+        replay_and_check(nest_clone(graph), fixture, stream);
+        replay_and_check(graph, fixture, stream);
+    }
+}
+#endif

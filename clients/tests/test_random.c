@@ -1,0 +1,116 @@
+/* Random calls. Case N is the same call in every run: `shoal-tests random --seed N --cases 1` repeats it. */
+#include <inttypes.h>
+
+#include "harness/harness.h"
+#include "trial/forcing.h"
+
+/* Mostly small, often beside a power of two, and now and then zero. */
+static int64_t draw_extent(struct random *random, int largest_power)
+{
+    if (one_in(random, 40)) return 0;
+    const int64_t power = (int64_t)1 << random_below(random, largest_power + 1);
+    return one_in(random, 2) ? 1 + random_below(random, power)
+                             : power - (power > 1) + random_below(random, 3);
+}
+
+static struct problem_size draw_size(struct random *random, const struct call *call, int64_t most_work)
+{
+    const bool has_m = takes_argument(call, "m"), has_k = takes_argument(call, "k");
+    for (;;) {
+        struct problem_size size = {0};
+        size.n = draw_extent(random, 11);
+        if (has_m) size.m = draw_extent(random, 11);
+        if (has_k) size.k = draw_extent(random, 12);
+        int64_t depth = has_k ? size.k : 0;
+        if (call->side) depth = call->side == shoal_side_left ? size.m : size.n;
+        if (call->routine == TRTRI || call->routine == TRTRI_DIAG) depth = size.n;
+        const int64_t m = has_m ? size.m : size.n, elements = m * size.n + depth * (m + size.n);
+        enum { ELEMENT_COST = 32 }; /* in multiplications, of filling one in and checking it */
+        if (m * size.n * depth + elements * ELEMENT_COST <= most_work) return size;
+    }
+}
+
+static struct call draw_entry_point(struct random *random)
+{
+    struct call call = {0};
+    do {
+        call.routine = random_below(random, ROUTINE_COUNT);
+        call.type = random_below(random, TYPE_COUNT);
+        call.layout = random_below(random, LAYOUT_COUNT);
+    } while (!call_exists(&call));
+    set_options(&call, random_below(random, option_count(&call)));
+    return call;
+}
+
+static struct trial draw_trial(struct random *random)
+{
+    enum { MOST_WORK = 6 << 20 };
+    const struct call call = draw_entry_point(random);
+    const int64_t count = call.layout == PLAIN ? 1 : 1 + draw_extent(random, one_in(random, 4) ? 9 : 2);
+    struct trial trial =
+        batch_trial(call.routine, call.type, call.layout, draw_size(random, &call, MOST_WORK / count), count);
+    FOR_EACH_ARGUMENT (argument, &call)
+        if (is_option(argument)) set_integer(&trial.call, argument, get_integer(&call, argument));
+    if (trial.call.block) trial.call.block <<= random_below(random, 3);
+    if (call.layout == VBATCHED) trial.size_count = 1 + random_below(random, MAX_LISTED_SIZES);
+    for (int i = 0; i < trial.size_count; i++)
+        trial.sizes[i] = draw_size(random, &call, MOST_WORK / count);
+    vary_trial(&trial, random);
+    if (one_in(random, 16)) trial.alpha = 0;
+    trial.repeated = true;
+    return trial;
+}
+
+static bool may_serve(const struct kernel *kernel, const struct call *call)
+{
+    static const unsigned products = 1 << OP_GEMM | 1 << OP_GEMV_N | 1 << OP_GEMV_T;
+    static const unsigned operations[ROUTINE_COUNT] = {[GEMV] = 1 << OP_GEMV_N | 1 << OP_GEMV_T,
+                                                       [GER] = 1 << OP_GER,
+                                                       [GERU] = 1 << OP_GER,
+                                                       [GERC] = 1 << OP_GER,
+                                                       [GEMM] = products,
+                                                       [TRSM] = 1 << OP_TRSM,
+                                                       [TRSM_OUTOFPLACE] = 1 << OP_TRSM,
+                                                       [TRSV] = 1 << OP_TRSM,
+                                                       [TRMM] = 1 << OP_TRMM,
+                                                       [TRMV] = 1 << OP_TRMM,
+                                                       [TRTRI] = 1 << OP_TRTRI | 1 << OP_TRMM,
+                                                       [TRTRI_DIAG] = 1 << OP_TRTRI | 1 << OP_TRMM,
+                                                       [TRSM_INV] = products | 1 << OP_TRMM};
+    return kernel->type == call->type && operations[call->routine] >> kernel->operation & 1;
+}
+
+/* The tables keep some kernels for sizes beyond those drawn here, and a user's table may choose any. */
+static const struct kernel *force_some_kernel(shoal_handle handle, const struct call *call,
+                                              struct random *random)
+{
+    for (;;) {
+        const struct kernel *kernel = kernels[random_below(random, kernel_count)];
+        const enum row_option option = random_below(random, SPLIT + 1);
+        if (!may_serve(kernel, call) || !can_run(device_of(handle), kernel, option)) continue;
+        assert_success(force_kernel(handle, kernel, option));
+        return kernel;
+    }
+}
+
+static bool run_case(shoal_handle handle, uint64_t seed)
+{
+    struct random random = {random_bits(&(struct random){seed})};
+    const struct trial trial = draw_trial(&random);
+    assert_success(force_kernel(handle, NULL, NO_OPTION));
+    const struct kernel *forced = one_in(&random, 2) ? force_some_kernel(handle, &trial.call, &random) : NULL;
+    if (test_options.verbose) fprintf(stderr, "case %" PRIu64 ": ", seed);
+    if (run_trial(handle, &trial)) return true;
+    fprintf(stderr, "case %" PRIu64 " failed, with %s forced\n\n", seed, forced ? forced->name : "no kernel");
+    return false;
+}
+
+TEST(random, calls_are_right_and_repeatable_and_touch_only_their_operands)
+{
+    enum { MOST_FAILURES = 10 };
+    shoal_handle handle = new_handle();
+    int failures = 0;
+    for (long i = 0; i < test_options.cases && failures < MOST_FAILURES; i++)
+        if (in_shard(i)) failures += !run_case(handle, test_options.seed + i);
+    assert_int_equal(failures, 0);
+}

@@ -1,0 +1,149 @@
+/* Counts and lengths beyond what one grid dimension, one pass or one chain holds. */
+#include <string.h>
+
+#include "harness/harness.h"
+#include "trial/forcing.h"
+#include "trial/verdict.h"
+
+enum { PAST_A_GRID = 65537 };
+
+static bool is_one_or_zero(const struct window *window, int64_t row, int64_t column)
+{
+    return load_number(window->type, element_at(window, row, column)) == (row == 0);
+}
+
+TEST(sizes, trsm_solves_half_a_million_columns)
+{
+    const struct trial trial = batch_trial(TRSM, TYPE_S, BATCHED, (struct problem_size){2, 524281, 0}, 1);
+    struct fixture *fixture = new_fixture(&trial);
+    set_input(fixture, 0, 0, 1, 1);
+    set_input(fixture, 0, 1, 1, 1);
+    assert_success(run_fixture(new_handle(), fixture));
+    const struct window x = open_window(fixture, fixture->image.after, 0, 1);
+    FOR_EACH_ELEMENT (&x, i, j)
+        if (!is_one_or_zero(&x, i, j)) fail_msg("column %d is not (1, 0)", (int)j);
+}
+
+TEST(sizes, trsm_tells_65537_problems_apart)
+{
+    const struct trial trial =
+        batch_trial(TRSM, TYPE_D, BATCHED, (struct problem_size){4, 1, 0}, PAST_A_GRID);
+    struct fixture *fixture = new_fixture(&trial);
+    for (int i = 0; i < PAST_A_GRID; i++) {
+        set_input(fixture, i, 0, 1 + i % 7, 0);
+        set_input(fixture, i, 1, 1, 1);
+    }
+    assert_success(run_fixture(new_handle(), fixture));
+    for (int i = 0; i < PAST_A_GRID; i++) {
+        const struct window x = open_window(fixture, fixture->image.after, i, 1);
+        for (int row = 0; row < 4; row++)
+            if (*(double *)element_at(&x, row, 0) != 1.0 / (1 + i % 7)) fail_msg("problem %d is wrong", i);
+    }
+}
+
+/* Each routine has one type and one layout here, since the same code numbers the problems of all. */
+TEST(sizes, every_routine_takes_65537_problems)
+{
+    shoal_handle handle = new_handle();
+    for (enum routine routine = 0; routine < ROUTINE_COUNT; routine++) {
+        struct call call = {
+            .routine = routine, .type = routine % TYPE_COUNT, .layout = BATCHED + routine % 3};
+        if (routine == GER) call.type = TYPE_S;
+        if (routine == GERU || routine == GERC) call.type = TYPE_C;
+        if (!call_exists(&call)) call.layout = STRIDED;
+        struct trial trial =
+            batch_trial(routine, call.type, call.layout, (struct problem_size){2, 1, 2}, PAST_A_GRID);
+        trial.scalars = SCALARS_PER_PROBLEM;
+        /* Those two have a block of 32 x 32 for each problem, and gemm a thread block. */
+        const bool costly = trial.call.block || routine == GEMM;
+        if (!costly || (routine == GEMM && !backend_is_cpu())) assert_true(run_trial(handle, &trial));
+    }
+}
+
+TEST(sizes, level_2_and_gemm_take_one_long_dimension)
+{
+    enum { LONG = 140001 };
+    static const struct problem_size sizes[] = {{LONG, 2, 2}, {2, LONG, 2}, {2, 2, LONG}};
+    static const enum routine routines[] = {GEMV, GER, GEMM};
+    shoal_handle handle = new_handle();
+    for (int i = 0; i < COUNT_OF(routines); i++)
+        for (int j = 0; j < (routines[i] == GEMM ? 3 : 2); j++) {
+            struct trial trial = batch_trial(routines[i], TYPE_S, j ? PLAIN : VBATCHED, sizes[j], 1);
+            assert_true(run_trial(handle, &trial));
+            set_options(&trial.call, 1);
+            if (routines[i] == GEMV) assert_true(run_trial(handle, &trial));
+        }
+}
+
+static bool is_smallest_chaining_solver(const struct kernel *kernel)
+{
+    if (!is_solver(kernel) || !kernel->chains || kernel->type != TYPE_S || kernel->needs) return false;
+    for (int i = 0; i < kernel_count; i++) {
+        const struct kernel *other = kernels[i];
+        if (is_solver(other) && other->chains && other->type == TYPE_S && !other->needs &&
+            other->tile_m * other->tile_n < kernel->tile_m * kernel->tile_n)
+            return false;
+    }
+    return true;
+}
+
+static bool reuses_its_slots(struct forcing *forcing)
+{
+    const struct kernel *kernel = forcing->kernel;
+    const int64_t columns = forcing->option == CHAINED ? (CHAIN_SLOTS / 3 + 50) * kernel->tile_n : 1;
+    const struct trial trial =
+        kernel_trial(kernel, 0, PLAIN, (struct problem_size){2 * kernel->tile_m + 1, columns, 0}, 1);
+    return run_trial(forcing->handle, &trial);
+}
+
+TEST(sizes, a_chain_may_have_more_pieces_than_slots)
+{
+    visit_kernels(reuses_its_slots, is_smallest_chaining_solver, false);
+}
+
+TEST(sizes, a_long_sum_has_the_same_bits_every_time)
+{
+    const struct trial trial = plain_trial(GEMV, TYPE_S, 8, 1 << 20, 0);
+    shoal_handle handle = new_handle();
+    struct fixture *fixture = new_fixture(&trial);
+    assert_success(queue_fixture(handle, fixture));
+    assert_true(check_fixture(fixture, NULL));
+    const struct window first = open_window(fixture, fixture->image.after, 0, 2);
+    for (int i = 1; i < (backend_is_cpu() ? 4 : 100); i++) {
+        float y[8];
+        assert_success(call_fixture(handle, fixture));
+        from_device(y, fixture->call.operands[2].data, sizeof y);
+        assert_memory_equal(y, first.origin, sizeof y);
+    }
+}
+
+static void copy_inputs(struct fixture *fixture, int64_t to, int64_t from)
+{
+    for (int operand = 0; operand < operand_count(&fixture->call); operand++) {
+        const struct window source = open_window(fixture, fixture->image.before, from, operand);
+        const struct window target = open_window(fixture, fixture->image.before, to, operand);
+        FOR_EACH_ELEMENT (&source, i, j)
+            memcpy(element_at(&target, i, j), element_at(&source, i, j), type_size(source.type));
+    }
+}
+
+TEST(sizes, a_problems_bits_do_not_depend_on_its_place_in_a_variable_batch)
+{
+    static const struct problem_size sizes[] = {{3, 2, 5},  {30, 9, 1}, {7, 7, 7},  {70, 1, 40},
+                                                {1, 18, 3}, {16, 4, 9}, {66, 5, 20}};
+    enum { KINDS = COUNT_OF(sizes), COUNT = 300 };
+    shoal_handle handle = new_handle();
+    FOR_EACH_ENTRY_POINT (call) {
+        if (call.layout != VBATCHED || call.type != TYPE_S) continue;
+        struct trial trial = batch_trial(call.routine, call.type, VBATCHED, sizes[0], COUNT);
+        memcpy(trial.sizes, sizes, sizeof sizes);
+        trial.size_count = KINDS;
+        struct fixture *fixture = new_fixture(&trial);
+        for (int i = KINDS; i < COUNT; i++)
+            copy_inputs(fixture, i, i % KINDS);
+        assert_success(queue_fixture(handle, fixture));
+        assert_true(check_fixture(fixture, NULL));
+        for (int i = KINDS; i < COUNT; i++)
+            assert_true(have_same_output(fixture, i, fixture, i % KINDS));
+    }
+}

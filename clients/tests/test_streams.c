@@ -1,0 +1,182 @@
+/* A call only queues work, in order, on its handle's stream and device. Its scratch never shows. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend/backend.h"
+#include "harness/harness.h"
+#include "harness/streams.h"
+#include "trial/verdict.h"
+#ifdef SHOAL_BACKEND_CPU
+#include "backend/cpu/controls.h"
+#endif
+
+static const double for_ever = 20, a_moment = 0.005; /* seconds */
+
+static void free_pinned(void *memory)
+{
+    assert_success(shoal_free_pinned(memory));
+}
+
+/* Spoils what the device holds, and returns a copy of the image that can be uploaded without a wait. */
+static char *keep_back(const struct fixture *fixture)
+{
+    const struct image *image = &fixture->image;
+    void *pinned = NULL;
+    assert_success(shoal_malloc_pinned(&pinned, image->bytes));
+    defer(free_pinned, pinned);
+    assert_success(backend_fill(image->block.memory, 0xff, image->bytes, NULL));
+    assert_success(backend_synchronize(NULL));
+    memcpy(pinned, image->before, image->bytes);
+    return pinned;
+}
+
+/* The operands, scalars, sizes and pointers all reach the device only after the call has been made. Returns
+ * whether the call waited. */
+static bool call_ahead_of_inputs(shoal_handle handle, const struct call *entry_point, double patience)
+{
+    const struct trial trial = scratch_trial(entry_point);
+    struct fixture *fixture = new_fixture(&trial);
+    const char *inputs = keep_back(fixture);
+    void *stream = stream_of(handle);
+    hold_stream(stream, patience);
+    assert_success(upload_image(&fixture->image, inputs, stream));
+    assert_success(call_fixture(handle, fixture));
+    const bool waited = release_stream(stream);
+    assert_true(check_fixture(fixture, stream));
+    return waited;
+}
+
+static shoal_handle handle_with_own_stream(void)
+{
+    void *stream = new_stream();
+    shoal_handle handle = new_handle();
+    assert_success(shoal_set_stream(handle, stream));
+    return handle;
+}
+
+/* This stays first in the file: it must make the process's first launch of each kernel. */
+TEST(streams, no_call_waits_or_reads_device_memory_early)
+{
+    shoal_handle handle = handle_with_own_stream();
+    assert_success(shoal_set_size_check(handle, shoal_size_check_deferred));
+    FOR_EACH_ENTRY_POINT (call)
+        if (call_ahead_of_inputs(handle, &call, for_ever)) fail_msg("%s waited", function_name(&call).text);
+    assert_success(shoal_get_size_error(handle));
+}
+
+TEST(streams, the_immediate_check_sees_sizes_that_earlier_work_writes)
+{
+    shoal_handle handle = handle_with_own_stream();
+    FOR_EACH_ENTRY_POINT (call)
+        if (call.layout == VBATCHED && call.type == TYPE_D)
+            assert_true(call_ahead_of_inputs(handle, &call, a_moment));
+}
+
+static const struct call scratch_users[] = {{.routine = GEMV, .type = TYPE_S, .layout = PLAIN},
+                                            {.routine = GEMM, .type = TYPE_D, .layout = STRIDED},
+                                            {.routine = TRSV, .type = TYPE_C, .layout = BATCHED},
+                                            {.routine = TRSM, .type = TYPE_D, .layout = VBATCHED}};
+
+static struct fixture *scratch_fixture(shoal_handle handle, const struct call *entry_point)
+{
+    const struct trial trial = scratch_trial(entry_point);
+    struct fixture *fixture = new_fixture(&trial);
+    assert_success(shoal_start_device_memory_size_query(handle));
+    assert_status(call_fixture(handle, fixture), shoal_status_size_increased);
+    assert_success(shoal_stop_device_memory_size_query(handle, &(size_t){0}));
+    return fixture;
+}
+
+/* Whether the two would trample on each other is a matter of luck, so the order itself is tested: once the
+ * second is done, the first must be. */
+TEST(streams, scratch_is_handed_from_one_stream_to_the_next)
+{
+    void *first_stream = new_stream(), *second_stream = new_stream();
+    shoal_handle handle = new_handle();
+    assert_success(shoal_set_size_check(handle, shoal_size_check_deferred));
+    for (int i = 0; i < COUNT_OF(scratch_users); i++) {
+        struct fixture *first = scratch_fixture(handle, &scratch_users[i]);
+        struct fixture *second = scratch_fixture(handle, &scratch_users[i]);
+        assert_success(upload_fixture(first, NULL));
+        assert_success(upload_fixture(second, NULL));
+        assert_success(backend_synchronize(NULL));
+
+        hold_stream(first_stream, 10 * a_moment);
+        assert_success(shoal_set_stream(handle, first_stream));
+        assert_success(call_fixture(handle, first));
+        assert_success(shoal_set_stream(handle, second_stream));
+        assert_success(call_fixture(handle, second));
+        assert_true(check_fixture(second, second_stream));
+        assert_true(check_fixture(first, second_stream));
+        release_stream(first_stream);
+    }
+}
+
+TEST(streams, the_bits_do_not_depend_on_the_workspace)
+{
+    enum { BYTES = 8 << 20 };
+    static const struct {
+        size_t offset, bytes;
+        int filling;
+    } workspaces[] = {{0, BYTES, 0}, {0, BYTES, 0xff}, {1, BYTES - 1, 0x01}, {0, 5, 0xff}};
+    shoal_handle handle = new_handle();
+    char *blank = allocate(BYTES, 1), *memory = on_device(blank, BYTES);
+    defer(free, blank);
+    for (int i = 0; i < COUNT_OF(scratch_users); i++) {
+        assert_success(shoal_set_workspace(handle, NULL, 0));
+        struct fixture *without = scratch_fixture(handle, &scratch_users[i]);
+        struct fixture *with = scratch_fixture(handle, &scratch_users[i]);
+        assert_success(queue_fixture(handle, without));
+        assert_true(check_fixture(without, NULL));
+        for (int j = 0; j < COUNT_OF(workspaces); j++) {
+            assert_success(backend_fill(memory, workspaces[j].filling, BYTES, NULL));
+            assert_success(shoal_set_workspace(handle, memory + workspaces[j].offset, workspaces[j].bytes));
+            assert_success(run_fixture(handle, with));
+            for (int64_t problem = 0; problem < with->call.batch_count; problem++)
+                assert_true(have_same_output(with, problem, without, problem));
+        }
+    }
+}
+
+TEST(streams, a_large_solve_needs_no_more_than_a_few_bytes_of_workspace)
+{
+    shoal_handle handle = new_handle();
+    assert_success(shoal_set_workspace(handle, on_device("few", 4), 4));
+    const struct trial trial =
+        batch_trial(TRSM, TYPE_D, BATCHED, (struct problem_size){425, 425, 0}, backend_is_cpu() ? 2 : 20);
+    assert_true(run_trial(handle, &trial));
+}
+
+static void return_to_one_device(void *unused)
+{
+    (void)unused;
+    assert_success(shoal_set_device(0));
+#ifdef SHOAL_BACKEND_CPU
+    cpu_set_device_count(1);
+#endif
+}
+
+TEST(streams, a_call_runs_on_its_handles_device_and_leaves_the_current_one)
+{
+    defer(return_to_one_device, NULL);
+#ifdef SHOAL_BACKEND_CPU
+    cpu_set_device_count(2);
+#endif
+    int devices = 0, current = 0;
+    assert_success(shoal_get_device_count(&devices));
+    if (devices < 2) skip();
+    shoal_handle handle = handle_with_own_stream();
+    FOR_EACH_ENTRY_POINT (call) {
+        if (call.type != TYPE_C) continue;
+        const struct trial trial = scratch_trial(&call);
+        struct fixture *fixture = new_fixture(&trial);
+        assert_success(upload_fixture(fixture, stream_of(handle)));
+        assert_success(shoal_set_device(1));
+        assert_success(call_fixture(handle, fixture));
+        assert_success(shoal_synchronize(handle));
+        assert_success(shoal_get_device(&current));
+        assert_int_equal(current, 1);
+        assert_success(shoal_set_device(0));
+        assert_true(check_fixture(fixture, stream_of(handle)));
+    }
+}
