@@ -18,7 +18,7 @@ enum { GROUPS = THREADS / LANES, MAX_M = WALKS ? 0 : TILE_M, BAND = 1, CHAINS = 
 #include "kernels/sums.h"
 
 enum { ALONG = LANES < TILE_M ? LANES : TILE_M, ACROSS = LANES / ALONG }; /* lanes that copy the triangle */
-enum { SOLVERS = ALONG < 32 ? ALONG : 32, OWN_ROWS = TILE_M / SOLVERS };
+enum { SOLVERS = ALONG < 32 ? ALONG : 32, OWN_ROWS = TILE_M / SOLVERS, TURNS = SOLVERS < 4 ? SOLVERS : 4 };
 
 STATIC_ASSERT(TILE_N == 1 && TILE_M % ACROSS == 0, "one column, and a grid that covers the triangle evenly");
 
@@ -82,67 +82,114 @@ DEVICE void sum_rectangle(struct partial_sums *partials, const struct piece *pie
     post_sums(partials, sums, seat);
 }
 
-/* Turns x into the solution, or adds the triangle times x to `sums`. */
-DEVICE void pass_round(number x[OWN_ROWS], number sums[OWN_ROWS], const struct triangle *triangle,
-                       const struct pivot pivots[OWN_ROWS], int solver)
+/* A solver's OWN_ROWS neighbouring rows, and the small triangle in which they meet the diagonal. */
+struct corner {
+    int row;
+    number elements[OWN_ROWS][OWN_ROWS];
+    struct pivot pivots[OWN_ROWS];
+};
+
+DEVICE void take_corner(struct corner *corner, const struct triangle *triangle, int row, int rows)
+{
+    corner->row = row;
+    UNROLL
+    for (int i = 0; i < OWN_ROWS; i++) {
+        UNROLL
+        for (int j = 0; j <= i; j++)
+            corner->elements[i][j] = triangle->elements[triangle_index(row + i, row + j)];
+        corner->pivots[i] = make_pivot(row + i < rows ? corner->elements[i][i] : make_number(1, 0));
+    }
+}
+
+/* The solver's part of the column that the triangle multiplies. In a solve that is the solution, once `sums`
+ * holds all earlier terms less the right-hand side. */
+DEVICE void own_factors(number x[OWN_ROWS], const number sums[OWN_ROWS], const struct corner *corner)
 {
     UNROLL
-    for (int k = 0; k < TILE_M; k++) {
-        const int owned = k / SOLVERS;
-        number x_k = OPERATION == OP_TRSM ? negate(divide(x[owned], pivots[owned])) : x[owned];
-        if (SOLVERS > 1) x_k = shuffle(x_k, k % SOLVERS, SOLVERS);
+    for (int i = 0; i < OWN_ROWS && OPERATION == OP_TRSM; i++) {
+        number sum = sums[i];
         UNROLL
-        for (int i = owned; i < OWN_ROWS; i++) {
-            const int row = solver + i * SOLVERS;
-            const number a = triangle->elements[triangle_index(row, k)];
-            if (OPERATION == OP_TRSM && (i > owned || row > k)) x[i] = multiply_add(a, x_k, x[i]);
-            if (OPERATION == OP_TRMM && (i > owned || row >= k)) sums[i] = multiply_add(a, x_k, sums[i]);
+        for (int j = 0; j < i; j++)
+            sum = multiply_add(corner->elements[i][j], x[j], sum);
+        x[i] = divide(negate(sum), corner->pivots[i]);
+    }
+}
+
+/* Adds the terms that lie left of each corner. A link of a chain runs this once, so unrolling it all would
+ * only make it wait for its own instructions. */
+DEVICE void pass_round(number x[OWN_ROWS], number sums[OWN_ROWS], const struct triangle *triangle,
+                       const struct corner *corner, int rows)
+{
+    ROLLED
+    for (int first = 0; warp_any(first + OWN_ROWS < rows); first += TURNS * OWN_ROWS) {
+        UNROLL
+        for (int turn = 0; turn < TURNS; turn++) {
+            const int column = first + turn * OWN_ROWS;
+            own_factors(x, sums, corner);
+            UNROLL
+            for (int j = 0; j < OWN_ROWS; j++) {
+                const number factor = shuffle(x[j], first / OWN_ROWS + turn, SOLVERS);
+                UNROLL
+                for (int i = 0; i < OWN_ROWS; i++) {
+                    const number a = triangle->elements[triangle_index(corner->row + i, column + j)];
+                    if (column < corner->row) sums[i] = multiply_add(a, factor, sums[i]);
+                }
+            }
         }
     }
+}
+
+DEVICE number result_of(int i, const number x[OWN_ROWS], const number sums[OWN_ROWS],
+                        const struct corner *corner)
+{
+    if (OPERATION == OP_TRSM) return x[i];
+    number sum = sums[i];
     UNROLL
-    for (int i = 0; i < OWN_ROWS; i++)
-        x[i] = OPERATION == OP_TRSM ? divide(x[i], pivots[i]) : sums[i];
+    for (int j = 0; j <= i; j++)
+        sum = multiply_add(corner->elements[i][j], x[j], sum);
+    return sum;
 }
 
 /* conj(A) x is conj(A conj(x)), which spares conjugating the matrix. */
 DEVICE void compute_tile(const struct piece *piece, struct chain *chain, char *shared, int64_t first,
                          int rows)
 {
-    const int group = thread_index() / LANES, lane = thread_index() % LANES, solver = lane % SOLVERS;
+    const int group = thread_index() / LANES, lane = thread_index() % LANES, row = lane % SOLVERS * OWN_ROWS;
     const int rows_read = piece->k > 0 ? rows : 0;
+    const bool conjugated = piece->a.conjugated;
     struct triangle *triangle = (struct triangle *)shared + group;
     struct partial_sums *partials = (struct partial_sums *)(shared + TRIANGLES_BYTES) + (WALKS ? group : 0);
     number x[OWN_ROWS], sums[OWN_ROWS];
-    struct pivot pivots[OWN_ROWS];
+    struct corner corner;
 
     fetch_triangle(triangle, piece, first, rows_read, lane);
     copy_commit();
     UNROLL
-    for (int i = 0, row = solver; i < OWN_ROWS; i++, row += SOLVERS)
-        x[i] = load_if(row < rows_read && lane < SOLVERS, element(&piece->b, first + row, piece->column));
+    for (int i = 0; i < OWN_ROWS; i++)
+        x[i] = load_if(row + i < rows_read && lane < SOLVERS,
+                       element(&piece->b, first + row + i, piece->column));
     copy_wait(0);
     group_sync();
-    UNROLL
-    for (int i = 0, row = solver; i < OWN_ROWS; i++, row += SOLVERS)
-        pivots[i] =
-            make_pivot(row < rows_read ? triangle->elements[triangle_index(row, row)] : make_number(1, 0));
+    if (GROUPS == 1) take_corner(&corner, triangle, row, rows_read); /* while a link would only wait */
     if (WALKS) sum_rectangle(partials, piece, chain, first, rows_read, lane);
     if (OPERATION == OP_TRMM && chain) await_readers(chain, piece);
     if (GROUPS == 1 && lane >= WARP) return;
+    if (GROUPS > 1) take_corner(&corner, triangle, row, rows_read);
 
     UNROLL
-    for (int i = 0, row = solver; i < OWN_ROWS; i++, row += SOLVERS) {
-        sums[i] = WALKS ? total_of(partials, row, lane, 1) : make_number(0, 0);
-        x[i] = conjugate_if(piece->a.conjugated, OPERATION == OP_TRSM ? multiply(piece->alpha, x[i]) : x[i]);
-        if (OPERATION == OP_TRSM && WALKS) x[i] = add(x[i], negate(sums[i]));
+    for (int i = 0; i < OWN_ROWS; i++) {
+        x[i] = conjugate_if(conjugated, OPERATION == OP_TRSM ? multiply(piece->alpha, x[i]) : x[i]);
+        sums[i] = OPERATION == OP_TRSM ? negate(x[i]) : make_number(0, 0);
+        if (WALKS) sums[i] = add(sums[i], total_of(partials, row + i, lane, 1));
     }
-    pass_round(x, sums, triangle, pivots, solver);
+    if (SOLVERS > 1) pass_round(x, sums, triangle, &corner, rows_read);
+    own_factors(x, sums, &corner);
     UNROLL
-    for (int i = 0, row = solver; i < OWN_ROWS; i++, row += SOLVERS) {
-        x[i] = conjugate_if(piece->a.conjugated, x[i]);
-        if (OPERATION == OP_TRMM) x[i] = multiply(piece->alpha, x[i]);
-        if (row < rows && lane < SOLVERS)
-            *element(&piece->out, first + row, piece->column) = rows_read ? x[i] : make_number(0, 0);
+    for (int i = 0; i < OWN_ROWS; i++) {
+        number result = conjugate_if(conjugated, result_of(i, x, sums, &corner));
+        if (OPERATION == OP_TRMM) result = multiply(piece->alpha, result);
+        if (row + i < rows && lane < SOLVERS)
+            *element(&piece->out, first + row + i, piece->column) = rows_read ? result : make_number(0, 0);
     }
 }
 
