@@ -147,7 +147,8 @@ static int run(struct program *program)
         putchar('\n');
     } else if (read_calls(program) != shoal_status_success) {
         complain("");
-        fputs("Try shoal-bench --help.\n", stderr);
+        if (program->request.bad_word || !program->request.text[FLAG_FUNCTION])
+            fputs("Try shoal-bench --help.\n", stderr);
         return BAD_COMMAND;
     } else if (run_calls(program) != shoal_status_success) {
         complain("");

@@ -187,9 +187,11 @@ TEST(replay, reports_a_malformed_call_and_reads_on)
         if (read_among_others(lines[i][0], lines[i][1]).workload->errors != 1)
             fail_msg("no error: %s", lines[i][0]);
 
+    assert_contains(read_log_text("output\nrocblas-bench -f gemv -m 30 -n 2").messages,
+                    "log:2: note: the file stops");
+
     static char long_line[3 * 65536];
-    memset(long_line, ' ', sizeof long_line - 1);
-    memcpy(long_line, "shoal-bench -f gemm", strlen("shoal-bench -f gemm"));
+    snprintf(long_line, sizeof long_line, "shoal-bench -f gemm %*s", 2 * 65536, "-m 4");
     read_among_others(long_line, "limit of 65536 bytes");
 }
 

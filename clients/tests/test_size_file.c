@@ -58,6 +58,9 @@ TEST(size_file, a_bad_row_is_named_by_its_line)
         {"m,n,M\n1,2,3\n", "sizes.csv:1: the header names M twice"},
         {"1,2\n3,4\n", "no header"},
         {"", "no header"},
+        {"m,n\n", "no rows"},
+        {"m,n\n#REF!,2\n", "sizes.csv:2: m is '#REF!'"},
+        {"name,m,n\n#1,1,2\nTotal,1,2\n", "sizes.csv:3: a row called 'Total'"},
         {"m,k\n1,2\n", "no column n"},
     };
     for (int i = 0; i < COUNT_OF(files); i++) {

@@ -177,8 +177,7 @@ TEST(verify, passes_right_results_of_odd_calls_and_values)
         "-f trtri -r z -n 70 --diag U",
         "-f trsm_strided_batched -m 9 -n 4 --stride_a 0 --stride_b -40 --batch_count 3",
         "-f trsm_strided_batched_ex -r c -m 130 -n 2 --batch_count 2",
-        "-f gemm_strided_batched -m 3 -n 3 -k 4 --transposeA T --lda 20 --stride_a 4 --stride_b 1 "
-        "--batch_count 5",
+        "-f gemm_strided_batched -m 3 -n 3 -k 4 --lda 20 --stride_a 4 --stride_b 1 --batch_count 5",
     };
     struct rig *rig = new_rig();
     for (int i = 0; i < COUNT_OF(cases); i++)

@@ -4,6 +4,7 @@
 
 #include "api/error.h"
 #include "read/formats.h"
+#include "read/function.h"
 #include "read/words.h"
 
 static const char *skip_program(const char *program)
@@ -51,6 +52,21 @@ static shoal_status gather_command(struct log_reader *reader, const char *start)
     return shoal_status_success;
 }
 
+/* A log gives every argument. A line cut off between two flags is still a valid command, so this can only
+ * warn. */
+static void note_possible_cut(const struct log_reader *reader, const struct request *request)
+{
+    struct function function;
+    if (read_function(request, &function) != shoal_status_success || function.layout == VBATCHED) return;
+    const struct call call = bare_call(&function);
+    FOR_EACH_ARGUMENT (argument, &call) {
+        if (!argument->flag || request->text[find_flag(argument->flag)]) continue;
+        report(reader->workload, reader->position, "note",
+               "the file stops within this line, which leaves arguments to their defaults");
+        return;
+    }
+}
+
 /* Leaves *text after the command. */
 static shoal_status read_command(struct log_reader *reader, char **text)
 {
@@ -61,6 +77,7 @@ static shoal_status read_command(struct log_reader *reader, char **text)
     TRY(split_words(text, &words));
     read_flags(&request, words.count, words.word);
     if (request.file_count > 0) return shoal_status_continue;
+    if (reader->lines.unended && reader->position.line > 1) note_possible_cut(reader, &request);
     return add_request(reader->workload, &request, reader->position, 1);
 }
 

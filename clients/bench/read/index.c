@@ -44,7 +44,8 @@ bool add_to_index(struct index *index, uint64_t hash, void *item)
         for (size_t i = 0; i < index->capacity; i++)
             if (index->slots[i].item) place_item(&larger, index->slots[i]);
         free(index->slots);
-        *index = larger;
+        index->slots = larger.slots;
+        index->capacity = larger.capacity;
     }
     place_item(index, (struct index_slot){hash, item});
     return true;

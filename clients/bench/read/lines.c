@@ -48,6 +48,7 @@ bool next_line(struct lines *lines)
     if (end != EOF) lines->taken++;
     if (end == '\r' && peek(lines) == '\n') lines->taken++;
     lines->binary = end == '\0';
+    lines->unended = end == EOF;
     lines->number++;
 
     /* On any line, because files are joined with cat. */

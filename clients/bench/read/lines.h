@@ -13,6 +13,7 @@ struct lines {
     long number;   /* of the current line, from 1 */
     bool too_long; /* `text` holds only the start of the line */
     bool binary;   /* reading stopped at a NUL byte */
+    bool unended;  /* the file stops in the middle of this line */
     bool held;     /* set it to have the next read yield this line again */
     char text[MAX_LINE + 1];
 

@@ -1,5 +1,6 @@
 #include "read/size_file.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -128,6 +129,18 @@ static bool repeats_header(const struct table *table)
     return true;
 }
 
+/* A spreadsheet's row of sums would pass for one more problem. */
+static const char *total_label(const struct cells *cells)
+{
+    static const char *const labels[] = {"total",    "total:", "totals",  "grand total",
+                                         "subtotal", "sum",    "average", "mean"};
+    for (int i = 0; i < cells->count; i++)
+        for (size_t j = 0; j < sizeof labels / sizeof *labels && isalpha((unsigned char)cells->cell[i][0]);
+             j++)
+            if (strcasecmp(cells->cell[i], labels[j]) == 0) return cells->cell[i];
+    return NULL;
+}
+
 static shoal_status read_row(struct table *table)
 {
     if (!read_cells(&table->lines, table->separator, &table->cells))
@@ -135,14 +148,16 @@ static shoal_status read_row(struct table *table)
     if (table->cells.count == 0 || repeats_header(table)) return shoal_status_success;
     if (table->cells.count > table->width)
         return bad_row(table, "%d cells, but the header has %d", table->cells.count, table->width);
-    return add_problem(table);
+    const char *label = total_label(&table->cells);
+    return label ? bad_row(table, "a row called '%s' may not be a problem: delete it or rename it", label)
+                 : add_problem(table);
 }
 
-/* Above the header, "#" may also head a column of row numbers. */
-static bool is_comment(const struct table *table)
+/* Not a row that starts with #1 or #REF!, nor a header that starts with a column #. */
+static bool is_comment(const char *line)
 {
-    const char *text = skip_blanks(table->lines.text);
-    return text[0] == '#' && (table->separator || text[1] == ' ');
+    const char *text = skip_blanks(line);
+    return text[0] == '#' && (!text[1] || text[1] == ' ' || text[1] == '#');
 }
 
 static shoal_status read_table(struct table *table)
@@ -150,12 +165,14 @@ static shoal_status read_table(struct table *table)
     const char *path = table->sizes->path;
     while (next_line(&table->lines)) {
         if (table->lines.too_long) return bad_row(table, "the line is longer than %d bytes", MAX_LINE);
-        if (is_comment(table)) continue;
+        if (is_comment(table->lines.text)) continue;
         TRY(table->separator ? read_row(table) : seek_header(table));
     }
     TRY(check_end(&table->lines, path));
     if (!table->separator)
         return fail(shoal_status_invalid_value, "%s has no header: start it with a line such as m,n", path);
+    if (table->sizes->count == 0)
+        return fail(shoal_status_invalid_value, "%s has no rows below its header", path);
     return shoal_status_success;
 }
 

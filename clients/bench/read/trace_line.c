@@ -53,7 +53,6 @@ void follow_trace(struct log_reader *reader, const char *line)
 /* The comma in a complex scalar, (re,im), separates nothing. */
 static void split_fields(char *text, struct fields *fields)
 {
-    fields->count = 0;
     while (text && fields->count < MAX_FIELDS) {
         char *comma = strchr(*text == '(' ? strchrnul(text, ')') : text, ',');
         if (comma) *comma++ = '\0';
@@ -149,7 +148,7 @@ shoal_status read_trace_call(struct log_reader *reader, const char *start)
     const struct call call = bare_call(&function);
     const int expected = describe(&call)->argument_count;
 
-    struct fields fields;
+    struct fields fields = {0};
     split_fields(text, &fields);
     const bool is_ours = starts_with(name, "shoal_"), has_end = take_atomics(&request, &fields);
     if (call.routine == TRMV && call.layout == STRIDED && !is_ours && fields.count == expected + 1)

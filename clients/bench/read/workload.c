@@ -18,17 +18,15 @@ struct addition {
 
 /* A case as plain words, with no padding, so that it can be hashed and compared. */
 struct key {
-    double complex alpha, beta;
-    int64_t traits[11], arguments[MAX_ARGUMENTS];
+    int64_t alpha[2], beta[2], traits[11], arguments[MAX_ARGUMENTS];
 };
 
 static struct key key_of(const struct bench_case *c)
 {
     const struct call *call = &c->call;
-    struct key key;
-    memset(&key, 0, sizeof key);
-    key.alpha = c->alpha;
-    key.beta = c->beta;
+    struct key key = {0};
+    memcpy(key.alpha, &c->alpha, sizeof key.alpha);
+    memcpy(key.beta, &c->beta, sizeof key.beta);
     const int64_t traits[] = {call->routine,      call->type,      call->layout,      call->wide,
                               c->alpha_stride,    c->beta_stride,  c->device_scalars, c->in_place,
                               c->atomics_allowed, c->distribution, (intptr_t)c->sizes};

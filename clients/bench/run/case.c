@@ -8,11 +8,6 @@
 #include "api/error.h"
 #include "run/values.h"
 
-shoal_status out_of_memory(void)
-{
-    return fail(shoal_status_memory_error, "the host is out of memory");
-}
-
 int64_t stored_columns(const struct shape *shape)
 {
     const int64_t columns = shape->columns.value, block = shape->rows.value;

@@ -4,6 +4,7 @@
 #include <complex.h>
 
 #include "api/description.h"
+#include "api/error.h"
 #include "layers/format.h"
 #include "run/size_table.h"
 
@@ -52,4 +53,8 @@ int64_t tight_ld(const struct call *call, int operand);
 /* The shoal-bench command that runs the case. */
 void format_case(struct line *line, const struct bench_case *bench_case);
 
-shoal_status out_of_memory(void);
+static inline shoal_status out_of_memory(void)
+{
+    fail(shoal_status_memory_error, "the host is out of memory");
+    return shoal_status_memory_error;
+}
