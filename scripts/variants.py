@@ -98,6 +98,7 @@ column("trsm trmm", 32, 32, 8, resident=4)
 column("trsm trmm", 64, 256, 16)
 
 utility("fill_pointers", threads=256)
+utility("copy_batch", threads=256)
 utility("scan_operand", "sdcz", threads=256)
 utility("count_pieces", threads=256)
 utility("file_pieces", threads=256)

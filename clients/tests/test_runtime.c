@@ -110,3 +110,23 @@ TEST(runtime, fills_a_pointer_array_and_no_more)
                   shoal_status_invalid_size);
     assert_status(shoal_fill_pointer_array(handle, NULL, array, 8, 1, 1), shoal_status_invalid_pointer);
 }
+
+TEST(runtime, a_batch_is_copied_without_its_padding)
+{
+    int values[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10}, zeros[12] = {0};
+    int *from = on_device(values, sizeof values), *to = on_device(zeros, sizeof zeros);
+    void *sources = on_device((int *[]){from + 6, from}, 2 * sizeof(int *));
+    void *targets = on_device((int *[]){to, to + 6}, 2 * sizeof(int *));
+    shoal_handle handle = new_handle();
+    assert_success(shoal_copy_matrix_batched(handle, 2, 2, sizeof(int), sources, 2, targets, 3, 2));
+    from_device(zeros, to, sizeof zeros);
+    assert_memory_equal(zeros, ((int[]){7, 8, 0, 9, 10, 0, 1, 2, 0, 3, 4, 0}), sizeof zeros);
+
+    assert_status(shoal_copy_matrix_batched(handle, 2, 2, 4, sources, 1, targets, 3, 2),
+                  shoal_status_invalid_size);
+    assert_status(shoal_copy_matrix_batched(handle, 2, 2, 6, sources, 2, targets, 3, 2),
+                  shoal_status_invalid_size);
+    assert_status(shoal_copy_matrix_batched(handle, 2, INT64_MAX, 4, sources, 2, targets, 3, 2),
+                  shoal_status_invalid_size);
+    assert_status(shoal_shift_pointer_array(handle, targets, NULL, 4, 1, 2), shoal_status_invalid_pointer);
+}

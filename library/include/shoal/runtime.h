@@ -17,6 +17,16 @@ SHOAL_API shoal_status shoal_get_device_count(int *count);
 SHOAL_API shoal_status shoal_get_device(int *device);
 SHOAL_API shoal_status shoal_set_device(int device);
 
+typedef struct shoal_device_info {
+    char name[256];
+    char architecture[32]; /* "sm_90", "gfx90a" */
+    int processors, warp_size;
+    size_t shared_bytes; /* the most that a block may have */
+    size_t total_bytes, free_bytes;
+} shoal_device_info;
+
+SHOAL_API shoal_status shoal_get_device_info(int device, shoal_device_info *info);
+
 /* Device memory. A size of 0 gives NULL, and freeing NULL does nothing. */
 SHOAL_API shoal_status shoal_malloc(void **memory, size_t size);
 SHOAL_API shoal_status shoal_free(void *memory);
@@ -25,20 +35,46 @@ SHOAL_API shoal_status shoal_free(void *memory);
 SHOAL_API shoal_status shoal_malloc_pinned(void **memory, size_t size);
 SHOAL_API shoal_status shoal_free_pinned(void *memory);
 
-/* The stream is ordered with the default stream, as one from cudaStreamCreate() is. */
+/* Queues the filling of device memory with one byte. */
+SHOAL_API shoal_status shoal_memset_async(void *memory, int byte, size_t size, void *stream);
+
+/* The first is ordered with the default stream, as one from cudaStreamCreate() is, and the second is not. */
 SHOAL_API shoal_status shoal_create_stream(void **stream);
+SHOAL_API shoal_status shoal_create_nonblocking_stream(void **stream);
 SHOAL_API shoal_status shoal_destroy_stream(void *stream);
 
-/* Waits for all work on the handle's stream. */
+/* These wait for all work on the handle's stream, on a stream, and on the current device. */
 SHOAL_API shoal_status shoal_synchronize(shoal_handle handle);
+SHOAL_API shoal_status shoal_synchronize_stream(void *stream);
+SHOAL_API shoal_status shoal_synchronize_device(void);
+
+/* An event marks a place in a stream. The host or another stream can wait for it, and two can be timed once
+ * both have been reached. */
+SHOAL_API shoal_status shoal_create_event(void **event);
+SHOAL_API shoal_status shoal_destroy_event(void *event);
+SHOAL_API shoal_status shoal_record_event(void *event, void *stream);
+SHOAL_API shoal_status shoal_synchronize_event(void *event);
+SHOAL_API shoal_status shoal_stream_wait_event(void *stream, void *event);
+SHOAL_API shoal_status shoal_get_elapsed_us(void *begin, void *end, double *microseconds);
 
 /* Builds an operand for a _batched routine. On the handle's stream, sets each of the `count` pointers in the
  * device array to `base` plus i * stride elements of elem_size bytes. */
 SHOAL_API shoal_status shoal_fill_pointer_array(shoal_handle handle, void *array, const void *base,
                                                 size_t elem_size, shoal_stride stride, int64_t count);
 
+/* Moves on to a submatrix of each problem: to[i] = from[i] plus `offset` elements. `to` may be `from`. */
+SHOAL_API shoal_status shoal_shift_pointer_array(shoal_handle handle, void *to, const void *from,
+                                                 size_t elem_size, int64_t offset, int64_t count);
+
+/* Copies each matrix of one _batched operand to another, on the handle's stream. Elements are a multiple of
+ * 4 bytes. */
+SHOAL_API shoal_status shoal_copy_matrix_batched(shoal_handle handle, int64_t rows, int64_t cols,
+                                                 size_t elem_size, const void *from, int64_t ld_from,
+                                                 void *to, int64_t ld_to, int64_t count);
+
 /* set copies n elements of elem_size bytes to the device, and get copies them back. Increments are positive.
- * The _async forms queue the copy on a stream; the others use the default stream and wait. */
+ * The _async forms queue the copy on a stream; the others use the default stream and wait. The addresses
+ * decide the direction, so either also copies within the device. */
 SHOAL_API shoal_status shoal_set_vector(shoal_int n, shoal_int elem_size, const void *host,
                                         shoal_int inc_host, void *device, shoal_int inc_device);
 SHOAL_API shoal_status shoal_get_vector(shoal_int n, shoal_int elem_size, const void *device,

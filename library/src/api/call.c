@@ -71,6 +71,12 @@ struct shape operand_shape(const struct call *call, int operand)
     return shape;
 }
 
+bool is_empty(const struct call *call)
+{
+    if (call->batch_count == 0 || call->layout == VBATCHED) return call->batch_count == 0;
+    return call->n.value == 0 || (takes_m(call) && call->m.value == 0);
+}
+
 bool is_in_place(const struct call *call)
 {
     const struct description *description = describe(call);

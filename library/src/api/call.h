@@ -79,6 +79,9 @@ bool is_in_place(const struct call *call);
 /* The value of one element in host memory. */
 struct scalar read_scalar(enum type type, const void *scalar);
 
+/* Whether a valid call has no problems, or problems with no output. */
+bool is_empty(const struct call *call);
+
 /* Logs, checks and runs the call. Every routine's entry points end here. */
 shoal_status execute(shoal_handle handle, const struct call *call);
 

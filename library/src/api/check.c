@@ -81,12 +81,6 @@ static shoal_status check_span(const struct call *call, int index, const struct 
                 operand_argument(call, index, ARG_DATA)->name);
 }
 
-bool is_empty(const struct call *call)
-{
-    if (call->batch_count == 0 || call->layout == VBATCHED) return call->batch_count == 0;
-    return call->n.value == 0 || (takes_m(call) && call->m.value == 0);
-}
-
 /* A signature has its options first and then its sizes, which is the order of the rules too. */
 shoal_status check_arguments(const struct call *call)
 {

@@ -8,8 +8,5 @@
  * logged call was refused. */
 shoal_status check_arguments(const struct call *call);
 
-/* Whether a call that has passed them has no problems, or problems with no output. */
-bool is_empty(const struct call *call);
-
 /* All the rules. shoal_status_continue means that there is work to do, and success that there is none. */
 shoal_status check_call(const struct call *call, shoal_pointer_mode mode);

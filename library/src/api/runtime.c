@@ -1,12 +1,8 @@
-/* Devices, memory and streams for programs that include no vendor header. */
-#include <inttypes.h>
+/* Devices, memory, streams and events for programs that include no vendor header. */
+#include <stdio.h>
 
 #include "api/handle.h"
 #include "backend/backend.h"
-#include "kernels/pointers.h"
-#include "plan/plan.h"
-
-enum { POINTERS_PER_BLOCK = 1024 };
 
 const char *shoal_backend_name(void)
 {
@@ -36,6 +32,28 @@ shoal_status shoal_set_device(int device)
     return backend_set_device(device);
 }
 
+static shoal_status describe_current(int ordinal, shoal_device_info *info)
+{
+    struct device device;
+    TRY(backend_describe(ordinal, &device));
+    *info = (shoal_device_info){
+        .processors = device.processors, .warp_size = device.warp, .shared_bytes = device.shared_bytes};
+    snprintf(info->name, sizeof info->name, "%s", device.name);
+    snprintf(info->architecture, sizeof info->architecture, "%s", device.architecture);
+    return backend_memory(&info->free_bytes, &info->total_bytes);
+}
+
+shoal_status shoal_get_device_info(int device, shoal_device_info *info)
+{
+    REQUIRE(info);
+    int callers_device;
+    TRY(backend_get_device(&callers_device));
+    TRY(shoal_set_device(device));
+    const shoal_status status = describe_current(device, info);
+    TRY(backend_set_device(callers_device));
+    return status;
+}
+
 shoal_status shoal_malloc(void **memory, size_t size)
 {
     REQUIRE(memory);
@@ -60,10 +78,23 @@ shoal_status shoal_free_pinned(void *memory)
     return memory ? backend_free_pinned(memory) : shoal_status_success;
 }
 
+shoal_status shoal_memset_async(void *memory, int byte, size_t size, void *stream)
+{
+    if (size == 0) return shoal_status_success;
+    REQUIRE(memory);
+    return backend_fill(memory, byte, size, stream);
+}
+
 shoal_status shoal_create_stream(void **stream)
 {
     REQUIRE(stream);
     return backend_create_stream(stream, true);
+}
+
+shoal_status shoal_create_nonblocking_stream(void **stream)
+{
+    REQUIRE(stream);
+    return backend_create_stream(stream, false);
 }
 
 shoal_status shoal_destroy_stream(void *stream)
@@ -81,26 +112,49 @@ shoal_status shoal_synchronize(shoal_handle handle)
     return status;
 }
 
-shoal_status shoal_fill_pointer_array(shoal_handle handle, void *array, const void *base, size_t elem_size,
-                                      shoal_stride stride, int64_t count)
+shoal_status shoal_synchronize_stream(void *stream)
 {
-    REQUIRE_HANDLE(handle);
-    if (count < 0 || count > INT64_MAX / (int64_t)sizeof(void *))
-        return fail(shoal_status_invalid_size, "%s: count is %" PRId64 ", and must be from 0 to 2^60",
-                    __func__, count);
-    if (count == 0) return shoal_status_success;
-    int64_t span;
-    if (elem_size == 0) return fail(shoal_status_invalid_size, "%s: elem_size is 0", __func__);
-    if (__builtin_mul_overflow(stride, count - 1, &span) || __builtin_mul_overflow(span, elem_size, &span))
-        return fail(shoal_status_invalid_size, "%s: the batch spans more than 2^63 bytes", __func__);
-    REQUIRE(array);
-    REQUIRE(base);
+    return backend_synchronize(stream);
+}
 
-    const struct pointer_series series = {array, (uintptr_t)base, (uintptr_t)stride * elem_size, count};
-    int callers_device;
-    TRY(enter_device(handle, &callers_device));
-    const shoal_status status =
-        launch_utility(handle, "fill_pointers", TYPE_S, count / POINTERS_PER_BLOCK + 1, &series);
-    leave_device(handle, callers_device);
-    return status;
+shoal_status shoal_synchronize_device(void)
+{
+    return backend_synchronize_device();
+}
+
+shoal_status shoal_create_event(void **event)
+{
+    REQUIRE(event);
+    return backend_create_event(event, true);
+}
+
+shoal_status shoal_destroy_event(void *event)
+{
+    return event ? backend_destroy_event(event) : shoal_status_success;
+}
+
+shoal_status shoal_record_event(void *event, void *stream)
+{
+    REQUIRE(event);
+    return backend_record(event, stream);
+}
+
+shoal_status shoal_synchronize_event(void *event)
+{
+    REQUIRE(event);
+    return backend_wait(event);
+}
+
+shoal_status shoal_stream_wait_event(void *stream, void *event)
+{
+    REQUIRE(event);
+    return backend_stream_wait(stream, event);
+}
+
+shoal_status shoal_get_elapsed_us(void *begin, void *end, double *microseconds)
+{
+    REQUIRE(begin);
+    REQUIRE(end);
+    REQUIRE(microseconds);
+    return backend_elapsed_us(begin, end, microseconds);
 }

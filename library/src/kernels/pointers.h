@@ -1,10 +1,18 @@
-/* The argument of fill_pointers. */
+/* The arguments of fill_pointers and copy_batch. */
 #pragma once
 
 #include <stdint.h>
 
 struct pointer_series {
     uintptr_t *array;
-    uintptr_t first, step; /* a step backwards wraps around */
+    const uintptr_t *origins; /* or null */
+    uintptr_t first, step;    /* a step backwards wraps around */
     int64_t count;
+};
+
+/* The matrices are seen as 32-bit words. */
+struct batch_copy {
+    const uint32_t *const *from;
+    uint32_t *const *to;
+    int64_t rows, columns, from_ld, to_ld, count;
 };
