@@ -1,7 +1,10 @@
 # The installed tree, and the packages made from it. Each program and library has its own install() rule.
 include(CMakePackageConfigHelpers)
 
-install(DIRECTORY library/include/ TYPE INCLUDE)
+if(SHOAL_BACKEND STREQUAL "hip")
+  set(without_hip_shim PATTERN hip EXCLUDE)
+endif()
+install(DIRECTORY library/include/ TYPE INCLUDE ${without_hip_shim})
 install(FILES README.md TYPE DOC OPTIONAL)
 install(DIRECTORY docs TYPE DOC)
 

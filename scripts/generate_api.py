@@ -186,7 +186,6 @@ def invocation(function: Function) -> str:
 
 def invoke() -> str:
     return f"""{NOTICE}#include "api/call.h"
-#include "api/error.h"
 
 #define FORM(routine, type, layout, wide) \\
     ((((routine) * TYPE_COUNT + (type)) * LAYOUT_COUNT + (layout)) * 2 + (wide))
@@ -195,7 +194,7 @@ shoal_status invoke(shoal_handle handle, const struct call *call)
 {{
     switch (FORM(call->routine, call->type, call->layout, call->wide)) {{
 {"".join(map(invocation, FUNCTIONS))}    default:
-        return fail(shoal_status_not_implemented, "the routine has no such type, layout or integer width");
+        return shoal_status_not_implemented;
     }}
 }}
 """

@@ -1,0 +1,56 @@
+set(generated ${PROJECT_BINARY_DIR}/generated)
+set(source ${PROJECT_SOURCE_DIR}/library/src)
+set(headers ${PROJECT_SOURCE_DIR}/library/include/shoal/compat)
+run_generator(unused generate_compat.py --sources ${generated})
+
+function(add_objects name)
+  add_library(${name} OBJECT ${ARGN})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/library/include ${source} . ${headers}/rocblas
+                                             ${headers}/magma ${headers}/cublas)
+endfunction()
+
+# The library's call records, which have no state. With them these libraries list no routine's arguments
+# again, and invoke() takes a record to libshoal's public entry point.
+add_objects(shoal_records ${source}/api/call.c ${source}/api/description.c ${generated}/descriptions.c
+            ${generated}/invoke.c)
+add_objects(shoal_reference_rules blas.c)
+add_objects(shoal_fortran_objects fortran.c xerbla.c ${generated}/fortran_entries.c)
+add_objects(shoal_compat_objects cublas.c magma_blas.c magma_runtime.c rocblas.c ${generated}/cublas_entries.c
+            ${generated}/magma_entries.c)
+
+function(add_shared_library name objects)
+  add_library(shoal_${name} SHARED)
+  add_library(shoal::${name} ALIAS shoal_${name})
+  target_link_libraries(shoal_${name} PUBLIC shoal PRIVATE $<BUILD_INTERFACE:Threads::Threads>)
+  foreach(part ${objects} shoal_reference_rules shoal_records)
+    target_sources(shoal_${name} PRIVATE $<TARGET_OBJECTS:${part}>)
+  endforeach()
+  target_link_options(shoal_${name} PRIVATE LINKER:-z,nodelete)
+  set_target_properties(shoal_${name} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+                                                 EXPORT_NAME ${name})
+  install(TARGETS shoal_${name} EXPORT shoal)
+endfunction()
+
+add_shared_library(compat shoal_compat_objects)
+add_shared_library(blas shoal_fortran_objects)
+
+foreach(name rocblas magma cublas)
+  add_library(shoal_${name} INTERFACE)
+  add_library(shoal::${name} ALIAS shoal_${name})
+  target_include_directories(shoal_${name} INTERFACE $<BUILD_INTERFACE:${headers}/${name}>
+                             $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/shoal/compat/${name}>)
+  target_link_libraries(shoal_${name} INTERFACE shoal_compat)
+  # Not a system folder, or the compiler might find the real library's header first.
+  set_target_properties(shoal_${name} PROPERTIES EXPORT_NAME ${name} EXPORT_NO_SYSTEM ON)
+  install(TARGETS shoal_${name} EXPORT shoal)
+endforeach()
+target_link_libraries(shoal_magma INTERFACE m)
+
+# A rocBLAS program also calls HIP: the real one where there is one, and otherwise ours.
+if(SHOAL_BACKEND STREQUAL "hip")
+  target_compile_definitions(shoal_rocblas INTERFACE __HIP_PLATFORM_AMD__ $<BUILD_INTERFACE:SHOAL_SYSTEM_HIP>)
+  target_include_directories(shoal_rocblas SYSTEM INTERFACE ${SHOAL_HIP_INCLUDE_DIR})
+  target_link_libraries(shoal_rocblas INTERFACE ${SHOAL_HIP_LIBRARY})
+else()
+  target_sources(shoal_compat_objects PRIVATE hip.c)
+endif()

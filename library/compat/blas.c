@@ -1,0 +1,76 @@
+#include "blas.h"
+
+#include <stdio.h>
+
+struct call blas_signature(const struct call *call)
+{
+    struct call listed = *call;
+    if (call->routine == TRMM) listed.routine = TRSM;
+    return listed;
+}
+
+static struct extent extent_of(const struct call *call, const struct argument *argument)
+{
+    return (struct extent){get_integer(call, argument), get_pointer(call, argument)};
+}
+
+/* Branch-free loops, because a variable-size call has an entry for each of very many problems. */
+static bool is_any_below(struct extent values, struct extent bounds, int64_t least, int64_t count)
+{
+    if (!values.each) return values.value < bounds.value || values.value < least;
+    const int32_t *each_bound = bounds.each ? bounds.each : values.each;
+    int found = 0;
+    for (int64_t i = 0; i < count; i++)
+        found |= (values.each[i] < each_bound[i]) | (values.each[i] < (int32_t)least);
+    return found;
+}
+
+static bool is_any_zero(struct extent values, int64_t count)
+{
+    if (!values.each) return values.value == 0;
+    int found = 0;
+    for (int64_t i = 0; i < count; i++)
+        found |= values.each[i] == 0;
+    return found;
+}
+
+static bool is_bad(const struct call *call, const struct argument *argument, int least_ld)
+{
+    const int64_t count = call->batch_count;
+    if (is_option(argument)) {
+        const int64_t value = get_integer(call, argument);
+        return option_letter(argument->kind, value) == '?' || value == shoal_fill_full ||
+               value == shoal_side_both;
+    }
+    if (argument->kind == ARG_BATCH_COUNT) return count < 0;
+    if (!is_extent(argument) || (call->layout == VBATCHED && count <= 0)) return false;
+
+    const struct extent values = extent_of(call, argument);
+    if (argument->kind == ARG_INCREMENT) return is_any_zero(values, count);
+    if (argument->kind == ARG_SIZE) return is_any_below(values, (struct extent){0}, 0, count);
+    return is_any_below(values, operand_shape(call, argument->operand).rows, least_ld, count);
+}
+
+int blas_first_bad_parameter(const struct call *call, int least_ld)
+{
+    const struct call listed = blas_signature(call);
+    FOR_EACH_ARGUMENT (argument, &listed)
+        if (is_bad(&listed, argument, least_ld)) return (int)(argument - describe(&listed)->arguments) + 1;
+    return 0;
+}
+
+shoal_status blas_run(shoal_handle handle, const struct call *call)
+{
+    struct call whole = *call;
+    if (call->routine == TRMM) whole.operands[2] = call->operands[1];
+    return invoke(handle, &whole);
+}
+
+struct blas_name blas_name(const struct call *call)
+{
+    struct blas_name name;
+    snprintf(name.text, sizeof name.text, "%c%-5s", type_letter(call->type), describe(call)->name);
+    for (char *letter = name.text; *letter; letter++)
+        if (*letter != ' ') *letter += 'A' - 'a';
+    return name;
+}

@@ -1,0 +1,140 @@
+/* The Fortran BLAS on host arrays: copy in, compute on the device, copy back. */
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/error.h"
+#include "blas.h"
+#include "entries.h"
+#include "xerbla.h"
+
+enum { ALIGNMENT = 256 };
+
+/* Each thread has its own, so that callers need not take turns. */
+struct stage {
+    shoal_handle handle;
+    void *stream, *memory;
+    size_t bytes;
+};
+
+static _Thread_local struct stage stage;
+static pthread_key_t thread_exit;
+
+static void close_stage(void *unused)
+{
+    (void)unused;
+    if (stage.handle) shoal_destroy_handle(stage.handle);
+    shoal_destroy_stream(stage.stream);
+    shoal_free(stage.memory);
+    stage = (struct stage){0};
+}
+
+static void watch_thread_exits(void)
+{
+    pthread_key_create(&thread_exit, close_stage);
+}
+
+static shoal_status open_stage(size_t bytes)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (!stage.handle) {
+        pthread_once(&once, watch_thread_exits);
+        pthread_setspecific(thread_exit, &stage);
+        TRY(shoal_create_handle(&stage.handle));
+        TRY(shoal_create_nonblocking_stream(&stage.stream));
+        TRY(shoal_set_stream(stage.handle, stage.stream));
+    }
+    if (bytes <= stage.bytes) return shoal_status_success;
+    shoal_free(stage.memory);
+    stage.bytes = 0;
+    TRY(shoal_malloc(&stage.memory, bytes));
+    stage.bytes = bytes;
+    return shoal_status_success;
+}
+
+static bool is_equal(const struct call *call, const void *scalar, double value)
+{
+    if (!scalar) return false;
+    const struct scalar read = read_scalar(call->type, scalar);
+    return read.re == value && read.im == 0;
+}
+
+static bool changes_nothing(const struct call *call)
+{
+    const bool no_product = is_equal(call, call->alpha, 0) || (call->routine == GEMM && call->k.value == 0);
+    return is_empty(call) || (no_product && (is_rank_one_update(call) || is_equal(call, call->beta, 1)));
+}
+
+/* An array that the reference BLAS would not read may be a dummy, and is not copied. */
+static bool is_read(const struct call *call, struct shape shape)
+{
+    return !is_equal(call, shape.written && call->beta ? call->beta : call->alpha, 0);
+}
+
+static shoal_status copy(const struct call *call, int operand, const struct call *from, const struct call *to)
+{
+    const struct shape shape = operand_shape(call, operand);
+    const struct operand *source = &from->operands[operand], *target = &to->operands[operand];
+    return shoal_set_matrix_async_64(shape.rows.value, shape.columns.value, (int64_t)type_size(call->type),
+                                     source->data, llabs(source->ld.value), target->data,
+                                     llabs(target->ld.value), stage.stream);
+}
+
+/* Gives each operand a place on the device, with no padding. A vector keeps its direction. */
+static shoal_status place(const struct call *listed, struct call *staged)
+{
+    size_t offsets[MAX_OPERANDS] = {0}, bytes = 0;
+    for (int i = 0; i < operand_count(listed); i++) {
+        const struct shape shape = operand_shape(listed, i);
+        const int64_t ld = shape.rows.value ? shape.rows.value : 1;
+        staged->operands[i].ld.value = listed->operands[i].ld.value < 0 ? -ld : ld;
+        offsets[i] = bytes;
+        size_t own;
+        if (!shape.written && !is_read(listed, shape)) continue;
+        if (__builtin_mul_overflow(ld * shape.columns.value, type_size(listed->type), &own) ||
+            __builtin_add_overflow(bytes, own + (ALIGNMENT - own % ALIGNMENT), &bytes))
+            return open_stage(SIZE_MAX); /* which says that it is too much */
+    }
+    TRY(open_stage(bytes));
+    for (int i = 0; i < operand_count(listed); i++)
+        staged->operands[i].data = (char *)stage.memory + offsets[i];
+    return shoal_status_success;
+}
+
+static shoal_status compute(const struct call *call)
+{
+    const struct call listed = blas_signature(call);
+    struct call staged = *call;
+    TRY(place(&listed, &staged));
+    for (int i = 0; i < operand_count(&listed); i++)
+        if (is_read(call, operand_shape(&listed, i))) TRY(copy(&listed, i, call, &staged));
+    TRY(blas_run(stage.handle, &staged));
+    TRY(copy(&listed, describe(&listed)->output, &staged, call));
+    return shoal_synchronize(stage.handle);
+}
+
+/* The interface has no status, and stale numbers would pass for an answer. Bytes of all ones are a NaN. */
+static void spoil_output(const struct call *call)
+{
+    const struct call listed = blas_signature(call);
+    const struct shape shape = operand_shape(&listed, describe(&listed)->output);
+    const struct operand *output = &call->operands[describe(&listed)->output];
+    const size_t size = type_size(call->type);
+    for (int64_t column = 0; column < shape.columns.value; column++)
+        memset((char *)output->data + column * llabs(output->ld.value) * size, 0xff, shape.rows.value * size);
+}
+
+void fortran_call(const struct call *call)
+{
+    const int parameter = blas_first_bad_parameter(call, 1);
+    if (parameter) {
+        const struct blas_name name = blas_name(call);
+        xerbla_(name.text, &parameter, strlen(name.text));
+    } else if (!changes_nothing(call) && compute(call) != shoal_status_success) {
+        fprintf(stderr, "shoalBLAS: %c%s_ failed, and its result is NaN: %s\n", type_letter(call->type),
+                describe(call)->name, shoal_last_error());
+        close_stage(NULL);
+        spoil_output(call);
+    }
+}

@@ -1,0 +1,12 @@
+/* HIP's host functions, and the standard headers that its own brings along. There is no kernel language. */
+#ifdef SHOAL_SYSTEM_HIP
+#include_next <hip/hip_runtime.h>
+#else
+#include <assert.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "hip_runtime_api.h"
+#endif
