@@ -1,0 +1,124 @@
+"""Reads where an array lies, and what it holds, from its DLPack capsule."""
+
+from __future__ import annotations
+
+import array
+import ctypes
+from typing import NamedTuple
+
+from ._errors import DeviceError, LayoutError
+from ._frameworks import Array, Framework, framework_of
+from ._library import backend
+
+
+class Element(NamedTuple):
+    name: str
+    letter: str
+    size: int
+    real: type[ctypes.c_float] | type[ctypes.c_double]
+    is_complex: bool
+
+
+# By DLPack's type code and bit count.
+_ELEMENTS = {
+    (2, 32): Element("float32", "s", 4, ctypes.c_float, False),
+    (2, 64): Element("float64", "d", 8, ctypes.c_double, False),
+    (5, 64): Element("complex64", "c", 8, ctypes.c_float, True),
+    (5, 128): Element("complex128", "z", 16, ctypes.c_double, True),
+}
+# By DLPack's device type. Pinned memory counts as the host's, and managed memory as the device's.
+_BACKENDS = {1: "cpu", 2: "cuda", 3: "cpu", 10: "hip", 11: "cpu", 13: "cuda"}
+
+
+class _DLTensor(ctypes.Structure):
+    _fields_ = (
+        ("data", ctypes.c_size_t),
+        ("device_type", ctypes.c_int32),
+        ("device_id", ctypes.c_int32),
+        ("ndim", ctypes.c_int32),
+        ("code", ctypes.c_uint8),
+        ("bits", ctypes.c_uint8),
+        ("lanes", ctypes.c_uint16),
+        ("shape", ctypes.POINTER(ctypes.c_int64)),
+        ("strides", ctypes.POINTER(ctypes.c_int64)),
+        ("byte_offset", ctypes.c_uint64),
+    )
+
+
+_capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
+    ("PyCapsule_GetPointer", ctypes.pythonapi)
+)
+
+
+class View(NamedTuple):
+    """An array as the library sees it. Strides count elements."""
+
+    source: Array
+    framework: Framework
+    device: int
+    element: Element
+    address: int
+    shape: list[int]
+    strides: list[int]
+
+
+def _strides(tensor: _DLTensor, shape: list[int], size: int) -> list[int]:
+    if not tensor.strides:  # DLPack's word for a compact row-major array
+        strides = [1] * len(shape)
+        for axis in range(len(shape) - 1, 0, -1):
+            strides[axis - 1] = strides[axis] * shape[axis]
+        return strides
+    # CuPy divides a byte stride as if it were unsigned, so a negative one arrives short of `wrap`.
+    wrap = 2**64 // size
+    return [stride - wrap if stride > wrap // 2 else stride for stride in tensor.strides[: len(shape)]]
+
+
+def _bad_type(name: str, source: Array) -> TypeError:
+    return TypeError(f"{name} has dtype {source.dtype}, not float32, float64, complex64 or complex128")
+
+
+def view(name: str, source: Array) -> View:
+    framework = framework_of(source.__class__)
+    if framework is None:
+        raise TypeError(f"{name} is a {type(source).__name__}, not a NumPy, PyTorch or CuPy array")
+    try:
+        capsule = framework.export(name, source)
+    except (BufferError, RuntimeError) as error:
+        if str(source.dtype).removeprefix("torch.") not in (known.name for known in _ELEMENTS.values()):
+            raise _bad_type(name, source) from None
+        raise LayoutError(f"{name} cannot be exported through DLPack: {error}") from None
+    # The capsule is never marked as used, so it releases the export when this function returns.
+    tensor = _DLTensor.from_address(_capsule_pointer(capsule, b"dltensor"))
+    element = _ELEMENTS.get((tensor.code, tensor.bits))
+    if element is None:
+        raise _bad_type(name, source)
+    place = _BACKENDS.get(tensor.device_type, "an unknown device")
+    if place != backend():
+        raise DeviceError(f"{name} is on {place}, but the loaded library was built for {backend()}")
+    address = tensor.data + tensor.byte_offset
+    if address % ctypes.sizeof(element.real):
+        raise LayoutError(f"{name} is not aligned for {element.name}")
+    shape = tensor.shape[: tensor.ndim] if tensor.ndim else []
+    strides = _strides(tensor, shape, element.size)
+    return View(source, framework, tensor.device_id, element, address, shape, strides)
+
+
+def check_alike(name: str, one: View, other_name: str, other: View) -> None:
+    """One call has one stream, one device and one type."""
+    if one.framework.name != other.framework.name:
+        raise TypeError(f"{name} is from {one.framework.name}, but {other_name} from {other.framework.name}")
+    if one.device != other.device:
+        raise DeviceError(f"{name} is on device {one.device}, but {other_name} on device {other.device}")
+    if one.element is not other.element:
+        raise TypeError(f"{name} has dtype {one.element.name}, but {other_name} has {other.element.name}")
+
+
+def upload(beside: View, table: array.array[int]) -> tuple[Array, int]:
+    """A copy of the table on that view's device, and its address.
+
+    The framework allocates it, so it may be dropped as soon as its last use is queued.
+    """
+    copy = beside.framework.upload(beside.source, table)
+    capsule = beside.framework.export("table", copy)
+    tensor = _DLTensor.from_address(_capsule_pointer(capsule, b"dltensor"))
+    return copy, tensor.data + tensor.byte_offset

@@ -1,0 +1,90 @@
+"""A mistake raises an exception that names it."""
+
+import numpy
+import pytest
+from shoalblas import DeviceError, LayoutError, ShapeError, backend, gemv, ger, trmm, trsm, trtri
+
+
+@pytest.fixture
+def ones(arrays):
+    return lambda *shape, dtype="float64", order="C": arrays.put(numpy.ones(shape, dtype), order)
+
+
+def solve(a, b, **options):
+    return trsm(a, b, upper=True, **options)
+
+
+MISTAKES = [
+    (ShapeError, r"a must be square: a has shape \(2, 3\)", lambda m: solve(m(2, 3), m(2, 1))),
+    (ShapeError, "a does not fit on the right", lambda m: solve(m(2, 2), m(2, 3), side="right")),
+    (ShapeError, r"a has shape \(2,\), but must be a matrix", lambda m: trtri(m(2), upper=True)),
+    (
+        ShapeError,
+        r"b has .* does not broadcast with the batch \(3,\)",
+        lambda m: solve(m(3, 2, 2), m(4, 2, 2)),
+    ),
+    (ShapeError, "out must have the sizes of b", lambda m: solve(m(2, 2), m(2, 1), out=m(2, 2))),
+    (ShapeError, r"out has .* the batch is \(3,\)", lambda m: solve(m(3, 2, 2), m(2, 1), out=m(2, 1))),
+    (ShapeError, "x does not fit", lambda m: gemv(m(2, 3), m(2))),
+    (ShapeError, "out needs a column", lambda m: ger(m(2), m(3), out=m(2, 2))),
+    (ShapeError, r"b\[1\] has shape \(3, 1\)", lambda m: solve([m(1, 1), m(2, 2)], [m(1, 1), m(3, 1)])),
+    (ShapeError, "b has 1 arrays, but a has 2", lambda m: solve([m(1, 1), m(2, 2)], [m(1, 1)])),
+    (ShapeError, "either vectors or matrices", lambda m: solve([m(1, 1)] * 2, [m(1, 1), m(1)])),
+    (ShapeError, r"x\[0\] .* must be a vector", lambda m: gemv([m(2, 2)], [m(2, 1)])),
+    (TypeError, "b has dtype float32, but a has float64", lambda m: solve(m(1, 1), m(1, dtype="float32"))),
+    (TypeError, "a has dtype .*float16", lambda m: solve(m(1, 1, dtype="float16"), m(1))),
+    (TypeError, r"b\[0\] is a float", lambda m: solve(m(1, 1), [1.0])),
+    (TypeError, "both arrays or both lists", lambda m: solve(m(1, 1), [m(1)])),
+    (TypeError, "alpha is 1j", lambda m: solve(m(1, 1), m(1), alpha=1j)),
+    (ValueError, "side is 'L'", lambda m: solve(m(1, 1), m(1), side="L")),
+    (ValueError, "trans is True", lambda m: solve(m(1, 1), m(1), trans=True)),
+    (ValueError, "beta scales out", lambda m: gemv(m(1, 1), m(1), beta=1)),
+    (LayoutError, r"a has .* strides \(8, 2\)", lambda m: solve(m(4, 4)[::2, ::2], m(2))),
+    (LayoutError, "b and out must be all", lambda m: solve(m(2, 2), m(2, 3), out=m(2, 3, order="F"))),
+    (LayoutError, r"a\[0\] .* a\[1\]", lambda m: solve([m(2, 2), m(2, 2, order="F")], [m(2), m(2)])),
+    (LayoutError, "out overlaps a", lambda m: solve(a := m(2, 2), m(2, 2), out=a)),
+    (LayoutError, "out overlaps b", lambda m: solve(m(2, 2), b := m(2, 2), out=b.T)),
+    (LayoutError, "out overlaps x", lambda m: gemv([m(2, 2)], x := [m(2)], out=x)),
+    (LayoutError, r"out\[1\] overlaps", lambda m: solve([m(2, 2)] * 2, [m(2), m(2)], out=[m(2)] * 2)),
+]
+
+
+@pytest.mark.parametrize(("error", "message", "mistake"), MISTAKES, ids=[row[1] for row in MISTAKES])
+def test_it_is_named(ones, error, message, mistake):
+    with pytest.raises(error, match=message):
+        mistake(ones)
+
+
+def test_a_broadcast_view_is_read_but_not_written(arrays, ones):
+    repeated = arrays.module.broadcast_to(ones(2, 2), (3, 2, 2))
+    assert arrays.get(trmm(repeated, repeated, upper=True)).tolist() == [[[2, 2], [1, 1]]] * 3
+    with pytest.raises(ValueError, match=r"read-only|problems overlap"):
+        solve(ones(2, 2), ones(3, 2, 2), out=repeated)
+
+
+def test_host_arrays_that_the_library_cannot_use():
+    if backend() != "cpu":
+        with pytest.raises(DeviceError, match=f"a is on cpu, but .* built for {backend()}"):
+            solve(numpy.eye(2), numpy.eye(2))
+        return
+    with pytest.raises(TypeError, match="a has dtype object"):
+        solve(numpy.eye(2, dtype=object), numpy.eye(2))
+    with pytest.raises(TypeError, match=r"a has dtype [<>]f8"):
+        solve(numpy.eye(2, dtype=numpy.dtype(float).newbyteorder()), numpy.eye(2))
+    with pytest.raises(LayoutError, match="b is not aligned"):
+        solve(numpy.eye(2), numpy.zeros(17, "uint8")[1:].view(float))
+
+
+def test_what_a_tensor_hides_from_dlpack(arrays, ones):
+    if arrays.name != "torch":
+        pytest.skip("PyTorch only")
+    z = ones(2, 2, dtype="complex128")
+    with pytest.raises(LayoutError, match="a has its conj bit set"):
+        solve(z.conj(), z)
+    with pytest.raises(LayoutError, match="b has its neg bit set"):
+        solve(ones(2, 2), z.conj().imag[0])
+    weight = ones(1, 1).requires_grad_()
+    with pytest.raises(ValueError, match="a requires grad"):
+        solve(weight, ones(1))
+    with arrays.module.no_grad():
+        assert solve(weight, ones(1)).item() == 1
