@@ -127,3 +127,16 @@ add_suite(threads)
 if(SHOAL_BACKEND STREQUAL "cpu")
     add_suite(faults LIBRARIES -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc)
 endif()
+
+# The other libraries' interfaces
+set(compat_objects $<TARGET_OBJECTS:shoal_compat_objects> $<TARGET_OBJECTS:shoal_fortran_objects>
+                   $<TARGET_OBJECTS:shoal_reference_rules>)
+add_suite(rocblas SOURCES compat_support.c ${compat_objects})
+add_suite(magma)
+add_suite(cublas)
+add_suite(fortran)
+if(NOT SHOAL_BACKEND STREQUAL "hip")
+    add_suite(hip)
+endif()
+add_test(NAME compat_headers COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/scripts/generate_compat.py --check)
+add_subdirectory(outside)

@@ -56,31 +56,34 @@ int occurrences(const char *text, const char *part)
     return count;
 }
 
-static int true_stderr = -1;
+static int caught = -1, original;
 
-static void restore_stderr(void *unused)
+static void restore_output(void *unused)
 {
     (void)unused;
-    if (true_stderr < 0) return;
-    dup2(true_stderr, STDERR_FILENO);
-    close(true_stderr);
-    true_stderr = -1;
+    if (caught < 0) return;
+    fflush(NULL);
+    dup2(original, caught);
+    close(original);
+    caught = -1;
 }
 
-void catch_stderr(void)
+void catch_output(int descriptor)
 {
-    const int file = open(temporary_path("stderr"), O_WRONLY | O_CREAT | O_TRUNC | O_APPEND, 0600);
+    const int file = open(temporary_path("output"), O_WRONLY | O_CREAT | O_TRUNC | O_APPEND, 0600);
     assert_true(file >= 0);
-    true_stderr = dup(STDERR_FILENO);
-    dup2(file, STDERR_FILENO);
+    fflush(NULL);
+    caught = descriptor;
+    original = dup(caught);
+    dup2(file, caught);
     close(file);
-    defer(restore_stderr, NULL);
+    defer(restore_output, NULL);
 }
 
-const char *caught_stderr(void)
+const char *caught_output(void)
 {
-    restore_stderr(NULL);
-    return read_text(temporary_path("stderr"));
+    restore_output(NULL);
+    return read_text(temporary_path("output"));
 }
 
 int start_child(void (*body)(void))

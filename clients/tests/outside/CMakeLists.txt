@@ -1,0 +1,34 @@
+# Tests that need other people's programs, and exist where those are found. A sanitized library cannot be
+# loaded into them.
+if(SHOAL_SANITIZE)
+  return()
+endif()
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+set(system_libraries /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE})
+
+find_path(SHOAL_NETLIB_TESTERS xblat3d PATHS ${system_libraries}/blas)
+if(SHOAL_NETLIB_TESTERS)
+  foreach(level 2 3)
+    foreach(type s d c z)
+      add_test(NAME netlib.${type}blat${level}
+               COMMAND ${here}/netlib.sh $<TARGET_FILE:shoal_blas> ${SHOAL_NETLIB_TESTERS} ${type} ${level})
+    endforeach()
+  endforeach()
+endif()
+
+find_path(SHOAL_SCALAPACK_TESTERS xdlu PATHS ${system_libraries}/scalapack/openmpi-tests)
+if(SHOAL_SCALAPACK_TESTERS)
+  add_test(NAME scalapack.lu COMMAND ${here}/scalapack.sh $<TARGET_FILE:shoal_blas> ${SHOAL_SCALAPACK_TESTERS})
+endif()
+
+# Debian's packages serve its own Python, which need not be the first on the path.
+foreach(python ${Python3_EXECUTABLE} /usr/bin/python3)
+  execute_process(COMMAND ${python} -c "import numpy, pytest" RESULT_VARIABLE missing OUTPUT_QUIET ERROR_QUIET)
+  if(NOT missing)
+    add_test(NAME python COMMAND ${python} -B -m pytest -q -p no:cacheprovider
+             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/python)
+    set_tests_properties(python PROPERTIES ENVIRONMENT
+                                           "SHOAL_LIBRARY=$<TARGET_FILE:shoal>;OMP_WAIT_POLICY=passive")
+    break()
+  endif()
+endforeach()
