@@ -96,8 +96,8 @@ def view(name: str, source: Array) -> View:
     if place != backend():
         raise DeviceError(f"{name} is on {place}, but the loaded library was built for {backend()}")
     address = tensor.data + tensor.byte_offset
-    if address % ctypes.sizeof(element.real):
-        raise LayoutError(f"{name} is not aligned for {element.name}")
+    if address % element.size:
+        raise LayoutError(f"{name} is not aligned to {element.size} bytes, as {element.name} must be")
     shape = tensor.shape[: tensor.ndim] if tensor.ndim else []
     strides = _strides(tensor, shape, element.size)
     return View(source, framework, tensor.device_id, element, address, shape, strides)
