@@ -105,7 +105,7 @@ foreach(python ${Python3_EXECUTABLE} /usr/bin/python3)
 endforeach()
 
 # They need clang and libFuzzer, so only `ctest -C fuzz` runs them.
-foreach(reader log sizes)
+foreach(reader log sizes table)
     add_test(NAME fuzz.${reader} CONFIGURATIONS fuzz
              COMMAND ${bench}/fuzz/run.sh ${PROJECT_BINARY_DIR} ${reader} -seed=1 -runs=100000)
 endforeach()

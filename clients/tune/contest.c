@@ -13,6 +13,7 @@ struct contest {
     struct operands operands;
     struct fingerprint fingerprint;
     double best_us;
+    struct call_summary leader; /* of the candidate with that time */
 };
 
 void gather_field(const struct tuner *tuner, enum operation operation, enum type type, struct field *field)
@@ -71,11 +72,15 @@ static void report_wrong(struct contest *contest, struct candidate candidate)
     contest->tuner->wrong_results++;
 }
 
-/* Every run finds the caches cold. One that is hopelessly behind is not run again. */
-static shoal_status time_candidate(struct contest *contest, struct candidate candidate, double *us)
+static struct call_summary summary_of(const struct contest *contest)
 {
-    enum { FIRST_RUN_ALLOWANCE_US = 30, REPEATS = 3 };
-    TRY(force_kernel(contest->tuner->rig.handle, candidate.kernel, candidate.option));
+    return summarize_call(contest->tuner->rig.handle, &contest->operands.call);
+}
+
+/* Every run finds the caches cold. Only a kernel that may be the fastest runs more than once. */
+static shoal_status time_forced(struct contest *contest, struct candidate candidate, double *us)
+{
+    enum { REPEATS = 3, JITTER_US = 2 };
     TRY(time_work(&contest->operands, LIBRARY_CALL, &(struct timing){0, 1, true}, us));
 
     bool right;
@@ -85,19 +90,44 @@ static shoal_status time_candidate(struct contest *contest, struct candidate can
         *us = INFINITY;
         return shoal_status_success;
     }
-    if (*us < 2 * contest->best_us + FIRST_RUN_ALLOWANCE_US)
+    if (*us < 1.2 * contest->best_us + JITTER_US)
         TRY(time_work(&contest->operands, LIBRARY_CALL, &(struct timing){0, REPEATS, true}, us));
-    contest->best_us = fmin(contest->best_us, *us);
+    if (*us < contest->best_us) {
+        contest->best_us = *us;
+        contest->leader = summary_of(contest);
+    }
     return shoal_status_success;
+}
+
+/* A few hopeless runs would take longer than all the rest of the grid: those that leave the device almost
+ * idle where the leader does not, and those that flood it with far smaller pieces. */
+static bool is_hopeless(const struct contest *contest)
+{
+    enum { BRIEF_US = 15, FAR = 32, LANES_PER_PROCESSOR = 64, PIECES_PER_PROCESSOR = 256 };
+    if (contest->best_us < BRIEF_US || isinf(contest->best_us)) return false;
+    const struct call_summary own = summary_of(contest), *leader = &contest->leader;
+    const int64_t processors = contest->tuner->rig.device.processors,
+                  lanes = own.pieces * own.lanes_per_piece;
+    return (lanes < LANES_PER_PROCESSOR * processors &&
+            FAR * lanes < leader->pieces * leader->lanes_per_piece) ||
+           (own.pieces > PIECES_PER_PROCESSOR * processors && own.pieces > FAR * leader->pieces);
 }
 
 static shoal_status time_field(struct contest *contest, const struct field *field, uint64_t entered,
                                struct times *times)
 {
-    TRY(time_candidate(contest, (struct candidate){NULL, NO_OPTION}, &times->tables));
+    shoal_handle handle = contest->tuner->rig.handle;
+    TRY(time_forced(contest, (struct candidate){NULL, NO_OPTION}, &times->tables));
     for (int i = 0; i < field->count; i++) {
+        const struct candidate candidate = field->candidates[i];
         times->us[i] = INFINITY;
-        if (entered >> i & 1) TRY(time_candidate(contest, field->candidates[i], &times->us[i]));
+        if (!(entered >> i & 1)) continue;
+        TRY(force_kernel(handle, candidate.kernel, candidate.option));
+        /* An option that needs no scratch has had no effect, so the launch is the last candidate's. */
+        if (candidate.option != NO_OPTION && scratch_needed(handle, &contest->operands.call) == 0)
+            times->us[i] = times->us[i - 1];
+        else if (contest->tuner->exhaustive || !is_hopeless(contest))
+            TRY(time_forced(contest, candidate, &times->us[i]));
     }
     return shoal_status_success;
 }

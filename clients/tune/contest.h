@@ -31,6 +31,7 @@ struct tuner {
     double shape_bytes;   /* of operands that keep the device busy for long enough to time it */
     const char *variants; /* a shell pattern */
     FILE *listing;        /* takes every time as a comment, if set */
+    bool exhaustive;      /* even a candidate that has no hope runs */
     int wrong_results;
 };
 

@@ -7,7 +7,7 @@ struct axes {
     int64_t first[12], second[10];
 };
 
-static const struct axes triangular_axes = {{4, 8, 16, 32, 64, 128, 256, 512, 2048, 6144},
+static const struct axes triangular_axes = {{4, 8, 16, 32, 64, 128, 256, 512, 1024, 4096},
                                             {1, 4, 16, 64, 512, 32768}};
 static const struct axes level_2_axes = {{4, 8, 16, 32, 128, 1024, 65536}, {4, 16, 64, 512, 4096, 262144}};
 static const struct axes trtri_axes = {{4, 8, 16, 32, 64}, {1}};
@@ -46,7 +46,7 @@ double problem_bytes(enum operation operation, enum type type, struct grid_point
 static int add_shape(enum operation operation, enum type type, double bytes, struct grid_point shape,
                      struct grid_point *points)
 {
-    enum { LARGEST_PROBLEM = 4, SMALLEST_LONE_PROBLEM = 4096 }; /* times and parts of `bytes` */
+    enum { LARGEST_PROBLEM = 5, SMALLEST_LONE_PROBLEM = 4096 }; /* times and parts of `bytes` */
     shape = constrain_point(operation, shape);
     const double each = problem_bytes(operation, type, shape);
     if (each > LARGEST_PROBLEM * bytes) return 0;

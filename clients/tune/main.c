@@ -20,7 +20,7 @@ static const char USAGE[] =
     "      --type LETTERS     only these, of sdcz\n"
     "      --variant PATTERN  only the variants that match, such as 'fma_*'\n"
     "      --timings          print every variant's time on every shape, as comments\n"
-    "      --megabytes N      operands in a full batch of the grid (3/4 for each processor)\n"
+    "      --megabytes N      operands in a full batch of the grid (1/2 for each processor)\n"
     "      --device N         the device to tune (0)\n"
     "      --variants         list the variants that the device can run, and stop\n"
     "  -h, --help\n"
@@ -140,7 +140,10 @@ static shoal_status tune(struct command *command)
 {
     TRY(write_file(command->output, "a", ""));
     if (command->tuner.shape_bytes == 0)
-        command->tuner.shape_bytes = 0.75e6 * command->tuner.rig.device.processors;
+        command->tuner.shape_bytes = 0.5e6 * command->tuner.rig.device.processors;
+    command->tuner.exhaustive = command->campaign.workload != NULL;
+    /* Growing the handle's own scratch would count against the first kernel that needed more. */
+    TRY(lend_workspace(&command->tuner.rig, (size_t)command->tuner.rig.device.processors << 20));
     char *text = NULL;
     size_t length;
     FILE *table = open_memstream(&text, &length);

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Builds a libFuzzer harness with clang, and runs it from the seeds.
 #
-#   clients/bench/fuzz/run.sh BUILD_FOLDER log|sizes [-max_total_time=600 or other libFuzzer flags]
+#   clients/bench/fuzz/run.sh BUILD_FOLDER log|sizes|table [-max_total_time=600 or other libFuzzer flags]
 #
 # The corpus and any finding are left in BUILD_FOLDER/fuzz.
 set -euo pipefail
@@ -16,6 +16,7 @@ sources=("$bench"/run/{case,placement,size_table}.c "$build/generated/descriptio
 case $name in
 log) sources+=("$bench"/read/!(size_*|cells).c) ;;
 sizes) sources+=("$bench"/read/{cells,lines,size_file}.c) ;;
+table) sources+=("$library"/src/tuning/table.c) ;;
 esac
 
 clang -std=gnu11 -D_GNU_SOURCE -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \

@@ -11,7 +11,7 @@ struct chain_scratch {
     uint64_t tickets;
 };
 
-static void schedule_pieces(struct launch *launch)
+static void schedule_pieces(struct plan *plan, struct launch *launch)
 {
     const struct kernel *kernel = launch->kernel->kernel;
     struct job *job = &launch->arguments.job;
@@ -21,6 +21,8 @@ static void schedule_pieces(struct launch *launch)
     schedule->column_tiles = ceiling_of(n, kernel->tile_n);
     schedule->items = job->count * job->slices * schedule->row_tiles * schedule->column_tiles;
     launch->blocks = (int)least_of(ceiling_of(schedule->items, kernel->groups), MAX_BLOCKS);
+    plan->summary.pieces = schedule->items;
+    plan->summary.lanes_per_piece = kernel->threads / kernel->groups;
 }
 
 static void chain_pieces(struct plan *plan, struct launch *launch)
@@ -76,7 +78,7 @@ static shoal_status add_split_launches(struct plan *plan, struct launch *launch,
     const size_t bytes = (size_t)(job->slices * outputs) * type_size(plan->call->type);
     job->out = (struct view){
         .base = scratch_at(plan, 0, bytes), .stride = elements, .slice_stride = outputs, .ld = job->m};
-    schedule_pieces(launch);
+    schedule_pieces(plan, launch);
     TRY(add_launch(plan, launch));
 
     const struct launch sum = summing_launch(plan, &whole, job);
@@ -95,7 +97,7 @@ shoal_status add_fixed_job(struct plan *plan, enum operation operation, const st
 
     struct launch launch = {
         .kernel = &plan->planner->kernels[choice->kernel], .row = choice->row, .arguments.job = *job};
-    schedule_pieces(&launch);
+    schedule_pieces(plan, &launch);
     if (choice->row->option == CHAINED) chain_pieces(plan, &launch);
     const int64_t slices = choice->row->option == SPLIT ? useful_slices(plan, &launch) : 1;
     return slices > 1 ? add_split_launches(plan, &launch, slices) : add_launch(plan, &launch);

@@ -26,7 +26,7 @@ void explain_call(shoal_handle handle, const struct call *call, FILE *out);
 struct scalar scalar_argument(shoal_handle handle, const struct call *call, const void *scalar,
                               shoal_stride stride);
 
-/* Queues a utility kernel that strides over `items`, a block to each. Its first use may wait to load it. */
+/* Queues a utility kernel that strides over `items`, a block to each. */
 shoal_status launch_utility(shoal_handle handle, const char *name, enum type type, int64_t items,
                             const void *arguments);
 
@@ -38,8 +38,9 @@ const struct tuning *tuning_of(shoal_handle handle);
 /* How the tables see a call. Of a variable-size call they know only the operation. */
 struct call_summary {
     int jobs;
-    enum operation operation; /* this and the measures are those of the last job */
+    enum operation operation; /* this and the rest are those of the last job */
     int64_t measures[MEASURE_COUNT];
+    int64_t pieces, lanes_per_piece;
 };
 struct call_summary summarize_call(shoal_handle handle, const struct call *call);
 
