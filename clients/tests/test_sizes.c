@@ -75,6 +75,16 @@ TEST(sizes, level_2_and_gemm_take_one_long_dimension)
         }
 }
 
+/* Its tiles are numbered in bands of several tile rows. */
+TEST(sizes, gemm_covers_many_rows_of_tiles)
+{
+    shoal_handle handle = new_handle();
+    for (enum layout layout = STRIDED; layout <= VBATCHED; layout++) {
+        const struct trial trial = batch_trial(GEMM, TYPE_S, layout, (struct problem_size){2400, 260, 2}, 1);
+        assert_true(run_trial(handle, &trial));
+    }
+}
+
 static bool is_smallest_chaining_solver(const struct kernel *kernel)
 {
     if (!is_solver(kernel) || !kernel->chains || kernel->type != TYPE_S || kernel->needs) return false;

@@ -8,24 +8,18 @@
 #include "trial/forcing.h"
 #include "trial/verdict.h"
 
-/* Values are listed by columns, and skip what is not referenced. */
-static void list_input(struct fixture *fixture, int64_t problem, int operand, const double *values)
+static void set_element(struct fixture *fixture, int operand, int64_t row, int64_t column, double value)
 {
-    const struct window window = open_window(fixture, fixture->image.before, problem, operand);
-    FOR_EACH_ELEMENT (&window, i, j)
-        store_number(window.type, element_at(&window, i, j), *values++);
+    const struct window window = open_window(fixture, fixture->image.before, 0, operand);
+    store_number(window.type, element_at(&window, row, column), value);
 }
 
-static void assert_output(struct fixture *fixture, int64_t problem, const double *values)
+/* Of the output's first column. */
+static number output_at(const struct fixture *fixture, int64_t problem, int64_t row)
 {
     const struct window window =
         open_window(fixture, fixture->image.after, problem, describe(&fixture->call)->output);
-    FOR_EACH_ELEMENT (&window, i, j) {
-        const number value = load_number(window.type, element_at(&window, i, j));
-        if (value != *values)
-            fail_msg("%s gave %Lg, not %g", function_name(&fixture->call).text, creall(value), *values);
-        values++;
-    }
+    return load_number(window.type, element_at(&window, row, 0));
 }
 
 static void run_and_check(shoal_handle handle, struct fixture *fixture)
@@ -51,7 +45,7 @@ TEST(values, a_beta_of_zero_overwrites_nan)
         set_input(fixture, 0, 1, 3, 0);
         set_input(fixture, 0, 2, NAN, 0);
         run_and_check(handle, fixture);
-        assert_output(fixture, 0, (double[]){6});
+        assert_true(output_at(fixture, 0, 0) == 6);
     }
 }
 
@@ -77,8 +71,7 @@ TEST(values, a_zero_pivot_gives_nan_and_success)
             set_input(fixture, 0, 0, 0, 0);
             set_input(fixture, 0, 1, 0, 0);
             assert_success(run_fixture(handle, fixture));
-            const struct window x = open_window(fixture, fixture->image.after, 0, 1);
-            assert_true(isnan(creall(load_number(call.type, x.origin))));
+            assert_true(isnan(creall(output_at(fixture, 0, 0))));
         }
     }
 }
@@ -93,9 +86,7 @@ TEST(values, the_least_subnormal_and_a_huge_complex_number_divide_to_one)
         set_input(fixture, 0, 0, pivots[call.type], 0);
         set_input(fixture, 0, 1, pivots[call.type], 0);
         run_and_check(handle, fixture);
-        const struct window x = open_window(fixture, fixture->image.after, 0, 1);
-        assert_true(modulus(load_number(call.type, x.origin) - 1) <=
-                    is_complex(call.type) * epsilon_of(call.type));
+        assert_true(modulus(output_at(fixture, 0, 0) - 1) <= is_complex(call.type) * epsilon_of(call.type));
     }
 }
 
@@ -111,8 +102,8 @@ TEST(values, a_stride_of_zero_shares_the_triangle)
         set_input(fixture, 0, 1, 2, 0);
         set_input(fixture, 1, 1, 4, 0);
         run_and_check(handle, fixture);
-        assert_output(fixture, 0, (double[]){1});
-        assert_output(fixture, 1, (double[]){2});
+        assert_true(output_at(fixture, 0, 0) == 1);
+        assert_true(output_at(fixture, 1, 0) == 2);
     }
 }
 
@@ -124,10 +115,11 @@ TEST(values, trmm_is_the_same_in_place_and_apart)
             struct trial trial = batch_trial(TRMM, call.type, call.layout, (struct problem_size){2, 1, 0}, 1);
             trial.in_place = in_place;
             struct fixture *fixture = new_fixture(&trial);
-            list_input(fixture, 0, 0, (double[]){1, 2, 3});
-            list_input(fixture, 0, 1, (double[]){1, 1});
+            set_input(fixture, 0, 0, 1, 2);
+            set_element(fixture, 0, 1, 1, 3);
+            set_input(fixture, 0, 1, 1, 1);
             run_and_check(handle, fixture);
-            assert_output(fixture, 0, (double[]){1, 5});
+            assert_true(output_at(fixture, 0, 0) == 1 && output_at(fixture, 0, 1) == 5);
 
             trial.call.m.value = trial.call.n.value = 257;
             if ((int)call.layout == (int)call.type && in_shard(in_place))

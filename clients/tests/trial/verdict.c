@@ -114,7 +114,7 @@ struct worst compare_sides(const struct equation *equation, enum type type)
     struct worst worst = {0};
     for (int64_t i = 0; i < target.rows * target.columns; i++) {
         struct sum sum = {0};
-        if (alpha) sum = (struct sum){equation->alpha * products[i].value, alpha * products[i].size};
+        if (products) sum = (struct sum){equation->alpha * products[i].value, alpha * products[i].size};
         if (beta) {
             sum.value += equation->beta * equation->addend.elements[i];
             sum.size += beta * modulus(equation->addend.elements[i]);
