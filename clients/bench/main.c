@@ -99,7 +99,10 @@ static shoal_status read_calls(struct program *program)
         read_logs(program);
     else
         TRY(add_request(&program->workload, &program->request, (struct position){0}, 1));
-    return program->workload.first ? check_csv(&program->request) : shoal_status_success;
+    if (program->workload.first) return check_csv(&program->request);
+    const char *filter = program->request.text[FLAG_FUNCTION_FILTER];
+    return filter ? fail(shoal_status_invalid_value, "no call passes --function_filter '%s'", filter)
+                  : shoal_status_success;
 }
 
 static shoal_status measure_and_report(struct program *program, struct rig *rig)

@@ -3,16 +3,6 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 
-const char *write_text(const char *name, const char *text)
-{
-    const char *path = temporary_path(name);
-    FILE *file = fopen(path, "w");
-    assert_non_null(file);
-    fputs(text, file);
-    assert_int_equal(fclose(file), 0);
-    return path;
-}
-
 static void delete_workload(void *workload)
 {
     free_workload(workload);

@@ -5,9 +5,6 @@
 #include "harness/process.h"
 #include "read/log.h"
 
-/* Returns the file's path. */
-const char *write_text(const char *name, const char *text);
-
 struct workload *new_workload(void);
 /* The first case of these flags. */
 const struct bench_case *case_of(const char *flags);

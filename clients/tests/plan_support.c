@@ -35,16 +35,6 @@ const char *text_of(const char *format, ...)
     return lasting(text);
 }
 
-const char *file_of(const char *name, const char *text)
-{
-    const char *path = temporary_path(name);
-    FILE *file = fopen(path, "w");
-    assert_non_null(file);
-    fputs(text, file);
-    assert_int_equal(fclose(file), 0);
-    return path;
-}
-
 void use_table(const char *text)
 {
     set_variable("SHOAL_TUNING_FILE", file_of("table.txt", text));

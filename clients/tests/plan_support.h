@@ -14,7 +14,6 @@ const struct kernel *portable_kernel(enum operation operation, enum kernel_kind 
 
 /* All that these return lasts until the test ends. */
 const char *text_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
-const char *file_of(const char *name, const char *text);
 struct rig *new_rig(void);
 struct operands *operands_of(struct rig *rig, const char *bench_flags);
 const char *explanation_of(const struct operands *operands);

@@ -97,6 +97,7 @@ TEST(bench, names_the_mistake_in_a_command)
         {"-f gemm -i 0", "-i is 0"},
         {"-f gemm --initialization ones", "'ones'"},
         {"-f gemm --csv no/such/folder.csv", "no/such/folder.csv"},
+        {"-f gemm --function_filter dgemm", "no call passes"},
         {"--replay", "--replay needs a value"},
     };
     for (int i = 0; i < COUNT_OF(commands); i++) {
@@ -133,10 +134,10 @@ TEST(bench, a_wrong_result_fails_the_run)
 
 TEST(bench, a_replay_ranks_calls_and_compares_logs)
 {
-    write_text("=rank0", "- { shoal_function: shoal_sger, M: 2, N: 2, call_count: 1 }\n"
-                         "- { shoal_function: shoal_sger, M: 3, N: 3, call_count: 100000000 }\n");
-    write_text("rank1", "- { shoal_function: shoal_sger, M: 3, N: 3, call_count: 300000000 }\n"
-                        "- { shoal_function: shoal_sger, M: 2000000, N: 2000000, call_count: 1 }\n");
+    file_of("=rank0", "- { shoal_function: shoal_sger, M: 2, N: 2, call_count: 1 }\n"
+                      "- { shoal_function: shoal_sger, M: 3, N: 3, call_count: 100000000 }\n");
+    file_of("rank1", "- { shoal_function: shoal_sger, M: 3, N: 3, call_count: 300000000 }\n"
+                     "- { shoal_function: shoal_sger, M: 2000000, N: 2000000, call_count: 1 }\n");
     const struct bench_run run = run_bench("--replay =rank0 -v 1 --replay rank1 --csv table.csv");
     assert_contains(run.err, "rank1:2: skipped: too large");
     assert_int_equal(occurrences(run.out, "hot_iters"), 2);
@@ -162,7 +163,7 @@ TEST(bench, a_malformed_call_fails_the_run_after_the_rest)
 
 TEST(bench, never_writes_its_table_over_an_input)
 {
-    const char *log = "shoal-bench -f trsv -n 4\n", *path = write_text("log", log);
+    const char *log = "shoal-bench -f trsv -n 4\n", *path = file_of("log", log);
     assert_int_equal(run_command("shoal-bench --replay log --csv ./log").status, 255);
     assert_string_equal(read_text(path), log);
 }

@@ -27,7 +27,7 @@ static struct reading read_file(const char *path)
 
 static struct reading read_log_text(const char *text)
 {
-    return read_file(write_text("log", text));
+    return read_file(file_of("log", text));
 }
 
 static void assert_reads_as(const char *text, const char *flags)
@@ -214,7 +214,7 @@ TEST(replay, a_file_without_calls_is_an_error)
 
 TEST(replay, finds_a_sizes_file_that_moved_with_its_log)
 {
-    write_text("it's.csv", "m,n\n3,4\n");
+    file_of("it's.csv", "m,n\n3,4\n");
     const struct reading reading =
         read_log_text("shoal-bench -f ger_vbatched --sizes '/gone/it'\\''s.csv'\n");
     assert_int_equal(problem_call(&reading.workload->first->bench_case, 0).n.value, 4);

@@ -6,7 +6,7 @@
 static shoal_status add_sizes(struct workload *workload, const char *flags, const char *text)
 {
     char command[1024];
-    snprintf(command, sizeof command, "%s --sizes '%s'", flags, write_text("sizes.csv", text));
+    snprintf(command, sizeof command, "%s --sizes '%s'", flags, file_of("sizes.csv", text));
     return add_command(workload, command);
 }
 

@@ -96,21 +96,24 @@ static void take_scalar(struct request *request, enum flag flag, char *field)
 }
 
 /* `lacks_output` is for trmm before ROCm 6.0, which had no C. */
-static void take_arguments(struct request *request, const struct call *call, char **field, bool lacks_output)
+static void take_arguments(struct request *request, const struct call *call, const struct fields *fields,
+                           bool lacks_output)
 {
     const struct description *description = describe(call);
     const char *pointers[MAX_OPERANDS] = {0};
+    int taken = 0;
     FOR_EACH_ARGUMENT (argument, call) {
         if (lacks_output && argument->operand == description->output) continue;
+        char *field = fields->field[taken++];
+        if (!field) return;
         if (argument->kind == ARG_DATA) {
-            pointers[argument->operand] = *field;
-            request->null_operands |= (unsigned)is_null(*field) << argument->operand;
+            pointers[argument->operand] = field;
+            request->null_operands |= (unsigned)is_null(field) << argument->operand;
         } else if (argument->kind == ARG_SCALAR) {
-            take_scalar(request, find_flag(argument->flag), *field);
-        } else if (call->layout != VBATCHED || strcmp(*field, "*") != 0) {
-            request->text[find_flag(argument->flag)] = *field;
+            take_scalar(request, find_flag(argument->flag), field);
+        } else if (call->layout != VBATCHED || strcmp(field, "*") != 0) {
+            request->text[find_flag(argument->flag)] = field;
         }
-        field++;
     }
     const char *output = pointers[description->output];
     if (description->reused >= 0 && output)
@@ -160,6 +163,6 @@ shoal_status read_trace_call(struct log_reader *reader, const char *start)
         return fail(shoal_status_invalid_value, "%s takes %d arguments, but the line has %d", name, expected,
                     fields.count);
     if (is_ours && !has_end) return fail(shoal_status_invalid_value, "the line ends before its atomics mode");
-    take_arguments(&request, &call, fields.field, is_old_trmm);
+    take_arguments(&request, &call, &fields, is_old_trmm);
     return add_request(reader->workload, &request, reader->position, 1);
 }

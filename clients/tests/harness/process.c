@@ -35,6 +35,16 @@ void set_variable(const char *name, const char *value)
     assert_int_equal(setenv(name, value, 1), 0);
 }
 
+const char *file_of(const char *name, const char *text)
+{
+    const char *path = temporary_path(name);
+    FILE *file = fopen(path, "w");
+    assert_non_null(file);
+    fputs(text, file);
+    assert_int_equal(fclose(file), 0);
+    return path;
+}
+
 const char *read_text(const char *path)
 {
     FILE *file = fopen(path, "r");

@@ -5,6 +5,8 @@
 
 void set_variable(const char *name, const char *value);
 
+/* Writes a file in the test's folder, and returns its path. */
+const char *file_of(const char *name, const char *text);
 /* The whole file, or "" if there is none. */
 const char *read_text(const char *path);
 int occurrences(const char *text, const char *part);
