@@ -5,8 +5,7 @@ source "$(dirname "$0")/common.sh"
 library=$1 folder=$2
 
 # Of the stock grids, two ranks can form only 1 x 1.
-sed -E -e 's/^[0-9]+(\s+number of process grids)/2\1/' -e 's/^[0-9 ]+(\s+values of P)/1 2\1/' \
-    -e 's/^[0-9 ]+(\s+values of Q)/2 1\1/' "$folder/LU.dat" >LU.dat
+sed -e '/number of process grids/c 2' -e '/values of P/c 1 2' -e '/values of Q/c 2 1' "$folder/LU.dat" >LU.dat
 
 two_ranks -x LD_PRELOAD="$library" -x SHOAL_LAYER=4 -x SHOAL_LOG_PATH=rank%r.yaml "$folder/xdlu" >report
 
