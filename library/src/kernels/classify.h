@@ -1,7 +1,9 @@
 /* What count_pieces and file_pieces share. A block takes THREADS problems at a time, one for each thread.
  *
  * To add up by class without atomics, which are slow in shared memory and would scramble the order, the
- * threads then form a grid: thread (segment, class) adds up that class's problems within that segment. */
+ * threads then form a grid: thread (segment, class) adds up that class's problems within that segment.
+ *
+ * A block seldom runs a line twice, and fetching the code takes longer than running it: loops stay rolled. */
 
 #include "kernels/filing.h"
 
@@ -60,6 +62,7 @@ DEVICE struct share classify(const struct filing *filing, struct sizes sizes)
     struct share share = no_share();
     if (is_empty(filing, sizes)) return share;
     uint32_t tile_m = 1, tile_n = 1;
+    ROLLED
     for (int i = filing->class_count - 1; i >= 0; i--) {
         const struct class_limits *limits = &filing->classes[i];
         if (meets(limits, 0, sizes.m) && meets(limits, 1, sizes.n) && meets(limits, 2, sizes.k)) {

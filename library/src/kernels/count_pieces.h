@@ -32,7 +32,7 @@ DEVICE void add_to_ledger(struct ledger *ledger, struct board *board, int64_t pr
     block_sync();
     if (own_segment() >= 2) return;
     int64_t total = 0;
-    UNROLL
+    ROLLED
     for (int segment = 0; segment < SEGMENTS; segment++)
         total += board->sums[own_segment()][segment][own_class()];
     uint64_t *counters = own_segment() == 0 ? ledger->problems : ledger->further_pieces;
@@ -45,11 +45,12 @@ DEVICE void run(const struct filing *filing, char *shared)
     int64_t problems = 0, pieces = 0;
     uint64_t fault = 0;
     const int64_t step = (int64_t)block_count() * THREADS;
+    ROLLED
     for (int64_t first = (int64_t)block_index() * THREADS; first < filing->count; first += step) {
         const int64_t problem = first + thread_index();
         const struct share share = problem < filing->count ? inspect(filing, problem, &fault) : no_share();
         post(board, share.size_class, share.pieces);
-        UNROLL
+        ROLLED
         for (int i = 0; i < MAX_CLASSES; i++) {
             const int slot = own_segment() * MAX_CLASSES + i;
             if (board->classes[slot] != own_class()) continue;

@@ -21,22 +21,29 @@ DEVICE void report_fault(const struct filing *filing, uint64_t fault)
 }
 
 /* The most entries that the classes before `end` can have. */
-DEVICE int64_t room_for(const struct ledger *ledger, int end, int shift)
+DEVICE uint64_t room_for(const struct board *board, int end, int shift)
 {
     uint64_t entries = 0;
-    UNROLL
-    for (int i = 0; i < MAX_CLASSES; i++)
-        if (i < end) entries += ledger->problems[i] + (ledger->further_pieces[i] >> shift);
-    return (int64_t)entries;
+    ROLLED
+    for (int i = 0; i < end; i++)
+        entries += (uint64_t)board->sums[0][0][i] + ((uint64_t)board->sums[1][0][i] >> shift);
+    return entries;
 }
 
-/* Run by a thread for each class. Returns where the class's list starts. */
+/* Returns, to a thread for each class, where the class's list starts. */
 DEVICE int64_t lay_out_lists(const struct filing *filing, struct board *board)
 {
+    if (own_segment() == 0) {
+        board->sums[0][0][own_class()] = (int64_t)filing->ledger->problems[own_class()];
+        board->sums[1][0][own_class()] = (int64_t)filing->ledger->further_pieces[own_class()];
+    }
+    block_sync();
+    if (own_segment() > 0) return 0;
     int shift = 0;
-    while (shift < 62 && (uint64_t)room_for(filing->ledger, MAX_CLASSES, shift) > (uint64_t)filing->capacity)
+    ROLLED
+    while (shift < 62 && room_for(board, filing->class_count, shift) > (uint64_t)filing->capacity)
         shift++;
-    const int64_t start = room_for(filing->ledger, own_class(), shift);
+    const int64_t start = (int64_t)room_for(board, own_class(), shift);
     if (own_class() == 0) board->shift = shift;
     if (block_index() == 0) {
         filing->ledger->classes[own_class()].entries = filing->entries + start;
@@ -49,7 +56,7 @@ DEVICE int64_t lay_out_lists(const struct filing *filing, struct board *board)
 DEVICE void scan_segments(struct board *board)
 {
     int64_t sum = 0;
-    UNROLL
+    ROLLED
     for (int i = 0; i < MAX_CLASSES; i++) {
         const int slot = own_segment() * MAX_CLASSES + i;
         if (board->classes[slot] != own_class()) continue;
@@ -65,13 +72,13 @@ DEVICE void scan_segments(struct board *board)
 DEVICE void claim_room(struct ledger *ledger, struct board *board, int64_t list_start)
 {
     int64_t total = 0;
-    UNROLL
+    ROLLED
     for (int segment = 0; segment < SEGMENTS; segment++)
         total += board->sums[0][segment][own_class()];
     if (total == 0) return;
     uint64_t *items = (uint64_t *)&ledger->classes[own_class()].items;
     int64_t next = list_start + (int64_t)(atomic_add(items, (uint64_t)total << board->shift) >> board->shift);
-    UNROLL
+    ROLLED
     for (int segment = 0; segment < SEGMENTS; segment++) {
         board->sums[1][segment][own_class()] = next;
         next += board->sums[0][segment][own_class()];
@@ -80,6 +87,7 @@ DEVICE void claim_room(struct ledger *ledger, struct board *board, int64_t list_
 
 DEVICE void write_runs(struct entry *entries, int32_t problem, int64_t first, int64_t end, int step)
 {
+    ROLLED
     for (int64_t run = first; run < end; run += step) {
         const struct entry entry = {problem, (int32_t)run};
         entries[run] = entry;
@@ -93,6 +101,7 @@ DEVICE void write_entries(struct entry *entries, int64_t problem, int32_t start,
     if (!is_long) write_runs(entries + start, (int32_t)problem, 0, count, 1);
     if (!warp_any(is_long)) return;
     const int lane = thread_index() % TEAM;
+    ROLLED
     for (int owner = 0; owner < TEAM; owner++)
         write_runs(entries + shuffle_i32(start, owner, TEAM), (int32_t)(problem - lane + owner), lane,
                    shuffle_i32(is_long ? count : 0, owner, TEAM), TEAM);
@@ -101,13 +110,15 @@ DEVICE void write_entries(struct entry *entries, int64_t problem, int32_t start,
 DEVICE void run(const struct filing *filing, char *shared)
 {
     struct board *board = (struct board *)shared;
+    outlast_last_launch();
     const uint64_t fault = filing->ledger->fault;
-    const int64_t list_start = own_segment() == 0 ? lay_out_lists(filing, board) : 0;
+    const int64_t list_start = lay_out_lists(filing, board);
     if (fault) {
         if (block_index() == 0 && thread_index() == 0) report_fault(filing, fault);
         return;
     }
     const int64_t step = (int64_t)block_count() * THREADS;
+    ROLLED
     for (int64_t first = (int64_t)block_index() * THREADS; first < filing->count; first += step) {
         const int64_t problem = first + thread_index();
         const struct share share =

@@ -65,6 +65,7 @@ static shoal_status add_filing_launches(struct plan *plan, enum operation operat
 
     TRY(add_filing_launch(plan, &launch, plan->planner->count_pieces));
     launch.cleared_bytes = 0;
+    launch.order = BESIDE; /* it waits by itself, which hides its start */
     return add_filing_launch(plan, &launch, plan->planner->file_pieces);
 }
 

@@ -81,6 +81,7 @@ uint64_t atomic_or(uint64_t *counter, uint64_t value);
 
 void cpu_spin_pause(const char *site);
 #define spin_pause() cpu_spin_pause(CPU_SITE)
+#define outlast_last_launch() ((void)0) /* launches never overlap */
 
 #define fused_f32 fmaf
 #define fused_f64 fma

@@ -128,7 +128,7 @@ DEVICE void mma_8x8x4(double c[2], double a, double b)
  * only after the one before it. */
 #if __CUDA_ARCH__ >= 900
 #define admit_next_launch() asm volatile("griddepcontrol.launch_dependents;")
-#define outlast_last_launch() asm volatile("griddepcontrol.wait;")
+#define outlast_last_launch() asm volatile("griddepcontrol.wait;" ::: "memory")
 #else
 #define admit_next_launch() ((void)0)
 #define outlast_last_launch() ((void)0)

@@ -39,6 +39,7 @@
 #define block_index() ((int)__builtin_amdgcn_workgroup_id_x())
 #define block_count() ((int)(__builtin_amdgcn_grid_size_x() / __builtin_amdgcn_workgroup_size_x()))
 #define spin_pause() __builtin_amdgcn_s_sleep(1)
+#define outlast_last_launch() ((void)0) /* launches never overlap */
 #define fused_f32 __builtin_fmaf
 #define fused_f64 __builtin_fma
 
