@@ -41,7 +41,7 @@ def lanes(operations: str, types: str, order: int, width: int) -> None:
 def tiles(operations: str, types: str, engine: str, m: int, n: int, **parameters: int) -> None:
     """The engine is fma, mma (the matrix unit, in the type's precision) or wide (that unit in double)."""
     engines = {"use_matrix_unit": int(engine != "fma"), "wide": int(engine == "wide")}
-    family("tiles", operations, types, f"{engine}_{m}x{n}", tile_m=m, tile_n=n, **engines, **parameters)
+    family("tiles", operations, types, f"{engine}_{m}x{n}", tile_m=m, tile_n=n, **engines, **{"look_ahead": 1, **parameters})
 
 
 def streaming(

@@ -7,8 +7,12 @@
 
 typedef struct job arguments;
 
+/* Finding a piece is a chain of loads. Where tickets are many, a block draws a hand of them and its threads
+ * find the pieces side by side. */
+enum { HAND = 4, HANDS_PER_BLOCK = 8 };
+
 enum { PIECE_OFFSET = (WORK_BYTES + 15) / 16 * 16 };
-enum { SHARED_BYTES = GROUPS == 1 ? PIECE_OFFSET + (int)sizeof(struct piece) : (int)WORK_BYTES };
+enum { SHARED_BYTES = GROUPS == 1 ? PIECE_OFFSET + HAND * (int)sizeof(struct piece) : (int)WORK_BYTES };
 
 DEVICE void deal_to_groups(const struct job *job, int64_t items, char *shared)
 {
@@ -22,26 +26,44 @@ DEVICE void deal_to_groups(const struct job *job, int64_t items, char *shared)
     }
 }
 
-/* The piece lives in shared memory, where it costs the inner loops no registers. */
+DEVICE void draw_hand(const struct job *job, struct piece *hand, int size, int64_t next, int64_t items)
+{
+    const int lane = thread_index();
+    if (job->schedule.tickets) {
+        if (lane == 0) hand->item = (int64_t)atomic_add(job->schedule.tickets, (uint64_t)size);
+        warp_sync();
+        next = hand->item;
+        warp_sync();
+    }
+    const int64_t item = next + lane;
+    if (lane >= size) return;
+    hand[lane].item = item;
+    if (item >= items) return;
+    hand[lane] = find_piece(job, item);
+    if (is_chained(job) && item >= CHAIN_SLOTS) await(job->schedule.chain, item - CHAIN_SLOTS);
+}
+
+/* The pieces live in shared memory, where they cost the inner loops no registers. */
 DEVICE void deal_to_blocks(const struct job *job, int64_t items, char *shared)
 {
-    struct piece *piece = (struct piece *)(shared + PIECE_OFFSET);
-    struct chain *chain = CHAINS ? job->schedule.chain : NULL;
-    uint64_t *tickets = job->schedule.tickets;
+    struct piece *hand = (struct piece *)(shared + PIECE_OFFSET);
+    struct chain *chain = is_chained(job) ? job->schedule.chain : NULL;
+    const bool draws = job->schedule.tickets != NULL;
+    const int size = draws && !chain && items >= (int64_t)block_count() * HAND * HANDS_PER_BLOCK ? HAND : 1;
+    int played = 0;
     ROLLED
-    for (int64_t next = block_index(); next < items; next += tickets ? 0 : block_count()) {
-        if (thread_index() == 0) {
-            const int64_t item = tickets ? (int64_t)atomic_add(tickets, 1) : next;
-            piece->item = item;
-            if (item < items) *piece = find_piece(job, item);
-            if (chain && item < items && item >= CHAIN_SLOTS) await(chain, item - CHAIN_SLOTS);
+    for (int64_t next = block_index(); next < items; next += draws ? 0 : block_count()) {
+        if (played == 0) {
+            if (thread_index() < WARP) draw_hand(job, hand, size, next, items);
+            block_sync();
         }
-        block_sync();
+        const struct piece *piece = &hand[played];
         if (piece->item >= items) return;
         if (piece->m > 0)
             compute(piece, chain, shared);
         else if (chain && thread_index() == 0)
             announce(chain, piece->item);
+        played = played + 1 < size ? played + 1 : 0;
         block_sync();
     }
 }

@@ -40,33 +40,29 @@ DEVICE void solve_column(number *column, const number *triangle, const struct pi
         column[i * PITCH_N] = conjugate_if(conjugated, x[i]);
 }
 
-/* Writes rows of the solution, with the threads along the contiguous index. */
-DEVICE void store_slab(const struct piece *piece, const number *slab, int64_t row, int rows, int columns)
-{
-    const struct matrix *out = &piece->out;
-    struct feed feed = open_feed(element(out, row, piece->column), out->column_step, out->row_step, TILE_N);
-    store_walk(&feed.walk, slab, copies_per_slab(TILE_N),
-               mask_of_slab(&feed, TILE_N, columns, rows < DEPTH ? rows : DEPTH, DEPTH));
-}
-
-/* `row` is the tile's first, and `top` the slab's first within the tile. */
+/* `top` is the slab's first row within the tile. The warps take turns at the work that few threads share,
+ * since each has its own arithmetic units. */
 DEVICE void solve_slab(const struct tile *tile, const struct piece *piece, struct stage *stage,
-                       struct pivot *pivots, int64_t row, int top)
+                       struct pivot *pivots, int top)
 {
-    const int thread = thread_index();
-    if (thread < DEPTH) {
-        const bool is_one = piece->unit || top + thread >= tile->rows;
-        pivots[thread] =
-            make_pivot(is_one ? make_number(1, 0) : stage->a[top + triangle_index(thread, thread)]);
+    const number *triangle = &stage->a[top / DEPTH * DEPTH];
+    const int turn = (int)((unsigned)(thread_index() + top / DEPTH * (TILE_N < 32 ? 32 : TILE_N)) % THREADS);
+    const int row = THREADS - 1 - turn;
+    if (row < DEPTH) {
+        const bool is_one = piece->unit || top + row >= tile->rows;
+        pivots[row] = make_pivot(is_one ? make_number(1, 0) : triangle[triangle_index(row, row)]);
     }
     subtract_sums(tile, piece->alpha, stage, top);
     block_sync();
-    /* The warps take turns, since each has its own arithmetic units. */
-    const int column = (thread + top / DEPTH * (TILE_N < 32 ? 32 : TILE_N)) % THREADS;
-    if (column < tile->columns)
-        solve_column(&stage->b[column], &stage->a[top / DEPTH * DEPTH], pivots, tile->conjugates_sums);
+    if (turn < tile->columns) solve_column(&stage->b[turn], triangle, pivots, tile->conjugates_sums);
     block_sync();
-    store_slab(piece, stage->b, row + top, tile->rows - top, tile->columns);
+}
+
+DEVICE void set_unit_diagonal(struct stage *stage, int top)
+{
+    if (thread_index() < DEPTH)
+        stage->a[top + triangle_index(thread_index(), thread_index())] = make_number(1, 0);
+    block_sync();
 }
 
 /* The solution for alpha = 0. */

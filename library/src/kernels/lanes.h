@@ -56,7 +56,7 @@ DEVICE void fetch_triangle(const struct piece *piece, number *triangle, int lane
                                      !by_row ? forwards
                                      : j     ? -FOLDED_PITCH
                                              : FOLDED_PITCH);
-        fetch_walk(&walk, triangle, half, mask >> j, SKIP);
+        fetch_walk(&walk, triangle, 0, half, mask >> j, SKIP);
     }
     if (piece->unit) triangle[triangle_index(lane, lane)] = make_number(1, 0);
 }
@@ -80,9 +80,9 @@ DEVICE void move_panel(const struct piece *piece, const struct matrix *matrix, n
     for (int j = 0; j < LANES; j += STRETCH) {
         if (j > 0 && (mask >> j == 0 || (j >= ORDER && !by_row))) continue;
         if (stores)
-            store_walk(&walk, panel, STRETCH, mask >> j);
+            store_walk(&walk, panel, j, j + STRETCH, mask);
         else
-            fetch_walk(&walk, panel, STRETCH, mask >> j, SKIP);
+            fetch_walk(&walk, panel, j, j + STRETCH, mask, SKIP);
     }
 }
 

@@ -4,11 +4,12 @@
  * serves every transposition, direction and alignment: the threads run along whichever index is contiguous,
  * and shared memory always looks the same. */
 
-/* A strip's element (index, term) is at origin[index * across + term * along]. A thread's elements of a slab
- * have one index and every few terms if the index is contiguous, else one term and every few indices. */
+/* A thread's elements of a slab have one index and every few terms if the index is contiguous, else one term
+ * and every few indices. */
 struct feed {
     struct walk walk;
     int64_t rewind; /* from the end of one slab's walk to the start of the next, in bytes */
+    unsigned mask;  /* for a slab of DEPTH terms */
     bool by_index;
 };
 
@@ -17,7 +18,35 @@ DEVICE int copies_per_slab(int width)
     return width * DEPTH / THREADS;
 }
 
-DEVICE struct feed open_feed(number *origin, int64_t across, int64_t along, int width)
+/* How many of first, first + step, ... lie below the limit, for a first < step. */
+DEVICE int count_below(int first, int step, int limit)
+{
+    return (int)((unsigned)((limit > 0 ? limit : 0) + step - 1 - first) / step);
+}
+
+/* The thread's elements among the first `terms` of a slab. */
+DEVICE unsigned mask_of_terms(const struct feed *feed, int width, int terms)
+{
+    if (terms >= DEPTH) return feed->mask;
+    if (!feed->by_index) return thread_index() % DEPTH < terms ? feed->mask : 0;
+    return feed->mask & ~(~0u << count_below(thread_index() / width, THREADS / width, terms));
+}
+
+/* The thread's elements of a slab where term - index < `slant`, for a slant of at most 1. Inside a triangle,
+ * they are all inside the matrix. */
+DEVICE unsigned mask_of_slant(const struct feed *feed, int width, int slant)
+{
+    const int thread = thread_index(), reach = slant + thread % width;
+    const unsigned first_terms =
+        ~(~0u << count_below(thread / width, THREADS / width, reach < DEPTH ? reach : (int)DEPTH));
+    const unsigned last_indices = ~0u
+                                  << count_below(thread / DEPTH, THREADS / DEPTH, thread % DEPTH - slant + 1);
+    return feed->mask & (feed->by_index ? first_terms : last_indices);
+}
+
+/* The strip has `indices` of its `width`, and element (index, term) at origin[index * across + term * along].
+ */
+DEVICE struct feed open_feed(number *origin, int64_t across, int64_t along, int width, int indices)
 {
     const int thread = thread_index(), pitch = width + PADDING;
     struct feed feed;
@@ -28,34 +57,22 @@ DEVICE struct feed open_feed(number *origin, int64_t across, int64_t along, int 
                           feed.by_index ? THREADS / width * along : THREADS / DEPTH * across,
                           term * pitch + index, feed.by_index ? THREADS / width * pitch : THREADS / DEPTH);
     feed.rewind = feed.by_index ? 0 : (DEPTH * along - width * across) * (int)sizeof(number);
+    feed.mask = !feed.by_index    ? ~(~0u << count_below(index, THREADS / DEPTH, indices))
+                : index < indices ? ~0u
+                                  : 0;
     return feed;
-}
-
-/* How many of first, first + step, ... lie below the limit, for a first < step. */
-DEVICE int count_below(int first, int step, int limit)
-{
-    return limit > 0 ? (int)((unsigned)(limit + step - 1 - first) / step) : 0;
-}
-
-/* The thread's elements among the first `indices` x `terms` of a slab, where term - index < `slant`. */
-DEVICE unsigned mask_of_slab(const struct feed *feed, int width, int indices, int terms, int slant)
-{
-    const int thread = thread_index();
-    if (feed->by_index) {
-        const int index = thread % width, limit = slant + index < terms ? slant + index : terms;
-        return mask_of(0, count_below(thread / width, THREADS / width, index < indices ? limit : 0));
-    }
-    const int first = thread / DEPTH, term = thread % DEPTH;
-    return mask_of(count_below(first, THREADS / DEPTH, term - slant + 1),
-                   count_below(first, THREADS / DEPTH, term < terms ? indices : 0));
 }
 
 /* Copies part `part` of `parts` of the next slab. What the mask leaves out is cleared. */
 DEVICE void fetch_part(struct feed *feed, number *slab, int width, unsigned mask, int part, int parts)
 {
-    const int copies = copies_per_slab(width), begin = copies * part / parts;
-    fetch_walk(&feed->walk, slab, copies * (part + 1) / parts - begin, mask >> begin, CLEAR);
-    if (part < parts - 1) return;
+    const int copies = copies_per_slab(width);
+    fetch_walk(&feed->walk, slab, copies * part / parts, copies * (part + 1) / parts, mask, CLEAR);
+    if (part == parts - 1) feed->walk.global += feed->rewind;
+}
+
+DEVICE void store_slab(struct feed *feed, const number *slab, int width, int terms)
+{
+    store_walk(&feed->walk, slab, 0, copies_per_slab(width), mask_of_terms(feed, width, terms));
     feed->walk.global += feed->rewind;
-    feed->walk.shared -= copies * feed->walk.shared_step;
 }

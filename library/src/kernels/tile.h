@@ -8,6 +8,7 @@ enum { ATOMS_M = TILE_M / ATOM / TEAMS_M, ATOMS_N = TILE_N / ATOM / TEAMS_N };
 enum { PITCH_M = TILE_M + PADDING, PITCH_N = TILE_N + PADDING };
 
 STATIC_ASSERT(ATOMS_M *ATOM *TEAMS_M == TILE_M && ATOMS_N * ATOM * TEAMS_N == TILE_N, "teams cover the tile");
+STATIC_ASSERT(TILE_M *DEPTH < 32 * THREADS && TILE_N * DEPTH < 32 * THREADS, "a mask covers a walk");
 STATIC_ASSERT(THREADS % TILE_M == 0 && THREADS % TILE_N == 0, "threads cover whole terms of a slab");
 STATIC_ASSERT(TILE_M *DEPTH % THREADS == 0 && TILE_N * DEPTH % THREADS == 0, "threads share a slab evenly");
 
@@ -57,23 +58,45 @@ DEVICE number sum_at(const struct tile *tile, int i, int j, int sum)
     return conjugate_if(tile->conjugates_sums, value_of_sum(&tile->atoms[i][j], sum));
 }
 
-/* Adds one step of the stage's product: to all atoms if `whole`, else to those inside the matrix from
- * `first_row` down. */
-DEVICE void multiply_step(struct tile *tile, const struct stage *stage, int step, bool whole, int first_row)
+struct right_fragments {
+    struct fragment of_atom[ATOMS_N];
+};
+
+DEVICE struct fragment left_of(const struct tile *tile, const struct stage *stage, int step, int i)
 {
-    struct fragment right[ATOMS_N];
+    return load_left(&tile->seat, &stage->a[atom_row(tile, i)], PITCH_M, step);
+}
+
+DEVICE struct right_fragments right_of(const struct tile *tile, const struct stage *stage, int step)
+{
+    struct right_fragments right;
     UNROLL
     for (int j = 0; j < ATOMS_N; j++)
-        right[j] =
+        right.of_atom[j] =
             load_right(&tile->seat, &stage->b[atom_column(tile, j)], PITCH_N, step, tile->conjugates_b);
-    UNROLL
-    for (int i = 0; i < ATOMS_M; i++) {
-        if (!whole && (atom_row(tile, i) < first_row || atom_row(tile, i) >= tile->rows)) continue;
-        const struct fragment left = load_left(&tile->seat, &stage->a[atom_row(tile, i)], PITCH_M, step);
+    return right;
+}
+
+/* Adds the stage's product to the atoms inside the matrix, from `first_row` down. */
+DEVICE void multiply_stage(struct tile *tile, const struct stage *stage, int first_row)
+{
+    if (first_row >= tile->rows) return;
+    ROLLED
+    for (int step = 0; step < STEPS; step += 2) {
+        const struct right_fragments right[2] = {right_of(tile, stage, step),
+                                                 right_of(tile, stage, step + 1)};
         UNROLL
-        for (int j = 0; j < ATOMS_N; j++)
-            if (whole || !USE_MATRIX_UNIT || j == 0 || atom_column(tile, j) < tile->columns)
-                multiply_fragments(&tile->atoms[i][j], &left, &right[j]);
+        for (int i = 0; i < ATOMS_M; i++) {
+            if (atom_row(tile, i) < first_row || atom_row(tile, i) >= tile->rows) continue;
+            const struct fragment left[2] = {left_of(tile, stage, step, i),
+                                             left_of(tile, stage, step + 1, i)};
+            UNROLL
+            for (int e = 0; e < 2 * ATOMS_N; e++) {
+                const int half = e / ATOMS_N, j = e % ATOMS_N;
+                if (!USE_MATRIX_UNIT || j == 0 || atom_column(tile, j) < tile->columns)
+                    multiply_fragments(&tile->atoms[i][j], &left[half], &right[half].of_atom[j]);
+            }
+        }
     }
 }
 

@@ -19,9 +19,7 @@ DEVICE struct walk make_walk(number *global, int64_t global_step, int shared, in
 DEVICE void step_on(struct walk *walk)
 {
     walk->global += walk->global_step;
-    walk->shared += walk->shared_step;
     OPAQUE_POINTER(walk->global);
-    OPAQUE_INT(walk->shared);
 }
 
 /* Bits begin to end - 1, for bounds up to 32. */
@@ -32,24 +30,32 @@ DEVICE unsigned mask_of(int begin, int end)
 
 enum unwanted { SKIP, CLEAR };
 
-DEVICE void fetch_walk(struct walk *walk, number *shared, int count, unsigned mask, enum unwanted unwanted)
+/* Moves elements `begin` to `end` - 1. Each call goes on in device memory where the last one stopped. */
+DEVICE void fetch_walk(struct walk *walk, number *shared, int begin, int end, unsigned mask,
+                       enum unwanted unwanted)
 {
+    char *first = (char *)shared + walk->shared;
+    int step = walk->shared_step;
+    OPAQUE_INT(step);
     UNROLL
-    for (int i = 0; i < count; i++, step_on(walk)) {
+    for (int i = begin; i < end; i++, step_on(walk)) {
         if (unwanted == CLEAR)
-            copy_async((char *)shared + walk->shared, walk->global, sizeof(number), mask >> i & 1);
+            copy_async(first + i * step, walk->global, sizeof(number), mask & 1u << i);
         else
-            copy_async_if((char *)shared + walk->shared, walk->global, sizeof(number), mask >> i & 1);
+            copy_async_if(first + i * step, walk->global, sizeof(number), mask & 1u << i);
     }
 }
 
-/* The whole walk must lie inside `shared`, wanted or not. */
-DEVICE void store_walk(struct walk *walk, const number *shared, int count, unsigned mask)
+/* Likewise. The elements must lie inside `shared`, wanted or not. */
+DEVICE void store_walk(struct walk *walk, const number *shared, int begin, int end, unsigned mask)
 {
+    const char *first = (const char *)shared + walk->shared;
+    int step = walk->shared_step;
+    OPAQUE_INT(step);
     UNROLL
-    for (int i = 0; i < count; i++, step_on(walk)) {
-        const number value = *(const number *)((const char *)shared + walk->shared);
+    for (int i = begin; i < end; i++, step_on(walk)) {
+        const number value = *(const number *)(first + i * step);
         ASSUME_GLOBAL(walk->global);
-        if (mask >> i & 1) *(number *)walk->global = value;
+        if (mask & 1u << i) *(number *)walk->global = value;
     }
 }

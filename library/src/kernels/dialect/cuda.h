@@ -73,21 +73,21 @@ DEVICE void store_release(uint64_t *flag, uint64_t value)
 #define COPY(guard, form, tail)                                                                              \
     asm volatile("{ .reg .pred no; setp.eq.b32 no, %2, 0; " guard " cp.async." form                          \
                  ".shared.global [%0], [%1], " tail "; }" ::"r"((unsigned)__cvta_generic_to_shared(shared)), \
-                 "l"(global), "r"((int)wanted))
+                 "l"(global), "r"(wanted))
 
-DEVICE void copy_async(void *shared, const void *global, int bytes, bool wanted)
+DEVICE void copy_async(void *shared, const void *global, int bytes, unsigned wanted)
 {
     if (bytes == 4) COPY("", "ca", "4, no");
     if (bytes == 8) COPY("", "ca", "8, no");
-    if (bytes == 16) COPY("", "cg", "16, no");
+    if (bytes == 16) COPY("", "ca", "16, no");
 }
 
 #define copy_async_if copy_async_if
-DEVICE void copy_async_if(void *shared, const void *global, int bytes, bool wanted)
+DEVICE void copy_async_if(void *shared, const void *global, int bytes, unsigned wanted)
 {
     if (bytes == 4) COPY("@!no", "ca", "4");
     if (bytes == 8) COPY("@!no", "ca", "8");
-    if (bytes == 16) COPY("@!no", "cg", "16");
+    if (bytes == 16) COPY("@!no", "ca", "16");
 }
 #define copy_commit() asm volatile("cp.async.commit_group;")
 #define copy_wait(pending) asm volatile("cp.async.wait_group %0;" ::"n"(pending) : "memory")
@@ -134,11 +134,19 @@ DEVICE void mma_8x8x4(double c[2], double a, double b)
 #define outlast_last_launch() ((void)0)
 #endif
 
+/* The address is hidden, or each use would derive it again from a slow special register. */
+DEVICE char *shared_memory(void)
+{
+    extern __shared__ ALIGNED(16) char shared[];
+    unsigned address = (unsigned)__cvta_generic_to_shared(shared);
+    OPAQUE_INT(address);
+    return (char *)__builtin_assume_aligned(__cvta_shared_to_generic(address), 16);
+}
+
 #define DEFINE_ENTRY(name)                                                                           \
     __global__ __launch_bounds__(THREADS, RESIDENT) void name(const __grid_constant__ arguments all) \
     {                                                                                                \
-        extern __shared__ ALIGNED(16) char shared[];                                                 \
         admit_next_launch();                                                                         \
-        run(&all, shared);                                                                           \
+        run(&all, shared_memory());                                                                  \
         if (block_index() == 0) outlast_last_launch();                                               \
     }

@@ -1,0 +1,119 @@
+/* The slabs of one tile's sum, on their way through a ring of STAGES stages. STAGES - 1 are in flight while
+ * one is multiplied. */
+
+struct work {
+    struct stage stages[STAGES];
+    struct pivot pivots[DEPTH];
+};
+
+/* Positions count slabs. */
+struct stream {
+    struct feed a, b;
+    int fetched;
+    int ready;    /* up to here, slabs are whole, off the diagonal and known to be written */
+    int diagonal; /* where it starts; in gemm, the end */
+    int slot;     /* of the stage that is multiplied next */
+};
+
+DEVICE struct feed open_strip(const struct matrix *b, const struct piece *piece, const struct tile *tile,
+                              int64_t row)
+{
+    return open_feed(element(b, row, piece->column), b->column_step, b->row_step, TILE_N, tile->columns);
+}
+
+DEVICE struct stream open_stream(const struct tile *tile, const struct piece *piece,
+                                 const struct chain *chain, int64_t row)
+{
+    const struct matrix *a = &piece->a;
+    struct stream stream;
+    stream.a = open_feed(element(a, row, 0), a->row_step, a->column_step, TILE_M, tile->rows);
+    stream.b = open_strip(OPERATION == OP_TRSM && row > 0 ? &piece->out : &piece->b, piece, tile, 0);
+    stream.diagonal = (int)((uint64_t)(TRIANGULAR ? row : piece->k + DEPTH - 1) / DEPTH);
+    stream.ready = !TRIANGULAR                     ? (int)((uint64_t)piece->k / DEPTH)
+                   : OPERATION == OP_TRSM && chain ? 0
+                                                   : stream.diagonal;
+    stream.fetched = stream.slot = 0;
+    return stream;
+}
+
+/* Waits for the next tile of the solution. Most were solved long ago, so one look covers several. */
+DEVICE void await_solution(struct stream *stream, const struct piece *piece, const struct chain *chain)
+{
+    const int slabs = TILE_M / DEPTH, next = stream->ready / slabs,
+              further = (next + stream->diagonal / slabs) / 2;
+    const bool skips = further > next && is_done(chain, item_of_rank(piece, further));
+    if (!skips) await(chain, item_of_rank(piece, next));
+    stream->ready = ((skips ? further : next) + 1) * slabs;
+}
+
+/* Starts the next slab's copies, if there is one. `late` says that the diagonal's first is already fetched.
+ */
+DEVICE void fetch_slab(struct stream *stream, const struct tile *tile, const struct piece *piece,
+                       const struct chain *chain, struct stage *stage, bool late)
+{
+    const bool on_diagonal = TRIANGULAR && (late || stream->fetched >= stream->diagonal);
+    const int top = on_diagonal ? (stream->fetched - stream->diagonal) * DEPTH : 0;
+    if (TRIANGULAR ? top < tile->rows : stream->fetched < stream->diagonal) {
+        const int terms = on_diagonal                                     ? tile->rows - top
+                          : TRIANGULAR || stream->fetched < stream->ready ? (int)DEPTH
+                                                                          : (int)(piece->k & (DEPTH - 1));
+        const unsigned mask = on_diagonal ? mask_of_slant(&stream->a, TILE_M, !piece->unit - top)
+                                          : mask_of_terms(&stream->a, TILE_M, terms);
+        fetch_part(&stream->a, stage->a, TILE_M, mask, 0, 1);
+        if (OPERATION == OP_TRSM && !late && stream->fetched == stream->diagonal && stream->diagonal > 0)
+            stream->b = open_strip(&piece->b, piece, tile, (int64_t)stream->diagonal * DEPTH);
+        if (OPERATION == OP_TRSM && !on_diagonal && stream->fetched >= stream->ready)
+            await_solution(stream, piece, chain);
+        fetch_part(&stream->b, stage->b, TILE_N, mask_of_terms(&stream->b, TILE_N, terms), 0, 1);
+    }
+    copy_commit();
+    stream->fetched++;
+}
+
+/* Waits for the next slab, and returns the stage before it, which is now free. */
+DEVICE struct stage *advance(struct stream *stream, struct work *work, struct stage **arrived)
+{
+    const int slot = stream->slot;
+    copy_wait(STAGES - 2);
+    block_sync();
+    stream->slot = slot == STAGES - 1 ? 0 : slot + 1;
+    *arrived = &work->stages[slot];
+    return &work->stages[slot == 0 ? STAGES - 1 : slot - 1];
+}
+
+/* The inner loop of large problems, for as long as the slabs to fetch are ready. A round multiplies one row
+ * of atoms for one step, after it has asked for a later round's fragments. A slab's last rounds come after
+ * the next slab's barrier, so that the arithmetic never waits for shared memory. */
+enum { ROUNDS = STEPS * ATOMS_M, AHEAD = ATOMS_M < LOOK_AHEAD ? ATOMS_M : LOOK_AHEAD };
+
+DEVICE void sum_whole_slabs(struct stream *stream, struct tile *tile, struct work *work)
+{
+    struct stage *stage, *vacant = advance(stream, work, &stage);
+    struct right_fragments right[2];
+    struct fragment left[ROUNDS];
+    right[0] = right_of(tile, stage, 0);
+    UNROLL
+    for (int round = 0; round < AHEAD; round++)
+        left[round] = left_of(tile, stage, 0, round);
+    ROLLED
+    for (; stream->fetched < stream->ready; stream->fetched++) {
+        UNROLL
+        for (int round = 0; round < ROUNDS; round++) {
+            const int later = (round + AHEAD) % ROUNDS, step = later / ATOMS_M;
+            if (later == 0) {
+                copy_commit();
+                vacant = advance(stream, work, &stage);
+            }
+            if (later % ATOMS_M == 0) right[step % 2] = right_of(tile, stage, step);
+            left[later] = left_of(tile, stage, step, later % ATOMS_M);
+            UNROLL
+            for (int j = 0; j < ATOMS_N; j++)
+                multiply_fragments(&tile->atoms[round % ATOMS_M][j], &left[round],
+                                   &right[round / ATOMS_M % 2].of_atom[j]);
+            if (round >= ROUNDS - AHEAD) continue;
+            fetch_part(&stream->a, vacant->a, TILE_M, ~0u, round, ROUNDS - AHEAD);
+            fetch_part(&stream->b, vacant->b, TILE_N, ~0u, round, ROUNDS - AHEAD);
+        }
+    }
+    stream->slot = (int)(stage - work->stages); /* it has arrived, but is still to be multiplied */
+}
