@@ -11,7 +11,7 @@ import numbers
 from collections.abc import Sequence
 from typing import NamedTuple, Union
 
-from ._dlpack import check_alike, upload
+from ._dlpack import View, check_alike, upload
 from ._errors import LayoutError, ShapeError
 from ._frameworks import Array
 from ._library import backend, queue
@@ -99,8 +99,31 @@ def _check_writable(result: Operand) -> None:
         raise LayoutError(f"{result.describe(0)}, so its problems overlap")
 
 
+class Allocation(NamedTuple):
+    shape: tuple[int, ...]  # as it is stored
+    flipped: bool
+    zero: bool
+
+    def make(self, like: View) -> Array:
+        result = like.framework.allocate(like.source, self.shape, self.zero)
+        return result.swapaxes(-1, -2) if self.flipped else result
+
+
+class Invocation(NamedTuple):
+    function: str
+    arguments: list[object]
+    slots: dict[str, int]  # where each operand's address is among them
+
+    def queue(self, like: View) -> None:
+        stream = 0 if backend() == "cpu" else like.framework.stream(like.device)
+        queue(self.function, self.arguments, like.device, stream)
+
+
 class Call:
     def __init__(self, *inputs: Operand) -> None:
+        self.out: Array = None
+        self.allocation: Allocation | None = None
+        self.repeatable: Invocation | None = None  # if all that it needs of its arrays is their addresses
         self._inputs = inputs
         self._first = inputs[0]
         self._batch = self._first.batch
@@ -128,20 +151,17 @@ class Call:
     def allocate(self, dimensions: Sequence[Size], order: Order, zero: bool = False) -> Array:
         """A new array, or list of arrays, for the result."""
         flipped = order is Order.COLUMN_MAJOR and len(dimensions) == 2
-
-        def new(shape: Sequence[int]) -> Array:
-            like = self._first.views[0]
-            stored = (*self._batch * (not self._first.table), *(reversed(shape) if flipped else shape))
-            result = like.framework.allocate(like.source, stored, zero)
-            return result.swapaxes(-1, -2) if flipped else result
-
+        step, views = -1 if flipped else 1, self._first.views
         if self._first.table:
-            return [new(shape) for shape in zip(*(x.values for x in dimensions if isinstance(x, Sizes)))]
-        return new([x for x in dimensions if isinstance(x, int)])
+            shapes = zip(*(x.values for x in dimensions[::step] if isinstance(x, Sizes)))
+            return [Allocation(shape, flipped, zero).make(views[0]) for shape in shapes]
+        shape = (*self._batch, *(x for x in dimensions[::step] if isinstance(x, int)))
+        self.allocation = Allocation(shape, flipped, zero)
+        return self.allocation.make(views[0])
 
     def output(self, out: Array, rank: int, may_be: Operand | None = None) -> Operand:
         """Admits the output, which must not start where an input does unless it is the array `may_be`."""
-        result = operand("out", out, rank)
+        self.out, result = out, operand("out", out, rank)
         self._admit(result)
         if result.batch != self._batch:
             raise ShapeError(f"{result.describe(0)}, but the batch is {tuple(self._batch)}")
@@ -171,12 +191,16 @@ class Call:
         operands = [each.operand for each in rest if isinstance(each, Stored)]
         if self._first.table:
             places = [(each.address,) for each in operands]
-            return self._queue(f"{routine}_vbatched", head, rest, places, ctypes.c_int32(count))
+            self._queue(f"{routine}_vbatched", head, rest, places, ctypes.c_int32(count))
+            return
         axes = [_axes(each, self._batch) for each in operands]
-        if all(map(_is_one_stride, axes)):
-            strided = [(each.address, axis[-1][1] if axis else 0) for each, axis in zip(operands, axes)]
-            return self._queue(f"{routine}_strided_batched_64", head, rest, strided, ctypes.c_int64(count))
-        return self._run_at(routine, head, rest, list(map(_addresses, operands, axes)))
+        if not all(map(_is_one_stride, axes)):
+            self._run_at(routine, head, rest, list(map(_addresses, operands, axes)))
+            return
+        strided = [(each.address, axis[-1][1] if axis else 0) for each, axis in zip(operands, axes)]
+        made = self._queue(f"{routine}_strided_batched_64", head, rest, strided, ctypes.c_int64(count))
+        if all(each.address == each.views[0].address and 0 not in each.views[0].shape for each in operands):
+            self.repeatable = made
 
     def run_by_size(self, routine: str, options: Sequence[int], size: Sizes, *stored: Stored) -> None:
         """For a routine with no variable-size form: one call for each set of equal problems."""
@@ -205,16 +229,18 @@ class Call:
         rest: Sequence[Argument],
         places: Sequence[tuple[int, ...]],
         count: object,
-    ) -> None:
+    ) -> Invocation:
         """Each operand has a place: its address, and in the strided layout its stride."""
-        arguments, remaining = list(head), iter(places)
+        arguments, remaining, slots = list(head), iter(places), {}
         for each in rest:
             if isinstance(each, Stored):
                 address, *stride = next(remaining)
+                slots[each.operand.name] = len(arguments)
                 arguments += ctypes.c_void_p(address), _size_argument(each.operand.leading[each.order])
                 arguments += map(ctypes.c_int64, stride)
             else:
                 arguments.append(each)
         like = self._first.views[0]
-        stream = 0 if backend() == "cpu" else like.framework.stream(like.device)
-        queue(f"shoal_{like.element.letter}{routine}", [*arguments, count], like.device, stream)
+        invocation = Invocation(f"shoal_{like.element.letter}{routine}", [*arguments, count], slots)
+        invocation.queue(like)
+        return invocation

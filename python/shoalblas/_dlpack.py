@@ -113,12 +113,17 @@ def check_alike(name: str, one: View, other_name: str, other: View) -> None:
         raise TypeError(f"{name} has dtype {one.element.name}, but {other_name} has {other.element.name}")
 
 
+def address_of(framework: Framework, own: Array) -> int:
+    """Of an array that this package made, which needs no checks."""
+    capsule = framework.export("out", own)
+    tensor = _DLTensor.from_address(_capsule_pointer(capsule, b"dltensor"))
+    return int(tensor.data + tensor.byte_offset)
+
+
 def upload(beside: View, table: array.array[int]) -> tuple[Array, int]:
     """A copy of the table on that view's device, and its address.
 
     The framework allocates it, so it may be dropped as soon as its last use is queued.
     """
     copy = beside.framework.upload(beside.source, table)
-    capsule = beside.framework.export("table", copy)
-    tensor = _DLTensor.from_address(_capsule_pointer(capsule, b"dltensor"))
-    return copy, tensor.data + tensor.byte_offset
+    return copy, address_of(beside.framework, copy)

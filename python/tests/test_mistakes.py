@@ -88,3 +88,12 @@ def test_what_a_tensor_hides_from_dlpack(arrays, ones):
         solve(weight, ones(1))
     with arrays.module.no_grad():
         assert solve(weight, ones(1)).item() == 1
+
+
+def test_a_mistake_is_caught_after_the_same_call_without_it(ones):
+    a, b = ones(2, 2), ones(2, 2)
+    solve(a, b, out=ones(2, 2))
+    with pytest.raises(LayoutError, match="out overlaps a"):
+        solve(a, b, out=a)
+    with pytest.raises(TypeError, match=r"alpha is .*, which is no float64 scalar"):
+        solve(a, b, alpha=numpy.ones(2), out=b)

@@ -165,3 +165,22 @@ def test_a_prepared_batch_sees_new_contents(arrays):
 
 def test_empty_lists():
     assert trsm([], [], upper=True) == trtri([], upper=True) == gemv([], []) == ger([], []) == []
+
+
+@pytest.mark.parametrize("order", "CF")
+def test_a_repeated_call_takes_its_new_arrays(arrays, order):
+    kept = []  # so that no address comes round again
+    for _ in range(2):
+        (stored, meant), host, vector = (
+            triangle("float64", 2, 4),
+            random("float64", 2, 4, 3),
+            random("float64", 3),
+        )
+        a, b, x = arrays.put(stored), arrays.put(host, order), arrays.put(vector)
+        y = gemv(b, x)
+        kept.append([a, b, x, y, trmm(a, b, upper=False), trtri(a, upper=False), ger(y, x)])
+        product, inverse, outer = map(arrays.get, kept[-1][4:])
+        assert_close(product, meant @ host, "float64")
+        assert_close(meant @ inverse @ host, host, "float64")
+        assert_close(outer, (host @ vector)[..., None] * vector, "float64")
+        assert_close(arrays.get(trmm(a, b, upper=False, out=b)), product, "float64")
