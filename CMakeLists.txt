@@ -7,26 +7,21 @@ project(
 
 include(GNUInstallDirs)
 include(cmake/settings.cmake)
-
-add_subdirectory(library/src)
-
-function(add_part folder)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
-endfunction()
+include(cmake/generate.cmake)
 
 if(SHOAL_BUILD_TESTS)
   enable_testing()
 endif()
-add_part(library/compat)
+
+add_subdirectory(library/src)
+add_subdirectory(library/compat)
 if(SHOAL_BUILD_CLIENTS)
-  add_part(clients/bench)
-  add_part(clients/tune)
-  add_part(clients/samples)
+  add_subdirectory(clients/bench)
+  add_subdirectory(clients/tune)
+  add_subdirectory(clients/samples)
 endif()
 if(SHOAL_BUILD_TESTS)
-  add_part(clients/tests)
+  add_subdirectory(clients/tests)
 endif()
 
 include(cmake/package.cmake)

@@ -8,7 +8,7 @@ backend=$(sed -n 's/^SHOAL_BACKEND:.*=//p' "$build/CMakeCache.txt")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
-cp -r "$root/.ci/consumer" .
+cp -r "$root/.ci/consumer" "$root/clients/samples" "$root/python" .
 
 die() { echo "check_packages.sh: $*" >&2 && exit 1; }
 
@@ -32,7 +32,17 @@ use_with_cmake() {
     configure_consumer found -DCMAKE_PREFIX_PATH="$1"
     cmake --build found
     run found/solve
+    cmake -S consumer -B found -DSAMPLES="$scratch/samples" --log-level=WARNING
+    cmake --build found
+    if [[ $backend == cpu ]]; then for sample in found/{rocblas,magma,cublas}; do run "$sample"; done; fi
     rm -r found
+}
+
+use_from_python() {
+    /usr/bin/python3 -m venv --system-site-packages venv
+    venv/bin/pip install --quiet --disable-pip-version-check ./python
+    LD_LIBRARY_PATH=$1/lib venv/bin/python -c 'import numpy, shoalblas
+assert shoalblas.trsm(numpy.array([[2.0]]), numpy.array([[6.0]])) == 3'
 }
 
 use_with_pkg_config() {
@@ -59,6 +69,7 @@ if [[ $backend == cpu ]]; then
     tar -xf "$build"/shoalblas-cpu-*.tar.gz --strip-components=1 -C tarball
     check_tree "$scratch/tarball"
     use_with_pkg_config "$scratch/tarball"
+    use_from_python "$scratch/tarball"
     "$root/.ci/check_api.py" tarball
 else
     cmake --install "$build" --prefix installed >/dev/null
@@ -69,5 +80,8 @@ fi
 configure_consumer fetched -DSHOAL_BACKEND="$backend" -DSHOAL_GIT_URL="file://$root" \
     -DSHOAL_GIT_TAG="$(git -C "$root" rev-parse HEAD)"
 # A second build of a GPU's kernels would take minutes and show nothing new.
-if [[ $backend == cpu ]]; then cmake --build fetched --target solve && run fetched/solve; fi
+if [[ $backend == cpu ]]; then
+    cmake --build fetched --target solve
+    run fetched/solve
+fi
 echo "The $backend build works for its users."

@@ -7,9 +7,6 @@ endfunction()
 
 # Runs a script from scripts/, and returns the lines that it prints.
 function(run_generator lines script)
-  if(NOT EXISTS ${PROJECT_SOURCE_DIR}/scripts/${script})
-    return()
-  endif()
   execute_process(
     COMMAND ${Python3_EXECUTABLE} -B ${PROJECT_SOURCE_DIR}/scripts/${script} ${ARGN}
     OUTPUT_VARIABLE output OUTPUT_STRIP_TRAILING_WHITESPACE

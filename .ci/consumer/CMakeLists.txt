@@ -12,3 +12,14 @@ endif()
 
 add_executable(solve solve.c)
 target_link_libraries(solve PRIVATE shoal::shoal)
+
+# Programs written for the other libraries.
+if(SAMPLES)
+  enable_language(CXX)
+  add_executable(rocblas ${SAMPLES}/rocblas_solve.cpp)
+  add_executable(magma ${SAMPLES}/magma_vbatched.c)
+  add_executable(cublas ${SAMPLES}/cublas_solve/main.c ${SAMPLES}/cublas_solve/solve.c)
+  foreach(name rocblas magma cublas)
+    target_link_libraries(${name} PRIVATE shoal::${name} m)
+  endforeach()
+endif()

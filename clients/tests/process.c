@@ -94,6 +94,8 @@ static void destroys_a_handle_in_an_exit_handler(void)
     divide_6_by_2(lasting_handle);
 }
 
+static int thread_rounds = 10000;
+
 static void run_in_new_threads(int rounds)
 {
     for (pthread_t thread; rounds > 0; rounds--)
@@ -110,11 +112,11 @@ static size_t allocated_bytes(void)
  */
 static void keeps_memory_flat_over_many_threads(void)
 {
-    enum { ROUNDS = 10000, SMALLEST_ALLOCATION = 32 };
+    enum { SMALLEST_ALLOCATION = 32 };
     run_in_new_threads(100);
     const size_t before = allocated_bytes();
-    run_in_new_threads(ROUNDS);
-    REQUIRE(allocated_bytes() < before + ROUNDS * SMALLEST_ALLOCATION);
+    run_in_new_threads(thread_rounds);
+    REQUIRE(allocated_bytes() < before + (size_t)thread_rounds * SMALLEST_ALLOCATION);
 }
 
 static void run_in_child(void **state)
@@ -134,6 +136,7 @@ static void run_in_child(void **state)
 
 #define IN_CHILD(scenario) ((struct CMUnitTest){#scenario, run_in_child, NULL, NULL, scenario})
 
+/* shoal-process-tests [ROUNDS] */
 int main(int count, char **words)
 {
     const struct CMUnitTest tests[] = {
@@ -141,6 +144,6 @@ int main(int count, char **words)
         IN_CHILD(works_after_a_runtime_error),           IN_CHILD(destroys_a_handle_in_an_exit_handler),
         IN_CHILD(keeps_memory_flat_over_many_threads),
     };
-    if (count > 1) cmocka_set_test_filter(words[1]);
+    if (count > 1) thread_rounds = atoi(words[1]);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

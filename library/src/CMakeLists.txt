@@ -1,5 +1,3 @@
-include(${PROJECT_SOURCE_DIR}/cmake/generate.cmake)
-
 set(generated ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scripts/*.py)
@@ -7,7 +5,6 @@ file(GLOB tuning_tables CONFIGURE_DEPENDS tuning/*.txt)
 reconfigure_on(${scripts})
 run_generator(unused generate_api.py --sources ${generated})
 run_generator(kernel_units generate_kernels.py --backend ${SHOAL_BACKEND} ${generated})
-list(FILTER kernel_units EXCLUDE REGEX "/registry\\.c$")
 embed_texts(${generated}/tuning_tables.inc ${tuning_tables})
 
 # What every part of the library compiles and links with. The back end adds its runtime.
@@ -19,10 +16,8 @@ target_compile_definitions(shoal_common INTERFACE SHOAL_BACKEND_${backend})
 target_link_libraries(shoal_common INTERFACE Threads::Threads m)
 
 file(GLOB host_sources CONFIGURE_DEPENDS api/*.c layers/*.c plan/*.c routines/*.c tuning/*.c)
-file(GLOB generated_sources ${generated}/entry_points.c ${generated}/descriptions.c ${generated}/registry.c)
-file(GLOB invoke ${generated}/invoke.c)
-file(CONFIGURE OUTPUT ${generated}/empty.c CONTENT "")
-add_library(shoal_host OBJECT ${host_sources} ${generated_sources} ${generated}/empty.c)
+add_library(shoal_host OBJECT ${host_sources} ${generated}/entry_points.c ${generated}/descriptions.c
+                              ${generated}/registry.c)
 target_link_libraries(shoal_host PRIVATE shoal_common)
 
 # Compiles kernel_units into kernel_objects, and adds the back end's sources to shoal_host.
@@ -42,7 +37,8 @@ set_target_properties(shoal PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PR
 install(TARGETS shoal EXPORT shoal)
 
 # The same objects with nothing hidden, for the clients and the tests.
-add_library(shoal_internal STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:shoal_host> ${kernel_objects} ${invoke})
+add_library(shoal_internal STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:shoal_host> ${kernel_objects}
+                                                   ${generated}/invoke.c)
 target_link_libraries(shoal_internal PUBLIC shoal_common)
 
 add_dependencies(shoal shoal_kernels)

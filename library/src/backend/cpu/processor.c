@@ -183,9 +183,10 @@ static struct fault find_deadlock(const struct block *block)
     const struct barrier *barrier = &block->barrier;
     for (int i = 0; i < block->grid->kernel->threads; i++)
         if (block->threads[i].warp->barrier.arrived) barrier = &block->threads[i].warp->barrier;
+    const int thread = barrier->arrived ? barrier->waiting.first->index : 0;
     return (struct fault){barrier == &block->barrier ? "a barrier that only some threads reach"
                                                      : "a warp operation that only some lanes reach",
-                          barrier->site, block->index, barrier->waiting.first->index};
+                          barrier->site, block->index, thread};
 }
 
 /* After a fault, fibres stand in the middle of a kernel. */
