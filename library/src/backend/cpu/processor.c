@@ -11,7 +11,9 @@ enum { MAX_POLLING_SECONDS = 60, POLLS_PER_YIELD = 64 };
 struct processor {
     struct processor *next_idle;
     struct fibre host;
-    struct thread_list ready;
+    /* One block leads for some barriers while the other stands still, so that a missing wait shows. */
+    int leader, lead_left;
+    unsigned dice;
     struct fault fault;
     long polls;
     time_t polling_since;
@@ -55,11 +57,21 @@ static struct thread_list joined(struct thread_list front, struct thread_list ba
     return (struct thread_list){front.first, back.last};
 }
 
+static void pass_lead(struct processor *processor, const struct block *from)
+{
+    processor->leader = (int)(from - processor->blocks + 1) % RESIDENT_BLOCKS;
+    processor->dice = processor->dice * 1664525 + 1013904223;
+    processor->lead_left = 1 << (processor->dice >> 29);
+}
+
 /* Passes from a fibre to the next ready thread, or with none to the host. */
 static inline void run_next(struct processor *processor, struct fibre *from)
 {
-    struct thread *next = this_thread = processor->ready.first;
-    if (next) processor->ready.first = next->next;
+    struct thread_list *ready = &processor->blocks[processor->leader].ready;
+    for (int b = 0; !ready->first && b < RESIDENT_BLOCKS; b++)
+        ready = &processor->blocks[b].ready;
+    struct thread *next = this_thread = ready->first;
+    if (next) ready->first = next->next;
     struct fibre *to = next ? &next->fibre : &processor->host;
     if (to != from) switch_fibre(from, to);
 }
@@ -91,7 +103,7 @@ void meet_warp(struct thread *thread, const char *site)
     const struct thread_list released = arrive(&thread->warp->barrier, thread, site);
     if (released.first) {
         thread->warp->turn ^= 1;
-        processor->ready = joined(released, processor->ready);
+        thread->block->ready = joined(released, thread->block->ready);
     }
     run_next(processor, &thread->fibre);
 }
@@ -99,8 +111,11 @@ void meet_warp(struct thread *thread, const char *site)
 void cpu_block_sync(const char *site)
 {
     struct thread *thread = this_thread;
-    struct processor *processor = thread->block->processor;
-    processor->ready = joined(processor->ready, arrive(&thread->block->barrier, thread, site));
+    struct block *block = thread->block;
+    struct processor *processor = block->processor;
+    const struct thread_list released = arrive(&block->barrier, thread, site);
+    block->ready = joined(block->ready, released);
+    if (released.first && --processor->lead_left == 0) pass_lead(processor, block);
     processor->polls = 0;
     run_next(processor, &thread->fibre);
 }
@@ -114,8 +129,20 @@ void cpu_spin_pause(const char *site)
         if (time(NULL) - processor->polling_since > MAX_POLLING_SECONDS) cpu_trap("an endless wait", site);
         sched_yield();
     }
-    processor->ready = joined(processor->ready, alone(thread));
+    thread->block->ready = joined(thread->block->ready, alone(thread));
+    pass_lead(processor, thread->block);
     run_next(processor, &thread->fibre);
+}
+
+/* Whoever waits for the flag goes on at once, ahead of any store that should have come before it. */
+void cpu_store_release(uint64_t *flag, uint64_t value)
+{
+    struct thread *thread = this_thread;
+    struct block *block = thread->block;
+    __atomic_store_n(flag, value, __ATOMIC_RELEASE);
+    block->ready = joined(alone(thread), block->ready);
+    pass_lead(block->processor, block);
+    run_next(block->processor, &thread->fibre);
 }
 
 /* Not inlined: its caller moves between host threads, and must not remember where this_thread is. */
@@ -167,7 +194,7 @@ static bool prepare_block(struct block *block, unsigned seed)
     block->barrier = (struct barrier){.members = kernel->threads};
     block->running = kernel->threads;
 
-    struct thread_list *ready = &block->processor->ready;
+    struct thread_list *ready = &block->ready;
     for (int i = 0; i < kernel->threads; i++) {
         const int index = (int)((i + seed / 2) % (unsigned)kernel->threads);
         if (!prepare_thread(block, index)) return false;
@@ -200,7 +227,11 @@ static void abandon_fibres(struct processor *processor)
 struct fault run_blocks(struct processor *processor, const struct grid *grid, const int *indices, int count,
                         unsigned seed)
 {
-    processor->ready.first = NULL;
+    for (int b = 0; b < RESIDENT_BLOCKS; b++)
+        processor->blocks[b].ready.first = NULL;
+    processor->leader = 0;
+    processor->lead_left = 1; /* each block draws a ticket before either runs ahead */
+    processor->dice = seed * 2654435761U;
     processor->fault.what = NULL;
     processor->polls = 0;
     for (int b = 0; b < count; b++) {

@@ -69,6 +69,7 @@ struct block {
     const struct grid *grid;
     int index, running;
     char *shared, *shared_end;
+    struct thread_list ready;
     struct barrier barrier;
     struct warp warps[MAX_THREADS / MIN_WARP];
     struct thread threads[MAX_THREADS];

@@ -77,7 +77,8 @@ uint64_t atomic_min(uint64_t *counter, uint64_t value);
 uint64_t atomic_max(uint64_t *counter, uint64_t value);
 uint64_t atomic_or(uint64_t *counter, uint64_t value);
 #define load_acquire(flag) __atomic_load_n(flag, __ATOMIC_ACQUIRE)
-#define store_release(flag, value) __atomic_store_n(flag, value, __ATOMIC_RELEASE)
+void cpu_store_release(uint64_t *flag, uint64_t value);
+#define store_release cpu_store_release
 
 void cpu_spin_pause(const char *site);
 #define spin_pause() cpu_spin_pause(CPU_SITE)
