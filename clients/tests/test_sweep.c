@@ -68,6 +68,32 @@ static bool try_variable_sizes(struct forcing *forcing, int number)
     return run_trial(forcing->handle, &trial);
 }
 
+/* More problems than the cpu back end's grid holds, so that a block or a group goes on to another. */
+static bool try_many_problems(struct forcing *forcing, int number)
+{
+    const struct kernel *kernel = forcing->kernel;
+    struct trial trial =
+        kernel_trial(kernel, number, VBATCHED, (struct problem_size){0}, 20 * kernel->groups);
+    for (trial.size_count = 0; trial.size_count < 7; trial.size_count++) {
+        const struct problem_size size = {
+            1 + random_below(&forcing->random, kernel->tile_m < 20 ? kernel->tile_m : 20),
+            1 + random_below(&forcing->random, 4), 1 + random_below(&forcing->random, 20)};
+        trial.sizes[trial.size_count] = stored_size(&trial.call, size);
+    }
+    vary_trial(&trial, &forcing->random);
+    return run_trial(forcing->handle, &trial);
+}
+
+/* With one column of tiles, the blocks that run together are those that depend on each other. */
+static bool try_one_chain(struct forcing *forcing, int number)
+{
+    const struct kernel *kernel = forcing->kernel;
+    const struct problem_size size = {3 * kernel->tile_m + 1, kernel->tile_n < 9 ? kernel->tile_n : 9, 0};
+    struct trial trial = kernel_trial(kernel, number, PLAIN, size, 1);
+    trial.in_place = trial.repeated = true;
+    return run_trial(forcing->handle, &trial);
+}
+
 static bool sweep_kernel(struct forcing *forcing)
 {
     const int options = kernel_option_count(forcing->kernel);
@@ -83,7 +109,9 @@ static bool sweep_kernel(struct forcing *forcing)
         if (!try_fixed_sizes(forcing, number, full ? i : i + i / 2)) return false;
     for (int i = 0; i < variable_trials; i++, number += 5)
         if (!try_variable_sizes(forcing, number)) return false;
-    return true;
+    for (int i = 0; forcing->option == CHAINED && i < variable_trials; i++, number += 5)
+        if (!try_one_chain(forcing, number)) return false;
+    return variable_trials == 0 || try_many_problems(forcing, number);
 }
 
 TEST(sweep, every_kernel_is_right_around_its_tile_edges)
@@ -112,6 +140,11 @@ TEST(sweep, every_utility_is_reached)
     void *array = on_device(&(void *){NULL}, sizeof(void *)), *filled = NULL;
     assert_success(shoal_fill_pointer_array(handle, array, array, 1, 0, 1));
     from_device(&filled, array, sizeof filled);
+    assert_ptr_equal(filled, array);
+    void *copy = on_device(&(void *){NULL}, sizeof(void *));
+    assert_success(shoal_copy_matrix_batched(handle, 1, 1, sizeof(void *), array, 1,
+                                             on_device(&copy, sizeof copy), 1, 1));
+    from_device(&filled, copy, sizeof filled);
     assert_ptr_equal(filled, array);
 
     for (int i = 0; i < kernel_count; i++)
