@@ -18,7 +18,7 @@ from typing import Any
 
 RECORDS = Path(__file__).resolve().parent / "api"
 
-# For each record: the library that it covers, and its headers as (folder under include/, header).
+# For each record, named after the library that it covers, its headers as (folder under include/, header).
 PARTS = {
     "shoal": [(".", "shoal/shoal.h")],
     "shoal_compat": [
@@ -61,8 +61,8 @@ def enum_values(enum: Node) -> Iterator[tuple[str, str]]:
 
 def declarations(unit: Node) -> Iterator[tuple[str, str]]:
     """Yields (name, line)."""
-    for node in unit["inner"]:
-        name = node.get("name", "")
+    for node, following in zip(unit["inner"], [*unit["inner"][1:], {}]):
+        name = node.get("name") or following.get("name", "")  # a struct may be named by its typedef alone
         if node["kind"] == "FunctionDecl":
             yield name, f"function {name}: {node['type']['qualType']}"
         elif node["kind"] == "TypedefDecl":
@@ -70,7 +70,7 @@ def declarations(unit: Node) -> Iterator[tuple[str, str]]:
         elif node["kind"] == "EnumDecl":
             yield from enum_values(node)
         elif node["kind"] == "RecordDecl" and children(node, "FieldDecl"):
-            fields = (f"{field['type']['qualType']} {field['name']}" for field in children(node, "FieldDecl"))
+            fields = (f"{f['type']['qualType']} {f.get('name')}" for f in children(node, "FieldDecl"))
             yield name, f"struct {name}: {', '.join(fields)}"
 
 

@@ -42,7 +42,7 @@ use_from_python() {
     /usr/bin/python3 -m venv --system-site-packages venv
     venv/bin/pip install --quiet --disable-pip-version-check ./python
     LD_LIBRARY_PATH=$1/lib venv/bin/python -c 'import numpy, shoalblas
-assert shoalblas.trsm(numpy.array([[2.0]]), numpy.array([[6.0]])) == 3'
+assert shoalblas.trsm(numpy.array([[2.0]]), numpy.array([[6.0]]), upper=False) == 3'
 }
 
 use_with_pkg_config() {
