@@ -56,8 +56,12 @@ template <typename T> struct rocblas_complex_num {
     SHOAL_ANYWHERE friend complex operator/(complex a, complex b) { return a /= b; }
     SHOAL_ANYWHERE friend bool operator==(complex a, complex b) { return a.x == b.x && a.y == b.y; }
     SHOAL_ANYWHERE friend bool operator!=(complex a, complex b) { return !(a == b); }
-    friend std::ostream &operator<<(std::ostream &out, complex z) { return out << std::complex<T>(z.x, z.y); }
 };
+
+template <typename T> std::ostream &operator<<(std::ostream &out, const rocblas_complex_num<T> &z)
+{
+    return out << std::complex<T>(z.x, z.y);
+}
 
 /* rocBLAS puts these in std, and its users call them there. */
 namespace std {
