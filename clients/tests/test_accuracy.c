@@ -87,6 +87,16 @@ static struct matrix make_right_sides(const struct triangle *triangle, struct ma
     return b;
 }
 
+/* Frees x. */
+static double backward_error(struct matrix lower, struct matrix x, struct matrix b, enum type type)
+{
+    const struct equation equation = {1, -1, lower, x, b, zero_matrix(b.rows, b.columns)};
+    const double error = compare_sides(&equation, type).error;
+    free(x.elements);
+    free(equation.target.elements);
+    return error;
+}
+
 /* Forward substitution, rounded to the type after each operation. */
 static double error_of_substitution(struct matrix lower, struct matrix b, enum type type)
 {
@@ -97,11 +107,7 @@ static double error_of_substitution(struct matrix lower, struct matrix b, enum t
             for (int64_t i = k + 1; i < x.rows; i++)
                 *at(x, i, j) = rounded(type, *at(x, i, j) - rounded(type, *at(lower, i, k) * solved));
         }
-    const struct equation equation = {1, -1, lower, x, b, zero_matrix(b.rows, b.columns)};
-    const double error = compare_sides(&equation, type).error;
-    free(x.elements);
-    free(equation.target.elements);
-    return error;
+    return backward_error(lower, x, b, type);
 }
 
 /* Stores the system so that, whatever the options are, substitution meets it in the same order. */
@@ -181,4 +187,18 @@ static bool solves_all_accurately(struct forcing *forcing)
 TEST(accuracy, every_solver_is_within_four_times_substitution)
 {
     visit_kernels(solves_all_accurately, is_solver, false);
+}
+
+TEST(accuracy, the_bound_would_expose_an_inverted_block)
+{
+    enum { ORDER = 32 };
+    const struct system *system = system_of(&triangles[0], TYPE_D, ORDER);
+    const struct matrix lower = {ORDER, ORDER, copy_of(system->lower.elements, sizeof(number[ORDER][ORDER]))};
+    const struct matrix inverse = invert_triangle(lower, false, ORDER), x = zero_matrix(ORDER, RIGHT_SIDES);
+    for (int j = 0; j < RIGHT_SIDES; j++)
+        for (int i = 0; i < ORDER; i++)
+            for (int k = 0; k <= i; k++)
+                *at(x, i, j) += rounded(TYPE_D, *at(inverse, i, k)) * *at(system->b, k, j);
+    free(inverse.elements);
+    assert_true(backward_error(system->lower, x, system->b, TYPE_D) > system->bound);
 }
