@@ -15,14 +15,14 @@ target_link_libraries(shoal-tests PRIVATE shoal_internal ${CMOCKA_LIBRARY} Threa
 # add_suite(NAME [SOURCES more...] [LIBRARIES more...] [SHARDS count] [DEVICES model...] [ON_REQUEST])
 #
 # Builds test_NAME.c into shoal-tests, and has CTest run its TEST(NAME, ...) cases.
-#   SHARDS      processes among which the suite's trials are shared out
+#   SHARDS      processes among which the cpu back end shares the suite's trials out
 #   DEVICES     the devices that the cpu back end models for it, in turn
 #   ON_REQUEST  only `ctest -C huge` runs it
 function(add_suite name)
     cmake_parse_arguments(PARSE_ARGV 1 suite ON_REQUEST SHARDS "SOURCES;LIBRARIES;DEVICES")
     target_sources(shoal-tests PRIVATE test_${name}.c ${suite_SOURCES})
     target_link_libraries(shoal-tests PRIVATE ${suite_LIBRARIES})
-    if(NOT suite_SHARDS)
+    if(NOT suite_SHARDS OR NOT SHOAL_BACKEND STREQUAL "cpu")
         set(suite_SHARDS 1)
     endif()
     if(NOT suite_DEVICES OR NOT SHOAL_BACKEND STREQUAL "cpu")
@@ -117,11 +117,11 @@ foreach(reader log sizes table)
 endforeach()
 
 # What the library computes
-add_suite(sweep SHARDS 8)
+add_suite(sweep SHARDS 4)
 add_suite(routines DEVICES sm_90 sm_75 gfx908 gfx1030)
 add_suite(random SHARDS 2)
-add_suite(values SHARDS 2)
-add_suite(accuracy SHARDS 2)
+add_suite(values)
+add_suite(accuracy)
 add_suite(sizes)
 add_suite(offsets)
 add_suite(huge ON_REQUEST)

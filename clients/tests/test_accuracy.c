@@ -1,6 +1,7 @@
 /* Solves with badly conditioned and badly scaled triangles are as accurate as substitution. Diagonally
  * dominant triangles, which the other suites use, would hide a kernel that inverts blocks. */
 #include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "harness/harness.h"
@@ -140,17 +141,19 @@ struct system {
     double bound;
 };
 
-/* The latest of each type is kept, since most kernels take the same order. */
+/* Most kernels take the same order, so each system is made once. */
 static const struct system *system_of(const struct triangle *triangle, enum type type, int64_t order)
 {
-    static struct system systems[COUNT_OF(triangles)][TYPE_COUNT];
-    struct system *system = &systems[triangle - triangles][type];
-    if (system->lower.rows == order) return system;
-    free(system->lower.elements);
-    free(system->b.elements);
-    system->lower = make_lower(triangle, type, order);
-    system->b = make_right_sides(triangle, system->lower, type, RIGHT_SIDES);
-    system->bound = 4 * fmax(1, error_of_substitution(system->lower, system->b, type));
+    static struct system systems[COUNT_OF(triangles)][TYPE_COUNT][LARGEST_ORDER + 1];
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    struct system *system = &systems[triangle - triangles][type][order];
+    pthread_mutex_lock(&lock);
+    if (!system->lower.elements) {
+        system->lower = make_lower(triangle, type, order);
+        system->b = make_right_sides(triangle, system->lower, type, RIGHT_SIDES);
+        system->bound = 4 * fmax(1, error_of_substitution(system->lower, system->b, type));
+    }
+    pthread_mutex_unlock(&lock);
     return system;
 }
 
@@ -186,7 +189,7 @@ static bool solves_all_accurately(struct forcing *forcing)
 
 TEST(accuracy, every_solver_is_within_four_times_substitution)
 {
-    visit_kernels(solves_all_accurately, is_solver, false);
+    visit_kernels((struct tour){.visit = solves_all_accurately, .wanted = is_solver});
 }
 
 TEST(accuracy, the_bound_would_expose_an_inverted_block)

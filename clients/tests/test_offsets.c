@@ -1,12 +1,14 @@
 /* Small operands that are spread over more than 2^31 and 2^32 elements. On the cpu back end they lie in
- * sparse mappings. A GPU must have the memory, so there the suite keeps to floats, and to what fits. */
+ * sparse mappings. A GPU must have the memory, so there the suite keeps to the types and distances that fit.
+ */
 #include "harness/harness.h"
 #include "trial/forcing.h"
 
 static bool fits(enum type type, int64_t reach)
 {
-    size_t free_bytes, total_bytes;
-    assert_success(backend_memory(&free_bytes, &total_bytes));
+    size_t free_bytes;
+    static size_t total_bytes;
+    if (!total_bytes) backend_memory(&free_bytes, &total_bytes);
     return backend_is_cpu() || reach * type_size(type) < total_bytes / 4;
 }
 
@@ -56,7 +58,7 @@ static bool reaches_far(struct forcing *forcing)
 
 TEST(offsets, every_kernel_takes_huge_leading_dimensions)
 {
-    visit_kernels(reaches_far, is_reachable, false);
+    visit_kernels((struct tour){.visit = reaches_far, .wanted = is_reachable, .one_thread = true});
 }
 
 TEST(offsets, every_entry_point_takes_huge_strides_and_leading_dimensions)

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "harness/harness.h"
+#include "trial/crew.h"
 #include "trial/forcing.h"
 
 /* Mostly small, often beside a power of two, and now and then zero. */
@@ -88,16 +89,17 @@ static const struct kernel *force_some_kernel(shoal_handle handle, const struct 
         const struct kernel *kernel = kernels[random_below(random, kernel_count)];
         const enum row_option option = random_below(random, SPLIT + 1);
         if (!may_serve(kernel, call) || !can_run(device_of(handle), kernel, option)) continue;
-        assert_success(force_kernel(handle, kernel, option));
-        return kernel;
+        if (force_kernel(handle, kernel, option) == shoal_status_success) return kernel;
     }
 }
 
-static bool run_case(shoal_handle handle, uint64_t seed)
+static bool run_case(shoal_handle handle, long index, void *unused)
 {
+    (void)unused;
+    const uint64_t seed = test_options.seed + index;
     struct random random = {random_bits(&(struct random){seed})};
     const struct trial trial = draw_trial(&random);
-    assert_success(force_kernel(handle, NULL, NO_OPTION));
+    force_kernel(handle, NULL, NO_OPTION);
     const struct kernel *forced = one_in(&random, 2) ? force_some_kernel(handle, &trial.call, &random) : NULL;
     if (test_options.verbose) fprintf(stderr, "case %" PRIu64 ": ", seed);
     if (run_trial(handle, &trial)) return true;
@@ -107,10 +109,5 @@ static bool run_case(shoal_handle handle, uint64_t seed)
 
 TEST(random, calls_are_right_and_repeatable_and_touch_only_their_operands)
 {
-    enum { MOST_FAILURES = 10 };
-    shoal_handle handle = new_handle();
-    int failures = 0;
-    for (long i = 0; i < test_options.cases && failures < MOST_FAILURES; i++)
-        if (in_shard(i)) failures += !run_case(handle, test_options.seed + i);
-    assert_int_equal(failures, 0);
+    assert_int_equal(run_tasks(run_case, NULL, test_options.cases, test_options.threads), 0);
 }

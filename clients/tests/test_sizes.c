@@ -108,7 +108,7 @@ static bool reuses_its_slots(struct forcing *forcing)
 
 TEST(sizes, a_chain_may_have_more_pieces_than_slots)
 {
-    visit_kernels(reuses_its_slots, is_smallest_chaining_solver, false);
+    visit_kernels((struct tour){.visit = reuses_its_slots, .wanted = is_smallest_chaining_solver});
 }
 
 TEST(sizes, a_long_sum_has_the_same_bits_every_time)

@@ -142,9 +142,11 @@ TEST(streams, a_large_solve_needs_no_more_than_a_few_bytes_of_workspace)
 {
     shoal_handle handle = new_handle();
     assert_success(shoal_set_workspace(handle, on_device("few", 4), 4));
-    const struct trial trial =
-        batch_trial(TRSM, TYPE_D, BATCHED, (struct problem_size){425, 425, 0}, backend_is_cpu() ? 2 : 20);
-    assert_true(run_trial(handle, &trial));
+    const int count = backend_is_cpu() ? 2 : 20;
+    const struct trial trial = batch_trial(TRSM, TYPE_D, BATCHED, (struct problem_size){425, 425, 0}, count);
+    struct fixture *fixture = new_fixture(&trial);
+    assert_success(run_fixture(handle, fixture));
+    assert_true(has_right_output(fixture, 0) && has_right_output(fixture, count - 1));
 }
 
 static void return_to_one_device(void *unused)

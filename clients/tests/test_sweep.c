@@ -116,7 +116,7 @@ static bool sweep_kernel(struct forcing *forcing)
 
 TEST(sweep, every_kernel_is_right_around_its_tile_edges)
 {
-    visit_kernels(sweep_kernel, NULL, true);
+    visit_kernels((struct tour){.visit = sweep_kernel, .every_model = true});
 }
 
 static void launch_utilities(shoal_handle handle, enum type type)
@@ -132,7 +132,6 @@ static void launch_utilities(shoal_handle handle, enum type type)
 /* The filing, numerics and runtime suites look at these more closely. */
 TEST(sweep, every_utility_is_reached)
 {
-    if (!in_shard(0)) skip();
     set_variable("SHOAL_CHECK_NUMERICS", "4");
     shoal_handle handle = new_handle();
     for (enum type type = 0; type < TYPE_COUNT; type++)

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "harness/harness.h"
+#include "harness/streams.h"
 #include "trial/forcing.h"
 #include "trial/verdict.h"
 
@@ -122,8 +123,7 @@ TEST(values, trmm_is_the_same_in_place_and_apart)
             assert_true(output_at(fixture, 0, 0) == 1 && output_at(fixture, 0, 1) == 5);
 
             trial.call.m.value = trial.call.n.value = 257;
-            if ((int)call.layout == (int)call.type && in_shard(in_place))
-                assert_true(run_trial(handle, &trial));
+            if ((int)call.layout == (int)call.type) assert_true(run_trial(handle, &trial));
         }
 }
 
@@ -184,7 +184,7 @@ TEST(values, every_routine_honours_an_alpha_of_zero)
         struct trial trial = scratch_trial(&call);
         trial.alpha = 0;
         for (trial.scalars = HOST_SCALARS; trial.scalars <= DEVICE_SCALARS; trial.scalars++)
-            if (in_shard(trial.scalars)) assert_true(run_trial(handle, &trial));
+            assert_true(run_trial(handle, &trial));
     }
 }
 
@@ -214,7 +214,7 @@ static bool honours_zero_alpha(struct forcing *forcing)
 
 TEST(values, no_kernel_reads_its_inputs_when_alpha_is_zero)
 {
-    visit_kernels(honours_zero_alpha, NULL, false);
+    visit_kernels((struct tour){.visit = honours_zero_alpha});
 }
 
 static bool divides_by_extremes(struct forcing *forcing)
@@ -235,15 +235,15 @@ static bool divides_by_extremes(struct forcing *forcing)
     FOR_EACH_ELEMENT (&b, i, j)
         store_number(type, element_at(&b, i, j),
                      pivots[(trial.call.side == shoal_side_left ? i : j) % COUNT_OF(pivots)]);
-    const bool right =
-        queue_fixture(forcing->handle, fixture) == shoal_status_success && check_fixture(fixture, NULL);
+    const bool right = queue_fixture(forcing->handle, fixture) == shoal_status_success &&
+                       check_fixture(fixture, stream_of(forcing->handle));
     destroy_fixture(fixture);
     return right;
 }
 
 TEST(values, every_solver_divides_by_subnormal_and_huge_pivots)
 {
-    visit_kernels(divides_by_extremes, is_solver, false);
+    visit_kernels((struct tour){.visit = divides_by_extremes, .wanted = is_solver});
 }
 
 /* Which right-hand side an element of the second operand, or of the output, belongs to. */
@@ -308,5 +308,5 @@ static bool confines_nan(struct forcing *forcing)
 
 TEST(values, no_kernel_lets_nan_into_another_right_hand_side_or_problem)
 {
-    visit_kernels(confines_nan, NULL, false);
+    visit_kernels((struct tour){.visit = confines_nan});
 }

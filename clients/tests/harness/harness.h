@@ -50,10 +50,13 @@ void defer(void (*release)(void *), void *resource);
 
 bool backend_is_cpu(void);
 
+enum { MAX_TEST_THREADS = 16 };
+
 /* What the command line asks of the suites that run many trials. */
 extern struct test_options {
     const char *kernel; /* a pattern for the kernels to force */
     int shard, shards;
+    int threads;
     long cases;    /* of the random suite */
     uint64_t seed; /* of its first case */
     bool brief;    /* few trials for each kernel, all isolated: for a slow checker to watch */

@@ -17,6 +17,7 @@ static const char usage[] =
     "  --cases N         how many random calls to make\n"
     "  --seed N          the number of the first random call\n"
     "  --shard I/N       run the I-th of N shares of the trials\n"
+    "  --threads N       make trials in N threads, at most 16 (the default on a GPU)\n"
     "  --brief           few trials a kernel, each operand in an allocation of its own\n"
     "  --verbose         print each trial before it runs\n";
 
@@ -64,12 +65,17 @@ static bool is_chosen(const struct test *test, char **patterns)
 
 static bool read_options(int argc, char **argv, bool *list)
 {
-    static const struct option known[] = {
-        {"list", no_argument, NULL, 'l'},        {"kernel", required_argument, NULL, 'k'},
-        {"cases", required_argument, NULL, 'c'}, {"seed", required_argument, NULL, 's'},
-        {"shard", required_argument, NULL, 'h'}, {"brief", no_argument, NULL, 'b'},
-        {"verbose", no_argument, NULL, 'v'},     {0}};
+    static const struct option known[] = {{"list", no_argument, NULL, 'l'},
+                                          {"kernel", required_argument, NULL, 'k'},
+                                          {"cases", required_argument, NULL, 'c'},
+                                          {"seed", required_argument, NULL, 's'},
+                                          {"shard", required_argument, NULL, 'h'},
+                                          {"brief", no_argument, NULL, 'b'},
+                                          {"verbose", no_argument, NULL, 'v'},
+                                          {"threads", required_argument, NULL, 't'},
+                                          {0}};
     struct test_options *options = &test_options;
+    options->threads = backend_is_cpu() ? 1 : MAX_TEST_THREADS;
     for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
         char *rest = "";
         switch (option) {
@@ -81,13 +87,15 @@ static bool read_options(int argc, char **argv, bool *list)
             options->shard = (int)strtol(optarg, &rest, 10);
             options->shards = *rest == '/' ? (int)strtol(rest + 1, &rest, 10) : 0;
             break;
+        case 't': options->threads = (int)strtol(optarg, &rest, 10); break;
         case 'b': options->brief = true; break;
         case 'v': options->verbose = true; break;
         default: return false;
         }
         if (*rest) return false;
     }
-    return options->cases > 0 && options->shard >= 1 && options->shard <= options->shards;
+    return options->cases > 0 && options->threads > 0 && options->threads <= MAX_TEST_THREADS &&
+           options->shard >= 1 && options->shard <= options->shards;
 }
 
 int main(int argc, char **argv)

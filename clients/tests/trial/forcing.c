@@ -2,8 +2,10 @@
 
 #include <fnmatch.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "harness/harness.h"
+#include "trial/crew.h"
 #ifdef SHOAL_BACKEND_CPU
 #include "backend/cpu/controls.h"
 #endif
@@ -25,12 +27,9 @@ static void choose_model(const char *model)
 #endif
 }
 
-struct tour {
-    bool (*visit)(struct forcing *);
-    bool (*wanted)(const struct kernel *);
-    bool every_model;
+struct progress {
+    struct tour tour;
     int *visits; /* of each kernel */
-    int failures;
 };
 
 static uint64_t hash(const char *text)
@@ -41,7 +40,7 @@ static uint64_t hash(const char *text)
     return value;
 }
 
-static void visit_kernel(struct tour *tour, struct forcing *forcing)
+static bool visit_kernel(const struct tour *tour, struct forcing *forcing)
 {
     static const char *const option_names[] = {
         [NO_OPTION] = "", [CHAINED] = ", chained,", [SPLIT] = ", split,"};
@@ -52,51 +51,52 @@ static void visit_kernel(struct tour *tour, struct forcing *forcing)
     const uint64_t launches = launch_count(forcing->handle, kernel);
     const bool passed = force_kernel(forcing->handle, kernel, forcing->option) == shoal_status_success &&
                         tour->visit(forcing);
-    if (passed && launch_count(forcing->handle, kernel) > launches) return;
+    if (passed && launch_count(forcing->handle, kernel) > launches) return true;
     fprintf(stderr, "%s%s %s on %s\n\n", kernel->name, option, passed ? "was never launched" : "failed",
             device);
-    tour->failures++;
+    return false;
 }
 
-static bool is_chosen(const struct tour *tour, int index)
+static bool is_chosen(const struct tour *tour, const struct kernel *kernel)
 {
-    const struct kernel *kernel = kernels[index];
     return kernel->operation != OP_UTILITY && (!tour->wanted || tour->wanted(kernel)) &&
-           fnmatch(test_options.kernel, kernel->name, 0) == 0 &&
-           in_shard((long)(random_bits(&(struct random){index}) >> 1));
+           fnmatch(test_options.kernel, kernel->name, 0) == 0;
 }
 
-static void visit_on_model(struct tour *tour, shoal_handle handle)
+static bool visit_with_each_option(shoal_handle handle, long index, void *context)
 {
+    const struct progress *progress = context;
+    const struct tour *tour = &progress->tour;
     const struct device *device = device_of(handle);
-    for (int i = 0; i < kernel_count; i++) {
-        const struct kernel *kernel = kernels[i];
-        const bool differs = tour->every_model && (device->warp == 64 || kernel->needs);
-        if (!is_chosen(tour, i) || !can_run(device, kernel, NO_OPTION) || (tour->visits[i] && !differs))
-            continue;
-        for (enum row_option option = NO_OPTION; option <= SPLIT; option++)
-            if (can_run(device, kernel, option))
-                visit_kernel(tour, &(struct forcing){handle, kernel, option, tour->visits[i] == 0, {0}});
-        tour->visits[i]++;
+    const struct kernel *kernel = kernels[index];
+    const bool first = progress->visits[index] == 0;
+    const bool differs = tour->every_model && (device->warp == 64 || kernel->needs);
+    if (!is_chosen(tour, kernel)) return true;
+    bool passed = true;
+    for (enum row_option option = NO_OPTION; option <= SPLIT && (first || differs); option++) {
+        if (!can_run(device, kernel, option)) continue;
+        passed &= visit_kernel(tour, &(struct forcing){handle, kernel, option, first, {0}});
+        progress->visits[index]++;
     }
+    if (progress->visits[index] || strcmp(device->architecture, models[COUNT_OF(models) - 1]) != 0 ||
+        model_count() == 1)
+        return passed;
+    fprintf(stderr, "no modelled device can run %s\n", kernel->name);
+    return false;
 }
 
-void visit_kernels(bool (*visit)(struct forcing *), bool (*wanted)(const struct kernel *), bool every_model)
+void visit_kernels(struct tour tour)
 {
-    struct tour tour = {visit, wanted, every_model, allocate(kernel_count, sizeof(int)), 0};
-    defer(free, tour.visits);
+    struct progress progress = {tour, allocate(kernel_count, sizeof(int))};
+    int failures = 0;
     for (int i = 0; i < model_count(); i++) {
-        shoal_handle handle;
         choose_model(models[i]);
-        assert_success(shoal_create_handle(&handle));
-        visit_on_model(&tour, handle);
-        assert_success(shoal_destroy_handle(handle));
+        failures += run_tasks(visit_with_each_option, &progress, kernel_count,
+                              tour.one_thread ? 1 : test_options.threads);
     }
     choose_model(NULL);
-    for (int i = 0; i < kernel_count; i++)
-        if (model_count() > 1 && is_chosen(&tour, i) && !tour.visits[i])
-            fail_msg("no modelled device can run %s", kernels[i]->name);
-    assert_int_equal(tour.failures, 0);
+    free(progress.visits);
+    assert_int_equal(failures, 0);
 }
 
 static enum routine routine_of(const struct kernel *kernel, int number)

@@ -13,11 +13,17 @@ struct forcing {
     struct random random;
 };
 
-/* Visits each kernel that the command line names, in each way that it can be launched, and fails the test if
- * a visit returns false or launches the kernel not once. With `every_model`, and unless SHOAL_CPU_DEVICE
- * names one, the cpu back end repeats the visit on each modelled device that would run the kernel
- * differently. */
-void visit_kernels(bool (*visit)(struct forcing *), bool (*wanted)(const struct kernel *), bool every_model);
+struct tour {
+    bool (*visit)(struct forcing *);       /* runs in any thread, so it must not use cmocka's assertions */
+    bool (*wanted)(const struct kernel *); /* null for all */
+    bool every_model; /* the cpu back end repeats a visit on each device that runs the kernel differently */
+    bool one_thread;
+};
+
+/* Visits each kernel that the command line names, in each way that it can be launched. The test fails if a
+ * visit returns false or never launches the kernel. SHOAL_CPU_DEVICE confines the cpu back end to one device.
+ */
+void visit_kernels(struct tour tour);
 
 static inline bool is_solver(const struct kernel *kernel)
 {

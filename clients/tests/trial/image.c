@@ -30,24 +30,33 @@ int add_region(struct image *image, const char *name, size_t run_bytes, size_t r
     return image->count++;
 }
 
-/* A GPU takes longer to allocate than to run a trial, so one block is handed on from trial to trial. */
-static struct block exchange_spare(struct block block)
+/* A GPU takes longer to allocate than to run a trial, so blocks are handed on from trial to trial. */
+static struct block spares[MAX_TEST_THREADS];
+static int spare_count;
+static pthread_mutex_t spares_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static struct block take_spare(void)
 {
-    static struct block spare;
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    if (backend_is_cpu()) return block;
-    pthread_mutex_lock(&lock);
-    const struct block taken = spare;
-    spare = block;
-    pthread_mutex_unlock(&lock);
-    return taken;
+    pthread_mutex_lock(&spares_lock);
+    const struct block block = spare_count ? spares[--spare_count] : (struct block){0};
+    pthread_mutex_unlock(&spares_lock);
+    return block;
+}
+
+static void give_back(struct block block)
+{
+    pthread_mutex_lock(&spares_lock);
+    const bool kept = !backend_is_cpu() && spare_count < COUNT_OF(spares);
+    if (kept) spares[spare_count++] = block;
+    pthread_mutex_unlock(&spares_lock);
+    if (!kept) backend_free(block.memory);
 }
 
 static shoal_status take_block(struct block *block, size_t bytes)
 {
-    *block = exchange_spare((struct block){0});
+    *block = take_spare();
     if (block->bytes >= bytes) return shoal_status_success;
-    TRY(backend_free(block->memory));
+    if (block->memory) TRY(backend_free(block->memory));
     *block = (struct block){0};
     TRY(backend_malloc((void **)&block->memory, bytes));
     block->bytes = bytes;
@@ -120,8 +129,7 @@ void free_image(struct image *image)
         else if (region->allocation)
             backend_free(region->allocation);
     }
-    const struct block left_over = image->block.memory ? exchange_spare(image->block) : image->block;
-    if (left_over.memory) backend_free(left_over.memory);
+    if (image->block.memory) give_back(image->block);
     free(image->regions);
     free(image->before);
     free(image->after);

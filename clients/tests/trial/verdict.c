@@ -136,7 +136,7 @@ static double error_bound(const struct equation *equation)
     return 4 + sqrt((double)equation->left.columns);
 }
 
-static bool has_right_output(const struct fixture *fixture, int64_t problem)
+bool has_right_output(const struct fixture *fixture, int64_t problem)
 {
     const struct call call = call_of_problem(fixture, problem);
     if (is_empty_problem(&call)) return true;

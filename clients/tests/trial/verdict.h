@@ -23,6 +23,9 @@ struct worst {
 };
 struct worst compare_sides(const struct equation *equation, enum type type);
 
+/* Of a problem that has been downloaded. */
+bool has_right_output(const struct fixture *fixture, int64_t problem);
+
 /* Waits for the stream, downloads, and checks every output and every other byte. */
 bool check_fixture(struct fixture *fixture, void *stream);
 
