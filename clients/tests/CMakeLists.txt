@@ -60,14 +60,14 @@ endif()
 add_executable(shoal-process-tests process.c)
 target_include_directories(shoal-process-tests PRIVATE ${CMOCKA_INCLUDE_DIR})
 target_link_libraries(shoal-process-tests PRIVATE shoal ${CMOCKA_LIBRARY} Threads::Threads)
-if(SHOAL_BACKEND STREQUAL "cpu")
+if(SHOAL_BACKEND STREQUAL "cpu" AND NOT SHOAL_SANITIZE)
     add_test(NAME process COMMAND shoal-process-tests)
-    set_tests_properties(process PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 else()
-    # A round takes milliseconds on a GPU, so only `ctest -C huge` makes all 10,000.
+    # A round takes milliseconds on a GPU or under a sanitizer, so only `ctest -C huge` makes all 10,000.
     add_test(NAME process COMMAND shoal-process-tests 1000)
     add_test(NAME process.long COMMAND shoal-process-tests CONFIGURATIONS huge)
 endif()
+set_tests_properties(process PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 
 # The interface
 add_suite(handle SOURCES harness/forms.c harness/process.c)
