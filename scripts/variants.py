@@ -76,6 +76,7 @@ LEVEL_3 = "gemm trmm trsm"
 
 for order, width in ((4, 4), (8, 8), (16, 16), (32, 32)):
     lanes("trmm trsm trtri", "sdcz", order, width)
+lanes("trtri", "sdcz", 64, 64)
 
 for engine in ("fma", "mma"):
     tiles(LEVEL_3, "sd", engine, 64, 64, threads=128, teams_m=1, stages=3, resident=3)
