@@ -47,13 +47,17 @@ def tiles(operations: str, types: str, engine: str, m: int, n: int, **parameters
 def streaming(
     template: str, operations: str, types: str, shape: str, lanes: int, row_lanes: int, **parameters: int
 ) -> None:
-    """A group of lanes takes a piece. In a step, each loads `words` of the matrix, whatever the type."""
-    parameters = {"tile_n": 1, "threads": max(lanes, 128), "words": 32, **parameters}
-    words = parameters.pop("words") * row_lanes // parameters["tile_m"]
-    parameters.setdefault("resident", 640 // parameters["threads"])
+    """A group of lanes takes a piece. In a step, each loads `words` of the matrix, whatever the type.
+
+    With too few registers for all of a step's loads the compiler makes them wait for each other, so
+    `crowd`, the resident threads, is lower for z.
+    """
+    parameters = {"tile_n": 1, "threads": max(lanes, 128), "words": 32, "crowd": 640, **parameters}
+    words, crowd = parameters.pop("words") * row_lanes // parameters["tile_m"], parameters.pop("crowd")
     for letter in types:
-        depth = max(1, words // {"s": 1, "d": 2, "c": 2, "z": 4}[letter])
-        grid = {"lanes": lanes, "row_lanes": row_lanes, "depth": depth}
+        depth = max(1, min(8, words // {"s": 1, "d": 2, "c": 2, "z": 4}[letter]))
+        resident = (min(crowd, 512) if letter == "z" else crowd) // parameters["threads"]
+        grid = {"lanes": lanes, "row_lanes": row_lanes, "depth": depth, "resident": resident}
         family(template, operations, letter, f"{shape}_by_{lanes}", **grid, **parameters)
 
 
@@ -68,7 +72,7 @@ def ger(m: int, n: int, lanes: int, row_lanes: int, **parameters: int) -> None:
 def column(operations: str, m: int, lanes: int, row_lanes: int = 0, **parameters: int) -> None:
     """With no lanes for the rectangle, the order is at most m."""
     shape = f"column_{m}" if row_lanes else f"order_{m}"
-    parameters.update(tile_m=m, walks=int(row_lanes > 0))
+    parameters.update(tile_m=m, walks=int(row_lanes > 0), crowd=512 if row_lanes else 640)
     streaming("column", operations, "sdcz", shape, lanes, row_lanes or 1, **parameters)
 
 
@@ -85,18 +89,25 @@ for engine in ("fma", "mma"):
 tiles(LEVEL_3, "s", "wide", 64, 64, threads=128, teams_m=1, stages=4, resident=4)
 tiles(LEVEL_3, "c", "wide", 64, 32, threads=128, teams_m=2, stages=3, resident=3)
 
+gemv("gemv_n gemv_t", 4, 1, 1, words=16, crowd=768)
 gemv("gemv_n", 8, 4, 4)
-gemv("gemv_n", 32, 32, 16)
-gemv("gemv_n", 64, 256, 32)
+gemv("gemv_n", 16, 8, 4)
+gemv("gemv_n", 64, 128, 16)
+gemv("gemv_n", 16, 256, 8, crowd=768)
 gemv("gemv_t", 8, 4, 1)
+gemv("gemv_t", 8, 8, 1)
 gemv("gemv_t", 16, 32, 4)
+gemv("gemv_t", 32, 128, 8)
 gemv("gemv_t", 8, 256, 2)
-ger(16, 16, 8, 8)
-ger(64, 32, 32, 32)
+ger(8, 8, 4, 4, words=16, crowd=768)
+ger(32, 16, 8, 8)
+ger(128, 8, 32, 32)
 column("trsm trmm", 4, 1)
-column("trsm trmm", 16, 8)
-column("trsm trmm", 32, 32, 8, resident=4)
-column("trsm trmm", 64, 256, 16)
+column("trsm trmm", 8, 4, 2)
+column("trsm trmm", 16, 8, 4)
+column("trsm trmm", 32, 64, 8, threads=64)
+column("trsm", 64, 256, 16)
+column("trmm", 32, 256, 8)
 
 utility("fill_pointers", threads=256)
 utility("copy_batch", threads=256)

@@ -47,13 +47,17 @@ DEVICE void fetch_triangle(struct triangle *triangle, const struct piece *piece,
         const int place = lane % ALONG + i * ALONG, first_line = lane / ALONG;
         const int begin = down ? 0 : place + unit, end = place >= rows ? 0 : down ? place + !unit : rows;
         const number *from = element(&a, first, first) + (place * step + first_line * line_step);
+        number *to =
+            &triangle->elements[down ? triangle_index(place, first_line) : triangle_index(first_line, place)];
+        int gap = down ? ACROSS : ACROSS * first_line + triangle_index(ACROSS, 0);
         UNROLL
-        for (int j = 0; j < TILE_M / ACROSS; j++, from += ACROSS * line_step) {
-            const int line = first_line + j * ACROSS;
-            if (line >= begin && line < end)
-                copy_async(
-                    &triangle->elements[down ? triangle_index(place, line) : triangle_index(line, place)],
-                    from, sizeof(number), true);
+        for (int j = 0; j < TILE_M; j += ACROSS) {
+            copy_async_if(to, from, sizeof(number), j >= begin - first_line && j < end - first_line);
+            from += ACROSS * line_step;
+            to += gap;
+            gap += down ? 0 : ACROSS * ACROSS;
+            OPAQUE_POINTER(from);
+            OPAQUE_INT(gap);
         }
         if (unit && first_line == 0) triangle->elements[triangle_index(place, place)] = make_number(1, 0);
     }
@@ -101,53 +105,66 @@ DEVICE void take_corner(struct corner *corner, const struct triangle *triangle, 
     }
 }
 
-/* The solver's part of the column that the triangle multiplies. In a solve that is the solution, once `sums`
- * holds all earlier terms less the right-hand side. */
-DEVICE void own_factors(number x[OWN_ROWS], const number sums[OWN_ROWS], const struct corner *corner)
+/* A solve takes its terms from the right-hand side, and a multiply adds them up. */
+DEVICE number with_term(number sum, number a, number x)
+{
+    return multiply_add(OPERATION == OP_TRSM ? negate(a) : a, x, sum);
+}
+
+DEVICE void solve_corner(number x[OWN_ROWS], const number sums[OWN_ROWS], const struct corner *corner)
 {
     UNROLL
-    for (int i = 0; i < OWN_ROWS && OPERATION == OP_TRSM; i++) {
+    for (int i = 0; i < OWN_ROWS; i++) {
         number sum = sums[i];
         UNROLL
         for (int j = 0; j < i; j++)
-            sum = multiply_add(corner->elements[i][j], x[j], sum);
-        x[i] = divide(negate(sum), corner->pivots[i]);
+            sum = with_term(sum, corner->elements[i][j], x[j]);
+        x[i] = divide(sum, corner->pivots[i]);
     }
 }
 
-/* Adds the terms that lie left of each corner. A link of a chain runs this once, so unrolling it all would
- * only make it wait for its own instructions. */
+DEVICE void multiply_corner(number x[OWN_ROWS], const number sums[OWN_ROWS], const struct corner *corner)
+{
+    UNROLL
+    for (int i = OWN_ROWS - 1; i >= 0; i--) {
+        number sum = sums[i];
+        UNROLL
+        for (int j = 0; j <= i; j++)
+            sum = with_term(sum, corner->elements[i][j], x[j]);
+        x[i] = sum;
+    }
+}
+
+/* Brings in the terms left of each corner, as the solvers take turns to hand out their x. In a solve each
+ * turn waits for the last, so a turn tests nothing: a solver that has had its own runs on with rubbish. A
+ * link of a chain comes here once, and would wait for the instructions of a longer unrolled loop. */
 DEVICE void pass_round(number x[OWN_ROWS], number sums[OWN_ROWS], const struct triangle *triangle,
                        const struct corner *corner, int rows)
 {
+    number running[OWN_ROWS];
+    const number *lines[OWN_ROWS];
+    UNROLL
+    for (int i = 0; i < OWN_ROWS; i++) {
+        running[i] = sums[i];
+        lines[i] = &triangle->elements[triangle_index(corner->row + i, 0)];
+    }
     ROLLED
-    for (int first = 0; warp_any(first + OWN_ROWS < rows); first += TURNS * OWN_ROWS) {
+    for (int first = 0; warp_any((first + 1) * OWN_ROWS < rows); first += TURNS) {
         UNROLL
         for (int turn = 0; turn < TURNS; turn++) {
-            const int column = first + turn * OWN_ROWS;
-            own_factors(x, sums, corner);
+            if (OPERATION == OP_TRSM) solve_corner(x, running, corner);
             UNROLL
             for (int j = 0; j < OWN_ROWS; j++) {
-                const number factor = shuffle(x[j], first / OWN_ROWS + turn, SOLVERS);
+                const number factor = shuffle(x[j], first + turn, SOLVERS);
                 UNROLL
-                for (int i = 0; i < OWN_ROWS; i++) {
-                    const number a = triangle->elements[triangle_index(corner->row + i, column + j)];
-                    if (column < corner->row) sums[i] = multiply_add(a, factor, sums[i]);
-                }
+                for (int i = 0; i < OWN_ROWS; i++)
+                    running[i] = with_term(running[i], *lines[i]++, factor);
             }
+            UNROLL
+            for (int i = 0; i < OWN_ROWS; i++)
+                if ((first + turn) * OWN_ROWS < corner->row) sums[i] = running[i];
         }
     }
-}
-
-DEVICE number result_of(int i, const number x[OWN_ROWS], const number sums[OWN_ROWS],
-                        const struct corner *corner)
-{
-    if (OPERATION == OP_TRSM) return x[i];
-    number sum = sums[i];
-    UNROLL
-    for (int j = 0; j <= i; j++)
-        sum = multiply_add(corner->elements[i][j], x[j], sum);
-    return sum;
 }
 
 /* conj(A) x is conj(A conj(x)), which spares conjugating the matrix. */
@@ -179,14 +196,17 @@ DEVICE void compute_tile(const struct piece *piece, struct chain *chain, char *s
     UNROLL
     for (int i = 0; i < OWN_ROWS; i++) {
         x[i] = conjugate_if(conjugated, OPERATION == OP_TRSM ? multiply(piece->alpha, x[i]) : x[i]);
-        sums[i] = OPERATION == OP_TRSM ? negate(x[i]) : make_number(0, 0);
-        if (WALKS) sums[i] = add(sums[i], total_of(partials, row + i, lane, 1));
+        sums[i] = WALKS ? total_of(partials, row + i, lane, 1) : make_number(0, 0);
+        if (OPERATION == OP_TRSM) sums[i] = WALKS ? add(x[i], negate(sums[i])) : x[i];
     }
     if (SOLVERS > 1) pass_round(x, sums, triangle, &corner, rows_read);
-    own_factors(x, sums, &corner);
+    if (OPERATION == OP_TRSM)
+        solve_corner(x, sums, &corner);
+    else
+        multiply_corner(x, sums, &corner);
     UNROLL
     for (int i = 0; i < OWN_ROWS; i++) {
-        number result = conjugate_if(conjugated, result_of(i, x, sums, &corner));
+        number result = conjugate_if(conjugated, x[i]);
         if (OPERATION == OP_TRMM) result = multiply(piece->alpha, result);
         if (row + i < rows && lane < SOLVERS)
             *element(&piece->out, first + row + i, piece->column) = rows_read ? result : make_number(0, 0);

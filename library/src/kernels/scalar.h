@@ -97,6 +97,7 @@ DEVICE number shuffle_xor(number x, int mask)
 DEVICE number load_if(bool wanted, const number *from)
 {
     number x = make_number(0, 0);
+    ASSUME_GLOBAL(from);
     if (wanted) x = *from;
     return x;
 }

@@ -5,6 +5,7 @@
  * loads of single elements, so alignment does not matter. The lanes of a row add up in shared memory. */
 
 enum { ROWS = TILE_M / ROW_LANES, TERM_LANES = LANES / ROW_LANES, STEP = TERM_LANES * DEPTH };
+enum { ROWS_OUTSIDE = OPERATION == OP_GEMV_T }; /* the inner loop runs along memory, where that is known */
 
 STATIC_ASSERT(TILE_M % ROW_LANES == 0 && LANES % ROW_LANES == 0, "the grid covers the tile evenly");
 STATIC_ASSERT(GROUPS == 1 || LANES <= 32, "a group is a block, or lies within a warp");
@@ -41,15 +42,22 @@ DEVICE struct seat take_seat(int lane, bool down)
 DEVICE void fetch_terms(struct terms *terms, const struct matrix *a, struct seat seat, int64_t row,
                         int64_t term, int rows, int count)
 {
-    const number *column = element(a, row + seat.row, term + seat.term);
+    const int64_t row_step = ROW_LANES * a->row_step, term_step = TERM_LANES * a->column_step;
+    const int outer = ROWS_OUTSIDE ? ROWS : DEPTH, inner = ROWS * DEPTH / outer;
+    const number *line = element(a, row + seat.row, term + seat.term);
     UNROLL
-    for (int j = 0; j < DEPTH; j++, column += TERM_LANES * a->column_step) {
-        const number *from = column;
+    for (int o = 0; o < outer; o++) {
+        const number *from = line;
         UNROLL
-        for (int i = 0; i < ROWS; i++, from += ROW_LANES * a->row_step) {
-            const bool inside = i * ROW_LANES < rows - seat.row && j * TERM_LANES < count - seat.term;
-            terms->of[i][j] = load_if(inside, from);
+        for (int n = 0; n < inner; n++) {
+            const int i = ROWS_OUTSIDE ? o : n, j = ROWS_OUTSIDE ? n : o;
+            terms->of[i][j] =
+                load_if(i * ROW_LANES < rows - seat.row && j * TERM_LANES < count - seat.term, from);
+            from += ROWS_OUTSIDE ? term_step : row_step;
+            if (TRIANGULAR) OPAQUE_POINTER(from);
         }
+        line += ROWS_OUTSIDE ? row_step : term_step;
+        OPAQUE_POINTER(line);
     }
 }
 
@@ -60,8 +68,10 @@ DEVICE void add_terms(number sums[ROWS], const struct terms *terms, struct seat 
     number factors[DEPTH];
     x += seat.term * x_step;
     UNROLL
-    for (int j = 0; j < DEPTH; j++, x += TERM_LANES * x_step)
+    for (int j = 0; j < DEPTH; j++, x += TERM_LANES * x_step) {
+        OPAQUE_POINTER(x);
         factors[j] = load_if(j * TERM_LANES < count - seat.term, x);
+    }
     UNROLL
     for (int j = 0; j < DEPTH; j++) {
         UNROLL
