@@ -91,8 +91,12 @@ DEVICE struct fragment load_fragment(const number *first, int pitch, int count, 
         UNROLL
         for (int index = 0; index < 2; index++) {
             const number value = conjugate_if(conjugated, loaded.pair[index]);
-            fragment.values[IM][2 * term + index] = value.part[IM];
-            fragment.values[RE][2 * term + index] = value.part[RE];
+            /* A matrix instruction wants a fragment's like parts in neighbouring registers. */
+            UNROLL
+            for (int p = 0; p < PARTS; p++)
+                fragment.values[p][2 * term + index] = USE_MATRIX_UNIT && sizeof(number) == 16
+                                                           ? (partial)regroup_f64(value.part[p])
+                                                           : value.part[p];
         }
     }
     return fragment;

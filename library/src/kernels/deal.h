@@ -14,15 +14,26 @@ enum { HAND = 4, HANDS_PER_BLOCK = 8 };
 enum { PIECE_OFFSET = (WORK_BYTES + 15) / 16 * 16 };
 enum { SHARED_BYTES = GROUPS == 1 ? PIECE_OFFSET + HAND * (int)sizeof(struct piece) : (int)WORK_BYTES };
 
+/* Each 32 lanes take a round of items at a time: first by their place in the grid, then by ticket where there
+ * are tickets, since processors differ in speed. A ticket is drawn a round early, to hide the wait for it. */
+enum { GROUP_LANES = THREADS / GROUPS, PER_ROUND = GROUP_LANES < 32 ? 32 / GROUP_LANES : 1 };
+
+STATIC_ASSERT(GROUPS == 1 || GROUP_LANES <= 32, "a group lies within a warp");
+
 DEVICE void deal_to_groups(const struct job *job, int64_t items, char *shared)
 {
-    const int64_t step = (int64_t)block_count() * GROUPS;
+    uint64_t *tickets = job->schedule.tickets;
+    const int lane = thread_index() % 32;
+    const int64_t rounds_of_grid = (int64_t)block_count() * (THREADS / 32);
+    int64_t round = (int64_t)block_index() * (THREADS / 32) + thread_index() / 32;
     ROLLED
-    for (int64_t first = (int64_t)block_index() * GROUPS; first < items; first += step) {
-        const int64_t item = first + thread_index() / (THREADS / GROUPS);
+    while (warp_any(round * PER_ROUND < items)) {
+        const int ticket = tickets && lane == 0 ? (int)atomic_add(tickets, 1) : 0;
+        const int64_t item = round * PER_ROUND + lane / GROUP_LANES;
         const struct piece piece = item < items ? find_piece(job, item) : no_piece(item);
         compute(&piece, NULL, shared);
         warp_sync();
+        round = rounds_of_grid + (tickets ? (unsigned)shuffle_i32(ticket, 0, 32) : round);
     }
 }
 

@@ -31,6 +31,8 @@
  *   OPAQUE_INT(x), OPAQUE_POINTER(x)
  *                                  hints that hide a variable's value, so that the compiler steps it along
  *                                  and does not keep each of its future values in a register
+ *   flip_sign_f64(x, wanted)       negates without the FP64 unit, which the matrix instructions keep busy
+ *   regroup_f64(x)                 x, moved to a new register once, and not again before each use
  *   DEFINE_ENTRY(name)             the launchable function around a template's run(arguments, shared)
  *   DEVICE_PASS                    is defined while device code alone is being compiled */
 #pragma once
@@ -54,6 +56,8 @@ enum matrix_unit { NO_MATRIX_UNIT, MMA_8X8X4, MMA_16X8X8, MFMA_16X16X4 };
 #define OPAQUE_INT(x) ((void)0)
 #define OPAQUE_POINTER(x) ((void)0)
 #define ASSUME_GLOBAL(pointer) ((void)0)
+#define flip_sign_f64(x, wanted) ((wanted) ? -(x) : (x))
+#define regroup_f64(x) (x)
 #endif
 #ifndef copy_async_if
 #define copy_async_if(shared, global, bytes, wanted) \

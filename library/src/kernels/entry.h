@@ -21,14 +21,14 @@ extern "C"
                                          MAX_M,
                                          CHAINS,
 #else
-                                      0,
-                                      THREADS,
-                                      SHARED_BYTES,
-                                      1,
-                                      0,
-                                      0,
-                                      0,
-                                      false,
+                                     0,
+                                     THREADS,
+                                     SHARED_BYTES,
+                                     1,
+                                     0,
+                                     0,
+                                     0,
+                                     false,
 #endif
                                          sizeof(arguments),
                                          (const void *)KERNEL};

@@ -63,11 +63,11 @@ struct chain {
 };
 
 /* A problem is cut into pieces, one for each tile of `out`, and a launch numbers all its pieces as items.
- * A triangular piece is a whole column of tiles, unless the launch is chained. */
+ * A triangular piece is a whole column of tiles, unless the launch is chained or has several row_tiles. */
 struct schedule {
     int64_t row_tiles, column_tiles, items; /* fixed sizes */
     const struct size_class *size_class;    /* variable sizes */
-    uint64_t *tickets;   /* if set, a zeroed counter from which blocks of one group draw their items */
+    uint64_t *tickets;   /* if set, a zeroed counter from which the blocks draw their items */
     struct chain *chain; /* needs tickets: a block may only wait for items that running blocks hold */
 };
 

@@ -76,6 +76,12 @@ DEVICE bool is_chained(const struct job *job)
     return CHAINS && job->schedule.chain;
 }
 
+/* Whether a triangular piece is one tile. */
+DEVICE bool splits_rows(const struct job *job)
+{
+    return is_chained(job) || (CHAINS && job->schedule.row_tiles > 1);
+}
+
 DEVICE void place_tile(struct place *place, int64_t tile, int64_t column_tiles)
 {
     const int64_t within = take_digit(&tile, BAND * column_tiles), first = tile * BAND;
@@ -92,8 +98,8 @@ DEVICE struct place place_fixed(const struct job *job, int64_t item, bool whole)
         /* Rank is the slowest digit, so that what a piece waits for started long before it. */
         place.column_tile = take_digit(&item, schedule->column_tiles);
         place.slice = take_digit(&item, slices);
-        place.problem = is_chained(job) ? take_digit(&item, job->count) : item;
-        place.row_tile = is_chained(job) ? item : 0;
+        place.problem = splits_rows(job) ? take_digit(&item, job->count) : item;
+        place.row_tile = splits_rows(job) ? item : 0;
         place.rank_step = schedule->column_tiles * slices * job->count;
         return place;
     }
@@ -184,7 +190,7 @@ DEVICE struct piece piece_at(const struct job *job, const struct place place, in
     piece.rank = place.row_tile;
     piece.rank_step = place.rank_step;
     piece.row = (OPERATION == OP_TRMM ? place.row_tiles - 1 - place.row_tile : place.row_tile) * TILE_M;
-    piece.row_end = TRIANGULAR && !is_chained(job) ? piece.m : least(piece.row + TILE_M, piece.m);
+    piece.row_end = TRIANGULAR && !splits_rows(job) ? piece.m : least(piece.row + TILE_M, piece.m);
     piece.column = place.column_tile * TILE_N;
     piece.unit = job->unit;
 

@@ -35,7 +35,8 @@ DEVICE bool is_zero(number x)
 
 DEVICE number conjugate_if(bool wanted, number x)
 {
-    return make_number(x.part[RE], wanted ? -x.part[IM] : x.part[IM]);
+    const real im = x.part[IM];
+    return make_number(x.part[RE], IS_DOUBLE ? (real)flip_sign_f64(im, wanted) : wanted ? -im : im);
 }
 
 DEVICE number add(number a, number b)

@@ -4,6 +4,7 @@
 struct work {
     struct stage stages[STAGES];
     struct pivot pivots[DEPTH];
+    int last_solved;
 };
 
 /* Positions count slabs. */
@@ -36,20 +37,27 @@ DEVICE struct stream open_stream(const struct tile *tile, const struct piece *pi
     return stream;
 }
 
-/* Waits for the next tile of the solution. Most were solved long ago, so one look covers several. */
-DEVICE void await_solution(struct stream *stream, const struct piece *piece, const struct chain *chain)
+/* Waits for the next tile of the solution. Most were solved long ago, so one look covers several. One thread
+ * looks for all, since the answer decides which barriers the block meets next. */
+DEVICE void await_solution(struct stream *stream, const struct piece *piece, const struct chain *chain,
+                           struct work *work)
 {
     const int slabs = TILE_M / DEPTH, next = stream->ready / slabs,
               further = (next + stream->diagonal / slabs) / 2;
-    const bool skips = further > next && is_done(chain, item_of_rank(piece, further));
-    if (!skips) await(chain, item_of_rank(piece, next));
-    stream->ready = ((skips ? further : next) + 1) * slabs;
+    block_sync();
+    if (thread_index() == 0) {
+        const bool skips = further > next && is_done(chain, item_of_rank(piece, further));
+        if (!skips) await(chain, item_of_rank(piece, next));
+        work->last_solved = skips ? further : next;
+    }
+    block_sync();
+    stream->ready = (work->last_solved + 1) * slabs;
 }
 
 /* Starts the next slab's copies, if there is one. `late` says that the diagonal's first is already fetched.
  */
 DEVICE void fetch_slab(struct stream *stream, const struct tile *tile, const struct piece *piece,
-                       const struct chain *chain, struct stage *stage, bool late)
+                       const struct chain *chain, struct work *work, struct stage *stage, bool late)
 {
     const bool on_diagonal = TRIANGULAR && (late || stream->fetched >= stream->diagonal);
     const int top = on_diagonal ? (stream->fetched - stream->diagonal) * DEPTH : 0;
@@ -63,7 +71,7 @@ DEVICE void fetch_slab(struct stream *stream, const struct tile *tile, const str
         if (OPERATION == OP_TRSM && !late && stream->fetched == stream->diagonal && stream->diagonal > 0)
             stream->b = open_strip(&piece->b, piece, tile, (int64_t)stream->diagonal * DEPTH);
         if (OPERATION == OP_TRSM && !on_diagonal && stream->fetched >= stream->ready)
-            await_solution(stream, piece, chain);
+            await_solution(stream, piece, chain, work);
         fetch_part(&stream->b, stage->b, TILE_N, mask_of_terms(&stream->b, TILE_N, terms), 0, 1);
     }
     copy_commit();
@@ -84,7 +92,11 @@ DEVICE struct stage *advance(struct stream *stream, struct work *work, struct st
 /* The inner loop of large problems, for as long as the slabs to fetch are ready. A round multiplies one row
  * of atoms for one step, after it has asked for a later round's fragments. A slab's last rounds come after
  * the next slab's barrier, so that the arithmetic never waits for shared memory. */
-enum { ROUNDS = STEPS * ATOMS_M, AHEAD = ATOMS_M < LOOK_AHEAD ? ATOMS_M : LOOK_AHEAD };
+enum {
+    ROUNDS = STEPS * ATOMS_M,
+    AHEAD = 1,
+    PARTS_OF_COPY = COPY_ROUNDS < ROUNDS - 1 ? COPY_ROUNDS : ROUNDS - 1
+};
 
 DEVICE void sum_whole_slabs(struct stream *stream, struct tile *tile, struct work *work)
 {
@@ -110,9 +122,9 @@ DEVICE void sum_whole_slabs(struct stream *stream, struct tile *tile, struct wor
             for (int j = 0; j < ATOMS_N; j++)
                 multiply_fragments(&tile->atoms[round % ATOMS_M][j], &left[round],
                                    &right[round / ATOMS_M % 2].of_atom[j]);
-            if (round >= ROUNDS - AHEAD) continue;
-            fetch_part(&stream->a, vacant->a, TILE_M, ~0u, round, ROUNDS - AHEAD);
-            fetch_part(&stream->b, vacant->b, TILE_N, ~0u, round, ROUNDS - AHEAD);
+            if (round >= PARTS_OF_COPY) continue;
+            fetch_part(&stream->a, vacant->a, TILE_M, ~0u, round, PARTS_OF_COPY);
+            fetch_part(&stream->b, vacant->b, TILE_N, ~0u, round, PARTS_OF_COPY);
         }
     }
     stream->slot = (int)(stage - work->stages); /* it has arrived, but is still to be multiplied */

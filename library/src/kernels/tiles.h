@@ -40,7 +40,7 @@ DEVICE void finish_triangle(struct stream *stream, struct tile *tile, const stru
     ROLLED
     for (int top = 0; top < tile->rows; top += DEPTH) {
         struct stage *arrived, *vacant = advance(stream, work, &arrived);
-        fetch_slab(stream, tile, piece, NULL, vacant, true);
+        fetch_slab(stream, tile, piece, NULL, work, vacant, true);
         if (OPERATION == OP_TRSM) {
             solve_slab(tile, piece, arrived, work->pivots, top);
             store_slab(&solution, arrived->b, TILE_N, tile->rows - top);
@@ -57,7 +57,7 @@ DEVICE void sum_tile(struct tile *tile, const struct piece *piece, const struct 
     struct stream stream = open_stream(tile, piece, chain, row);
     ROLLED
     for (int slot = 0; slot < STAGES - 1; slot++)
-        fetch_slab(&stream, tile, piece, chain, &work->stages[slot], false);
+        fetch_slab(&stream, tile, piece, chain, work, &work->stages[slot], false);
     ROLLED
     while (stream.fetched - (STAGES - 1) < stream.diagonal) {
         if (stream.fetched < stream.ready && tile->rows == TILE_M && tile->columns == TILE_N) {
@@ -65,7 +65,7 @@ DEVICE void sum_tile(struct tile *tile, const struct piece *piece, const struct 
             continue;
         }
         struct stage *arrived, *vacant = advance(&stream, work, &arrived);
-        fetch_slab(&stream, tile, piece, chain, vacant, false);
+        fetch_slab(&stream, tile, piece, chain, work, vacant, false);
         multiply_stage(tile, arrived, 0);
     }
     if (TRIANGULAR) finish_triangle(&stream, tile, piece, work);

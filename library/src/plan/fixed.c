@@ -28,7 +28,11 @@ static void schedule_pieces(struct plan *plan, struct launch *launch)
 static void chain_pieces(struct plan *plan, struct launch *launch)
 {
     struct schedule *schedule = &launch->arguments.job.schedule;
-    if (schedule->row_tiles == 1) return;
+    const struct view *b = &launch->arguments.job.b, *out = &launch->arguments.job.out;
+    /* A multiply's tiles wait only to keep from overwriting its input. */
+    const bool apart = launch->row->operation == OP_TRMM && !out->indirect && b->base != out->base &&
+                       launch->arguments.job.count == 1;
+    if (schedule->row_tiles == 1 || apart) return;
     schedule->chain = scratch_at(plan, offsetof(struct chain_scratch, chain), sizeof(struct chain));
     schedule->tickets = scratch_at(plan, offsetof(struct chain_scratch, tickets), sizeof(uint64_t));
     launch->cleared_bytes = sizeof(struct chain_scratch);

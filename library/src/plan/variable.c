@@ -83,8 +83,7 @@ static shoal_status add_class_launch(struct plan *plan, const struct menu *menu,
     struct schedule *schedule = &launch.arguments.job.schedule;
     schedule->size_class =
         scratch_at(plan, offsetof(struct counters, ledger.classes[index]), sizeof(struct size_class));
-    if (kernel->kernel->groups == 1)
-        schedule->tickets = scratch_at(plan, offsetof(struct counters, tickets[index]), sizeof(uint64_t));
+    schedule->tickets = scratch_at(plan, offsetof(struct counters, tickets[index]), sizeof(uint64_t));
     if (choice->row->option == CHAINED)
         schedule->chain = scratch_at(plan, chain_offset(menu, index), sizeof(struct chain));
     return add_launch(plan, &launch);

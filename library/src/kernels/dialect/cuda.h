@@ -43,6 +43,17 @@
 #define fused_f32 fmaf
 #define fused_f64 fma
 
+DEVICE double flip_sign_f64(double x, bool wanted)
+{
+    return __hiloint2double(__double2hiint(x) ^ (int)((unsigned)wanted << 31), __double2loint(x));
+}
+
+/* Grids are flat, but the assembler does not know that, so it cannot undo this move. */
+DEVICE double regroup_f64(double x)
+{
+    return __hiloint2double(__double2hiint(x) ^ (int)blockIdx.z, __double2loint(x) ^ (int)blockIdx.z);
+}
+
 DEVICE void load_16(void *to, const void *from)
 {
     const int4 bits = *(const int4 *)from;
