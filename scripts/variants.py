@@ -34,14 +34,17 @@ def utility(template: str, types: str = "", **parameters: int) -> None:
         KERNELS.append(Kernel(name, template, "utility", letter, template, {"resident": 1, **parameters}))
 
 
-def lanes(operations: str, types: str, order: int, width: int) -> None:
-    family("lanes", operations, types, f"lanes_{order}", tile_m=order, tile_n=width, threads=64)
+def lanes(operations: str, order: int, width: int, resident: tuple[int, int, int, int]) -> None:
+    for letter, blocks in zip("sdcz", resident):
+        shape = {"tile_m": order, "tile_n": width, "threads": 64, "resident": blocks}
+        family("lanes", operations, letter, f"lanes_{order}", **shape)
 
 
 def tiles(operations: str, types: str, engine: str, m: int, n: int, **parameters: int) -> None:
     """The engine is fma, mma (the matrix unit, in the type's precision) or wide (that unit in double)."""
-    engines = {"use_matrix_unit": int(engine != "fma"), "wide": int(engine == "wide")}
-    family("tiles", operations, types, f"{engine}_{m}x{n}", tile_m=m, tile_n=n, **engines, **{"look_ahead": 1, **parameters})
+    parameters.update(use_matrix_unit=int(engine != "fma"), wide=int(engine == "wide"))
+    parameters = {"teams_m": 1, "stages": 3, "copy_rounds": 99, **parameters}
+    family("tiles", operations, types, f"{engine}_{m}x{n}", tile_m=m, tile_n=n, **parameters)
 
 
 def streaming(
@@ -78,16 +81,38 @@ def column(operations: str, m: int, lanes: int, row_lanes: int = 0, **parameters
 
 LEVEL_3 = "gemm trmm trsm"
 
-for order, width in ((4, 4), (8, 8), (16, 16), (32, 32)):
-    lanes("trmm trsm trtri", "sdcz", order, width)
-lanes("trtri", "sdcz", 64, 64)
+lanes("trmm trsm", 4, 4, resident=(16, 16, 16, 12))
+lanes("trmm trsm trtri", 8, 8, resident=(16, 16, 16, 10))
+lanes("trmm trsm trtri", 16, 16, resident=(16, 10, 10, 6))
+lanes("trmm trsm", 24, 32, resident=(14, 10, 8, 4))
+lanes("trmm trsm trtri", 32, 32, resident=(12, 7, 7, 4))
+family("inverse", "trtri", "sdcz", "bands_64", tile_m=64, tile_n=64, threads=64, resident=5)
+family("cells", "gemm", "sdcz", "cells_4x4", tile_m=4, tile_n=4, threads=128, resident=6)
+family("cells", "gemm", "sdcz", "cells_8x8", tile_m=8, tile_n=8, threads=128, resident=4)
 
+# For any device: each type in its own precision, within 64 KB of shared memory.
 for engine in ("fma", "mma"):
-    tiles(LEVEL_3, "sd", engine, 64, 64, threads=128, teams_m=1, stages=3, resident=3)
-    tiles(LEVEL_3, "c", engine, 64, 64, threads=128, teams_m=1, stages=3, resident=3)
-    tiles(LEVEL_3, "z", engine, 64, 32, threads=128, teams_m=2, stages=2, resident=3)
-tiles(LEVEL_3, "s", "wide", 64, 64, threads=128, teams_m=1, stages=4, resident=4)
-tiles(LEVEL_3, "c", "wide", 64, 32, threads=128, teams_m=2, stages=3, resident=3)
+    tiles(LEVEL_3, "sd", engine, 64, 64, threads=128, resident=3)
+    tiles(LEVEL_3, "c", engine, 64, 64, threads=128, resident=2)
+    tiles(LEVEL_3, "z", engine, 32, 32, threads=64, stages=2, resident=5)
+tiles(LEVEL_3, "sdc", "fma", 32, 32, threads=64, resident=8)
+tiles("gemm", "s", "fma", 128, 128, threads=256, teams_m=2, resident=2)
+
+# For devices whose FP64 matrix units are as fast as their FP32 arithmetic.
+for letter, engine in (("s", "wide"), ("d", "mma")):
+    tiles(LEVEL_3, letter, engine, 32, 32, threads=64, resident=8)
+    tiles(LEVEL_3, letter, engine, 32, 64, threads=64, resident=6)
+    tiles(LEVEL_3, letter, engine, 64, 16, threads=128, teams_m=2, stages=5, resident=4)
+    tiles(LEVEL_3, letter, engine, 128, 64, threads=128, teams_m=2, resident=2)
+tiles(LEVEL_3, "s", "wide", 64, 64, threads=128, stages=4, resident=3)
+tiles(LEVEL_3, "d", "mma", 64, 128, threads=128, resident=2)
+tiles("gemm trmm", "d", "mma", 128, 128, threads=256, teams_m=2, stages=4)
+tiles(LEVEL_3, "c", "wide", 32, 32, threads=64, resident=6)
+tiles(LEVEL_3, "c", "wide", 64, 32, threads=128, teams_m=2, resident=3)
+for letter, engine, stages in (("c", "wide", 3), ("z", "mma", 2)):
+    tiles("trmm trsm", letter, engine, 32, 64, threads=64, stages=stages, resident=4)
+    tiles(LEVEL_3, letter, engine, 64, 64, threads=128, resident=2)
+    tiles(LEVEL_3, letter, engine, 64, 16, threads=128, teams_m=2, resident=3)
 
 gemv("gemv_n gemv_t", 4, 1, 1, words=16, crowd=768)
 gemv("gemv_n", 8, 4, 4)

@@ -14,6 +14,8 @@ enum {
 
 #include "kernels/piece.h"
 
+#include "kernels/chain.h"
+
 /* Terms whose loads are in flight together. */
 enum { TERMS = sizeof(number) * TILE_N > 64 ? 2 : 4 };
 

@@ -9,6 +9,7 @@ enum { GROUPS = 1, MAX_M = TILE_M, BAND = 1, CHAINS = 0, NEEDS = 0 };
 
 #include "kernels/piece.h"
 
+#include "kernels/chain.h"
 #include "kernels/pivot.h"
 #include "kernels/walk.h"
 
