@@ -242,6 +242,9 @@ static void assert_runs_every_row(const struct device *device, const struct tabl
 
 TEST(tuning, every_built_in_row_fits_its_devices)
 {
-    assert_runs_every_row(&PLAINEST, &tuning_for(&PLAINEST, NULL)->tables[DEFAULT_TABLE]);
+    /* A default row may ask for a matrix unit, but never for more memory. */
+    struct device with_matrix_units = PLAINEST;
+    with_matrix_units.features = MATRIX_F32 | MATRIX_F64;
+    assert_runs_every_row(&with_matrix_units, &tuning_for(&PLAINEST, NULL)->tables[DEFAULT_TABLE]);
     assert_runs_every_row(&H100, &tuning_for(&H100, NULL)->tables[DEVICE_TABLE]);
 }
