@@ -1,8 +1,10 @@
-/* Operands of more than 2^31 elements, which take tens of gigabytes on a GPU and hours without one. */
+/* What takes a GPU: operands of more than 2^31 elements, and every kernel under full load. */
 #include <stdlib.h>
 
 #include "backend/backend.h"
 #include "harness/harness.h"
+#include "trial/forcing.h"
+#include "trial/verdict.h"
 
 static const int64_t past_31_bits = ((int64_t)1 << 31) + 1027;
 static const float one = 1, zero = 0;
@@ -116,4 +118,40 @@ TEST(huge, trsm_64_has_more_than_2_to_the_31_right_hand_sides_or_problems)
     assert_success(shoal_strsm_strided_batched_64(handle, left, lower, shoal_operation_none,
                                                   shoal_diagonal_non_unit, 1, 1, &one, a, 1, 0, b, 1, 1, n));
     assert_ends(b, 2, 5);
+}
+
+/* A race may show only when blocks compete. The problems are equal, so one reference serves them all. */
+static bool is_right_under_load(struct forcing *forcing)
+{
+    enum { OUTPUTS = 2 << 20, MOST_PROBLEMS = 30000 };
+    const struct kernel *kernel = forcing->kernel;
+    const struct problem_size size = {kernel->max_m ? kernel->max_m : 2 * kernel->tile_m + 5,
+                                      kernel->tile_n + 1, 70};
+    const int64_t fitting =
+        OUTPUTS / (size.m * size.n + (kernel->operation == OP_GEMM ? size.k * size.n : size.k));
+    const enum layout layout =
+        kernel->operation != OP_TRTRI && one_in(&forcing->random, 2) ? VBATCHED : STRIDED;
+    const int number = random_below(&forcing->random, kernel_option_count(kernel));
+    const int64_t count = forcing->option == SPLIT  ? 1
+                          : fitting < MOST_PROBLEMS ? fitting + 1
+                                                    : MOST_PROBLEMS;
+    struct trial trial = kernel_trial(kernel, number, layout, size, count);
+    trial.shared_input = true;
+    trial.in_place = kernel->operation != OP_TRTRI;
+    struct fixture *fixture = create_fixture(&trial);
+    if (!fixture) return false;
+    repeat_problems(fixture, 1);
+    bool right =
+        run_fixture(forcing->handle, fixture) == shoal_status_success && has_right_output(fixture, 0);
+    for (int64_t i = 1; right && i < count; i++)
+        right = have_same_output(fixture, 0, fixture, i);
+    if (!right) print_trial(&trial, &fixture->call, stderr);
+    destroy_fixture(fixture);
+    return right;
+}
+
+TEST(huge, every_kernel_is_right_on_a_busy_device)
+{
+    if (backend_is_cpu()) skip();
+    visit_kernels((struct tour){.visit = is_right_under_load});
 }

@@ -127,16 +127,6 @@ TEST(sizes, a_long_sum_has_the_same_bits_every_time)
     }
 }
 
-static void copy_inputs(struct fixture *fixture, int64_t to, int64_t from)
-{
-    for (int operand = 0; operand < operand_count(&fixture->call); operand++) {
-        const struct window source = open_window(fixture, fixture->image.before, from, operand);
-        const struct window target = open_window(fixture, fixture->image.before, to, operand);
-        FOR_EACH_ELEMENT (&source, i, j)
-            memcpy(element_at(&target, i, j), element_at(&source, i, j), type_size(source.type));
-    }
-}
-
 TEST(sizes, a_problems_bits_do_not_depend_on_its_place_in_a_variable_batch)
 {
     static const struct problem_size sizes[] = {{3, 2, 5},  {30, 9, 1}, {7, 7, 7},  {70, 1, 40},
@@ -149,8 +139,7 @@ TEST(sizes, a_problems_bits_do_not_depend_on_its_place_in_a_variable_batch)
         memcpy(trial.sizes, sizes, sizeof sizes);
         trial.size_count = KINDS;
         struct fixture *fixture = new_fixture(&trial);
-        for (int i = KINDS; i < COUNT; i++)
-            copy_inputs(fixture, i, i % KINDS);
+        repeat_problems(fixture, KINDS);
         assert_success(queue_fixture(handle, fixture));
         assert_true(check_fixture(fixture, NULL));
         for (int i = KINDS; i < COUNT; i++)

@@ -158,12 +158,15 @@ void fill_fixture(struct fixture *fixture)
     const struct description *description = describe(&fixture->call);
     const struct image *image = &fixture->image;
     struct random random = {fixture->trial.seed};
+    bool has_shared_input = false;
     fill_with_canaries(image, fixture->call.type);
     for (int64_t problem = 0; problem < fixture->call.batch_count; problem++)
         for (int operand = 0; operand < description->operand_count; operand++) {
             const struct window window = open_window(fixture, image->before, problem, operand);
             const bool unit = window.triangular && fixture->call.diag == shoal_diagonal_unit;
-            if (is_read(fixture, problem, operand)) fill_operand(&window, unit, &random);
+            if (!is_read(fixture, problem, operand) || (operand == 0 && has_shared_input)) continue;
+            fill_operand(&window, unit, &random);
+            has_shared_input |= operand == 0 && fixture->trial.shared_input;
         }
     for (int i = 0; i < description->argument_count; i++) {
         const struct argument *argument = &description->arguments[i];
@@ -219,6 +222,22 @@ void set_input(struct fixture *fixture, int64_t problem, int operand, number dia
     const struct window window = open_window(fixture, fixture->image.before, problem, operand);
     FOR_EACH_ELEMENT (&window, i, j)
         store_number(window.type, element_at(&window, i, j), i == j ? diagonal : elsewhere);
+}
+
+static void copy_inputs(struct fixture *fixture, int64_t to, int64_t from)
+{
+    for (int operand = fixture->trial.shared_input; operand < operand_count(&fixture->call); operand++) {
+        const struct window source = open_window(fixture, fixture->image.before, from, operand);
+        const struct window target = open_window(fixture, fixture->image.before, to, operand);
+        FOR_EACH_ELEMENT (&source, i, j)
+            memcpy(element_at(&target, i, j), element_at(&source, i, j), type_size(source.type));
+    }
+}
+
+void repeat_problems(struct fixture *fixture, int period)
+{
+    for (int64_t i = period; i < fixture->call.batch_count; i++)
+        copy_inputs(fixture, i, i % period);
 }
 
 shoal_status upload_fixture(const struct fixture *fixture, void *stream)

@@ -35,6 +35,9 @@ void fill_fixture(struct fixture *fixture);
 
 void set_input(struct fixture *fixture, int64_t problem, int operand, number diagonal, number elsewhere);
 
+/* Gives each problem the inputs of the one `period` before it, which must have the same sizes. */
+void repeat_problems(struct fixture *fixture, int period);
+
 shoal_status upload_fixture(const struct fixture *fixture, void *stream);
 
 /* Sets the handle's pointer mode and scalar strides, and makes the call. */
