@@ -126,7 +126,8 @@ static bool is_right_under_load(struct forcing *forcing)
     enum { OUTPUTS = 2 << 20, MOST_PROBLEMS = 30000 };
     const struct kernel *kernel = forcing->kernel;
     const struct problem_size size = {kernel->max_m ? kernel->max_m : 2 * kernel->tile_m + 5,
-                                      kernel->tile_n + 1, 70};
+                                      kernel->tile_n + (kernel->tile_n > 1),
+                                      forcing->option == SPLIT ? 1100 : 70};
     const int64_t fitting =
         OUTPUTS / (size.m * size.n + (kernel->operation == OP_GEMM ? size.k * size.n : size.k));
     const enum layout layout =
