@@ -101,6 +101,7 @@ static shoal_status write_study(struct study *study, const struct workload *work
     if (study->count > 0 || class_count > 0) fputc('\n', table);
     if (study->count > 0) TRY(write_fixed_rows(study, workload != NULL, table));
     print_rows(classes, class_count, table);
+    fflush(table);
     return shoal_status_success;
 }
 

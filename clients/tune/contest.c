@@ -118,13 +118,16 @@ static shoal_status time_field(struct contest *contest, const struct field *fiel
 {
     shoal_handle handle = contest->tuner->rig.handle;
     TRY(time_forced(contest, (struct candidate){NULL, NO_OPTION}, &times->tables));
+    int64_t pieces = 0;
     for (int i = 0; i < field->count; i++) {
         const struct candidate candidate = field->candidates[i];
         times->us[i] = INFINITY;
         if (!(entered >> i & 1)) continue;
         TRY(force_kernel(handle, candidate.kernel, candidate.option));
-        /* An option that needs no scratch has had no effect, so the launch is the last candidate's. */
-        if (candidate.option != NO_OPTION && scratch_needed(handle, &contest->operands.call) == 0)
+        /* An option that makes no more pieces has had no effect, so the launch is the last candidate's. */
+        const int64_t last_pieces = pieces;
+        pieces = summary_of(contest).pieces;
+        if (candidate.option != NO_OPTION && pieces > 0 && pieces == last_pieces)
             times->us[i] = times->us[i - 1];
         else if (contest->tuner->exhaustive || !is_hopeless(contest))
             TRY(time_forced(contest, candidate, &times->us[i]));

@@ -2,23 +2,39 @@
 
 #include <math.h>
 
-/* The m, and the n (or for gemv the k), whose every pair is a shape. Zero ends a list. */
-struct axes {
-    int64_t first[12], second[10];
+/* A grid has every pair of an m and an n (or for gemv a k), and some shapes besides. Zero ends a list. */
+struct grid {
+    int64_t first[12], second[8];
+    int64_t besides[32][3];
+    int room; /* how many times larger than a full batch a point may be */
 };
 
-static const struct axes triangular_axes = {{4, 8, 16, 32, 64, 128, 256, 512, 1024, 4096},
-                                            {1, 4, 16, 64, 512, 32768}};
-static const struct axes level_2_axes = {{4, 8, 16, 32, 128, 1024, 65536}, {4, 16, 64, 512, 4096, 262144}};
-static const struct axes trtri_axes = {{4, 8, 16, 32, 64}, {1}};
+static const struct grid triangular_grid = {
+    .first = {4, 8, 16, 32, 64, 128, 256, 512, 1024, 4096},
+    .second = {1, 4, 16, 64, 512, 32768},
+    .besides =
+        {{24, 24}, {48, 48}, {96, 96}, {1024, 4096}, {2048, 2048}, {4096, 4096}, {8192, 1}, {8192, 64}},
+    .room = 5};
 
-static const struct grid_point gemm_shapes[] = {
-    {4, 4, 4, 1},          {8, 8, 8, 1},          {16, 16, 16, 1},      {32, 32, 32, 1},
-    {64, 64, 64, 1},       {128, 128, 128, 1},    {256, 256, 256, 1},   {512, 512, 512, 1},
-    {1024, 1024, 1024, 1}, {2048, 2048, 2048, 1}, {16, 16, 256, 1},     {64, 64, 8, 1},
-    {256, 256, 16, 1},     {2048, 2048, 64, 1},   {4096, 4096, 512, 1}, {8, 256, 256, 1},
-    {256, 8, 256, 1},      {32, 1024, 256, 1},    {1024, 32, 256, 1},   {4096, 8, 4096, 1},
-    {8, 8, 262144, 1},     {32, 32, 65536, 1},    {128, 128, 16384, 1}, {512, 512, 8192, 1}};
+static const struct grid level_2_grid = {.first = {4, 8, 16, 32, 128, 1024, 16384},
+                                         .second = {4, 16, 64, 512, 4096, 262144},
+                                         .besides = {{4096, 4096, 4096}},
+                                         .room = 3};
+
+static const struct grid trtri_grid = {.first = {4, 8, 16, 32, 64}, .second = {1}, .room = 1};
+
+static const struct grid gemm_grid = {
+    .besides = {{4, 4, 4},          {8, 8, 8},       {16, 16, 16},    {32, 32, 32},       {64, 64, 64},
+                {128, 128, 128},    {256, 256, 256}, {512, 512, 512}, {1024, 1024, 1024}, {2048, 2048, 2048},
+                {4096, 4096, 4096}, {16, 16, 256},   {64, 64, 8},     {256, 256, 16},     {2048, 2048, 64},
+                {4096, 4096, 512},  {8, 256, 256},   {256, 8, 256},   {32, 1024, 256},    {1024, 32, 256},
+                {4096, 8, 4096},    {8, 8, 262144},  {32, 32, 65536}, {128, 128, 16384},  {512, 512, 8192}},
+    .room = 7};
+
+static const struct grid *const grids[OPERATION_COUNT] = {
+    [OP_GEMM] = &gemm_grid,   [OP_GEMV_N] = &level_2_grid,  [OP_GEMV_T] = &level_2_grid,
+    [OP_GER] = &level_2_grid, [OP_TRSM] = &triangular_grid, [OP_TRMM] = &triangular_grid,
+    [OP_TRTRI] = &trtri_grid};
 
 struct grid_point constrain_point(enum operation operation, struct grid_point point)
 {
@@ -42,19 +58,27 @@ double problem_bytes(enum operation operation, enum type type, struct grid_point
 }
 
 /* A shape is timed in a batch that fills the device, in one of a sixteenth that does not, and alone unless it
- * is too small to tell the kernels apart. */
+ * is too small to tell the kernels apart. Large triangles with few columns fill it only in a deeper batch. */
 static int add_shape(enum operation operation, enum type type, double bytes, struct grid_point shape,
                      struct grid_point *points)
 {
-    enum { LARGEST_PROBLEM = 5, SMALLEST_LONE_PROBLEM = 4096 }; /* times and parts of `bytes` */
+    enum {
+        SMALLEST_LONE_PROBLEM = 4096,
+        DEEPER = 4,
+        FEW_COLUMNS = 16,
+        FEW_PROBLEMS = 512,
+        SOME_PROBLEMS = 32
+    };
     shape = constrain_point(operation, shape);
     const double each = problem_bytes(operation, type, shape);
-    if (each > LARGEST_PROBLEM * bytes) return 0;
+    if (each > grids[operation]->room * bytes) return 0;
 
     const int64_t full = (int64_t)ceil(bytes / each);
+    const bool shallow = grids[operation] == &triangular_grid && shape.n <= FEW_COLUMNS &&
+                         full >= SOME_PROBLEMS && full <= FEW_PROBLEMS;
+    const int64_t batches[] = {shallow ? DEEPER * full : 0, full > 2 ? full : 0,
+                               full / 16 > 2 ? full / 16 : 0, full <= SMALLEST_LONE_PROBLEM};
     int count = 0;
-    const int64_t batches[] = {full > 2 ? full : 0, full / 16 > 2 ? full / 16 : 0,
-                               full <= SMALLEST_LONE_PROBLEM};
     for (size_t i = 0; i < sizeof batches / sizeof *batches; i++) {
         shape.batch = batches[i];
         if (shape.batch > 0) points[count++] = shape;
@@ -64,19 +88,17 @@ static int add_shape(enum operation operation, enum type type, double bytes, str
 
 int lay_out_grid(enum operation operation, enum type type, double bytes, struct grid_point *points)
 {
+    const struct grid *grid = grids[operation];
     int count = 0;
-    if (operation == OP_GEMM) {
-        for (size_t i = 0; i < sizeof gemm_shapes / sizeof *gemm_shapes; i++)
-            count += add_shape(operation, type, bytes, gemm_shapes[i], points + count);
-        return count;
-    }
-    const struct axes *axes = operation == OP_TRTRI                          ? &trtri_axes
-                              : operation == OP_TRSM || operation == OP_TRMM ? &triangular_axes
-                                                                             : &level_2_axes;
-    for (const int64_t *m = axes->first; *m; m++)
-        for (const int64_t *other = axes->second; *other; other++)
+    for (const int64_t *m = grid->first; *m; m++)
+        for (const int64_t *other = grid->second; *other; other++)
             count +=
                 add_shape(operation, type, bytes, (struct grid_point){*m, *other, *other, 1}, points + count);
+    for (int i = 0; grid->besides[i][0]; i++) {
+        const int64_t *size = grid->besides[i];
+        count += add_shape(operation, type, bytes, (struct grid_point){size[0], size[1], size[2], 1},
+                           points + count);
+    }
     return count;
 }
 

@@ -129,21 +129,16 @@ static void list_variants(const struct command *command)
 static shoal_status write_file(const char *path, const char *mode, const char *text)
 {
     FILE *file = path ? fopen(path, mode) : stdout;
-    const bool written = file && fputs(text, file) >= 0 && fflush(file) == 0;
+    const bool written = file && fputs(text, file) >= 0 && fflush(file) == 0 && !ferror(file);
     if (path && file ? fclose(file) == 0 && written : written) return shoal_status_success;
     return fail(shoal_status_invalid_value, "cannot write %s: %s", path ? path : "the table",
                 strerror(errno));
 }
 
 /* An earlier table is replaced only once the new one is whole. */
-static shoal_status tune(struct command *command)
+static shoal_status tune_into_file(struct command *command)
 {
     TRY(write_file(command->output, "a", ""));
-    if (command->tuner.shape_bytes == 0)
-        command->tuner.shape_bytes = 0.5e6 * command->tuner.rig.device.processors;
-    command->tuner.exhaustive = command->campaign.workload != NULL;
-    /* Growing the handle's own scratch would count against the first kernel that needed more. */
-    TRY(lend_workspace(&command->tuner.rig, (size_t)command->tuner.rig.device.processors << 20));
     char *text = NULL;
     size_t length;
     FILE *table = open_memstream(&text, &length);
@@ -153,6 +148,19 @@ static shoal_status tune(struct command *command)
     if (status == shoal_status_success) status = write_file(command->output, "w", text);
     free(text);
     return status;
+}
+
+static shoal_status tune(struct command *command)
+{
+    struct tuner *tuner = &command->tuner;
+    const int processors = tuner->rig.device.processors;
+    if (tuner->shape_bytes == 0) tuner->shape_bytes = 0.5e6 * processors;
+    tuner->exhaustive = command->campaign.workload != NULL;
+    /* Growing the handle's own scratch would count against the first kernel that needed more. */
+    TRY(lend_workspace(&tuner->rig, (size_t)processors << 20));
+    if (command->output) return tune_into_file(command);
+    TRY(run_campaign(tuner, &command->campaign, stdout));
+    return write_file(NULL, "w", "");
 }
 
 static shoal_status run_command(struct command *command, int argc, char **argv)
