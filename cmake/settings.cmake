@@ -8,7 +8,12 @@ if(NOT SHOAL_BACKEND MATCHES "^(cuda|hip|cpu)$")
 endif()
 
 option(SHOAL_BUILD_CLIENTS "Build shoal-bench, shoal-tune and the samples" ${PROJECT_IS_TOP_LEVEL})
-cmake_dependent_option(SHOAL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} SHOAL_BUILD_CLIENTS OFF)
+find_path(CMOCKA_INCLUDE_DIR cmocka.h)
+if(CMOCKA_INCLUDE_DIR OR NOT SHOAL_BUILD_CLIENTS OR DEFINED SHOAL_BUILD_TESTS)
+  cmake_dependent_option(SHOAL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} SHOAL_BUILD_CLIENTS OFF)
+else()
+  message(STATUS "The tests are left out, because cmocka was not found")
+endif()
 option(SHOAL_WERROR "Treat warnings as errors" OFF)
 set(SHOAL_SANITIZE "" CACHE STRING "Sanitizers for host code, such as address,undefined or thread")
 
