@@ -5,6 +5,7 @@
 #include "backend/cpu/controls.h"
 #include "harness/harness.h"
 #include "harness/process.h"
+#include "trial/forcing.h"
 #include "trial/verdict.h"
 
 enum { HOST_ALLOCATION = CPU_ACTION_COUNT, FAULT_KINDS };
@@ -66,6 +67,7 @@ static bool survives_fault(struct fixture *fixture, int kind, long n, bool may_s
     const long live = cpu_live_allocations();
     shoal_handle handle;
     assert_success(shoal_create_handle(&handle));
+    force_scratch_user(handle, &fixture->call);
     assert_success(upload_fixture(fixture, NULL));
     plant_fault(kind, n);
     const shoal_status status = call_fixture(handle, fixture);

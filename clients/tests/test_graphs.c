@@ -3,6 +3,7 @@
 
 #include "harness/harness.h"
 #include "harness/streams.h"
+#include "trial/forcing.h"
 #include "trial/verdict.h"
 
 static struct graph *capture(shoal_handle handle, const struct fixture *fixture, void *stream)
@@ -32,8 +33,11 @@ static void change_inputs(struct fixture *fixture)
     fill_fixture(fixture);
 }
 
-static struct fixture *scratch_fixture(const struct call *entry_point)
+/* Floats are sure to use scratch, and the other types run what the tables choose. */
+static struct fixture *scratch_fixture(shoal_handle handle, const struct call *entry_point)
 {
+    assert_success(force_kernel(handle, NULL, NO_OPTION));
+    if (entry_point->type == TYPE_S) force_scratch_user(handle, entry_point);
     const struct trial trial = scratch_trial(entry_point);
     return new_fixture(&trial);
 }
@@ -43,7 +47,7 @@ TEST(graphs, every_entry_point_replays_with_new_scalars_and_sizes)
     void *stream = new_stream();
     shoal_handle handle = new_handle();
     FOR_EACH_ENTRY_POINT (call) {
-        struct fixture *fixture = scratch_fixture(&call);
+        struct fixture *fixture = scratch_fixture(handle, &call);
         const struct graph *graph = capture(handle, fixture, stream);
         replay_and_check(graph, fixture, stream);
         change_inputs(fixture);
@@ -64,7 +68,7 @@ TEST(graphs, a_graph_outlives_the_growth_of_its_handles_scratch)
 {
     void *stream = new_stream(), *other_stream = new_stream();
     shoal_handle handle = new_handle();
-    struct fixture *fixture = scratch_fixture(&split_sum);
+    struct fixture *fixture = scratch_fixture(handle, &split_sum);
     assert_success(run_fixture(handle, fixture));
     const struct graph *graph = capture(handle, fixture, stream);
     const struct trial larger = scratch_grower();
@@ -78,7 +82,7 @@ TEST(graphs, a_graph_leaves_the_callers_workspace_alone)
     static char after[sizeof blank];
     void *stream = new_stream(), *workspace = on_device(blank, sizeof blank);
     shoal_handle handle = new_handle();
-    struct fixture *fixture = scratch_fixture(&split_sum);
+    struct fixture *fixture = scratch_fixture(handle, &split_sum);
     begin_capture(stream);
     assert_success(shoal_set_stream(handle, stream));
     assert_success(shoal_set_workspace(handle, workspace, sizeof blank));
@@ -105,9 +109,9 @@ TEST(graphs, another_thread_may_grow_its_scratch_during_a_capture)
 {
     void *stream = new_stream(), *other_stream = new_stream();
     const struct trial larger = scratch_grower();
-    struct fixture *captured = scratch_fixture(&filed_solve), *called = new_fixture(&larger);
-    struct other_thread other = {new_handle(), called, shoal_status_continue};
     shoal_handle handle = new_handle();
+    struct fixture *captured = scratch_fixture(handle, &filed_solve), *called = new_fixture(&larger);
+    struct other_thread other = {new_handle(), called, shoal_status_continue};
     assert_success(shoal_set_stream(handle, stream));
     assert_success(shoal_set_stream(other.handle, other_stream));
     assert_success(upload_fixture(called, other_stream));
@@ -128,8 +132,8 @@ TEST(graphs, a_graph_can_be_cloned_nested_and_instantiated_twice)
     void *stream = new_stream();
     shoal_handle handle = new_handle();
     FOR_EACH_ENTRY_POINT (call) {
-        if (call.type != TYPE_D) continue;
-        struct fixture *fixture = scratch_fixture(&call);
+        if (call.type != TYPE_S) continue;
+        struct fixture *fixture = scratch_fixture(handle, &call);
         const struct graph *graph = capture(handle, fixture, stream);
         replay_and_check(instantiate_again(graph), fixture, stream);
         replay_and_check(nest_clone(graph), fixture, stream);

@@ -131,7 +131,7 @@ static bool is_right_under_load(struct forcing *forcing)
     const int64_t fitting =
         OUTPUTS / (size.m * size.n + (kernel->operation == OP_GEMM ? size.k * size.n : size.k));
     const enum layout layout =
-        kernel->operation != OP_TRTRI && one_in(&forcing->random, 2) ? VBATCHED : STRIDED;
+        takes_variable_sizes(forcing) && one_in(&forcing->random, 2) ? VBATCHED : STRIDED;
     const int number = random_below(&forcing->random, kernel_option_count(kernel));
     const int64_t count = forcing->option == SPLIT  ? 1
                           : fitting < MOST_PROBLEMS ? fitting + 1

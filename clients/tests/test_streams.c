@@ -5,6 +5,7 @@
 #include "backend/backend.h"
 #include "harness/harness.h"
 #include "harness/streams.h"
+#include "trial/forcing.h"
 #include "trial/verdict.h"
 #ifdef SHOAL_BACKEND_CPU
 #include "backend/cpu/controls.h"
@@ -38,6 +39,8 @@ static bool call_ahead_of_inputs(shoal_handle handle, const struct call *entry_p
     struct fixture *fixture = new_fixture(&trial);
     const char *inputs = keep_back(fixture);
     void *stream = stream_of(handle);
+    assert_success(force_kernel(handle, NULL, NO_OPTION));
+    if (entry_point->type == TYPE_S) force_scratch_user(handle, entry_point);
     hold_stream(stream, patience);
     assert_success(upload_image(&fixture->image, inputs, stream));
     assert_success(call_fixture(handle, fixture));
@@ -81,6 +84,7 @@ static struct fixture *scratch_fixture(shoal_handle handle, const struct call *e
 {
     const struct trial trial = scratch_trial(entry_point);
     struct fixture *fixture = new_fixture(&trial);
+    force_scratch_user(handle, entry_point);
     assert_success(shoal_start_device_memory_size_query(handle));
     assert_status(call_fixture(handle, fixture), shoal_status_size_increased);
     assert_success(shoal_stop_device_memory_size_query(handle, &(size_t){0}));

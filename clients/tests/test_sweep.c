@@ -101,7 +101,7 @@ static bool sweep_kernel(struct forcing *forcing)
     int fixed_trials = options > 2 * EDGES ? options : 2 * EDGES, variable_trials = 4;
     if (!full || forcing->option != NO_OPTION) fixed_trials = full ? 12 : 5;
     if (!full) variable_trials = 1;
-    if (forcing->option == SPLIT || forcing->kernel->operation == OP_TRTRI) variable_trials = 0;
+    if (!takes_variable_sizes(forcing)) variable_trials = 0;
 
     /* A step of 5 visits every set of options, and a few steps already vary each option. */
     int number = random_below(&forcing->random, options);
@@ -125,6 +125,7 @@ static void launch_utilities(shoal_handle handle, enum type type)
     struct trial filed = batch_trial(TRSM, type, VBATCHED, (struct problem_size){5, 3, 0}, 300);
     vary_trial(&split, &(struct random){type});
     vary_trial(&filed, &(struct random){type});
+    force_scratch_user(handle, &split.call);
     assert_true(run_trial(handle, &split));
     assert_true(run_trial(handle, &filed));
 }

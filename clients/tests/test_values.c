@@ -183,6 +183,8 @@ TEST(values, every_routine_honours_an_alpha_of_zero)
         if (!takes_argument(&call, "alpha")) continue;
         struct trial trial = scratch_trial(&call);
         trial.alpha = 0;
+        assert_success(force_kernel(handle, NULL, NO_OPTION));
+        if (call.type == TYPE_S) force_scratch_user(handle, &call);
         for (trial.scalars = HOST_SCALARS; trial.scalars <= DEVICE_SCALARS; trial.scalars++)
             assert_true(run_trial(handle, &trial));
     }

@@ -99,6 +99,24 @@ void visit_kernels(struct tour tour)
     assert_int_equal(failures, 0);
 }
 
+void force_scratch_user(shoal_handle handle, const struct call *call)
+{
+    static const enum operation operations[ROUTINE_COUNT] = {
+        [GEMV] = OP_GEMV_N, [GEMM] = OP_GEMM, [TRSM] = OP_TRSM, [TRSM_OUTOFPLACE] = OP_TRSM,
+        [TRSV] = OP_TRSM,   [TRMM] = OP_TRMM, [TRMV] = OP_TRMM, [TRTRI] = OP_TRMM};
+    const enum operation operation = operations[call->routine];
+    const enum row_option option = operation == OP_TRSM || operation == OP_TRMM ? CHAINED : SPLIT;
+    for (int i = 0; i < kernel_count; i++) {
+        const struct kernel *kernel = kernels[i];
+        if (kernel->operation == operation && kernel->type == call->type && kernel->tile_m <= 128 &&
+            can_run(device_of(handle), kernel, option)) {
+            assert_success(force_kernel(handle, kernel, option));
+            return;
+        }
+    }
+    fail_msg("no kernel of %s uses scratch", function_name(call).text);
+}
+
 static enum routine routine_of(const struct kernel *kernel, int number)
 {
     switch (kernel->operation) {

@@ -30,6 +30,14 @@ static inline bool is_solver(const struct kernel *kernel)
     return kernel->operation == OP_TRSM;
 }
 
+static inline bool takes_variable_sizes(const struct forcing *forcing)
+{
+    return forcing->option != SPLIT && forcing->kernel->operation != OP_TRTRI;
+}
+
+/* Has the call's scratch_trial() split its sums or chain its tiles, whatever the tables say. */
+void force_scratch_user(shoal_handle handle, const struct call *call);
+
 /* How many trial numbers it takes to go through every set of options that reaches the kernel. */
 int kernel_option_count(const struct kernel *kernel);
 

@@ -56,7 +56,7 @@ struct trial plain_trial(enum routine routine, enum type type, int64_t m, int64_
 struct trial batch_trial(enum routine routine, enum type type, enum layout layout, struct problem_size size,
                          int64_t count);
 
-/* With scalars on the device, and sizes at which the tables choose chains, split sums or several launches. */
+/* With scalars on the device, and sizes that allow chains, split sums or several launches. */
 struct trial scratch_trial(const struct call *entry_point);
 
 /* Steps through every routine, type and layout that the API has, from a zeroed call. */
