@@ -1,6 +1,5 @@
 /* A call only queues work, in order, on its handle's stream and device. Its scratch never shows. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "backend/backend.h"
 #include "harness/harness.h"
@@ -13,37 +12,19 @@
 
 static const double for_ever = 20, a_moment = 0.005; /* seconds */
 
-static void free_pinned(void *memory)
-{
-    assert_success(shoal_free_pinned(memory));
-}
-
-/* Spoils what the device holds, and returns a copy of the image that can be uploaded without a wait. */
-static char *keep_back(const struct fixture *fixture)
-{
-    const struct image *image = &fixture->image;
-    void *pinned = NULL;
-    assert_success(shoal_malloc_pinned(&pinned, image->bytes));
-    defer(free_pinned, pinned);
-    assert_success(backend_fill(image->block.memory, 0xff, image->bytes, NULL));
-    assert_success(backend_synchronize(NULL));
-    memcpy(pinned, image->before, image->bytes);
-    return pinned;
-}
-
 /* The operands, scalars, sizes and pointers all reach the device only after the call has been made. Returns
  * whether the call waited. */
 static bool call_ahead_of_inputs(shoal_handle handle, const struct call *entry_point, double patience)
 {
     const struct trial trial = scratch_trial(entry_point);
     struct fixture *fixture = new_fixture(&trial);
-    const char *inputs = keep_back(fixture);
     void *stream = stream_of(handle);
     assert_success(force_kernel(handle, NULL, NO_OPTION));
     if (entry_point->type == TYPE_S) force_scratch_user(handle, entry_point);
+    assert_success(backend_fill(fixture->image.block.memory, 0xff, fixture->image.bytes, stream));
+    assert_success(backend_synchronize(stream));
     hold_stream(stream, patience);
-    assert_success(upload_image(&fixture->image, inputs, stream));
-    assert_success(call_fixture(handle, fixture));
+    assert_success(queue_fixture(handle, fixture));
     const bool waited = release_stream(stream);
     assert_true(check_fixture(fixture, stream));
     return waited;

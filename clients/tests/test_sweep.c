@@ -100,6 +100,7 @@ static bool sweep_kernel(struct forcing *forcing)
     const bool full = forcing->is_first_model && !test_options.brief;
     int fixed_trials = options > 2 * EDGES ? options : 2 * EDGES, variable_trials = 4;
     if (!full || forcing->option != NO_OPTION) fixed_trials = full ? 12 : 5;
+    if (test_options.brief) fixed_trials = 2;
     if (!full) variable_trials = 1;
     if (!takes_variable_sizes(forcing)) variable_trials = 0;
 
@@ -111,7 +112,7 @@ static bool sweep_kernel(struct forcing *forcing)
         if (!try_variable_sizes(forcing, number)) return false;
     for (int i = 0; forcing->option == CHAINED && i < variable_trials; i++, number += 5)
         if (!try_one_chain(forcing, number)) return false;
-    return variable_trials == 0 || try_many_problems(forcing, number);
+    return variable_trials == 0 || test_options.brief || try_many_problems(forcing, number);
 }
 
 TEST(sweep, every_kernel_is_right_around_its_tile_edges)

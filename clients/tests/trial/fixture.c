@@ -242,7 +242,7 @@ void repeat_problems(struct fixture *fixture, int period)
 
 shoal_status upload_fixture(const struct fixture *fixture, void *stream)
 {
-    return upload_image(&fixture->image, fixture->image.before, stream);
+    return upload_image(&fixture->image, stream);
 }
 
 shoal_status call_fixture(shoal_handle handle, const struct fixture *fixture)

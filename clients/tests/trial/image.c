@@ -43,22 +43,30 @@ static struct block take_spare(void)
     return block;
 }
 
+static void free_block(struct block block)
+{
+    if (block.memory) backend_free(block.memory);
+    if (block.pinned) backend_free_pinned(block.pinned);
+}
+
 static void give_back(struct block block)
 {
     pthread_mutex_lock(&spares_lock);
     const bool kept = !backend_is_cpu() && spare_count < COUNT_OF(spares);
     if (kept) spares[spare_count++] = block;
     pthread_mutex_unlock(&spares_lock);
-    if (!kept) backend_free(block.memory);
+    if (!kept) free_block(block);
 }
 
 static shoal_status take_block(struct block *block, size_t bytes)
 {
     *block = take_spare();
     if (block->bytes >= bytes) return shoal_status_success;
-    if (block->memory) TRY(backend_free(block->memory));
+    if (bytes < 2 * block->bytes) bytes = 2 * block->bytes;
+    free_block(*block);
     *block = (struct block){0};
     TRY(backend_malloc((void **)&block->memory, bytes));
+    TRY(backend_malloc_pinned((void **)&block->pinned, 2 * bytes));
     block->bytes = bytes;
     return shoal_status_success;
 }
@@ -109,11 +117,12 @@ static shoal_status isolate(struct image_region *region, enum isolation isolatio
 
 shoal_status place_image(struct image *image)
 {
-    image->before = allocate(image->bytes, 1);
-    image->after = allocate(image->bytes, 1);
-    if (image->isolation == TOGETHER) TRY(take_block(&image->block, image->bytes));
+    const bool together = image->isolation == TOGETHER;
+    if (together) TRY(take_block(&image->block, image->bytes));
+    image->before = together ? image->block.pinned : allocate(2, image->bytes);
+    image->after = image->before + image->bytes;
     for (struct image_region *region = image->regions; region < image->regions + image->count; region++) {
-        if (image->isolation == TOGETHER)
+        if (together)
             region->device = image->block.memory + region->offset;
         else
             TRY(isolate(region, image->isolation));
@@ -131,8 +140,7 @@ void free_image(struct image *image)
     }
     if (image->block.memory) give_back(image->block);
     free(image->regions);
-    free(image->before);
-    free(image->after);
+    if (image->isolation != TOGETHER) free(image->before);
 }
 
 static shoal_status copy_run(char *device, char *host, size_t bytes, bool up, void *stream)
@@ -150,9 +158,9 @@ static shoal_status copy_image(const struct image *image, char *host, bool up, v
     return shoal_status_success;
 }
 
-shoal_status upload_image(const struct image *image, const char *source, void *stream)
+shoal_status upload_image(const struct image *image, void *stream)
 {
-    return copy_image(image, (char *)source, true, stream);
+    return copy_image(image, image->before, true, stream);
 }
 
 shoal_status download_image(const struct image *image, void *stream)

@@ -27,6 +27,7 @@ struct image {
     char *before, *after; /* the call */
     struct block {
         char *memory;
+        char *pinned; /* holds `before` and `after` */
         size_t bytes;
     } block; /* of regions that lie together */
 };
@@ -37,8 +38,8 @@ int add_region(struct image *image, const char *name, size_t run_bytes, size_t r
 shoal_status place_image(struct image *image);
 void free_image(struct image *image);
 
-/* Queues a copy to the device from `source`, which holds the bytes of `before`. */
-shoal_status upload_image(const struct image *image, const char *source, void *stream);
+/* Queues a copy of `before` to the device. For regions that lie together, it does not wait. */
+shoal_status upload_image(const struct image *image, void *stream);
 
 /* Fills `after`, once the stream's work is done. */
 shoal_status download_image(const struct image *image, void *stream);
