@@ -1,7 +1,7 @@
 /* out = the sum of the slices' partial results + beta c, in an order that the plan alone decides.
  *
  * Each element of `out` is a piece. Neighbouring threads take neighbouring pieces, and the `lanes` threads of
- * one piece take every lanes-th slice. */
+ * one piece take every lanes-th slice. They find their pieces while the slices are still being computed. */
 
 enum { TILE_M = 1, TILE_N = 1, BAND = 1 << 30, CHAINS = 0 };
 
@@ -33,7 +33,10 @@ DEVICE void run(const struct slice_sum *sum, char *shared)
     const int width = THREADS / sum->lanes, lane = thread_index() / width;
     const int64_t item = (int64_t)block_index() * width + thread_index() % width;
     const struct piece piece = item < sum->job.schedule.items ? find_piece(&sum->job, item) : no_piece(item);
+    const bool adds_c = lane == 0 && piece.m > 0 && !is_zero(piece.beta);
+    const number c = adds_c ? *element(&piece.c, piece.row, piece.column) : make_number(0, 0);
 
+    outlast_last_launch();
     totals[thread_index()] = piece.k > 0 ? add_own_slices(sum, item, lane) : make_number(0, 0);
     for (int half = THREADS / 2; half >= width; half /= 2) {
         block_sync();
@@ -42,7 +45,6 @@ DEVICE void run(const struct slice_sum *sum, char *shared)
     }
     if (lane > 0 || piece.m == 0) return;
     number total = totals[thread_index()];
-    if (!is_zero(piece.beta))
-        total = multiply_add(piece.beta, *element(&piece.c, piece.row, piece.column), total);
+    if (adds_c) total = multiply_add(piece.beta, c, total);
     *element(&piece.out, piece.row, piece.column) = total;
 }

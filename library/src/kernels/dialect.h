@@ -24,6 +24,7 @@
  *   load_acquire(flag), store_release(flag, value), spin_pause()
  *                                  on uint64_t, across the device; a loop that polls must pause
  *   outlast_last_launch()          in a launch BESIDE the last one, waits until that has ended
+ *   outlast_last_launch()          in a launch BESIDE another, waits until that one has ended
  *   fused_f32, fused_f64           (a, b, c): a b + c, rounded once
  *   mma_16x8x8(c, a, b), mma_8x8x4(c, a, b), mfma_f32(c, a, b), mfma_f64(c, a, b)
  *                                  c += a b across a warp, in the vendor's own lane layout
@@ -31,6 +32,7 @@
  *   OPAQUE_INT(x), OPAQUE_POINTER(x)
  *                                  hints that hide a variable's value, so that the compiler steps it along
  *                                  and does not keep each of its future values in a register
+ *   LOADS_FIRST()                  a hint that the loads before it all start before one is waited for
  *   flip_sign_f64(x, wanted)       negates without the FP64 unit, which the matrix instructions keep busy
  *   regroup_f64(x)                 x, moved to a new register once, and not again before each use
  *   DEFINE_ENTRY(name)             the launchable function around a template's run(arguments, shared)
@@ -56,6 +58,8 @@ enum matrix_unit { NO_MATRIX_UNIT, MMA_8X8X4, MMA_16X8X8, MFMA_16X16X4 };
 #define OPAQUE_INT(x) ((void)0)
 #define OPAQUE_POINTER(x) ((void)0)
 #define ASSUME_GLOBAL(pointer) ((void)0)
+#define LOADS_FIRST() ((void)0)
+#define outlast_last_launch() ((void)0)
 #define flip_sign_f64(x, wanted) ((wanted) ? -(x) : (x))
 #define regroup_f64(x) (x)
 #endif

@@ -64,6 +64,7 @@ static struct launch summing_launch(const struct plan *plan, const struct job *w
         sum.lanes *= 2;
     return (struct launch){.kernel = kernel,
                            .blocks = (int)ceiling_of(outputs * sum.lanes, threads),
+                           .order = BESIDE,
                            .arguments.slice_sum = sum};
 }
 

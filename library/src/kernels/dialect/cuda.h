@@ -9,6 +9,7 @@
 #define WARP 32
 #define OPAQUE_INT(x) asm volatile("" : "+r"(x))
 #define OPAQUE_POINTER(x) asm volatile("" : "+l"(x))
+#define LOADS_FIRST() __syncwarp(__activemask())
 #define ASSUME_GLOBAL(pointer) __builtin_assume(__isGlobal(pointer))
 
 #ifdef __CUDA_ARCH__
