@@ -64,19 +64,19 @@ def streaming(
         family(template, operations, letter, f"{shape}_by_{lanes}", **grid, **parameters)
 
 
-def gemv(operation: str, m: int, lanes: int, row_lanes: int, **parameters: int) -> None:
-    streaming("gemv", operation, "sdcz", f"rows_{m}", lanes, row_lanes, tile_m=m, **parameters)
+def gemv(operation: str, types: str, m: int, lanes: int, row_lanes: int, **parameters: int) -> None:
+    streaming("gemv", operation, types, f"rows_{m}", lanes, row_lanes, tile_m=m, **parameters)
 
 
-def ger(m: int, n: int, lanes: int, row_lanes: int, **parameters: int) -> None:
-    streaming("ger", "ger", "sdcz", f"tile_{m}x{n}", lanes, row_lanes, tile_m=m, tile_n=n, **parameters)
+def ger(types: str, m: int, n: int, lanes: int, row_lanes: int, **parameters: int) -> None:
+    streaming("ger", "ger", types, f"tile_{m}x{n}", lanes, row_lanes, tile_m=m, tile_n=n, **parameters)
 
 
-def column(operations: str, m: int, lanes: int, row_lanes: int = 0, **parameters: int) -> None:
+def column(operations: str, types: str, m: int, lanes: int, row_lanes: int = 0, **parameters: int) -> None:
     """With no lanes for the rectangle, the order is at most m."""
     shape = f"column_{m}" if row_lanes else f"order_{m}"
     parameters.update(tile_m=m, walks=int(row_lanes > 0), crowd=512 if row_lanes else 640)
-    streaming("column", operations, "sdcz", shape, lanes, row_lanes or 1, **parameters)
+    streaming("column", operations, types, shape, lanes, row_lanes or 1, **parameters)
 
 
 LEVEL_3 = "gemm trmm trsm"
@@ -114,25 +114,30 @@ for letter, engine, stages in (("c", "wide", 3), ("z", "mma", 2)):
     tiles(LEVEL_3, letter, engine, 64, 64, threads=128, resident=2)
     tiles(LEVEL_3, letter, engine, 64, 16, threads=128, teams_m=2, resident=3)
 
-gemv("gemv_n gemv_t", 4, 1, 1, words=16, crowd=768)
-gemv("gemv_n", 8, 4, 4)
-gemv("gemv_n", 16, 8, 4)
-gemv("gemv_n", 64, 128, 16)
-gemv("gemv_n", 16, 256, 8, crowd=768)
-gemv("gemv_t", 8, 4, 1)
-gemv("gemv_t", 8, 8, 1)
-gemv("gemv_t", 16, 32, 4)
-gemv("gemv_t", 32, 128, 8)
-gemv("gemv_t", 8, 256, 2)
-ger(8, 8, 4, 4, words=16, crowd=768)
-ger(32, 16, 8, 8)
-ger(128, 8, 32, 32)
-column("trsm trmm", 4, 1)
-column("trsm trmm", 8, 4, 2)
-column("trsm trmm", 16, 8, 4)
-column("trsm trmm", 32, 64, 8, threads=64)
-column("trsm", 64, 256, 16)
-column("trmm", 32, 256, 8)
+gemv("gemv_n", "sdcz", 4, 1, 1, words=16, crowd=768)
+gemv("gemv_n", "sdcz", 8, 4, 4)
+gemv("gemv_n", "sdcz", 64, 128, 16)
+gemv("gemv_n", "sdcz", 16, 256, 8, crowd=768)
+gemv("gemv_t", "sdc", 4, 1, 1, words=16, crowd=768)
+gemv("gemv_t", "sdcz", 8, 4, 1)
+gemv("gemv_t", "sdc", 8, 8, 1)
+gemv("gemv_t", "sz", 16, 32, 4)
+gemv("gemv_t", "sdcz", 32, 128, 8)
+gemv("gemv_t", "sdcz", 8, 256, 2)
+
+ger("sdcz", 8, 8, 4, 4, words=16, crowd=768)
+ger("sdc", 32, 16, 8, 8)
+ger("s", 128, 32, 32, 32)
+ger("dcz", 128, 8, 32, 32)
+
+column("trsm trmm", "sd", 4, 1)
+column("trsm trmm", "sdcz", 8, 4, 2)
+column("trsm trmm", "sdc", 32, 16, 4, threads=64)
+column("trsm trmm", "z", 16, 8, 4)
+column("trsm trmm", "sdcz", 64, 128, 16)
+column("trsm", "s", 128, 512, 32)
+column("trsm", "dcz", 64, 256, 16)
+column("trmm", "sdcz", 32, 256, 8)
 
 utility("fill_pointers", threads=256)
 utility("copy_batch", threads=256)

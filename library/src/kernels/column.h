@@ -179,12 +179,12 @@ DEVICE void compute_tile(const struct piece *piece, struct chain *chain, char *s
     number x[OWN_ROWS], sums[OWN_ROWS];
     struct corner corner;
 
-    fetch_triangle(triangle, piece, first, rows_read, lane);
+    if (rows_read > 0) fetch_triangle(triangle, piece, first, rows_read, lane);
     copy_commit();
     UNROLL
     for (int i = 0; i < OWN_ROWS; i++)
-        x[i] = load_if(row + i < rows_read && lane < SOLVERS,
-                       element(&piece->b, first + row + i, piece->column));
+        x[i] = row + i < rows_read && lane < SOLVERS ? *element(&piece->b, first + row + i, piece->column)
+                                                     : make_number(0, 0);
     copy_wait(0);
     group_sync();
     if (GROUPS == 1) take_corner(&corner, triangle, row, rows_read); /* while a link would only wait */

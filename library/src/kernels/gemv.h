@@ -44,7 +44,7 @@ DEVICE void compute(const struct piece *piece, struct chain *chain, char *shared
     number old[OUTPUTS], sums[ROWS];
     UNROLL
     for (int i = 0, row = first_output; i < OUTPUTS; i++, row += LANES)
-        old[i] = row < rows && !is_zero(piece->beta) ? load_if(true, element(&piece->c, piece->row + row, 0))
+        old[i] = row < rows && !is_zero(piece->beta) ? *element(&piece->c, piece->row + row, 0)
                                                      : make_number(0, 0);
     sum_rows(sums, piece, seat, rows);
     if (TERM_LANES > 1) post_sums(partials, sums, seat);

@@ -32,6 +32,7 @@ DEVICE void update_step(const struct piece *piece, const struct corner *corner, 
             old[j][i] = load_if(inside && i * ROW_LANES < corner->rows,
                                 corner->out + j * corner->out_step + i * ROW_LANES);
     }
+    LOADS_FIRST();
     UNROLL
     for (int j = 0; j < DEPTH; j++) {
         const number factor = multiply(piece->alpha, conjugate_if(piece->b.conjugated, b[j]));

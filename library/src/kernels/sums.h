@@ -72,6 +72,7 @@ DEVICE void add_terms(number sums[ROWS], const struct terms *terms, struct seat 
         OPAQUE_POINTER(x);
         factors[j] = load_if(j * TERM_LANES < count - seat.term, x);
     }
+    LOADS_FIRST();
     UNROLL
     for (int j = 0; j < DEPTH; j++) {
         UNROLL
