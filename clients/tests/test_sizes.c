@@ -111,6 +111,39 @@ TEST(sizes, a_chain_may_have_more_pieces_than_slots)
     visit_kernels((struct tour){.visit = reuses_its_slots, .wanted = is_smallest_chaining_solver});
 }
 
+static bool chains(const struct kernel *kernel)
+{
+    return kernel->chains && (kernel->type == TYPE_D || !backend_is_cpu());
+}
+
+/* The blocks of a long chain look at the flags while they change. Threads that disagreed about one would
+ * hang. */
+static bool finishes_long_chains(struct forcing *forcing)
+{
+    const struct kernel *kernel = forcing->kernel;
+    const bool cpu = backend_is_cpu(), chained = forcing->option == CHAINED;
+    const struct problem_size size = {(chained ? 5 : 1) * kernel->tile_m, kernel->tile_n, 0};
+    const int count = cpu || !chained ? 1 : 42;
+    struct trial trial = kernel_trial(kernel, 0, STRIDED, size, count);
+    trial.shared_input = trial.in_place = true;
+    struct fixture *fixture = create_fixture(&trial);
+    repeat_problems(fixture, 1);
+    bool right = true;
+    for (int round = 0; right && round < (chained ? 4 : 1); round++) {
+        right = run_fixture(forcing->handle, fixture) == shoal_status_success &&
+                (round > 0 || has_right_output(fixture, 0));
+        for (int i = 1; right && i < count; i++)
+            right = have_same_output(fixture, 0, fixture, i);
+    }
+    destroy_fixture(fixture);
+    return right;
+}
+
+TEST(sizes, long_chains_finish_with_the_same_bits)
+{
+    visit_kernels((struct tour){.visit = finishes_long_chains, .wanted = chains});
+}
+
 TEST(sizes, a_long_sum_has_the_same_bits_every_time)
 {
     const struct trial trial = plain_trial(GEMV, TYPE_S, 8, 1 << 20, 0);

@@ -134,15 +134,28 @@ void cpu_spin_pause(const char *site)
     run_next(processor, &thread->fibre);
 }
 
-/* Whoever waits for the flag goes on at once, ahead of any store that should have come before it. */
-void cpu_store_release(uint64_t *flag, uint64_t value)
+/* Lets the other block go first, and then goes on ahead of this block's other threads. */
+static void give_way(struct thread *thread)
 {
-    struct thread *thread = this_thread;
     struct block *block = thread->block;
-    __atomic_store_n(flag, value, __ATOMIC_RELEASE);
     block->ready = joined(alone(thread), block->ready);
     pass_lead(block->processor, block);
     run_next(block->processor, &thread->fibre);
+}
+
+/* Threads that look at one flag need not see the same value. */
+uint64_t cpu_load_acquire(const uint64_t *flag)
+{
+    const uint64_t value = __atomic_load_n(flag, __ATOMIC_ACQUIRE);
+    give_way(this_thread);
+    return value;
+}
+
+/* Whoever waits for the flag goes on at once, ahead of any store that should have come before it. */
+void cpu_store_release(uint64_t *flag, uint64_t value)
+{
+    __atomic_store_n(flag, value, __ATOMIC_RELEASE);
+    give_way(this_thread);
 }
 
 /* Not inlined: its caller moves between host threads, and must not remember where this_thread is. */

@@ -76,7 +76,8 @@ uint64_t atomic_add(uint64_t *counter, uint64_t value);
 uint64_t atomic_min(uint64_t *counter, uint64_t value);
 uint64_t atomic_max(uint64_t *counter, uint64_t value);
 uint64_t atomic_or(uint64_t *counter, uint64_t value);
-#define load_acquire(flag) __atomic_load_n(flag, __ATOMIC_ACQUIRE)
+uint64_t cpu_load_acquire(const uint64_t *flag);
+#define load_acquire cpu_load_acquire
 void cpu_store_release(uint64_t *flag, uint64_t value);
 #define store_release cpu_store_release
 
