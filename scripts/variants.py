@@ -43,7 +43,7 @@ def lanes(operations: str, order: int, width: int, resident: tuple[int, int, int
 def tiles(operations: str, types: str, engine: str, m: int, n: int, **parameters: int) -> None:
     """The engine is fma, mma (the matrix unit, in the type's precision) or wide (that unit in double)."""
     parameters.update(use_matrix_unit=int(engine != "fma"), wide=int(engine == "wide"))
-    parameters = {"teams_m": 1, "stages": 3, "copy_rounds": 99, **parameters}
+    parameters = {"teams_m": 1, "stages": 3, "masked": 1, "prefetch": 1, **parameters}
     family("tiles", operations, types, f"{engine}_{m}x{n}", tile_m=m, tile_n=n, **parameters)
 
 

@@ -58,9 +58,9 @@ DEVICE void move_triangle(const struct matrix *matrix, int order, bool diagonal,
 }
 
 /* The thread's column of one band. Above the column's own band, the inverse is zero and is not stored. */
-DEVICE void solve_band(number x[ORDER], const struct work *work, int band)
+DEVICE void solve_band(number x[ORDER], const struct work *work, int band, int column)
 {
-    const int column = thread_index(), top = band * ORDER;
+    const int top = band * ORDER;
     const number *triangle = &work->bands[band_index(band)];
     UNROLL
     for (int i = 0; i < ORDER; i++)
@@ -83,7 +83,9 @@ DEVICE void solve_band(number x[ORDER], const struct work *work, int band)
 DEVICE void compute(const struct piece *piece, struct chain *chain, char *shared)
 {
     struct work *work = (struct work *)shared;
-    const int order = (int)piece->m, column = thread_index();
+    /* The first columns are most of the work, so a hash spreads them over the warps and their units. */
+    const unsigned turn = (unsigned)piece->item * 2654435761u >> 31;
+    const int order = (int)piece->m, column = thread_index() ^ (int)turn * THREADS / 2;
     (void)chain;
 
     move_triangle(&piece->a, order, !piece->unit, work, false);
@@ -91,13 +93,14 @@ DEVICE void compute(const struct piece *piece, struct chain *chain, char *shared
     copy_wait(0);
     const number *diagonal =
         &work->bands[band_index(column / ORDER) + triangle_index(column % ORDER, column)];
+    block_sync();
     work->pivots[column] = make_pivot(piece->unit || column >= order ? make_number(1, 0) : *diagonal);
     ROLLED
     for (int band = 0; band * ORDER < order; band++) {
         const bool takes_part = column < (band + 1) * ORDER && column < order;
         number x[ORDER];
         block_sync();
-        if (takes_part) solve_band(x, work, band);
+        if (takes_part) solve_band(x, work, band, column);
         block_sync();
         if (!takes_part) continue;
         UNROLL

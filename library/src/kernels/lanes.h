@@ -5,8 +5,7 @@
  * column in registers, and they write the result back in the order of storage. Rows past the order hold
  * rubbish, which can only flow to later such rows. */
 
-#define HALVES (TILE_M > 32 ? 2 : 1) /* trtri alone goes further: see halves.h */
-enum { ORDER = TILE_M / HALVES, LANES = TILE_N / HALVES, GROUPS = THREADS / LANES, MAX_M = TILE_M };
+enum { ORDER = TILE_M, LANES = TILE_N, GROUPS = THREADS / LANES, MAX_M = ORDER };
 /* A walk ends early, at a multiple of this, in a small panel. */
 enum { STRETCH = ORDER < 8 ? ORDER : 8 };
 enum { BAND = 1, CHAINS = 0, NEEDS = 0 };
@@ -71,10 +70,9 @@ DEVICE void move_panel(const struct piece *piece, const struct matrix *matrix, n
     const int row = by_row ? lane : 0, column = by_row ? 0 : lane;
     if (row >= rows || column >= columns) return;
     const bool keeps_diagonal = piece->unit && piece->a.origin == piece->out.origin;
-    const bool is_inverse = OPERATION == OP_TRTRI && piece->k > 0;
-    const unsigned mask = !is_inverse ? mask_of(0, by_row ? columns : rows)
-                          : by_row    ? mask_of(0, lane + !keeps_diagonal)
-                                      : mask_of(lane + keeps_diagonal, rows);
+    const unsigned mask = OPERATION != OP_TRTRI ? mask_of(0, by_row ? columns : rows)
+                          : by_row              ? mask_of(0, lane + !keeps_diagonal)
+                                                : mask_of(lane + keeps_diagonal, rows);
     struct walk walk = make_walk(element(matrix, row, piece->column + column),
                                  by_row ? matrix->column_step : matrix->row_step, row * PANEL_PITCH + column,
                                  by_row ? 1 : PANEL_PITCH);
@@ -88,9 +86,6 @@ DEVICE void move_panel(const struct piece *piece, const struct matrix *matrix, n
     }
 }
 
-#if HALVES == 2
-#include "kernels/halves.h"
-#else
 /* conj(A) x is conj(A conj(x)), which spares conjugating the triangle. */
 DEVICE void compute_column(const struct piece *piece, const struct folded_triangle *triangle, number *column,
                            int lane)
@@ -132,6 +127,5 @@ DEVICE void compute(const struct piece *piece, struct chain *chain, char *shared
     warp_sync();
     move_panel(piece, &piece->out, panel, lane, true);
 }
-#endif
 
 #include "kernels/deal.h"

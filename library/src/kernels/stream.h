@@ -4,7 +4,7 @@
 struct work {
     struct stage stages[STAGES];
     struct pivot pivots[DEPTH];
-    int last_solved;
+    int unsolved_tiles;
 };
 
 /* Positions count slabs. */
@@ -42,16 +42,16 @@ DEVICE struct stream open_stream(const struct tile *tile, const struct piece *pi
 DEVICE void await_solution(struct stream *stream, const struct piece *piece, const struct chain *chain,
                            struct work *work)
 {
-    const int slabs = TILE_M / DEPTH, next = stream->ready / slabs,
-              further = (next + stream->diagonal / slabs) / 2;
+    const int slabs = TILE_M / DEPTH, above = (stream->diagonal - stream->ready + slabs - 1) / slabs;
     block_sync();
     if (thread_index() == 0) {
-        const bool skips = further > next && is_done(chain, item_of_rank(piece, further));
-        if (!skips) await(chain, item_of_rank(piece, next));
-        work->last_solved = skips ? further : next;
+        const int nearer = (above + 1) / 2;
+        const bool skips = nearer < above && is_done(chain, item_of_rank(piece, piece->rank - nearer));
+        if (!skips) await(chain, item_of_rank(piece, piece->rank - above));
+        work->unsolved_tiles = (skips ? nearer : above) - 1;
     }
     block_sync();
-    stream->ready = (work->last_solved + 1) * slabs;
+    stream->ready = stream->diagonal - work->unsolved_tiles * slabs;
 }
 
 /* Starts the next slab's copies, if there is one. `late` says that the diagonal's first is already fetched.
@@ -89,42 +89,36 @@ DEVICE struct stage *advance(struct stream *stream, struct work *work, struct st
     return &work->stages[slot == 0 ? STAGES - 1 : slot - 1];
 }
 
-/* The inner loop of large problems, for as long as the slabs to fetch are ready. A round multiplies one row
- * of atoms for one step, after it has asked for a later round's fragments. A slab's last rounds come after
- * the next slab's barrier, so that the arithmetic never waits for shared memory. */
-enum {
-    ROUNDS = STEPS * ATOMS_M,
-    AHEAD = 1,
-    PARTS_OF_COPY = COPY_ROUNDS < ROUNDS - 1 ? COPY_ROUNDS : ROUNDS - 1
-};
+/* The inner loop of large problems, until slab `end` is next to be fetched. A round multiplies one row of
+ * atoms for one step, after it has asked for the next round's fragments. A slab's last round comes after the
+ * next slab's barrier, so that the arithmetic never waits for shared memory. */
+enum { ROUNDS = STEPS * ATOMS_M };
 
-DEVICE void sum_whole_slabs(struct stream *stream, struct tile *tile, struct work *work)
+DEVICE void sum_whole_slabs(struct stream *stream, struct tile *tile, struct work *work, int end)
 {
     struct stage *stage, *vacant = advance(stream, work, &stage);
     struct right_fragments right[2];
-    struct fragment left[ROUNDS];
+    struct fragment left[2];
     right[0] = right_of(tile, stage, 0);
-    UNROLL
-    for (int round = 0; round < AHEAD; round++)
-        left[round] = left_of(tile, stage, 0, round);
+    left[0] = left_of(tile, stage, 0, 0);
     ROLLED
-    for (; stream->fetched < stream->ready; stream->fetched++) {
+    for (; stream->fetched < end; stream->fetched++) {
         UNROLL
         for (int round = 0; round < ROUNDS; round++) {
-            const int later = (round + AHEAD) % ROUNDS, step = later / ATOMS_M;
-            if (later == 0) {
+            const int next = (round + 1) % ROUNDS, step = next / ATOMS_M;
+            if (next == 0) {
                 copy_commit();
                 vacant = advance(stream, work, &stage);
             }
-            if (later % ATOMS_M == 0) right[step % 2] = right_of(tile, stage, step);
-            left[later] = left_of(tile, stage, step, later % ATOMS_M);
+            if (next % ATOMS_M == 0) right[step % 2] = right_of(tile, stage, step);
+            left[next % 2] = left_of(tile, stage, step, next % ATOMS_M);
             UNROLL
             for (int j = 0; j < ATOMS_N; j++)
-                multiply_fragments(&tile->atoms[round % ATOMS_M][j], &left[round],
+                multiply_fragments(&tile->atoms[round % ATOMS_M][j], &left[round % 2],
                                    &right[round / ATOMS_M % 2].of_atom[j]);
-            if (round >= PARTS_OF_COPY) continue;
-            fetch_part(&stream->a, vacant->a, TILE_M, ~0u, round, PARTS_OF_COPY);
-            fetch_part(&stream->b, vacant->b, TILE_N, ~0u, round, PARTS_OF_COPY);
+            if (next == 0) continue;
+            fetch_part(&stream->a, vacant->a, TILE_M, MASKED ? stream->a.mask : ~0u, round, ROUNDS - 1);
+            fetch_part(&stream->b, vacant->b, TILE_N, MASKED ? stream->b.mask : ~0u, round, ROUNDS - 1);
         }
     }
     stream->slot = (int)(stage - work->stages); /* it has arrived, but is still to be multiplied */

@@ -25,13 +25,13 @@ struct tile {
     bool conjugates_b, conjugates_sums;
 };
 
-DEVICE void open_tile(struct tile *tile, const struct piece *piece, int64_t row)
+DEVICE void open_tile(struct tile *tile, const struct piece *piece, int rows)
 {
     const int team = thread_index() / TEAM;
     tile->seat = find_seat(thread_index() % TEAM);
     tile->team_row = team % TEAMS_M * ATOM;
     tile->team_column = team / TEAMS_M % TEAMS_N * ATOM;
-    tile->rows = (int)least(TILE_M, piece->m - row);
+    tile->rows = rows;
     tile->columns = (int)least(TILE_N, piece->n - piece->column);
     tile->conjugates_b = piece->a.conjugated != piece->b.conjugated;
     tile->conjugates_sums = piece->a.conjugated;
@@ -144,6 +144,16 @@ DEVICE void visit_tile(const struct tile *tile, struct cursor cursor, number val
         cursor.atom += i == ATOMS_M - 1 ? cursor.across : cursor.down;
         OPAQUE_POINTER(cursor.atom);
     }
+}
+
+DEVICE void prefetch_addend(const struct tile *tile, const struct piece *piece, int64_t row)
+{
+    enum { SECTOR = 32 / sizeof(number), SECTORS = TILE_M / SECTOR };
+    const int first = thread_index() % SECTORS * SECTOR;
+    if (is_zero(piece->beta) || first >= tile->rows) return;
+    ROLLED
+    for (int column = thread_index() / SECTORS; column < tile->columns; column += THREADS / SECTORS)
+        prefetch(element(&piece->c, row + first, piece->column + column));
 }
 
 /* out = alpha sums + beta c. All loads come before the first store, which may alias them, so that they are

@@ -51,6 +51,29 @@ DEVICE void finish_triangle(struct stream *stream, struct tile *tile, const stru
     }
 }
 
+/* Multiplies the slabs before `end`. The inner loop multiplies every atom, so it pays if few lie outside. */
+DEVICE void sum_slabs(struct stream *stream, struct tile *tile, const struct piece *piece,
+                      const struct chain *chain, struct work *work, int end)
+{
+    const int atoms = (tile->rows + ATOM - 1) / ATOM * ((tile->columns + ATOM - 1) / ATOM);
+    const bool nearly_whole = MASKED ? atoms * ATOM * ATOM * 8 >= TILE_M * TILE_N * 7
+                                     : tile->rows == TILE_M && tile->columns == TILE_N;
+    ROLLED
+    while (stream->fetched - (STAGES - 1) < end) {
+        if (nearly_whole && stream->fetched < stream->ready) {
+            sum_whole_slabs(stream, tile, work,
+                            TRIANGULAR ? stream->ready : (int)least(stream->ready, end + STAGES - 1));
+            continue;
+        }
+        struct stage *arrived, *vacant = advance(stream, work, &arrived);
+        fetch_slab(stream, tile, piece, chain, work, vacant, false);
+        multiply_stage(tile, arrived, 0);
+    }
+}
+
+/* gemm asks for `c` this many slabs before the end: in time, and not so early that the cache drops it. */
+enum { LEAD = 8 };
+
 DEVICE void sum_tile(struct tile *tile, const struct piece *piece, const struct chain *chain,
                      struct work *work, int64_t row)
 {
@@ -59,14 +82,9 @@ DEVICE void sum_tile(struct tile *tile, const struct piece *piece, const struct 
     for (int slot = 0; slot < STAGES - 1; slot++)
         fetch_slab(&stream, tile, piece, chain, work, &work->stages[slot], false);
     ROLLED
-    while (stream.fetched - (STAGES - 1) < stream.diagonal) {
-        if (stream.fetched < stream.ready && tile->rows == TILE_M && tile->columns == TILE_N) {
-            sum_whole_slabs(&stream, tile, work);
-            continue;
-        }
-        struct stage *arrived, *vacant = advance(&stream, work, &arrived);
-        fetch_slab(&stream, tile, piece, chain, work, vacant, false);
-        multiply_stage(tile, arrived, 0);
+    for (int lead = TRIANGULAR ? 0 : LEAD; lead >= 0; lead -= LEAD) {
+        sum_slabs(&stream, tile, piece, chain, work, stream.diagonal - lead);
+        if (lead > 0 && PREFETCH) prefetch_addend(tile, piece, row);
     }
     if (TRIANGULAR) finish_triangle(&stream, tile, piece, work);
 }
@@ -74,12 +92,16 @@ DEVICE void sum_tile(struct tile *tile, const struct piece *piece, const struct 
 DEVICE void compute(const struct piece *piece, struct chain *chain, char *shared)
 {
     const int tiles = TRIANGULAR ? (int)((piece->row_end - piece->row + TILE_M - 1) / TILE_M) : 1;
+    /* A triangle's short tile goes on top, where sums are shortest. */
+    const int raised = TRIANGULAR ? (int)(-piece->m & (TILE_M - DEPTH)) : 0;
     ROLLED
     for (int done = 0; done < tiles; done++) {
-        const int64_t row = piece->row + (int64_t)(OPERATION == OP_TRMM ? tiles - 1 - done : done) * TILE_M;
+        const int64_t top =
+            piece->row + (int64_t)(OPERATION == OP_TRMM ? tiles - 1 - done : done) * TILE_M - raised;
+        const int64_t row = top > 0 ? top : 0;
         struct tile tile;
         if (done > 0) block_sync();
-        open_tile(&tile, piece, row);
+        open_tile(&tile, piece, (int)(least(top + TILE_M, piece->m) - row));
         if (piece->k > 0) sum_tile(&tile, piece, chain, (struct work *)shared, row);
         if (OPERATION == OP_TRSM && piece->k == 0) clear_tile(&tile, piece, row);
         if (OPERATION == OP_TRMM && chain) await_readers(chain, piece);
