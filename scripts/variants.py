@@ -43,7 +43,7 @@ def lanes(operations: str, order: int, width: int, resident: tuple[int, int, int
 def tiles(operations: str, types: str, engine: str, m: int, n: int, **parameters: int) -> None:
     """The engine is fma, mma (the matrix unit, in the type's precision) or wide (that unit in double)."""
     parameters.update(use_matrix_unit=int(engine != "fma"), wide=int(engine == "wide"))
-    parameters = {"teams_m": 1, "stages": 3, "masked": 1, "prefetch": 1, **parameters}
+    parameters = {"teams_m": 1, "stages": 3, **parameters}
     family("tiles", operations, types, f"{engine}_{m}x{n}", tile_m=m, tile_n=n, **parameters)
 
 
@@ -85,7 +85,7 @@ lanes("trmm trsm", 4, 4, resident=(16, 16, 16, 12))
 lanes("trmm trsm trtri", 8, 8, resident=(16, 16, 16, 10))
 lanes("trmm trsm trtri", 16, 16, resident=(16, 10, 10, 6))
 lanes("trmm trsm", 24, 32, resident=(14, 10, 8, 4))
-lanes("trmm trsm trtri", 32, 32, resident=(12, 7, 7, 4))
+lanes("trmm trsm trtri", 32, 32, resident=(12, 6, 6, 4))
 family("inverse", "trtri", "sdcz", "bands_64", tile_m=64, tile_n=64, threads=64, resident=5)
 family("cells", "gemm", "sdcz", "cells_4x4", tile_m=4, tile_n=4, threads=128, resident=6)
 family("cells", "gemm", "sdcz", "cells_8x8", tile_m=8, tile_n=8, threads=128, resident=4)
@@ -104,9 +104,9 @@ for letter, engine in (("s", "wide"), ("d", "mma")):
     tiles(LEVEL_3, letter, engine, 32, 64, threads=64, resident=6)
     tiles(LEVEL_3, letter, engine, 64, 16, threads=128, teams_m=2, stages=5, resident=4)
     tiles(LEVEL_3, letter, engine, 128, 64, threads=128, teams_m=2, resident=2)
-tiles(LEVEL_3, "s", "wide", 64, 64, threads=128, stages=4, resident=3)
+tiles("trmm trsm", "s", "wide", 64, 64, threads=128, stages=4, resident=3)
+tiles("gemm", "s", "wide", 64, 64, threads=128, stages=4, resident=4)
 tiles(LEVEL_3, "d", "mma", 64, 128, threads=128, resident=2)
-tiles("gemm trmm", "d", "mma", 128, 128, threads=256, teams_m=2, stages=4)
 tiles(LEVEL_3, "c", "wide", 32, 32, threads=64, resident=6)
 tiles(LEVEL_3, "c", "wide", 64, 32, threads=128, teams_m=2, resident=3)
 for letter, engine, stages in (("c", "wide", 3), ("z", "mma", 2)):

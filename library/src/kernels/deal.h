@@ -8,8 +8,9 @@
 typedef struct job arguments;
 
 /* Finding a piece is a chain of loads. Where tickets are many, a block draws a hand of them and its threads
- * find the pieces side by side. */
-enum { HAND = 4, HANDS_PER_BLOCK = 8 };
+ * find the pieces side by side. Large tiles are dealt singly: neighbours then run at the same time, and share
+ * their operands in the cache. */
+enum { HAND = TILE_M * TILE_N <= 2048 ? 4 : 1, HANDS_PER_BLOCK = 8 };
 
 enum { PIECE_OFFSET = (WORK_BYTES + 15) / 16 * 16 };
 enum { SHARED_BYTES = GROUPS == 1 ? PIECE_OFFSET + HAND * (int)sizeof(struct piece) : (int)WORK_BYTES };

@@ -28,7 +28,6 @@
  *   fused_f32, fused_f64           (a, b, c): a b + c, rounded once
  *   mma_16x8x8(c, a, b), mma_8x8x4(c, a, b), mfma_f32(c, a, b), mfma_f64(c, a, b)
  *                                  c += a b across a warp, in the vendor's own lane layout
- *   prefetch(address)              a hint to bring 32 bytes into the device's cache
  *   ASSUME_GLOBAL(pointer)         a hint that it points to device memory, not shared
  *   OPAQUE_INT(x), OPAQUE_POINTER(x)
  *                                  hints that hide a variable's value, so that the compiler steps it along
@@ -63,7 +62,6 @@ enum matrix_unit { NO_MATRIX_UNIT, MMA_8X8X4, MMA_16X8X8, MFMA_16X16X4 };
 #define outlast_last_launch() ((void)0)
 #define flip_sign_f64(x, wanted) ((wanted) ? -(x) : (x))
 #define regroup_f64(x) (x)
-#define prefetch(address) ((void)(address))
 #endif
 #ifndef copy_async_if
 #define copy_async_if(shared, global, bytes, wanted) \

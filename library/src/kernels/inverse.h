@@ -83,9 +83,7 @@ DEVICE void solve_band(number x[ORDER], const struct work *work, int band, int c
 DEVICE void compute(const struct piece *piece, struct chain *chain, char *shared)
 {
     struct work *work = (struct work *)shared;
-    /* The first columns are most of the work, so a hash spreads them over the warps and their units. */
-    const unsigned turn = (unsigned)piece->item * 2654435761u >> 31;
-    const int order = (int)piece->m, column = thread_index() ^ (int)turn * THREADS / 2;
+    const int order = (int)piece->m, column = thread_index();
     (void)chain;
 
     move_triangle(&piece->a, order, !piece->unit, work, false);
@@ -93,7 +91,6 @@ DEVICE void compute(const struct piece *piece, struct chain *chain, char *shared
     copy_wait(0);
     const number *diagonal =
         &work->bands[band_index(column / ORDER) + triangle_index(column % ORDER, column)];
-    block_sync();
     work->pivots[column] = make_pivot(piece->unit || column >= order ? make_number(1, 0) : *diagonal);
     ROLLED
     for (int band = 0; band * ORDER < order; band++) {

@@ -89,12 +89,12 @@ DEVICE struct stage *advance(struct stream *stream, struct work *work, struct st
     return &work->stages[slot == 0 ? STAGES - 1 : slot - 1];
 }
 
-/* The inner loop of large problems, until slab `end` is next to be fetched. A round multiplies one row of
- * atoms for one step, after it has asked for the next round's fragments. A slab's last round comes after the
- * next slab's barrier, so that the arithmetic never waits for shared memory. */
+/* The inner loop of large problems, for as long as the slabs to fetch are ready. A round multiplies one row
+ * of atoms for one step, after it has asked for the next round's fragments. A slab's last round comes after
+ * the next slab's barrier, so that the arithmetic never waits for shared memory. */
 enum { ROUNDS = STEPS * ATOMS_M };
 
-DEVICE void sum_whole_slabs(struct stream *stream, struct tile *tile, struct work *work, int end)
+DEVICE void sum_whole_slabs(struct stream *stream, struct tile *tile, struct work *work)
 {
     struct stage *stage, *vacant = advance(stream, work, &stage);
     struct right_fragments right[2];
@@ -102,7 +102,7 @@ DEVICE void sum_whole_slabs(struct stream *stream, struct tile *tile, struct wor
     right[0] = right_of(tile, stage, 0);
     left[0] = left_of(tile, stage, 0, 0);
     ROLLED
-    for (; stream->fetched < end; stream->fetched++) {
+    for (; stream->fetched < stream->ready; stream->fetched++) {
         UNROLL
         for (int round = 0; round < ROUNDS; round++) {
             const int next = (round + 1) % ROUNDS, step = next / ATOMS_M;
@@ -117,8 +117,8 @@ DEVICE void sum_whole_slabs(struct stream *stream, struct tile *tile, struct wor
                 multiply_fragments(&tile->atoms[round % ATOMS_M][j], &left[round % 2],
                                    &right[round / ATOMS_M % 2].of_atom[j]);
             if (next == 0) continue;
-            fetch_part(&stream->a, vacant->a, TILE_M, MASKED ? stream->a.mask : ~0u, round, ROUNDS - 1);
-            fetch_part(&stream->b, vacant->b, TILE_N, MASKED ? stream->b.mask : ~0u, round, ROUNDS - 1);
+            fetch_part(&stream->a, vacant->a, TILE_M, stream->a.mask, round, ROUNDS - 1);
+            fetch_part(&stream->b, vacant->b, TILE_N, stream->b.mask, round, ROUNDS - 1);
         }
     }
     stream->slot = (int)(stage - work->stages); /* it has arrived, but is still to be multiplied */

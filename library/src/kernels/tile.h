@@ -146,16 +146,6 @@ DEVICE void visit_tile(const struct tile *tile, struct cursor cursor, number val
     }
 }
 
-DEVICE void prefetch_addend(const struct tile *tile, const struct piece *piece, int64_t row)
-{
-    enum { SECTOR = 32 / sizeof(number), SECTORS = TILE_M / SECTOR };
-    const int first = thread_index() % SECTORS * SECTOR;
-    if (is_zero(piece->beta) || first >= tile->rows) return;
-    ROLLED
-    for (int column = thread_index() / SECTORS; column < tile->columns; column += THREADS / SECTORS)
-        prefetch(element(&piece->c, row + first, piece->column + column));
-}
-
 /* out = alpha sums + beta c. All loads come before the first store, which may alias them, so that they are
  * in flight together. */
 DEVICE void store_tile(const struct tile *tile, const struct piece *piece, int64_t row)

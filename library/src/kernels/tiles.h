@@ -51,40 +51,25 @@ DEVICE void finish_triangle(struct stream *stream, struct tile *tile, const stru
     }
 }
 
-/* Multiplies the slabs before `end`. The inner loop multiplies every atom, so it pays if few lie outside. */
-DEVICE void sum_slabs(struct stream *stream, struct tile *tile, const struct piece *piece,
-                      const struct chain *chain, struct work *work, int end)
-{
-    const int atoms = (tile->rows + ATOM - 1) / ATOM * ((tile->columns + ATOM - 1) / ATOM);
-    const bool nearly_whole = MASKED ? atoms * ATOM * ATOM * 8 >= TILE_M * TILE_N * 7
-                                     : tile->rows == TILE_M && tile->columns == TILE_N;
-    ROLLED
-    while (stream->fetched - (STAGES - 1) < end) {
-        if (nearly_whole && stream->fetched < stream->ready) {
-            sum_whole_slabs(stream, tile, work,
-                            TRIANGULAR ? stream->ready : (int)least(stream->ready, end + STAGES - 1));
-            continue;
-        }
-        struct stage *arrived, *vacant = advance(stream, work, &arrived);
-        fetch_slab(stream, tile, piece, chain, work, vacant, false);
-        multiply_stage(tile, arrived, 0);
-    }
-}
-
-/* gemm asks for `c` this many slabs before the end: in time, and not so early that the cache drops it. */
-enum { LEAD = 8 };
-
 DEVICE void sum_tile(struct tile *tile, const struct piece *piece, const struct chain *chain,
                      struct work *work, int64_t row)
 {
+    /* The inner loop multiplies every atom, which pays if few lie outside the matrix. */
+    const int atoms = (tile->rows + ATOM - 1) / ATOM * ((tile->columns + ATOM - 1) / ATOM);
+    const bool nearly_whole = atoms * ATOM * ATOM * 8 >= TILE_M * TILE_N * 7;
     struct stream stream = open_stream(tile, piece, chain, row);
     ROLLED
     for (int slot = 0; slot < STAGES - 1; slot++)
         fetch_slab(&stream, tile, piece, chain, work, &work->stages[slot], false);
     ROLLED
-    for (int lead = TRIANGULAR ? 0 : LEAD; lead >= 0; lead -= LEAD) {
-        sum_slabs(&stream, tile, piece, chain, work, stream.diagonal - lead);
-        if (lead > 0 && PREFETCH) prefetch_addend(tile, piece, row);
+    while (stream.fetched - (STAGES - 1) < stream.diagonal) {
+        if (nearly_whole && stream.fetched < stream.ready) {
+            sum_whole_slabs(&stream, tile, work);
+            continue;
+        }
+        struct stage *arrived, *vacant = advance(&stream, work, &arrived);
+        fetch_slab(&stream, tile, piece, chain, work, vacant, false);
+        multiply_stage(tile, arrived, 0);
     }
     if (TRIANGULAR) finish_triangle(&stream, tile, piece, work);
 }

@@ -7,7 +7,6 @@
 #define STATIC_ASSERT(test, why) static_assert(test, why)
 #define ALIGNED(bytes) __attribute__((aligned(bytes)))
 #define WARP 32
-#define prefetch(address) asm volatile("prefetch.global.L2 [%0];" ::"l"(address))
 #define OPAQUE_INT(x) asm volatile("" : "+r"(x))
 #define OPAQUE_POINTER(x) asm volatile("" : "+l"(x))
 #define LOADS_FIRST() __syncwarp(__activemask())
