@@ -57,11 +57,17 @@ static struct thread_list joined(struct thread_list front, struct thread_list ba
     return (struct thread_list){front.first, back.last};
 }
 
+/* From 0 to 7. */
+static int roll_dice(struct processor *processor)
+{
+    processor->dice = processor->dice * 1664525 + 1013904223;
+    return (int)(processor->dice >> 29);
+}
+
 static void pass_lead(struct processor *processor, const struct block *from)
 {
     processor->leader = (int)(from - processor->blocks + 1) % RESIDENT_BLOCKS;
-    processor->dice = processor->dice * 1664525 + 1013904223;
-    processor->lead_left = 1 << (processor->dice >> 29);
+    processor->lead_left = 1 << roll_dice(processor);
 }
 
 /* Passes from a fibre to the next ready thread, or with none to the host. */
@@ -147,7 +153,7 @@ static void give_way(struct thread *thread)
 uint64_t cpu_load_acquire(const uint64_t *flag)
 {
     const uint64_t value = __atomic_load_n(flag, __ATOMIC_ACQUIRE);
-    give_way(this_thread);
+    if (roll_dice(this_thread->block->processor) == 0) give_way(this_thread);
     return value;
 }
 
