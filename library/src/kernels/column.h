@@ -4,7 +4,7 @@
  *
  *     \              The rectangle left of the tile's triangle is a product, as sums.h describes.
  *     . \            Meanwhile the triangle waits in shared memory. Then the first SOLVERS lanes,
- *     # # \          with a row or two each, pass the column's elements round by shuffles.
+ *     # # \          with a few rows each, pass the column's elements round by shuffles.
  *
  * Without WALKS there is only the triangle. Rows past the order hold rubbish, which can only flow to later
  * such rows. */
@@ -22,8 +22,8 @@ enum { SOLVERS = ALONG < 32 ? ALONG : 32, OWN_ROWS = TILE_M / SOLVERS, TURNS = S
 
 STATIC_ASSERT(TILE_N == 1 && TILE_M % ACROSS == 0, "one column, and a grid that covers the triangle evenly");
 
-/* Packed by rows. The starts of 32 rows are triangular numbers, which all fall in different banks. An odd
- * length does the same for the groups of a warp. */
+/* Packed by rows. Their starts are triangular numbers, which fall in different banks for different solvers.
+ * An odd length does the same for the groups of a warp. */
 struct triangle {
     number elements[TILE_M * (TILE_M + 1) / 2 + 1];
 };
@@ -63,8 +63,7 @@ DEVICE void fetch_triangle(struct triangle *triangle, const struct piece *piece,
     }
 }
 
-/* Sums the rectangle. A link of a chained solve loads its part of the matrix before it waits for the column.
- */
+/* A link of a chained solve loads its part of the matrix before it waits for the column. */
 DEVICE void sum_rectangle(struct partial_sums *partials, const struct piece *piece, const struct chain *chain,
                           int64_t first, int rows, int lane)
 {
