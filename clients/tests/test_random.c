@@ -45,9 +45,10 @@ static struct call draw_entry_point(struct random *random)
 
 static struct trial draw_trial(struct random *random)
 {
-    enum { MOST_WORK = 6 << 20 };
+    enum { MOST_WORK = 4 << 20 };
     const struct call call = draw_entry_point(random);
-    const int64_t count = call.layout == PLAIN ? 1 : 1 + draw_extent(random, one_in(random, 4) ? 9 : 2);
+    const int many = takes_argument(&call, "block") ? 5 : 9; /* a block is large, however small its problem */
+    const int64_t count = call.layout == PLAIN ? 1 : 1 + draw_extent(random, one_in(random, 4) ? many : 2);
     struct trial trial =
         batch_trial(call.routine, call.type, call.layout, draw_size(random, &call, MOST_WORK / count), count);
     FOR_EACH_ARGUMENT (argument, &call)
