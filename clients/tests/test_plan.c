@@ -61,6 +61,17 @@ TEST(plan, the_explanation_names_the_kernel_its_grid_and_its_row)
     assert_int_equal(launch_count(operands->rig->handle, kernel), 1);
 }
 
+TEST(plan, a_row_forced_within_a_size_class_leaves_the_others)
+{
+    struct rig *rig = new_rig();
+    struct row row = unlimited_row(portable_kernel(OP_TRSM, CHAINING_KERNEL), NO_OPTION, true);
+    row.limits[BY_M].most = 2;
+    assert_success(force_row(rig->handle, &row));
+    const char *explanation = explanation_of(operands_of(rig, "-f trsm_vbatched -r d -m 2 -n 2"));
+    assert_contains(explanation, text_of("forced: trsm d variable m<=2 %s", row.variant));
+    assert_contains(explanation, "table ");
+}
+
 TEST(plan, a_chain_of_one_tile_needs_no_scratch)
 {
     const struct kernel *kernel = portable_kernel(OP_TRSM, CHAINING_KERNEL);

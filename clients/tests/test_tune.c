@@ -14,11 +14,12 @@ enum { SMALL, UNCHAINED, IN_CHAIN, SAMPLE_COUNT = 8 * 5 };
 static struct field three_candidates(void)
 {
     const struct kernel *large = portable_kernel(OP_TRSM, CHAINING_KERNEL);
-    return (struct field){
-        OP_TRSM,
-        TYPE_D,
-        3,
-        {{portable_kernel(OP_TRSM, LIMITED_KERNEL), NO_OPTION}, {large, NO_OPTION}, {large, CHAINED}}};
+    return (struct field){.operation = OP_TRSM,
+                          .type = TYPE_D,
+                          .count = 3,
+                          .candidates = {{portable_kernel(OP_TRSM, LIMITED_KERNEL), NO_OPTION},
+                                         {large, NO_OPTION},
+                                         {large, CHAINED}}};
 }
 
 /* The small kernel wins where it can run. Elsewhere a chain wins up to 1000 columns. All has 2% of noise. */
@@ -46,7 +47,7 @@ TEST(tune, finds_the_rule_behind_noisy_times)
     assert_int_equal(fit.count, 3);
     assert_int_equal(fit.winners[0], SMALL);
     assert_int_equal(fit.winners[1], IN_CHAIN);
-    assert_in_range(fit.rows[1].limits[BY_COLUMNS].most, 800, 2000);
+    assert_int_equal(fit.rows[1].limits[BY_COLUMNS].most, 1024);
     assert_int_equal(fit.winners[2], UNCHAINED);
     assert_true(is_unlimited(fit.rows[2].limits));
 }
@@ -147,7 +148,7 @@ TEST(tune, the_table_from_a_log_serves_its_calls)
 TEST(tune, the_table_from_the_grid_has_rows_for_fixed_and_variable_sizes)
 {
     use_table("shoal-tuning 1\n");
-    run_tuner(text_of("--operation ger --type d --megabytes 0.001 -o '%s'", temporary_path("table.txt")), 0);
+    run_tuner(text_of("--operation ger --type d --megabytes 0.002 -o '%s'", temporary_path("table.txt")), 0);
     struct rig *rig = new_rig();
     assert_contains(explanation_of(operands_of(rig, "-f ger -r d -m 4 -n 4")), "table.txt, line");
     assert_contains(explanation_of(operands_of(rig, "-f ger_vbatched -r d -m 4 -n 4")), "table.txt, line");

@@ -1,6 +1,7 @@
 #include "classes.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "api/error.h"
 #include "grid.h"
@@ -12,18 +13,38 @@ static const double CLEAR_GAIN = 1.1;
 
 enum { MAX_PROBLEMS = 200000, DRAWS_PER_PROBLEM = 16, LEAST_OPEN_LIMIT = 64 };
 
-/* Where the row sets no limit, sizes go to twice the largest that the menu mentions. */
+/* Large problems fill the device only in a batch of more than the usual bytes, up to ROOM times more. */
+enum { PROBLEMS_PER_PROCESSOR = 4, ROOM = 6 };
+
+static int64_t largest_limit(const struct choice *choices, int count)
+{
+    int64_t largest = 0;
+    for (int i = 0; i < count; i++)
+        for (enum measure measure = BY_M; measure <= BY_K; measure++) {
+            const struct range range = choices[i].limits[measure];
+            const int64_t bound = range.most < INT64_MAX ? range.most : range.least;
+            if (bound > largest) largest = bound;
+        }
+    return largest;
+}
+
+/* An m without a limit goes to twice the menu's largest limit, as does any size of the last class. Other
+ * sizes without one keep in proportion to the class. */
 static struct range range_to_draw(const struct menu *menu, const struct choice *choice, enum measure measure)
 {
-    int64_t largest = LEAST_OPEN_LIMIT;
-    for (int i = 0; i < menu->count; i++) {
-        const struct range range = menu->choices[i].limits[measure];
-        const int64_t bound = range.most < INT64_MAX ? range.most : range.least;
-        if (bound > largest) largest = bound;
-    }
-    const struct range range = choice->limits[measure];
-    return (struct range){range.least > 1 ? range.least : 1,
-                          range.most < INT64_MAX ? range.most : 2 * largest};
+    const bool beyond_all = measure == BY_M || is_unlimited(choice->limits);
+    const int64_t open =
+        beyond_all ? 2 * largest_limit(menu->choices, menu->count) : largest_limit(choice, 1);
+    struct range range = choice->limits[measure];
+    if (range.least < 1) range.least = 1;
+    if (range.most == INT64_MAX)
+        range.most = range.least + (open > LEAST_OPEN_LIMIT ? open : LEAST_OPEN_LIMIT);
+    return range;
+}
+
+static bool fills_device(const struct tuner *tuner, const struct size_table *sizes)
+{
+    return sizes->count >= (int64_t)PROBLEMS_PER_PROCESSOR * tuner->rig.device.processors;
 }
 
 static int64_t draw(struct range range, uint64_t key)
@@ -63,7 +84,9 @@ static void draw_batch(const struct tuner *tuner, const struct field *field, con
         const struct bench_case problem = case_at(field->operation, field->type, point);
         add_problem(sizes, &problem.call);
         bytes += each;
-        if (bytes >= tuner->shape_bytes || sizes->count == MAX_PROBLEMS) return;
+        if (bytes >= (fills_device(tuner, sizes) ? 1 : ROOM) * tuner->shape_bytes ||
+            sizes->count == MAX_PROBLEMS)
+            return;
     }
 }
 
@@ -101,12 +124,20 @@ static shoal_status tune_class(struct tuner *tuner, const struct field *field, i
         row->limits[measure] = choice->limits[measure];
 
     draw_batch(tuner, field, menu, choice, sizes);
-    if (sizes->count == 0 || field->count == 0) return shoal_status_success;
+    if (!fills_device(tuner, sizes)) return shoal_status_success;
     const struct bench_case bench_case = variable_case(field, sizes);
+    struct field rivals = *field;
+    rivals.size_class = row;
     struct times times;
-    TRY(hold_contest(tuner, &bench_case, field, rivals_of(field, row), &times));
+    TRY(hold_contest(tuner, &bench_case, &rivals, rivals_of(field, row), &times));
+
+    double incumbent_us = times.tables;
+    for (int i = 0; i < field->count; i++)
+        if (strcmp(field->candidates[i].kernel->variant, row->variant) == 0 &&
+            field->candidates[i].option == row->option)
+            incumbent_us = times.us[i];
     const int best = fastest(field, &times);
-    if (times.us[best] * CLEAR_GAIN < times.tables) row->variant = field->candidates[best].kernel->variant;
+    if (times.us[best] * CLEAR_GAIN < incumbent_us) row->variant = field->candidates[best].kernel->variant;
     return shoal_status_success;
 }
 

@@ -123,7 +123,11 @@ static shoal_status time_field(struct contest *contest, const struct field *fiel
         const struct candidate candidate = field->candidates[i];
         times->us[i] = INFINITY;
         if (!(entered >> i & 1)) continue;
-        TRY(force_kernel(handle, candidate.kernel, candidate.option));
+        struct row row =
+            field->size_class ? *field->size_class : unlimited_row(candidate.kernel, NO_OPTION, false);
+        row.variant = candidate.kernel->variant;
+        row.option = candidate.option;
+        TRY(force_row(handle, &row));
         /* An option that makes no more pieces has had no effect, so the launch is the last candidate's. */
         const int64_t last_pieces = pieces;
         pieces = summary_of(contest).pieces;

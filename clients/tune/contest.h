@@ -18,6 +18,8 @@ struct field {
     enum type type;
     int count;
     struct candidate candidates[MAX_CANDIDATES];
+    const struct row
+        *size_class; /* if set, each is forced within its limits, so that all make as many launches */
 };
 
 /* Microseconds, or INFINITY for a candidate that did not take part or gave a wrong result. */

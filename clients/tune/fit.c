@@ -67,14 +67,16 @@ static void partition(struct group group, struct question question, struct group
     *no = (struct group){group.samples + count, group.count - count};
 }
 
-/* A small size just past a tile's behaves like the next tile's. Anything else changes gradually. */
+/* A small size just past a tile's behaves like the next tile's. Anything else changes gradually, and gets the
+ * roundest number short of the middle. */
 static int64_t limit_between(enum measure measure, int64_t below, int64_t above)
 {
-    const double middle = sqrt((double)below * (double)above);
-    const int64_t power = (int64_t)exp2(floor(log2(middle)));
     const int64_t tile = (int64_t)exp2(ceil(log2((double)below)));
     if (measure <= BY_N && tile <= LARGEST_TILE && tile < above) return tile;
-    return power >= below ? power : (int64_t)middle;
+    int64_t limit = (int64_t)sqrt((double)below * (double)above);
+    while ((limit & (limit - 1)) >= below)
+        limit &= limit - 1;
+    return limit;
 }
 
 /* The least value of the measure that is above `bound`, or 0. */

@@ -48,5 +48,8 @@ struct call_summary summarize_call(shoal_handle handle, const struct call *call)
  * forced before. Null returns to the tables. One that fails can_run() gives invalid_value. */
 shoal_status force_kernel(shoal_handle handle, const struct kernel *kernel, enum row_option option);
 
+/* Likewise, within the limits of a row. */
+shoal_status force_row(shoal_handle handle, const struct row *row);
+
 /* How often the handle has launched the kernel. */
 uint64_t launch_count(shoal_handle handle, const struct kernel *kernel);

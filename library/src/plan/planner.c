@@ -97,14 +97,20 @@ const struct tuning *tuning_of(shoal_handle handle)
     return &handle->planner->tuning;
 }
 
+shoal_status force_row(shoal_handle handle, const struct row *row)
+{
+    prefer_row(&handle->planner->tuning, &handle->planner->device, row);
+    return load_choices(handle->planner);
+}
+
 shoal_status force_kernel(shoal_handle handle, const struct kernel *kernel, enum row_option option)
 {
-    struct planner *planner = handle->planner;
-    if (kernel && !can_run(&planner->device, kernel, option))
+    if (!kernel) return force_row(handle, NULL);
+    if (!can_run(device_of(handle), kernel, option))
         return fail(shoal_status_invalid_value, "%s cannot run %s on %s", kernel->name, option_names[option],
-                    planner->device.name);
-    prefer_kernel(&planner->tuning, &planner->device, kernel, option);
-    return load_choices(planner);
+                    device_of(handle)->name);
+    const struct row row = unlimited_row(kernel, option, false);
+    return force_row(handle, &row);
 }
 
 uint64_t launch_count(shoal_handle handle, const struct kernel *kernel)

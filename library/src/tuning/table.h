@@ -9,7 +9,7 @@
 
 #define TABLE_HEADER "shoal-tuning 1"
 
-enum { MAX_TABLE_BYTES = 1 << 20, MAX_VARIABLE_ROWS = 12, OPERATION_COUNT = OP_UTILITY };
+enum { MAX_TABLE_BYTES = 8 << 20, MAX_VARIABLE_ROWS = 12, OPERATION_COUNT = OP_UTILITY };
 
 /* What a row may limit. The last three describe a whole batch, so they are for fixed sizes only. */
 enum measure { BY_M, BY_N, BY_K, BY_BATCH, BY_COLUMNS, BY_OUTPUTS, MEASURE_COUNT };

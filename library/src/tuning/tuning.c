@@ -123,14 +123,15 @@ void free_tuning(struct tuning *tuning)
     free(tuning->choices);
 }
 
-void prefer_kernel(struct tuning *tuning, const struct device *device, const struct kernel *kernel,
-                   enum row_option option)
+void prefer_row(struct tuning *tuning, const struct device *device, const struct row *row)
 {
     struct table *table = &tuning->tables[FORCED_ROWS];
     *table = (struct table){.rows = tuning->forced};
-    for (int variable = 0; kernel && variable < 2; variable++)
-        if (takes_option(kernel->operation, variable, option))
-            table->rows[table->count++] = unlimited_row(kernel, option, variable);
+    for (int variable = 0; row && variable < 2; variable++) {
+        if (!takes_option(row->operation, variable, row->option)) continue;
+        table->rows[table->count] = *row;
+        table->rows[table->count++].variable = variable;
+    }
     fill_menus(tuning, device);
 }
 

@@ -31,9 +31,9 @@ struct tuning {
 shoal_status load_tuning(struct tuning *tuning, const struct device *device, const char *path);
 void free_tuning(struct tuning *tuning);
 
-/* Puts the kernel ahead of every table, or with null, takes the last such kernel away. */
-void prefer_kernel(struct tuning *tuning, const struct device *device, const struct kernel *kernel,
-                   enum row_option option);
+/* Puts the row ahead of every table, for fixed and variable sizes alike, in place of the last such row. Null
+ * only takes that away. */
+void prefer_row(struct tuning *tuning, const struct device *device, const struct row *row);
 
 bool can_run(const struct device *device, const struct kernel *kernel, enum row_option option);
 
