@@ -97,10 +97,9 @@ static bool try_one_chain(struct forcing *forcing, int number)
 static bool sweep_kernel(struct forcing *forcing)
 {
     const int options = kernel_option_count(forcing->kernel);
-    const bool full = forcing->is_first_model && !test_options.brief;
+    const bool full = forcing->is_first_model;
     int fixed_trials = options > 2 * EDGES ? options : 2 * EDGES, variable_trials = 4;
     if (!full || forcing->option != NO_OPTION) fixed_trials = full ? 12 : 5;
-    if (test_options.brief) fixed_trials = 2;
     if (!full) variable_trials = 1;
     if (!takes_variable_sizes(forcing)) variable_trials = 0;
 
@@ -112,12 +111,33 @@ static bool sweep_kernel(struct forcing *forcing)
         if (!try_variable_sizes(forcing, number)) return false;
     for (int i = 0; forcing->option == CHAINED && i < variable_trials; i++, number += 5)
         if (!try_one_chain(forcing, number)) return false;
-    return variable_trials == 0 || test_options.brief || try_many_problems(forcing, number);
+    return variable_trials == 0 || try_many_problems(forcing, number);
+}
+
+/* Two small calls that still meet a whole tile, a ragged one and a sum longer than any pipeline. */
+static bool touch_kernel(struct forcing *forcing)
+{
+    const struct kernel *kernel = forcing->kernel;
+    const int64_t m =
+        kernel->max_m ? kernel->max_m : (forcing->option == CHAINED ? 2 : 1) * kernel->tile_m + 1;
+    const struct problem_size split = {3, 2, 512}, whole = {m, kernel->tile_n, 70},
+                              ragged = {m > 3 ? m - 3 : 1, 3, 19};
+    for (int variable = 0; variable <= takes_variable_sizes(forcing); variable++) {
+        const int number = random_below(&forcing->random, kernel_option_count(kernel));
+        const struct problem_size size = forcing->option == SPLIT ? split : variable ? ragged : whole;
+        struct trial trial =
+            kernel_trial(kernel, number, variable ? VBATCHED : BATCHED, size, kernel->groups > 1 ? 3 : 1);
+        vary_trial(&trial, &forcing->random);
+        if (trial.scalars == SCALARS_PER_PROBLEM) trial.scalars = DEVICE_SCALARS; /* lest alpha be zero */
+        if (!run_trial(forcing->handle, &trial)) return false;
+    }
+    return true;
 }
 
 TEST(sweep, every_kernel_is_right_around_its_tile_edges)
 {
-    visit_kernels((struct tour){.visit = sweep_kernel, .every_model = true});
+    visit_kernels(
+        (struct tour){.visit = test_options.brief ? touch_kernel : sweep_kernel, .every_model = true});
 }
 
 static void launch_utilities(shoal_handle handle, enum type type)
