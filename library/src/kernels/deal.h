@@ -25,16 +25,18 @@ DEVICE void deal_to_groups(const struct job *job, int64_t items, char *shared)
 {
     uint64_t *tickets = job->schedule.tickets;
     const int lane = thread_index() % 32;
+    int hidden_lane = lane; /* or the compiler pools the warp's additions, and waits for the sum at once */
+    OPAQUE_INT(hidden_lane);
     const int64_t rounds_of_grid = (int64_t)block_count() * (THREADS / 32);
     int64_t round = (int64_t)block_index() * (THREADS / 32) + thread_index() / 32;
     ROLLED
     while (warp_any(round * PER_ROUND < items)) {
-        const int ticket = tickets && lane == 0 ? (int)atomic_add(tickets, 1) : 0;
+        const uint64_t ticket = tickets && lane == 0 ? atomic_add(&tickets[hidden_lane], 1) : 0;
         const int64_t item = round * PER_ROUND + lane / GROUP_LANES;
         const struct piece piece = item < items ? find_piece(job, item) : no_piece(item);
         compute(&piece, NULL, shared);
         warp_sync();
-        round = rounds_of_grid + (tickets ? (unsigned)shuffle_i32(ticket, 0, 32) : round);
+        round = rounds_of_grid + (tickets ? (int64_t)shuffle_f64((double)ticket, 0, 32) : round);
     }
 }
 

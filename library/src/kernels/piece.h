@@ -110,23 +110,25 @@ DEVICE struct place place_fixed(const struct job *job, int64_t item, bool whole)
     return place;
 }
 
+/* The sizes are yet to be loaded, so the tile's number waits in `column_tile`. */
 DEVICE struct place place_variable(const struct job *job, int64_t item)
 {
     const struct size_class *size_class = job->schedule.size_class;
     const int shift = size_class->shift;
     const struct entry entry = size_class->entries[item >> shift];
     const int64_t tile = ((int64_t)entry.run << shift) + (item - (item >> shift << shift));
-    const int64_t row_tiles = (extent_of(&job->m, entry.problem) + TILE_M - 1) / TILE_M;
-    const int64_t column_tiles = (extent_of(&job->n, entry.problem) + TILE_N - 1) / TILE_N;
-    struct place place = {entry.problem, 0, 0, 0, TRIANGULAR && !is_chained(job) ? 1 : row_tiles, 0, false};
-    place.rank_step = column_tiles;
-    if (tile >= place.row_tiles * column_tiles)
-        place.column_tile = column_tiles; /* the unused end of a problem's last run */
-    else if (place.row_tiles == 1)
-        place.column_tile = tile;
-    else
-        place_tile(&place, tile, column_tiles);
+    const struct place place = {entry.problem, 0, 0, tile, 1, 0, false};
     return place;
+}
+
+/* A number in the unused end of a problem's last run stays a column past the last. */
+DEVICE void place_variable_tile(struct place *place, int64_t m, int64_t n)
+{
+    const int64_t column_tiles = (n + TILE_N - 1) / TILE_N;
+    place->row_tiles = (m + TILE_M - 1) / TILE_M;
+    place->rank_step = column_tiles;
+    if (place->row_tiles > 1 && place->column_tile < place->row_tiles * column_tiles)
+        place_tile(place, place->column_tile, column_tiles);
 }
 
 DEVICE int64_t size_of_slice(int64_t size, const struct cut *cut, const struct place *place)
@@ -170,7 +172,7 @@ DEVICE struct piece no_piece(int64_t item)
     return piece;
 }
 
-DEVICE struct piece piece_at(const struct job *job, const struct place place, int64_t item)
+DEVICE struct piece piece_at(const struct job *job, struct place place, int64_t item)
 {
     const int64_t m = extent_at(&job->m, &place), n = extent_at(&job->n, &place);
     const int64_t k = TRIANGULAR ? m : extent_at(&job->k, &place);
@@ -182,6 +184,8 @@ DEVICE struct piece piece_at(const struct job *job, const struct place place, in
     piece.b = OPERATION == OP_TRTRI ? piece.a : look_up(&job->b, &place);
     piece.out = look_up(&job->out, &place);
 
+    if (!place.whole && job->schedule.size_class && (!TRIANGULAR || is_chained(job)))
+        place_variable_tile(&place, m, n);
     piece.m = size_of_slice(m, &job->cut_m, &place);
     piece.n = OPERATION == OP_TRTRI ? piece.m : size_of_slice(n, &job->cut_n, &place);
     piece.k = TRIANGULAR ? piece.m : size_of_slice(k, &job->cut_k, &place);
