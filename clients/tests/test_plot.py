@@ -45,6 +45,20 @@ class Plot(unittest.TestCase):
         shares = shoal_plot.time_shares(results)
         self.assertEqual((shares[0], shares[-1]), (("trsm f32_r LUNN 7×3", 86), ("3 others", 3)))
 
+    def test_draws_a_curve_for_each_row_of_a_grid(self):
+        rows = shoal_plot.read_results(self.table)
+        grid = [dataclasses.replace(r, sizes={**r.sizes, "N": n}) for r in rows for n in (3, 6)]
+        axes = Figure().add_subplot()
+        shoal_plot.draw_rates(axes, grid, "gflops")
+        self.assertEqual(axes.get_xlabel(), "M")
+        self.assertEqual([line.get_label()[-5:] for line in axes.lines], ["N = 3", "N = 6"])
+
+    def test_reads_a_table_that_a_spreadsheet_saved_again(self):
+        expected = shoal_plot.read_results(self.table)
+        text = self.table.read_text().replace(",", ";").replace(".", ",").replace("function", "Function")
+        self.table.write_text(f"\ufeffMy sweep\n\n{text}Total;;;;;;;135;45;;15;15;9;1;9;9\n")
+        self.assertEqual(shoal_plot.read_results(self.table), expected)
+
     def test_names_the_line_of_a_bad_number(self):
         self.table.write_text(self.table.read_text().replace(",N,3,3,", ",N,x,3,"))
         run = self.run_plot()

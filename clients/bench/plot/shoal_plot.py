@@ -6,10 +6,11 @@ from __future__ import annotations
 import argparse
 import csv
 import math
+import re
 import sys
-from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,7 @@ OPTIONS = ("side", "uplo", "transA", "transB", "diag")
 SIZES = ("M", "N", "K", "batch_count")
 RATES = {"gflops": "GFLOP/s", "gbytes_per_s": "GB/s"}
 COLUMNS = ("function", "precision", *OPTIONS, *SIZES, *RATES, "calls", "us", "vendor", "vendor_us")
+HEADER = re.compile(r'\s*"?function"? *([,;\t])', re.IGNORECASE)
 MOST_SERIES = 10  # as many as there are colours
 MOST_BARS = 12
 
@@ -49,9 +51,9 @@ class Result:
         return f"{self.series} {shape}" + (f", batch {batch:.0f}" if batch != 1 else "")
 
 
-def read_number(row: dict[str, str], column: str) -> float:
+def read_number(row: dict[str, str], column: str, decimal_mark: str) -> float:
     try:
-        number = float(row[column])
+        number = float(row[column].replace(decimal_mark, "."))
     except ValueError:
         number = math.nan
     if not 0 <= number < math.inf:
@@ -59,37 +61,74 @@ def read_number(row: dict[str, str], column: str) -> float:
     return number
 
 
-def read_result(row: dict[str, str]) -> Result:
+def read_result(row: dict[str, str], decimal_mark: str) -> Result:
+    def number(column: str) -> float:
+        return read_number(row, column, decimal_mark)
+
     options = "".join(row[option] for option in OPTIONS)
     return Result(
         series=f"{row['function']} {row['precision']} {options}".strip(),
-        sizes={size: read_number(row, size) for size in SIZES if row[size]},
-        rates={rate: read_number(row, rate) for rate in RATES},
-        calls=read_number(row, "calls"),
-        us=read_number(row, "us"),
+        sizes={size: number(size) for size in SIZES if row[size]},
+        rates={rate: number(rate) for rate in RATES},
+        calls=number("calls"),
+        us=number("us"),
         vendor=row["vendor"],
-        vendor_us=read_number(row, "vendor_us") if row["vendor_us"] else 0,
+        vendor_us=number("vendor_us") if row["vendor_us"] else 0,
     )
 
 
+def read_rows(rows: Iterator[list[str]], decimal_mark: str) -> Iterator[Result]:
+    """Tables may be joined, and a spreadsheet's row of sums has no precision."""
+    header = [cell.strip().lower() for cell in next(rows)]
+    for column in COLUMNS:
+        if column.lower() not in header:
+            raise TableError(f"no column {column}: give a table as shoal-bench --csv wrote it")
+    for cells in rows:
+        by_heading = dict(zip(header, cells))
+        row = {column: by_heading.get(column.lower(), "").strip() for column in COLUMNS}
+        if row["precision"].lower() not in ("", "precision"):
+            yield read_result(row, decimal_mark)
+
+
 def read_results(path: Path) -> list[Result]:
-    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
-        reader = csv.DictReader(file, restval="", skipinitialspace=True)
-        try:
-            missing = [column for column in COLUMNS if column not in (reader.fieldnames or ())]
-            if missing:
-                raise TableError(f"no column {missing[0]}: give a table as shoal-bench --csv wrote it")
-            results = [read_result(row) for row in reader if row["function"] not in ("", "function")]
-        except (TableError, csv.Error) as error:
-            raise TableError(f"{path}:{reader.line_num}: {error}") from None
-    if not results:
-        raise TableError(f"{path} holds no results")
-    return results
+    """The header shows the separator. With any but the comma, numbers may have decimal commas."""
+    lines = path.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+    for start, line in enumerate(lines):
+        if header := HEADER.match(line):
+            reader = csv.reader(lines[start:], delimiter=header[1], skipinitialspace=True)
+            try:
+                results = list(read_rows(reader, "." if header[1] == "," else ","))
+            except (TableError, csv.Error) as error:
+                raise TableError(f"{path}:{start + reader.line_num}: {error}") from None
+            if results:
+                return results
+    raise TableError(f"{path} holds no results: give a table as shoal-bench --csv wrote it")
+
+
+def varying_sizes(results: list[Result]) -> list[str]:
+    return [size for size in SIZES if len({r.sizes[size] for r in results if size in r.sizes}) > 1]
+
+
+def split_grid(results: list[Result]) -> list[Result]:
+    """Makes a sweep in several directions one curve along the first for each point of the others."""
+    first, *rest = varying_sizes(results) or ["N"]
+    others = [size for size in rest if any(r.sizes.get(size) != r.sizes.get(first) for r in results)]
+    curves = [
+        replace(
+            r,
+            series=r.series
+            + "".join(f", {size} = {r.sizes[size]:.0f}" for size in others if size in r.sizes),
+            sizes={size: value for size, value in r.sizes.items() if size not in others},
+        )
+        for r in results
+    ]
+    points = Counter(r.series for r in curves).values()
+    return curves if min(points) == max(points) > 1 else results
 
 
 def choose_size(results: list[Result]) -> tuple[str, Callable[[Result], float]]:
     """The x axis: whichever sizes vary, with the batch count only where no other does."""
-    varying = [size for size in SIZES if len({r.sizes[size] for r in results if size in r.sizes}) > 1]
+    varying = varying_sizes(results)
     chosen = [size for size in varying if size != "batch_count"] or varying or ["N"]
 
     def values(result: Result) -> list[float]:
@@ -104,6 +143,7 @@ def choose_size(results: list[Result]) -> tuple[str, Callable[[Result], float]]:
 
 
 def draw_rates(axes: Axes, results: list[Result], rate: str) -> None:
+    results = split_grid(results)
     label, size_of = choose_size(results)
     by_series = defaultdict(list)
     for result in sorted(results, key=size_of):
@@ -114,7 +154,8 @@ def draw_rates(axes: Axes, results: list[Result], rate: str) -> None:
         sizes = [size_of(result) for result in series]
         is_sweep = len(set(sizes)) == len(sizes)
         rates = [result.rates[rate] for result in series]
-        axes.plot(sizes, rates, f"C{place}o{'-' if is_sweep else ''}", markersize=4, label=series[0].series)
+        style = f"C{place}o{'-' if is_sweep else ''}"
+        axes.plot(sizes, rates, style, markersize=4, label=series[0].series, clip_on=False)
         peers = [result for result in series if result.vendor_us]
         if peers:
             sizes = [size_of(result) for result in peers]
