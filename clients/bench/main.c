@@ -1,6 +1,7 @@
 /* shoal-bench: reads calls from its flags or from logs, runs each distinct one, and reports. */
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 #include "api/error.h"
@@ -42,6 +43,7 @@ static shoal_status check_csv(const struct request *request)
 {
     const char *path = request->text[FLAG_CSV];
     if (!path || request->text[FLAG_DRY_RUN] || request->text[FLAG_EXPLAIN]) return shoal_status_success;
+    if (strcmp(path, "-") == 0) return bad_value(request, FLAG_CSV, "a file's name");
     bool is_input = is_same_file(path, request->text[FLAG_SIZES]);
     for (int i = 0; i < request->file_count; i++)
         is_input |= is_same_file(path, request->files[i]);
@@ -134,6 +136,7 @@ static shoal_status run_calls(struct program *program)
     TRY(open_rig(&rig, (int)program->device));
     print_version();
     printf(", device %d: %s\n", rig.device.ordinal, rig.device.name);
+    fflush(stdout);
     const shoal_status status = program->request.text[FLAG_EXPLAIN]
                                     ? explain_workload(&program->workload, &rig)
                                     : measure_and_report(program, &rig);
@@ -150,8 +153,7 @@ static int run(struct program *program)
         putchar('\n');
     } else if (read_calls(program) != shoal_status_success) {
         complain("");
-        if (program->request.bad_word || !program->request.text[FLAG_FUNCTION])
-            fputs("Try shoal-bench --help.\n", stderr);
+        fputs("Try shoal-bench --help.\n", stderr);
         return BAD_COMMAND;
     } else if (run_calls(program) != shoal_status_success) {
         complain("");

@@ -97,6 +97,7 @@ TEST(bench, names_the_mistake_in_a_command)
         {"-f gemm -i 0", "-i is 0"},
         {"-f gemm --initialization ones", "'ones'"},
         {"-f gemm --csv no/such/folder.csv", "no/such/folder.csv"},
+        {"-f gemm --csv -", "--csv is '-'"},
         {"-f gemm --function_filter dgemm", "no call passes"},
         {"--replay", "--replay needs a value"},
     };

@@ -58,6 +58,9 @@ TEST(replay, takes_logs_as_people_keep_them)
         "x\nrocblas-bench " GEMV_FLAGS "\n{\n",
         "rocblas_create_handle,atomics_allowed\nerror in rocblas_sgemm, or so\n0: " GEMV_TRACE
         ",atomics_not_allowed\n",
+        "bench=./rocblas-bench\n$RM -f out\ntime \"${bench}\" " GEMV_FLAGS "\n",
+        "my_rocblas_timer,1,2\nSolving step 5" GEMV_TRACE "\n",
+        "rocblas_version,4.4\n- { " GEMV_KEYS " }\n",
         "rocblas_dgemv,112,30,20,1,0x10,32,0x20,1,0,0x30,-1\n",
         "---\n- step: 1\n{\"loss\": 2}\n- { " GEMV_KEYS ", call_count: 3 } # note\nDone: {\n",
         "[\n  {\n" GEMV_KEYS "\n  },\n]\n",
@@ -174,6 +177,7 @@ TEST(replay, reports_a_malformed_call_and_reads_on)
         {"rocblas-bench -f gemm -r f3", "'f3'"},
         {"rocblas-bench -f gemm --alpha 0,5", "'0,5'"},
         {"rocblas-bench -f 'gemm", "quote"},
+        {"rocblas-bench -f dgemm -r s", "-r is 's'"},
         {"rocblas-bench --api 1", "-f is missing"},
         {"shoal-bench -f gemv_vbatched --sizes gone.csv", "gone.csv"},
         {"rocblas_dgemv,T,30,20,1,0x10,...", "takes 11 arguments"},
@@ -187,12 +191,47 @@ TEST(replay, reports_a_malformed_call_and_reads_on)
         if (read_among_others(lines[i][0], lines[i][1]).workload->errors != 1)
             fail_msg("no error: %s", lines[i][0]);
 
-    assert_contains(read_log_text("output\nrocblas-bench -f gemv -m 30 -n 2").messages,
-                    "log:2: note: the file stops");
-
     static char long_line[3 * 65536];
     snprintf(long_line, sizeof long_line, "shoal-bench -f gemm %*s", 2 * 65536, "-m 4");
     read_among_others(long_line, "limit of 65536 bytes");
+}
+
+TEST(replay, tells_a_cut_between_flags_from_a_typed_command)
+{
+#define GEMV_LINE "shoal-bench " GEMV_FLAGS "\n"
+    const struct reading at_end = read_log_text(GEMV_LINE "shoal-bench -f gemv -r f64_r --transposeA T -m 3");
+    assert_contains(at_end.messages,
+                    "log:2: malformed or cut off: the file stops within this line, before -n");
+    assert_string_equal(at_end.calls, GEMV_LINE);
+
+    const struct reading run_into = read_log_text("shoal-bench -f gemv --pointer_mode device -m 3" GEMV_LINE);
+    assert_contains(run_into.messages, "log:1: malformed or cut off: another command starts");
+    assert_string_equal(run_into.calls, GEMV_LINE);
+
+    assert_string_equal(read_log_text("shoal-bench -f ger -m 4\nshoal-bench -f ger -m 5").messages, "");
+    assert_string_equal(read_log_text(GEMV_LINE "shoal-bench -f gemv -m 5").messages, "");
+}
+
+TEST(replay, entries_of_one_form_keep_their_own_numbers)
+{
+    const struct workload *workload =
+        read_log_text("- { function: gemv, precision: f32_r, M: 1, N: 20, alpha: 0.5e1 }\n"
+                      "- { function: gemv, precision: f64_r, M: 300, N: 4, alpha: 10.25e0 }\n"
+                      "- { function: gemv, M: 7, # was 10\n  N: \"\\x310\", alpha: &a0 2 }\n")
+            .workload;
+    static const struct {
+        enum type type;
+        int m, n;
+        double alpha;
+    } expected[] = {{TYPE_S, 1, 20, 5}, {TYPE_D, 300, 4, 10.25}, {TYPE_S, 7, 10, 2}};
+    assert_int_equal(workload->distinct, COUNT_OF(expected));
+    const struct tally *tally = workload->first;
+    for (int i = 0; i < COUNT_OF(expected); i++, tally = tally->next) {
+        assert_int_equal(tally->bench_case.call.type, expected[i].type);
+        assert_int_equal(tally->bench_case.call.m.value, expected[i].m);
+        assert_int_equal(tally->bench_case.call.n.value, expected[i].n);
+        assert_true(tally->bench_case.alpha == expected[i].alpha);
+    }
 }
 
 TEST(replay, a_file_without_calls_is_an_error)

@@ -42,6 +42,15 @@ TEST(size_file, reads_the_same_however_it_was_saved)
     }
 }
 
+TEST(size_file, knows_other_spellings_of_a_heading)
+{
+    const struct call problem =
+        problem_call(case_with_sizes("-f gemv_vbatched", "M,N,ldda,inc_x,Inc Y\n2,3,5,-2,7\n"), 0);
+    assert_int_equal(problem.operands[0].ld.value, 5);
+    assert_int_equal(problem.operands[1].ld.value, -2);
+    assert_int_equal(problem.operands[2].ld.value, 7);
+}
+
 TEST(size_file, a_bad_row_is_named_by_its_line)
 {
     static const char *const files[][2] = {

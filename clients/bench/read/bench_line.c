@@ -29,7 +29,7 @@ static bool has_call_flags(const char *flags)
            !strstr(flags, "--version") && !starts_with(flags, "-h");
 }
 
-const char *find_bench_call(const char *line)
+static const char *find_named_program(const char *line)
 {
     for (const char *dash = strstr(line, "-bench"); dash; dash = strstr(dash + 1, "-bench")) {
         const char *owner = follows(line, dash, "shoal")     ? "shoal"
@@ -38,6 +38,28 @@ const char *find_bench_call(const char *line)
         if (owner && has_call_flags(skip_program(dash))) return dash - strlen(owner);
     }
     return NULL;
+}
+
+/* Scripts keep the program's path in a variable, such as ${bench} or "$ROCBLAS_BENCH". */
+static const char *find_program_variable(const char *line)
+{
+    for (const char *dollar = strchr(line, '$'); dollar; dollar = strchr(dollar + 1, '$')) {
+        const char *end = dollar + 1 + strcspn(dollar + 1, " \t$/");
+        const char *name_end = end;
+        while (name_end[-1] == '}' || name_end[-1] == '"')
+            name_end--;
+        const char *flags = skip_blanks(end);
+        if ((follows(dollar, name_end, "bench") || follows(dollar, name_end, "BENCH")) && flags != end &&
+            has_call_flags(flags))
+            return dollar;
+    }
+    return NULL;
+}
+
+const char *find_bench_call(const char *line)
+{
+    const char *program = find_named_program(line);
+    return program ? program : find_program_variable(line);
 }
 
 static shoal_status gather_command(struct log_reader *reader, const char *start)
@@ -52,19 +74,36 @@ static shoal_status gather_command(struct log_reader *reader, const char *start)
     return shoal_status_success;
 }
 
-/* A log gives every argument. A line cut off between two flags is still a valid command, so this can only
- * warn. */
-static void note_possible_cut(const struct log_reader *reader, const struct request *request)
+/* The first argument that a log would give and the request does not, or null. */
+static const char *missing_flag(const struct request *request, bool *has_later_ones)
 {
     struct function function;
-    if (read_function(request, &function) != shoal_status_success || function.layout == VBATCHED) return;
+    const char *missing = NULL;
+    if (read_function(request, &function) != shoal_status_success) return NULL;
     const struct call call = bare_call(&function);
     FOR_EACH_ARGUMENT (argument, &call) {
-        if (!argument->flag || request->text[find_flag(argument->flag)]) continue;
-        report(reader->workload, reader->position, "note",
-               "the file stops within this line, which leaves arguments to their defaults");
-        return;
+        if (!argument->flag) continue;
+        if (request->text[argument_flag(&call, argument)])
+            *has_later_ones |= missing != NULL;
+        else if (!missing && (call.layout != VBATCHED || !is_extent(argument)))
+            missing = argument->flag;
     }
+    return missing;
+}
+
+/* A line that is cut off between two flags is still a valid command. It shows by ending a log with no
+ * newline, and with only its last arguments missing. */
+static shoal_status check_whole(struct log_reader *reader, const struct request *request)
+{
+    const bool may_be_cut = reader->origin == LOGGED && reader->lines.unended;
+    if (!may_be_cut && reader->origin != NOT_KNOWN) return shoal_status_success;
+    bool has_later_ones = false;
+    const char *missing = missing_flag(request, &has_later_ones);
+    reader->origin = missing ? TYPED : LOGGED;
+    if (!may_be_cut || !missing || has_later_ones) return shoal_status_success;
+    return fail(shoal_status_invalid_value,
+                "the file stops within this line, before %s; if the line is whole, end it with a newline",
+                missing);
 }
 
 /* Leaves *text after the command. */
@@ -72,12 +111,17 @@ static shoal_status read_command(struct log_reader *reader, char **text)
 {
     const bool is_ours = starts_with(*text, "shoal");
     struct request request = {.source = is_ours ? RECORD : ROCBLAS_SCRIPT, .tells_aliasing = is_ours};
-    struct words words;
     *text += skip_program(*text) - *text;
+    /* Where a writer died or ran out of disk, the next one's line goes on from the same place. */
+    const char *next = find_named_program(*text);
+    if (next && next < *text + strcspn(*text, "|;&#<>()`'\""))
+        return fail(shoal_status_invalid_value, "another command starts within this one");
+
+    struct words words;
     TRY(split_words(text, &words));
     read_flags(&request, words.count, words.word);
     if (request.file_count > 0) return shoal_status_continue;
-    if (reader->lines.unended && reader->position.line > 1) note_possible_cut(reader, &request);
+    TRY(check_whole(reader, &request));
     return add_request(reader->workload, &request, reader->position, 1);
 }
 

@@ -76,13 +76,10 @@ static shoal_status tight_stride(const struct call *call, int operand, int64_t *
 static shoal_status mend(struct draft *draft, const struct argument *argument, int64_t least, int64_t *value)
 {
     const struct call *call = &draft->bench_case.call;
-    if (call->routine != GEMM || call->layout == VBATCHED || draft->request->source == RECORD)
-        return shoal_status_success;
     bool any_stride = false;
     TRY(read_switch(draft->request, FLAG_ANY_STRIDE, &any_stride));
     const bool is_output_stride = argument->kind == ARG_STRIDE && argument->operand == describe(call)->output;
-    if (*value >= least || (argument->kind != ARG_LEADING && (!is_output_stride || any_stride)))
-        return shoal_status_success;
+    if (argument->kind != ARG_LEADING && (!is_output_stride || any_stride)) return shoal_status_success;
 
     *value = least;
     const size_t length = strlen(draft->mended);
@@ -95,13 +92,16 @@ static shoal_status mend(struct draft *draft, const struct argument *argument, i
 static shoal_status read_distance(struct draft *draft, const struct argument *argument, int64_t *value)
 {
     const struct call *call = &draft->bench_case.call;
+    const enum flag flag = argument_flag(call, argument);
+    const bool may_mend =
+        call->routine == GEMM && call->layout != VBATCHED && draft->request->source != RECORD;
     int64_t tight = 1;
     if (argument->kind == ARG_LEADING)
         tight = call->layout == VBATCHED ? 0 : tight_ld(call, argument->operand);
     if (argument->kind == ARG_STRIDE) TRY(tight_stride(call, argument->operand, &tight));
     *value = tight;
-    TRY(read_integer(draft->request, find_flag(argument->flag), INT64_MIN, value));
-    return mend(draft, argument, tight, value);
+    TRY(read_integer(draft->request, flag, INT64_MIN, value));
+    return may_mend && *value < tight ? mend(draft, argument, tight, value) : shoal_status_success;
 }
 
 static shoal_status read_argument(struct draft *draft, const struct argument *argument)
@@ -109,9 +109,9 @@ static shoal_status read_argument(struct draft *draft, const struct argument *ar
     struct call *call = &draft->bench_case.call;
     int64_t value = call->block;
     if (is_option(argument))
-        TRY(read_option(draft->request, find_flag(argument->flag), argument->kind, &value));
+        TRY(read_option(draft->request, argument_flag(call, argument), argument->kind, &value));
     else if (argument->kind == ARG_SIZE)
-        value = read_size(draft, find_flag(argument->flag));
+        value = read_size(draft, argument_flag(call, argument));
     else if (argument->kind == ARG_BATCH_COUNT)
         TRY(read_batch_count(draft, &value));
     else if (argument->kind != ARG_BLOCK)
@@ -119,7 +119,7 @@ static shoal_status read_argument(struct draft *draft, const struct argument *ar
 
     if (argument->kind != ARG_STRIDE && llabs(value) > INT32_MAX) {
         if (call->layout == VBATCHED)
-            return bad_value(draft->request, find_flag(argument->flag),
+            return bad_value(draft->request, argument_flag(call, argument),
                              "below 2^31 in a variable-size batch");
         call->wide = true;
     }

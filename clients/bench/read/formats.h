@@ -4,6 +4,7 @@
 
 #include "read/lines.h"
 #include "read/workload.h"
+#include "read/yaml_map.h"
 
 struct log_reader {
     struct workload *workload;
@@ -13,9 +14,12 @@ struct log_reader {
     size_t length;
     char call[MAX_LINE + 1]; /* its text, gathered from one line or more */
 
+    /* As the first bench line shows: a log gives every argument, and a script leaves some to their defaults.
+     */
+    enum { NOT_KNOWN, LOGGED, TYPED } origin;
     bool device_scalars;   /* the pointer mode that a trace has last set */
     char noted_keys[1024]; /* unknown YAML keys that have been reported */
-    struct index recent_maps;
+    struct yaml_map map;
 };
 
 /* Adds to the reader's `call`. */

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "api/description.h"
 #include "api/error.h"
 #include "read/lines.h"
 
@@ -17,6 +16,14 @@ struct call bare_call(const struct function *function)
         .wide = function->wide && function->layout != VBATCHED,
         .batch_count = 1,
     };
+}
+
+enum flag argument_flag(const struct call *call, const struct argument *argument)
+{
+    static enum flag known[ROUTINE_COUNT][LAYOUT_COUNT][MAX_ARGUMENTS]; /* a long log asks for millions */
+    enum flag *flag = &known[call->routine][call->layout][argument - describe(call)->arguments];
+    if (!*flag) *flag = find_flag(argument->flag);
+    return *flag;
 }
 
 static bool cut_prefix(char **text, const char *prefix)
@@ -108,9 +115,14 @@ shoal_status read_function(const struct request *request, struct function *funct
         return fail(shoal_status_invalid_value, "no function is named: -f is missing");
     }
     TRY(read_function_name(name, function));
+    enum type asked = function->type;
     if (function->type == TYPE_COUNT) {
         function->type = TYPE_S;
         TRY(read_types(request, &function->type));
+    } else if (request->text[FLAG_PRECISION]) {
+        TRY(read_type(request, FLAG_PRECISION, &asked));
+        if (asked != function->type)
+            return bad_value(request, FLAG_PRECISION, "the type in the function's name");
     }
     const struct call call = bare_call(function);
     if (call_exists(&call)) return shoal_status_success;

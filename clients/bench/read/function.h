@@ -1,7 +1,7 @@
 /* Which routine, layout and type a request names. */
 #pragma once
 
-#include "api/call.h"
+#include "api/description.h"
 #include "read/request.h"
 
 struct function {
@@ -22,3 +22,6 @@ shoal_status read_function(const struct request *request, struct function *funct
 
 /* A call of the function with nothing else filled in. */
 struct call bare_call(const struct function *function);
+
+/* The flag that gives one of the call's arguments, other than an operand's data. */
+enum flag argument_flag(const struct call *call, const struct argument *argument);

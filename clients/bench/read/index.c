@@ -1,14 +1,31 @@
 #include "read/index.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-/* FNV-1a */
+/* Eight bytes at a time. The high half of a product is the well-mixed one, so the halves change places. */
+static uint64_t mix_in(uint64_t hash, uint64_t word)
+{
+    const uint64_t product = (hash ^ word) * 0x9E3779B97F4A7C15U;
+    return product >> 32 | product << 32;
+}
+
+uint64_t hash_bytes(const void *start, size_t count)
+{
+    const unsigned char *bytes = start;
+    uint64_t hash = 0, word;
+    for (; count >= sizeof word; count -= sizeof word, bytes += sizeof word) {
+        memcpy(&word, bytes, sizeof word);
+        hash = mix_in(hash, word);
+    }
+    for (word = 0; count > 0; count--)
+        word = word << 8 | *bytes++;
+    return mix_in(mix_in(hash, word), 0);
+}
+
 uint64_t hash_text(const char *text)
 {
-    uint64_t hash = 0xCBF29CE484222325U;
-    for (; *text; text++)
-        hash = (hash ^ (unsigned char)*text) * 0x100000001B3U;
-    return hash;
+    return hash_bytes(text, strlen(text));
 }
 
 static struct index_slot *slot_at(const struct index *index, uint64_t place)
@@ -53,7 +70,7 @@ bool add_to_index(struct index *index, uint64_t hash, void *item)
 
 void free_index(struct index *index, void (*free_item)(void *item))
 {
-    for (size_t i = 0; i < index->capacity; i++)
+    for (size_t i = 0; free_item && i < index->capacity; i++)
         if (index->slots[i].item) free_item(index->slots[i].item);
     free(index->slots);
     *index = (struct index){0};

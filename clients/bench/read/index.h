@@ -13,6 +13,7 @@ struct index {
     } * slots;
 };
 
+uint64_t hash_bytes(const void *start, size_t count);
 uint64_t hash_text(const char *text);
 
 /* Null if no item matches the key. */
@@ -22,4 +23,5 @@ void *find_in_index(const struct index *index, uint64_t hash,
 /* False if memory runs out. */
 bool add_to_index(struct index *index, uint64_t hash, void *item);
 
+/* With a null `free_item`, the items stay. */
 void free_index(struct index *index, void (*free_item)(void *item));

@@ -5,7 +5,6 @@
 
 #include "api/error.h"
 #include "read/formats.h"
-#include "read/yaml_map.h"
 
 /* Layers may share a file. Its calls are those of the first of these formats that it holds. */
 static const struct format {
@@ -106,7 +105,7 @@ shoal_status read_log_file(struct workload *workload, FILE *file, const char *na
         status = fseeko(file, start, SEEK_SET) == 0 ? read_calls(reader, format)
                                                     : fail(shoal_status_invalid_value, "%s: %m", name);
     }
-    forget_yaml_maps(&reader->recent_maps);
+    free_yaml_map(&reader->map);
     free(reader);
     return status;
 }

@@ -4,8 +4,7 @@
 #include "read/workload.h"
 
 /* Adds the file's calls, and reports those that it cannot. It fails if the file is unreadable or holds no
- * call.
- * "-" is standard input. The workload keeps the pointer `path`. */
+ * call. "-" is standard input. The workload keeps the pointer `path`. */
 shoal_status read_log(struct workload *workload, const char *path);
 
 /* Likewise for an open file, which is read twice. */

@@ -23,10 +23,17 @@ struct table {
     fail(shoal_status_invalid_value, "%s:%ld: " format, (table)->sizes->path, (table)->lines.number, \
          __VA_ARGS__)
 
-/* Besides the flags' names, the API's. */
+/* People also write ld_a and Inc X, the API has ldx, and MAGMA ldda. To ignore those would change the call.
+ */
 static enum size_column heading(const char *cell)
 {
-    return strcasecmp(cell, "ldx") == 0 ? SIZE_LDC : find_size_column(cell);
+    char name[8];
+    size_t length = 0;
+    for (; *cell && length < sizeof name - 1; cell++)
+        if (!strchr(" _-", *cell)) name[length++] = (char)tolower((unsigned char)*cell);
+    name[length] = '\0';
+    if (starts_with(name, "ldd") && length == 4) memmove(name + 1, name + 2, length - 1);
+    return strcmp(name, "ldx") == 0 ? SIZE_LDC : find_size_column(name);
 }
 
 /* Tells a header from a title that happens to hold the word m or n. */

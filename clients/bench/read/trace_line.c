@@ -18,17 +18,33 @@ static bool is_name_character(char c)
     return isalnum((unsigned char)c) || c == '_';
 }
 
+/* Output that lacks its newline may run into the name, but my_rocblas_gemm is another program's. */
+static bool starts_name(const char *line, const char *place)
+{
+    return (starts_with(place, "rocblas_") || starts_with(place, "shoal_")) &&
+           (place == line || place[-1] != '_');
+}
+
 /* What follows the library's prefix, in a line that has a traced name. */
 static const char *find_traced_name(const char *line, const char **start)
 {
     for (const char *comma = strchr(line, ','); comma; comma = strchr(comma + 1, ',')) {
+        if (comma[1] == ' ' && comma[2] != ',') continue; /* prose */
         for (*start = comma; *start > line && is_name_character((*start)[-1]);)
-            --*start;
-        const bool is_prose = comma[1] == ' ' && comma[2] != ',';
-        if (!is_prose && (starts_with(*start, "rocblas_") || starts_with(*start, "shoal_")))
-            return strchr(*start, '_') + 1;
+            if (starts_name(line, --*start)) return strchr(*start, '_') + 1;
     }
     return NULL;
+}
+
+/* Every routine of any BLAS has several arguments, unlike a program's own rocblas_version,4.4. */
+static bool names_routine(const char *start)
+{
+    const char *first = strchr(start, ',');
+    if (first != strrchr(start, ',')) return true;
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", (int)(first - start), start);
+    struct function function;
+    return read_function_name(name, &function) == shoal_status_success;
 }
 
 const char *find_trace_call(const char *line)
@@ -39,7 +55,7 @@ const char *find_trace_call(const char *line)
     if (!name || memchr(line, '{', start - line)) return NULL;
     for (size_t i = 0; i < sizeof helpers / sizeof *helpers; i++)
         if (starts_with(name, helpers[i])) return NULL;
-    return start;
+    return names_routine(start) ? start : NULL;
 }
 
 /* A trace does not tell handles apart, so this is exact only where they take turns. */
@@ -110,9 +126,9 @@ static void take_arguments(struct request *request, const struct call *call, con
             pointers[argument->operand] = field;
             request->null_operands |= (unsigned)is_null(field) << argument->operand;
         } else if (argument->kind == ARG_SCALAR) {
-            take_scalar(request, find_flag(argument->flag), field);
+            take_scalar(request, argument_flag(call, argument), field);
         } else if (call->layout != VBATCHED || strcmp(field, "*") != 0) {
-            request->text[find_flag(argument->flag)] = field;
+            request->text[argument_flag(call, argument)] = field;
         }
     }
     const char *output = pointers[description->output];

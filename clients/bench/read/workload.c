@@ -6,7 +6,6 @@
 #include "api/error.h"
 #include "read/cases.h"
 #include "read/words.h"
-#include "run/values.h"
 
 struct addition {
     struct workload *workload;
@@ -35,15 +34,6 @@ static struct key key_of(const struct bench_case *c)
     FOR_EACH_ARGUMENT (argument, call)
         if (!is_pointer(argument)) *next++ = get_integer(call, argument);
     return key;
-}
-
-static uint64_t hash_key(const struct key *key)
-{
-    uint64_t words[sizeof *key / sizeof(uint64_t)], hash = 0;
-    memcpy(words, key, sizeof *key);
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        hash += random_bits(words[i] + (i << 48));
-    return hash;
 }
 
 static bool has_key(const void *tally, const void *key)
@@ -85,16 +75,14 @@ static shoal_status count_calls(struct tally *tally, int log, int64_t calls)
     return shoal_status_success;
 }
 
-static shoal_status echo_call(FILE *out, struct tally *tally)
+/* Only a call that recurs keeps its line. */
+static void echo_call(FILE *out, struct tally *tally, bool recurs)
 {
-    if (!tally->command) {
-        struct line line;
-        format_case(&line, &tally->bench_case);
-        if (!(tally->command = strdup(line.text))) return out_of_memory();
-    }
-    fputs(tally->command, out);
+    struct line line;
+    if (!tally->command) format_case(&line, &tally->bench_case);
+    fputs(tally->command ? tally->command : line.text, out);
     fputc('\n', out);
-    return shoal_status_success;
+    if (recurs && !tally->command) tally->command = strdup(line.text);
 }
 
 static shoal_status take_case(void *context, const struct bench_case *bench_case, const char *mended)
@@ -105,9 +93,10 @@ static shoal_status take_case(void *context, const struct bench_case *bench_case
         return shoal_status_success;
 
     const struct key key = key_of(bench_case);
-    const uint64_t hash = hash_key(&key);
+    const uint64_t hash = hash_bytes(&key, sizeof key);
     struct tally *tally = find_in_index(&workload->tallies, hash, has_key, &key);
-    if (!tally) {
+    const bool recurs = tally;
+    if (!recurs) {
         TRY(add_tally(workload, hash,
                       &(struct tally){.bench_case = *bench_case,
                                       .settings = addition->settings,
@@ -117,8 +106,8 @@ static shoal_status take_case(void *context, const struct bench_case *bench_case
     }
     tally->settings.verify |= addition->settings.verify;
     TRY(count_calls(tally, workload->log, addition->calls));
-
-    return workload->echo ? echo_call(workload->echo, tally) : shoal_status_success;
+    if (workload->echo) echo_call(workload->echo, tally, recurs);
+    return shoal_status_success;
 }
 
 shoal_status add_request(struct workload *workload, const struct request *request, struct position position,
@@ -149,9 +138,8 @@ shoal_status add_command(struct workload *workload, const char *flags)
     return status;
 }
 
-static void free_tally(void *item)
+static void free_tally(struct tally *tally)
 {
-    struct tally *tally = item;
     while (tally->shares) {
         struct share *share = tally->shares;
         tally->shares = share->next;
@@ -163,7 +151,11 @@ static void free_tally(void *item)
 
 void free_workload(struct workload *workload)
 {
-    free_index(&workload->tallies, free_tally);
+    for (struct tally *tally = workload->first, *next; tally; tally = next) {
+        next = tally->next;
+        free_tally(tally);
+    }
+    free_index(&workload->tallies, NULL);
     free_size_files(&workload->size_files);
     *workload = (struct workload){0};
 }

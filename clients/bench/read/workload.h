@@ -24,7 +24,7 @@ struct tally {
         struct share *next;
     } * shares;
 
-    char *command;      /* once it has been echoed */
+    char *command;      /* once it has been echoed twice */
     struct tally *next; /* in order of first appearance */
 };
 

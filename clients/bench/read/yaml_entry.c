@@ -7,7 +7,6 @@
 #include "api/error.h"
 #include "read/formats.h"
 #include "read/function.h"
-#include "read/yaml_map.h"
 
 static bool opens_block_entry(const char *text)
 {
@@ -48,28 +47,42 @@ static shoal_status gather_entry(struct log_reader *reader, const char *start)
 /* Most keys are a flag's name, in either case. */
 static enum flag flag_of_key(const char *key)
 {
-    static const char *const others[][2] = {
-        {"transA", "--transposeA"},    {"transB", "--transposeB"}, {"norm_check", "-v"},
-        {"unit_check", "-t"},          {"rocblas_function", "-f"}, {"shoal_function", "-f"},
-        {"call_count", "call_count"},  {"HMM", "--HMM"},           {"name", "--name_filter"},
-        {"category", "--name_filter"},
+    static const struct {
+        const char *key;
+        enum flag flag;
+    } others[] = {
+        {"rocblas_function", FLAG_FUNCTION},
+        {"shoal_function", FLAG_FUNCTION},
+        {"call_count", FLAG_CALL_COUNT},
+        {"transA", FLAG_TRANS_A},
+        {"transB", FLAG_TRANS_B},
+        {"norm_check", FLAG_VERIFY},
+        {"unit_check", FLAG_TEST},
+        {"HMM", FLAG_IGNORED},
+        {"name", FLAG_IGNORED},
+        {"category", FLAG_IGNORED},
     };
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++)
+        if (strcasecmp(key, others[i].key) == 0) return others[i].flag;
+
     char spelling[32] = "--";
     const size_t length = strlen(key);
     if (length == 0 || length + 2 >= sizeof spelling) return FLAG_COUNT;
     for (size_t i = 0; i < length; i++)
         spelling[i + (length == 1 ? 1 : 2)] = (char)tolower((unsigned char)key[i]);
-    const enum flag flag = find_flag(spelling);
-    for (size_t i = 0; flag == FLAG_COUNT && i < sizeof others / sizeof *others; i++)
-        if (strcasecmp(key, others[i][0]) == 0) return find_flag(others[i][1]);
-    return flag;
+    return find_flag(spelling);
 }
 
-static enum flag flag_of_argument_key(const struct call *call, const char *key)
+/* A profile lists the arguments in order, so the search starts after the last one found. */
+static enum flag flag_of_argument_key(const struct call *call, const char *key, int *place)
 {
-    FOR_EACH_ARGUMENT (argument, call)
+    const struct description *description = describe(call);
+    for (int tried = 0; tried < description->argument_count; tried++) {
+        const struct argument *argument = &description->arguments[*place];
+        if (++*place == description->argument_count) *place = 0;
         if (argument->key && argument->key[0] == key[0] && strcmp(argument->key, key) == 0)
-            return find_flag(argument->flag);
+            return argument_flag(call, argument);
+    }
     return flag_of_key(key);
 }
 
@@ -99,12 +112,15 @@ static shoal_status add_entry(struct log_reader *reader, const struct yaml_map *
     const struct call call = bare_call(&function);
 
     struct request request = {.source = ROCBLAS_SCRIPT};
+    int place = 0;
     for (const struct yaml_pair *pair = map->pairs; pair < map->pairs + map->count; pair++) {
-        const enum flag flag = flag_of_argument_key(&call, pair->key);
+        if (strcmp(pair->key, "atomics_mode") == 0) {
+            request.text[FLAG_ATOMICS_ALLOWED] = strcmp(pair->value, "atomics_allowed") == 0 ? "1" : "0";
+            continue;
+        }
+        const enum flag flag = flag_of_argument_key(&call, pair->key, &place);
         if (flag < FLAG_COUNT)
             request.text[flag] = pair->value;
-        else if (strcmp(pair->key, "atomics_mode") == 0)
-            request.text[FLAG_ATOMICS_ALLOWED] = strcmp(pair->value, "atomics_allowed") == 0 ? "1" : "0";
         else
             note_unknown_key(reader, pair->key);
     }
@@ -124,7 +140,6 @@ shoal_status read_yaml_call(struct log_reader *reader, const char *start)
     const bool is_call = strstr(reader->call, "function") || strstr(reader->call, "rocblas_") ||
                          starts_with(reader->call, "{ shoal");
     if (!is_call) return shoal_status_continue;
-    struct yaml_map map;
-    TRY(parse_yaml_map(&reader->recent_maps, reader->call, &map));
-    return add_entry(reader, &map);
+    TRY(parse_yaml_map(&reader->map, reader->call));
+    return add_entry(reader, &reader->map);
 }

@@ -1,3 +1,6 @@
+/* libyaml takes several times as long over an entry as the rest of the reader, and a profile's entries differ
+ * in little but their numbers. So libyaml is given an entry's form, which has a 0 for each run of digits, and
+ * only where that form is new. The digits then go back into the words that it found. */
 #include "read/yaml_map.h"
 
 #include <stdlib.h>
@@ -7,12 +10,12 @@
 #include "api/error.h"
 #include "run/case.h"
 
-enum { MAX_RECENT = 4096, MAX_RECENT_LENGTH = 1024 };
+enum { MAX_RECENT = 4096, MAX_RECENT_LENGTH = 1024, MAX_RUNS = 2 * MAX_KEYS };
 
 struct parsed {
     int words;
     size_t length, room;
-    char strings[]; /* the source, then keys and values in turn */
+    char strings[]; /* the form, then keys and values in turn */
 };
 
 static shoal_status add_word(struct parsed *parsed, const char *word)
@@ -65,19 +68,26 @@ static shoal_status run_parser(struct parsed *parsed)
     return status;
 }
 
-static shoal_status parse_and_keep(struct index *recent, const char *text, uint64_t hash,
-                                   const struct parsed **result)
+static bool has_form(const void *parsed, const void *form)
 {
-    /* The words take at most twice the room of their source: an escape grows, and so does an empty value. */
-    const size_t length = strlen(text) + 1, room = 3 * length;
-    if (recent->count == MAX_RECENT || length > MAX_RECENT_LENGTH) forget_yaml_maps(recent);
+    return strcmp(((const struct parsed *)parsed)->strings, form) == 0;
+}
+
+static shoal_status parse_form(struct yaml_map *map, const struct parsed **result)
+{
+    const uint64_t hash = hash_text(map->form);
+    if ((*result = find_in_index(&map->recent_forms, hash, has_form, map->form))) return shoal_status_success;
+
+    const size_t length = strlen(map->form) + 1, room = (1 + WORD_BYTES_PER_BYTE) * length;
+    if (map->recent_forms.count == MAX_RECENT || length > MAX_RECENT_LENGTH) free_yaml_map(map);
     struct parsed *parsed = malloc(sizeof *parsed + room);
     if (!parsed) return out_of_memory();
     *parsed = (struct parsed){.length = length, .room = room};
-    memcpy(parsed->strings, text, length);
+    memcpy(parsed->strings, map->form, length);
 
     shoal_status status = run_parser(parsed);
-    if (status == shoal_status_success && !add_to_index(recent, hash, parsed)) status = out_of_memory();
+    if (status == shoal_status_success && !add_to_index(&map->recent_forms, hash, parsed))
+        status = out_of_memory();
     if (status == shoal_status_success)
         *result = parsed;
     else
@@ -85,32 +95,62 @@ static shoal_status parse_and_keep(struct index *recent, const char *text, uint6
     return status;
 }
 
-static bool has_source(const void *parsed, const void *text)
+static bool is_digit(char c)
 {
-    return strcmp(((const struct parsed *)parsed)->strings, text) == 0;
+    return c >= '0' && c <= '9';
 }
 
-static const char *next_string(const char **string)
+/* Only digits that are sure to come out in a word are taken: none after the start of a comment, an escape, an
+ * anchor, a tag or a block of text. Returns how many runs it put in `runs`. */
+static int take_out_digits(char *form, const char *text, const char *runs[MAX_RUNS])
 {
-    return *string += strlen(*string) + 1;
-}
-
-shoal_status parse_yaml_map(struct index *recent, const char *text, struct yaml_map *map)
-{
-    const uint64_t hash = hash_text(text);
-    const struct parsed *parsed = find_in_index(recent, hash, has_source, text);
-    if (!parsed) TRY(parse_and_keep(recent, text, hash, &parsed));
-
-    const char *string = parsed->strings;
-    map->count = parsed->words / 2;
-    for (int i = 0; i < map->count; i++) {
-        map->pairs[i].key = next_string(&string);
-        map->pairs[i].value = next_string(&string);
+    int count = 0;
+    for (const char *end = text + strcspn(text, "#\\&!|>"); text < end && count < MAX_RUNS;) {
+        if (!is_digit(*text)) {
+            *form++ = *text++;
+            continue;
+        }
+        *form++ = '0';
+        runs[count++] = text;
+        while (is_digit(*text))
+            text++;
     }
+    memcpy(form, text, strlen(text) + 1);
+    return count;
+}
+
+static void put_back_digits(struct yaml_map *map, const struct parsed *parsed, const char **runs,
+                            int run_count)
+{
+    const char *from = parsed->strings + strlen(parsed->strings) + 1;
+    char *to = map->words;
+    map->count = parsed->words / 2;
+    for (int word = 0; word < parsed->words; word++) {
+        *(word % 2 ? &map->pairs[word / 2].value : &map->pairs[word / 2].key) = to;
+        for (; *from; from++) {
+            if (*from != '0' || run_count == 0) {
+                *to++ = *from;
+                continue;
+            }
+            run_count--;
+            for (const char *digit = *runs++; is_digit(*digit); digit++)
+                *to++ = *digit;
+        }
+        *to++ = *from++;
+    }
+}
+
+shoal_status parse_yaml_map(struct yaml_map *map, const char *text)
+{
+    const char *runs[MAX_RUNS];
+    const int run_count = take_out_digits(map->form, text, runs);
+    const struct parsed *parsed;
+    TRY(parse_form(map, &parsed));
+    put_back_digits(map, parsed, runs, run_count);
     return shoal_status_success;
 }
 
-void forget_yaml_maps(struct index *recent)
+void free_yaml_map(struct yaml_map *map)
 {
-    free_index(recent, free);
+    free_index(&map->recent_forms, free);
 }

@@ -1,20 +1,26 @@
-/* Parses one flat YAML map. */
+/* Parses flat YAML maps, one at a time. */
 #pragma once
 
-#include <shoal/shoal.h>
-
 #include "read/index.h"
+#include "read/lines.h"
 
 enum { MAX_KEYS = 128 };
 
+/* An escape grows, and so does an empty value, but neither to over twice the room of its source. */
+enum { WORD_BYTES_PER_BYTE = 2 };
+
+/* Start it at zero. Each map that is parsed takes the place of the last. */
 struct yaml_map {
     int count;
     struct yaml_pair {
         const char *key, *value;
     } pairs[MAX_KEYS];
+
+    char words[WORD_BYTES_PER_BYTE * (MAX_LINE + 1)];
+    char form[MAX_LINE + 1];
+    struct index recent_forms;
 };
 
-/* The map lasts until the next call. `recent` keeps a bounded number of parsed texts: joined logs repeat
- * their lines, and libyaml takes longer over one than all the rest of the reader. */
-shoal_status parse_yaml_map(struct index *recent, const char *text, struct yaml_map *map);
-void forget_yaml_maps(struct index *recent);
+/* The text has at most MAX_LINE bytes. */
+shoal_status parse_yaml_map(struct yaml_map *map, const char *text);
+void free_yaml_map(struct yaml_map *map);
