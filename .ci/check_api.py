@@ -61,7 +61,8 @@ def enum_values(enum: Node) -> Iterator[tuple[str, str]]:
 
 def declarations(unit: Node) -> Iterator[tuple[str, str]]:
     """Yields (name, line)."""
-    for node, following in zip(unit["inner"], [*unit["inner"][1:], {}]):
+    nodes: list[Node] = [*unit["inner"], {}]
+    for node, following in zip(nodes, nodes[1:]):
         name = node.get("name") or following.get("name", "")  # a struct may be named by its typedef alone
         if node["kind"] == "FunctionDecl":
             yield name, f"function {name}: {node['type']['qualType']}"

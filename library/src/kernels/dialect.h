@@ -35,7 +35,8 @@
  *   LOADS_FIRST()                  a hint that the loads before it all start before one is waited for
  *   flip_sign_f64(x, wanted)       negates without the FP64 unit, which the matrix instructions keep busy
  *   regroup_f64(x)                 x, moved to a new register once, and not again before each use
- *   DEFINE_ENTRY(name)             the launchable function around a template's run(arguments, shared)
+ *   DEFINE_ENTRY(name)             the launchable function around a template's run(arguments, shared); it is
+ *                                  empty on a GPU that lacks the template's NEEDS, which saves compiling it
  *   DEVICE_PASS                    is defined while device code alone is being compiled */
 #pragma once
 

@@ -1,35 +1,28 @@
 /* Follows each expanded template: makes it launchable, and describes it to the host. A utility defines
  * SHARED_BYTES and `arguments`; a family of job kernels also GROUPS, MAX_M, CHAINS and NEEDS. */
 
+#ifdef TILE_M
+#define PIECES GROUPS, TILE_M, TILE_N, MAX_M, CHAINS
+#else
+#define PIECES 1, 0, 0, 0, false
+enum { NEEDS = 0 };
+#endif
+
 DEFINE_ENTRY(KERNEL)
 
 #ifndef DEVICE_PASS
 #ifdef __cplusplus
-extern "C"
+extern "C" const struct kernel KERNEL_RECORD;
 #endif
-    const struct kernel KERNEL_RECORD = {KERNEL_NAME,
-                                         VARIANT,
-                                         OPERATION,
-                                         (enum type)(IS_DOUBLE + 2 * IS_COMPLEX),
-#ifdef TILE_M
-                                         NEEDS,
-                                         THREADS,
-                                         SHARED_BYTES,
-                                         GROUPS,
-                                         TILE_M,
-                                         TILE_N,
-                                         MAX_M,
-                                         CHAINS,
-#else
-                                     0,
+const struct kernel KERNEL_RECORD = {KERNEL_NAME,
+                                     VARIANT,
+                                     OPERATION,
+                                     (enum type)(IS_DOUBLE + 2 * IS_COMPLEX),
+                                     NEEDS,
                                      THREADS,
                                      SHARED_BYTES,
-                                     1,
-                                     0,
-                                     0,
-                                     0,
-                                     false,
+                                     PIECES,
+                                     sizeof(arguments),
+                                     (const void *)KERNEL};
 #endif
-                                         sizeof(arguments),
-                                         (const void *)KERNEL};
-#endif
+#undef PIECES

@@ -155,10 +155,23 @@ DEVICE char *shared_memory(void)
     return (char *)__builtin_assume_aligned(__cvta_shared_to_generic(address), 16);
 }
 
-#define DEFINE_ENTRY(name)                                                                           \
-    __global__ __launch_bounds__(THREADS, RESIDENT) void name(const __grid_constant__ arguments all) \
-    {                                                                                                \
-        admit_next_launch();                                                                         \
-        run(&all, shared_memory());                                                                  \
-        if (block_index() == 0) outlast_last_launch();                                               \
+#define FEATURES (MATRIX_UNIT == NO_MATRIX_UNIT ? 0 : MATRIX_F64)
+
+/* RESIDENT is chosen for the large cards, and may not exceed what a smaller one's processor holds. */
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900
+#define MAX_RESIDENT (THREADS <= 64 ? 32 : 2048 / THREADS)
+#else
+#define MAX_RESIDENT (THREADS <= 64 ? 16 : 1024 / THREADS)
+#endif
+#define BOUNDS __launch_bounds__(THREADS, RESIDENT < MAX_RESIDENT ? RESIDENT : MAX_RESIDENT)
+
+#define DEFINE_ENTRY(name)                                             \
+    __global__ BOUNDS void name(const __grid_constant__ arguments all) \
+    {                                                                  \
+        admit_next_launch();                                           \
+        if (NEEDS & ~FEATURES)                                         \
+            __trap();                                                  \
+        else                                                           \
+            run(&all, shared_memory());                                \
+        if (block_index() == 0) outlast_last_launch();                 \
     }

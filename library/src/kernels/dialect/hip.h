@@ -26,6 +26,14 @@
 #define MATRIX_UNIT NO_MATRIX_UNIT
 #endif
 
+#if defined(HAS_MFMA_F64)
+#define FEATURES (MATRIX_F32 | MATRIX_F64)
+#elif defined(HAS_MFMA_F32)
+#define FEATURES MATRIX_F32
+#else
+#define FEATURES 0
+#endif
+
 /* New compilers name the generation and old ones the width. */
 #if defined(__GFX8__) || defined(__GFX9__)
 #define WARP 64
@@ -158,5 +166,8 @@ DEVICE void mfma_f64(double c[4], double a, double b)
     __attribute__((global, amdgpu_flat_work_group_size(THREADS, THREADS))) void name(const arguments all) \
     {                                                                                                     \
         extern __attribute__((shared)) ALIGNED(16) char shared[];                                         \
-        run(&all, shared);                                                                                \
+        if (NEEDS & ~FEATURES)                                                                            \
+            __builtin_trap();                                                                             \
+        else                                                                                              \
+            run(&all, shared);                                                                            \
     }
