@@ -22,6 +22,14 @@ static struct field three_candidates(void)
                                          {large, CHAINED}}};
 }
 
+static struct times times_of(double small, double unchained, double in_chain)
+{
+    struct times times = {40, {small, unchained, in_chain}};
+    for (int i = IN_CHAIN + 1; i < MAX_CANDIDATES; i++)
+        times.us[i] = INFINITY;
+    return times;
+}
+
 /* The small kernel wins where it can run. Elsewhere a chain wins up to 1000 columns. All has 2% of noise. */
 static void invent_samples(const struct field *field, struct sample *samples)
 {
@@ -30,9 +38,9 @@ static void invent_samples(const struct field *field, struct sample *samples)
         const int64_t m = (int64_t)max_m << i % 8 >> 1, batch = (int64_t)pow(10, floor(i / 8.0));
         measure_batch(m, 4, m, batch, samples[i].measures);
         const double us[] = {m <= max_m ? 5 : INFINITY, 20, 4 * batch <= 1000 ? 10 : 30};
+        samples[i].times = times_of(us[SMALL], us[UNCHAINED], us[IN_CHAIN]);
         for (int candidate = 0; candidate < 3; candidate++)
-            samples[i].times.us[candidate] = us[candidate] * (1 + 0.04 * random_fraction(3 * i + candidate));
-        samples[i].times.tables = 40;
+            samples[i].times.us[candidate] *= 1 + 0.04 * random_fraction(3 * i + candidate);
     }
 }
 
@@ -55,7 +63,7 @@ TEST(tune, finds_the_rule_behind_noisy_times)
 TEST(tune, rows_from_a_log_keep_to_its_shapes)
 {
     const struct field field = three_candidates();
-    struct sample sample = {.times = {40, {INFINITY, 20, 10}}}, far = sample;
+    struct sample sample = {.times = times_of(INFINITY, 20, 10)}, far = sample;
     measure_batch(300, 90, 300, 1, sample.measures);
     measure_batch(300, 90, 300, 100, far.measures);
     struct fit fit;
@@ -132,12 +140,12 @@ static const char *run_tuner(const char *arguments, int expected_exit)
 TEST(tune, the_table_from_a_log_serves_its_calls)
 {
     const char *call = "-f trsm_batched -r d -m 6 -n 5 --batch_count 7";
-    const char *table = temporary_path("table.txt");
+    const char *table = temporary_path("table.txt"), *timings = temporary_path("timings.txt");
     use_table("shoal-tuning 1\n");
     const char *log = file_of("bench.log", text_of("shoal-bench %s\nshoal-bench -f trtri -n 300\n", call));
-    const char *output = run_tuner(text_of("--timings -o '%s' '%s'", table, log), 0);
-    assert_contains(output, "shoal_dtrsm_batched");
-    assert_contains(output, portable_kernel(OP_TRSM, CHAINING_KERNEL)->variant);
+    const char *output = run_tuner(text_of("--timings '%s' -o '%s' '%s'", timings, table, log), 0);
+    assert_contains(read_text(timings), "trsm d m=6 n=5 k=6 batch=7: tables=");
+    assert_contains(read_text(timings), portable_kernel(OP_TRSM, CHAINING_KERNEL)->variant);
     assert_contains(output, "bench.log:2: skipped");
 
     const struct operands *operands = operands_of(new_rig(), call);
@@ -145,13 +153,49 @@ TEST(tune, the_table_from_a_log_serves_its_calls)
     assert_right(operands, LIBRARY_CALL);
 }
 
-TEST(tune, the_table_from_the_grid_has_rows_for_fixed_and_variable_sizes)
+TEST(tune, the_grid_gives_fixed_rows_and_keeps_the_size_classes)
 {
-    use_table("shoal-tuning 1\n");
-    run_tuner(text_of("--operation ger --type d --megabytes 0.002 -o '%s'", temporary_path("table.txt")), 0);
-    struct rig *rig = new_rig();
-    assert_contains(explanation_of(operands_of(rig, "-f ger -r d -m 4 -n 4")), "table.txt, line");
-    assert_contains(explanation_of(operands_of(rig, "-f ger_vbatched -r d -m 4 -n 4")), "table.txt, line");
+    const char *classes =
+        text_of("ger d variable m<=77 %s\n", portable_kernel(OP_GER, UNLIMITED_KERNEL)->variant);
+    use_table(text_of("shoal-tuning 1\n%s", classes));
+    run_tuner(text_of("--operation ger --type d --megabytes 0.001 -o '%s'", temporary_path("table.txt")), 0);
+    assert_contains(read_text(temporary_path("table.txt")), classes);
+    assert_contains(explanation_of(operands_of(new_rig(), "-f ger -r d -m 4 -n 4")), "table.txt, line");
+}
+
+TEST(tune, a_log_with_variable_sizes_gets_size_classes)
+{
+    assert_contains(run_tuner("--megabytes 0.1 --shape '-f ger_vbatched -r d -m 4 -n 4'", 0),
+                    "ger d variable ");
+}
+
+TEST(tune, a_shape_in_the_timings_is_not_measured_again)
+{
+    const char *path = temporary_path("timings.txt");
+    const char *command = text_of("--timings '%s' --shape '-f ger -r d -m 4..8 -n 4'", path);
+    run_tuner(text_of("--timings '%s' --shape '-f ger -r d -m 4 -n 4'", path), 0);
+    const char *first = read_text(path);
+    run_tuner(command, 0);
+    assert_contains(read_text(path), first);
+    assert_int_equal(occurrences(read_text(path), "\nger d "), 2);
+}
+
+TEST(tune, the_timings_of_another_device_are_fitted_as_they_are)
+{
+    const char *variant = portable_kernel(OP_TRSM, CHAINING_KERNEL)->variant;
+    const char *times =
+        text_of("m=99 n=1 k=99 batch=1: tables=9, gone=1, %s chained=2, %s=8\r\n", variant, variant);
+    const char *text = text_of("shoal-timings 1: Another card\r\ntrsm s %strsm d %s", times, times);
+    const char *path = file_of("timings.txt", text);
+    const char *output = run_tuner(text_of("--timings '%s'", path), 0);
+    assert_contains(output, "for: Another card\n");
+    assert_contains(output, text_of("\ntrsm sd fixed %s chained\n", variant));
+    assert_string_equal(read_text(path), text);
+
+    file_of("timings.txt", text_of("%strsm d m=99 n=1 k=\n", text));
+    assert_contains(run_tuner(text_of("--timings '%s'", path), 1), "line 4 is damaged");
+    assert_contains(run_tuner(text_of("--timings '%s'", file_of("notes.txt", "mine\n")), 1),
+                    "not a file of timings");
 }
 
 TEST(tune, a_failed_run_names_its_cause_and_keeps_the_old_table)

@@ -1,12 +1,13 @@
 /* Tunes one operation and type after another, and prints the table. */
 #pragma once
 
-#include "contest.h"
 #include "read/workload.h"
+#include "timings.h"
 
 struct campaign {
     unsigned operations, types;      /* a bit for each that is to be tuned */
     const struct workload *workload; /* null for the grid */
+    struct timings timings;
 };
 
 static inline bool is_chosen(const struct campaign *campaign, int operation, enum type type)

@@ -5,7 +5,6 @@
 
 #include "api/error.h"
 #include "fingerprint.h"
-#include "run/cost.h"
 #include "run/verify.h"
 
 struct contest {
@@ -118,10 +117,11 @@ static shoal_status time_field(struct contest *contest, const struct field *fiel
 {
     shoal_handle handle = contest->tuner->rig.handle;
     TRY(time_forced(contest, (struct candidate){NULL, NO_OPTION}, &times->tables));
+    for (int i = 0; i < MAX_CANDIDATES; i++)
+        times->us[i] = INFINITY;
     int64_t pieces = 0;
     for (int i = 0; i < field->count; i++) {
         const struct candidate candidate = field->candidates[i];
-        times->us[i] = INFINITY;
         if (!(entered >> i & 1)) continue;
         struct row row =
             field->size_class ? *field->size_class : unlimited_row(candidate.kernel, NO_OPTION, false);
@@ -139,32 +139,6 @@ static shoal_status time_field(struct contest *contest, const struct field *fiel
     return shoal_status_success;
 }
 
-static void list_times(FILE *out, const struct contest *contest, const struct field *field,
-                       struct times times)
-{
-    const struct call *call = &contest->operands.bench_case.call;
-    const struct cost cost = case_cost(&contest->operands.bench_case);
-    fprintf(out, "# %s", function_name(call).text);
-    FOR_EACH_ARGUMENT (argument, call) {
-        const int64_t value = is_pointer(argument) ? 0 : get_integer(call, argument);
-        if (is_option(argument))
-            fprintf(out, " %c", option_letter(argument->kind, value));
-        else if (argument->kind == ARG_SIZE || argument->kind == ARG_BATCH_COUNT)
-            fprintf(out, " %s=%lld", argument->name, (long long)value);
-    }
-    fprintf(out, ": at best %.0f GB/s, %.0f GFLOP/s; us: tables %.1f", cost.bytes / contest->best_us / 1e3,
-            cost.flops / contest->best_us / 1e3, times.tables);
-    for (int i = fastest(field, &times); field->count > 0 && isfinite(times.us[i]);
-         i = fastest(field, &times)) {
-        const struct candidate *candidate = &field->candidates[i];
-        fprintf(out, ", %s%s%s %.1f", candidate->kernel->variant, candidate->option == NO_OPTION ? "" : " ",
-                option_names[candidate->option], times.us[i]);
-        times.us[i] = INFINITY;
-    }
-    fputc('\n', out);
-    fflush(out);
-}
-
 shoal_status hold_contest(struct tuner *tuner, const struct bench_case *bench_case, const struct field *field,
                           uint64_t entered, struct times *times)
 {
@@ -172,7 +146,6 @@ shoal_status hold_contest(struct tuner *tuner, const struct bench_case *bench_ca
     TRY(set_up_operands(&contest.operands, &tuner->rig, bench_case, HPL));
     shoal_status status = open_fingerprint(&contest.fingerprint, &contest.operands);
     if (status == shoal_status_success) status = time_field(&contest, field, entered, times);
-    if (status == shoal_status_success && tuner->listing) list_times(tuner->listing, &contest, field, *times);
     close_fingerprint(&contest.fingerprint);
     release_operands(&contest.operands);
     force_kernel(tuner->rig.handle, NULL, NO_OPTION);

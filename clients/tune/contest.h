@@ -18,8 +18,8 @@ struct field {
     enum type type;
     int count;
     struct candidate candidates[MAX_CANDIDATES];
-    const struct row
-        *size_class; /* if set, each is forced within its limits, so that all make as many launches */
+    /* If set, each is forced within its limits, so that all make as many launches. */
+    const struct row *size_class;
 };
 
 /* Microseconds, or INFINITY for a candidate that did not take part or gave a wrong result. */
@@ -32,7 +32,6 @@ struct tuner {
     struct rig rig;
     double shape_bytes;   /* of operands that keep the device busy for long enough to time it */
     const char *variants; /* a shell pattern */
-    FILE *listing;        /* takes every time as a comment, if set */
     bool exhaustive;      /* even a candidate that has no hope runs */
     int wrong_results;
 };

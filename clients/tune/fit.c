@@ -1,12 +1,13 @@
 /* Grows a decision tree whose questions are "measure <= limit" and whose leaves are candidates. Read from the
  * left, its leaves are first-match rows that need upper limits only. A sample's loss is the logarithm of its
- * time over its best, and a row has a price in the same unit, so that noise earns none. */
+ * time over its best, weighted, and a row has a price in the same unit, so that noise earns none. */
 #include "fit.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-static const double ROW_PRICE = 0.15;
+static const double ROW_PRICE = 0.4;
 static const double UNABLE =
     1e6; /* the loss of a candidate without a time: finite, so that fewer is better */
 
@@ -164,11 +165,21 @@ double fitted_time(const struct fit *fit, const struct sample *sample)
     return sample->times.tables;
 }
 
+/* A brief call's time is mostly its launch and its noise, and a long one matters more. */
+static double weight_of(const struct sample *sample)
+{
+    const double usual_us = 25;
+    double best = INFINITY;
+    for (int i = 0; i < MAX_CANDIDATES; i++)
+        best = fmin(best, sample->times.us[i]);
+    return fmin(sqrt(best / usual_us), 5);
+}
+
 static double total_loss(const struct fit *fit, const struct sample *samples, int count)
 {
     double loss = 0;
     for (int i = 0; i < count; i++)
-        loss += log(fitted_time(fit, &samples[i]));
+        loss += weight_of(&samples[i]) * log(fitted_time(fit, &samples[i]));
     return loss;
 }
 
@@ -207,7 +218,8 @@ static void enter(const struct field *field, const struct sample *sample, struct
     *entrant = (struct entrant){sample->measures, losses};
     const double best = sample->times.us[fastest(field, &sample->times)];
     for (int i = 0; i < field->count; i++)
-        losses[i] = isfinite(sample->times.us[i]) ? log(sample->times.us[i] / best) : UNABLE;
+        losses[i] =
+            isfinite(sample->times.us[i]) ? weight_of(sample) * log(sample->times.us[i] / best) : UNABLE;
 }
 
 shoal_status fit_rows(const struct field *field, const struct sample *samples, int count, bool local,
@@ -229,4 +241,43 @@ shoal_status fit_rows(const struct field *field, const struct sample *samples, i
     free(entrants);
     free(losses);
     return has_memory ? shoal_status_success : out_of_memory();
+}
+
+static bool is_same_rule(const struct row *a, const struct row *b)
+{
+    return a->option == b->option && strcmp(a->variant, b->variant) == 0 &&
+           memcmp(a->limits, b->limits, sizeof a->limits) == 0;
+}
+
+/* Whether another type has the row too, but behind others that must be written first. */
+static bool is_awaited(const struct fit fits[TYPE_COUNT], const int next[TYPE_COUNT], const struct row *row)
+{
+    for (enum type type = 0; type < TYPE_COUNT; type++)
+        for (int i = next[type] + 1; i < fits[type].count; i++)
+            if (is_same_rule(&fits[type].rows[i], row)) return true;
+    return false;
+}
+
+static const struct row *next_to_write(const struct fit fits[TYPE_COUNT], const int next[TYPE_COUNT])
+{
+    const struct row *first = NULL;
+    for (enum type type = 0; type < TYPE_COUNT; type++) {
+        if (next[type] == fits[type].count) continue;
+        const struct row *row = &fits[type].rows[next[type]];
+        if (!is_awaited(fits, next, row)) return row;
+        if (!first) first = row;
+    }
+    return first;
+}
+
+int merge_types(const struct fit fits[TYPE_COUNT], struct row *rows)
+{
+    int next[TYPE_COUNT] = {0}, count = 0;
+    for (const struct row *row; (row = next_to_write(fits, next)); count++) {
+        rows[count] = *row;
+        for (enum type type = 0; type < TYPE_COUNT; type++)
+            if (next[type] < fits[type].count && is_same_rule(&fits[type].rows[next[type]], row))
+                rows[count].types |= fits[type].rows[next[type]++].types;
+    }
+    return count;
 }

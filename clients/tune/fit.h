@@ -1,12 +1,7 @@
 /* From times at some shapes to a few table rows for the shapes between them. */
 #pragma once
 
-#include "contest.h"
-
-struct sample {
-    int64_t measures[MEASURE_COUNT];
-    struct times times;
-};
+#include "timings.h"
 
 enum { MAX_FITTED_ROWS = 32 };
 
@@ -20,6 +15,10 @@ struct fit {
  * shapes to the built-in tables. */
 shoal_status fit_rows(const struct field *field, const struct sample *samples, int count, bool local,
                       struct fit *fit);
+
+/* Writes the rows of all types as one list, in which a row that several have stands once. Returns its length.
+ */
+int merge_types(const struct fit fits[TYPE_COUNT], struct row *rows);
 
 /* The time that the rows give the sample, or if none takes it, that of the tables in force. */
 double fitted_time(const struct fit *fit, const struct sample *sample);

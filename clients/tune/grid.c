@@ -6,7 +6,8 @@
 struct grid {
     int64_t first[12], second[8];
     int64_t besides[32][3];
-    int room; /* how many times larger than a full batch a point may be */
+    int64_t large[10][3]; /* also timed in a batch of many waves */
+    int room;             /* how many times larger than a full batch a point may be */
 };
 
 static const struct grid triangular_grid = {.first = {4, 8, 16, 32, 64, 128, 256, 512, 1024, 4096},
@@ -30,11 +31,21 @@ static const struct grid triangular_grid = {.first = {4, 8, 16, 32, 64, 128, 256
                                                         {4096, 4096},
                                                         {8192, 1},
                                                         {8192, 64}},
+                                            .large = {{64, 64},
+                                                      {128, 128},
+                                                      {256, 256},
+                                                      {512, 512},
+                                                      {1024, 1024},
+                                                      {2048, 2048},
+                                                      {384, 32768},
+                                                      {4096, 4096},
+                                                      {4096, 8192}},
                                             .room = 5};
 
 static const struct grid level_2_grid = {.first = {4, 8, 16, 32, 128, 1024, 16384},
                                          .second = {4, 16, 64, 512, 4096, 262144},
                                          .besides = {{4096, 4096, 4096}},
+                                         .large = {{512, 512, 512}, {8192, 4096, 4096}},
                                          .room = 3};
 
 static const struct grid trtri_grid = {.first = {4, 8, 16, 32, 64}, .second = {1}, .room = 1};
@@ -45,6 +56,7 @@ static const struct grid gemm_grid = {
                 {4096, 4096, 4096}, {16, 16, 256},   {64, 64, 8},     {256, 256, 16},     {2048, 2048, 64},
                 {4096, 4096, 512},  {8, 256, 256},   {256, 8, 256},   {32, 1024, 256},    {1024, 32, 256},
                 {4096, 8, 4096},    {8, 8, 262144},  {32, 32, 65536}, {128, 128, 16384},  {512, 512, 8192}},
+    .large = {{128, 128, 128}, {256, 256, 256}, {512, 512, 512}, {8192, 4096, 384}},
     .room = 7};
 
 static const struct grid *const grids[OPERATION_COUNT] = {
@@ -102,6 +114,16 @@ static int add_shape(enum operation operation, enum type type, double bytes, str
     return count;
 }
 
+static int add_large_shape(enum operation operation, enum type type, double bytes, struct grid_point shape,
+                           struct grid_point *point)
+{
+    enum { USUAL = 6, MOST = 9 }; /* times `bytes` */
+    *point = constrain_point(operation, shape);
+    const double each = problem_bytes(operation, type, *point);
+    point->batch = (int64_t)fmax(1, USUAL * bytes / each);
+    return each <= MOST * bytes;
+}
+
 int lay_out_grid(enum operation operation, enum type type, double bytes, struct grid_point *points)
 {
     const struct grid *grid = grids[operation];
@@ -114,6 +136,11 @@ int lay_out_grid(enum operation operation, enum type type, double bytes, struct 
         const int64_t *size = grid->besides[i];
         count += add_shape(operation, type, bytes, (struct grid_point){size[0], size[1], size[2], 1},
                            points + count);
+    }
+    for (int i = 0; grid->large[i][0]; i++) {
+        const int64_t *size = grid->large[i];
+        count += add_large_shape(operation, type, bytes, (struct grid_point){size[0], size[1], size[2], 1},
+                                 points + count);
     }
     return count;
 }

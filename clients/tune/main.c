@@ -19,7 +19,7 @@ static const char USAGE[] =
     "      --operation LIST   only these, of gemm,gemv_n,gemv_t,ger,trsm,trmm,trtri\n"
     "      --type LETTERS     only these, of sdcz\n"
     "      --variant PATTERN  only the variants that match, such as 'fma_*'\n"
-    "      --timings          print every variant's time on every shape, as comments\n"
+    "      --timings FILE     keep every time there, and measure only the shapes that it lacks\n"
     "      --megabytes N      operands in a full batch of the grid (1/2 for each processor)\n"
     "      --device N         the device to tune (0)\n"
     "      --variants         list the variants that the device can run, and stop\n"
@@ -28,7 +28,7 @@ static const char USAGE[] =
     "Examples:\n"
     "  shoal-tune -o card.txt && export SHOAL_TUNING_FILE=$PWD/card.txt\n"
     "  shoal-tune -o solver.txt bench.log\n"
-    "  shoal-tune --timings --shape '-f trsm_batched -r d -m 8..512 -n 32 --batch_count 1000'\n";
+    "  shoal-tune --timings t.txt --shape '-f trsm_batched -r d -m 8..512 -n 32 --batch_count 1000'\n";
 
 enum { REPLAY = 256, SHAPE, OPERATION, TYPE, VARIANT, TIMINGS, MEGABYTES, DEVICE, VARIANTS };
 
@@ -38,7 +38,7 @@ static const struct option LONG_OPTIONS[] = {{"output", required_argument, NULL,
                                              {"operation", required_argument, NULL, OPERATION},
                                              {"type", required_argument, NULL, TYPE},
                                              {"variant", required_argument, NULL, VARIANT},
-                                             {"timings", no_argument, NULL, TIMINGS},
+                                             {"timings", required_argument, NULL, TIMINGS},
                                              {"megabytes", required_argument, NULL, MEGABYTES},
                                              {"device", required_argument, NULL, DEVICE},
                                              {"variants", no_argument, NULL, VARIANTS},
@@ -49,7 +49,7 @@ struct command {
     struct tuner tuner;
     struct campaign campaign;
     struct workload workload;
-    const char *output;
+    const char *output, *timings;
     int device;
     bool wants_help, wants_variants;
 };
@@ -84,7 +84,7 @@ static shoal_status take_option(struct command *command, int option, char *value
     case 'h': command->wants_help = true; break;
     case VARIANTS: command->wants_variants = true; break;
     case VARIANT: command->tuner.variants = value; break;
-    case TIMINGS: command->tuner.listing = stdout; break;
+    case TIMINGS: command->timings = value; break;
     case OPERATION: return parse_operations(value, &command->campaign.operations);
     case TYPE:
         if (parse_types(value, &command->campaign.types)) break;
@@ -158,6 +158,7 @@ static shoal_status tune(struct command *command)
     tuner->exhaustive = command->campaign.workload != NULL;
     /* Growing the handle's own scratch would count against the first kernel that needed more. */
     TRY(lend_workspace(&tuner->rig, (size_t)processors << 20));
+    TRY(open_timings(&command->campaign.timings, command->timings, &tuner->rig.device));
     if (command->output) return tune_into_file(command);
     TRY(run_campaign(tuner, &command->campaign, stdout));
     return write_file(NULL, "w", "");
@@ -185,6 +186,7 @@ int main(int argc, char **argv)
     const shoal_status status = run_command(&command, argc, argv);
     if (status != shoal_status_success) fprintf(stderr, "shoal-tune: %s\n", shoal_last_error());
     const bool faultless = command.tuner.wrong_results == 0 && command.workload.errors == 0;
+    close_timings(&command.campaign.timings);
     close_rig(&command.tuner.rig);
     free_workload(&command.workload);
     return status == shoal_status_success && faultless ? EXIT_SUCCESS : EXIT_FAILURE;

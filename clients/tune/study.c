@@ -1,0 +1,106 @@
+#include "study.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "api/check.h"
+#include "api/error.h"
+#include "grid.h"
+
+/* Leaves out a shape that is known, and a case that does not fit the device. */
+static shoal_status measure(struct study *study, const struct bench_case *bench_case, struct sample *sample,
+                            uint64_t entered)
+{
+    entered &= able_candidates(&study->field, sample->measures[BY_M], false);
+    if (!entered || study->timings->foreign || find_sample(&study->known, sample->measures))
+        return shoal_status_success;
+    const shoal_status status =
+        hold_contest(study->tuner, bench_case, &study->field, entered, &sample->times);
+    if (status == shoal_status_memory_error) {
+        fprintf(stderr, "shoal-tune: left out a call of %s: %s\n", function_name(&bench_case->call).text,
+                shoal_last_error());
+        return shoal_status_success;
+    }
+    TRY(status);
+    if (isinf(sample->times.tables) || isinf(sample->times.us[fastest(&study->field, &sample->times)]))
+        return shoal_status_success;
+    TRY(add_sample(&study->known, sample));
+    return write_timing(study->timings, &study->field, sample);
+}
+
+static double distance(const struct sample *a, const struct sample *b)
+{
+    double sum = 0;
+    for (enum measure measure = BY_M; measure <= BY_BATCH; measure++)
+        sum += fabs(log((1.0 + (double)a->measures[measure]) / (1.0 + (double)b->measures[measure])));
+    return sum;
+}
+
+/* The kernels, with any option, that took under twice the best time on the most similar shape. */
+static uint64_t plausible_candidates(const struct study *study, const struct sample *sample)
+{
+    const struct field *field = &study->field;
+    const struct sample *nearest = study->known.each;
+    if (study->known.count == 0) return UINT64_MAX;
+    for (int i = 1; i < study->known.count; i++)
+        if (distance(&study->known.each[i], sample) < distance(nearest, sample))
+            nearest = &study->known.each[i];
+
+    const double bound = 2 * nearest->times.us[fastest(field, &nearest->times)];
+    uint64_t plausible = 0;
+    for (int i = 0; i < field->count; i++)
+        for (int j = 0; j < field->count; j++)
+            if (field->candidates[j].kernel == field->candidates[i].kernel && nearest->times.us[j] < bound)
+                plausible |= UINT64_C(1) << i;
+    return plausible;
+}
+
+shoal_status study_grid(struct study *study)
+{
+    const struct field *field = &study->field;
+    TRY(read_timings(study->timings, field, &study->known));
+    struct grid_point points[MAX_GRID_POINTS];
+    const int count = lay_out_grid(field->operation, field->type, study->tuner->shape_bytes, points);
+    for (const struct grid_point *point = points; point < points + count; point++) {
+        const struct bench_case bench_case = case_at(field->operation, field->type, *point);
+        struct sample sample;
+        measure_batch(point->m, point->n, point->k, point->batch, sample.measures);
+        const double bytes = problem_bytes(field->operation, field->type, *point) * (double)point->batch;
+        const bool is_large = bytes > 3 * study->tuner->shape_bytes;
+        TRY(measure(study, &bench_case, &sample,
+                    is_large ? plausible_candidates(study, &sample) : UINT64_MAX));
+    }
+    return shoal_status_success;
+}
+
+static shoal_status study_call(struct study *study, const struct bench_case *bench_case)
+{
+    const struct call_summary summary = summarize_call(study->tuner->rig.handle, &bench_case->call);
+    if (summary.jobs != 1 || summary.operation != study->field.operation) return shoal_status_success;
+    if (bench_case->call.layout == VBATCHED) {
+        study->has_variable_call = true;
+        return shoal_status_success;
+    }
+    struct sample sample;
+    for (int i = 0; i < MEASURE_COUNT; i++)
+        sample.measures[i] = summary.measures[i];
+    TRY(measure(study, bench_case, &sample, UINT64_MAX));
+    const struct sample *known = find_sample(&study->known, sample.measures);
+    return known ? add_sample(&study->of_log, known) : shoal_status_success;
+}
+
+shoal_status study_workload(struct study *study, const struct workload *workload)
+{
+    TRY(read_timings(study->timings, &study->field, &study->known));
+    for (const struct tally *tally = workload->first; tally; tally = tally->next) {
+        const struct call *call = &tally->bench_case.call;
+        if (call->type == study->field.type && !is_empty(call)) TRY(study_call(study, &tally->bench_case));
+    }
+    return shoal_status_success;
+}
+
+void free_study(struct study *study)
+{
+    free(study->known.each);
+    free(study->of_log.each);
+}

@@ -1,0 +1,18 @@
+/* Gathers the times of one operation and type, from the file of timings or the device. */
+#pragma once
+
+#include "read/workload.h"
+#include "timings.h"
+
+struct study {
+    struct tuner *tuner;
+    const struct timings *timings;
+    struct field field;
+    struct samples known;   /* all that were read or measured */
+    struct samples of_log;  /* those of them that a workload calls for */
+    bool has_variable_call; /* the workload has one */
+};
+
+shoal_status study_grid(struct study *study);
+shoal_status study_workload(struct study *study, const struct workload *workload);
+void free_study(struct study *study);

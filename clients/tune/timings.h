@@ -1,0 +1,36 @@
+/* A file of measured times, so that a later run measures only what is missing. docs/tuning.md describes it.
+ */
+#pragma once
+
+#include "contest.h"
+
+struct sample {
+    int64_t measures[MEASURE_COUNT];
+    struct times times;
+};
+
+struct samples {
+    struct sample *each;
+    int count, capacity;
+};
+
+struct timings {
+    const char *path;
+    FILE *file;       /* null if no times are kept */
+    char device[320]; /* that they were measured on */
+    bool foreign;     /* it is not the present device, so nothing may be added */
+};
+
+/* Creates the file if there is none. `path` may be null. Whatever the status, close_timings follows. */
+shoal_status open_timings(struct timings *timings, const char *path, const struct device *device);
+void close_timings(struct timings *timings);
+
+/* Adds the file's samples of the field's operation and type. Variants outside the field are passed over. */
+shoal_status read_timings(const struct timings *timings, const struct field *field, struct samples *samples);
+shoal_status write_timing(const struct timings *timings, const struct field *field,
+                          const struct sample *sample);
+
+shoal_status add_sample(struct samples *samples, const struct sample *sample);
+
+/* Null if there is none of that shape. */
+const struct sample *find_sample(const struct samples *samples, const int64_t measures[MEASURE_COUNT]);
