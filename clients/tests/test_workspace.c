@@ -5,6 +5,7 @@
 #include "harness/forms.h"
 #include "harness/harness.h"
 #include "harness/process.h"
+#include "trial/forcing.h"
 
 static size_t memory_size(shoal_handle handle)
 {
@@ -60,6 +61,28 @@ static void run_in_the_queried_size(shoal_handle handle, struct sample sample)
 TEST(workspace, a_query_reads_no_pointer_and_reports_enough)
 {
     for_each_entry_point(run_in_the_queried_size, new_handle());
+}
+
+static size_t queried_size(shoal_handle handle, const float *alpha, const float *b, float *c)
+{
+    size_t size;
+    assert_success(shoal_start_device_memory_size_query(handle));
+    shoal_strmm(handle, shoal_side_left, shoal_fill_lower, shoal_operation_none, shoal_diagonal_unit, 2048, 1,
+                alpha, NULL, 2048, b, 2048, c, 2048);
+    assert_success(shoal_stop_device_memory_size_query(handle, &size));
+    return size;
+}
+
+TEST(workspace, a_query_does_not_depend_on_its_pointers)
+{
+    shoal_handle handle = new_handle();
+    force_scratch_user(handle, &(struct call){.routine = TRMM, .type = TYPE_S});
+    float numbers[] = {1, 0}, *unmapped = (float *)16; /* NOLINT(performance-no-int-to-ptr) */
+    const size_t in_place = queried_size(handle, &numbers[0], numbers, numbers);
+    assert_true(in_place > 0);
+    assert_int_equal(queried_size(handle, NULL, numbers, numbers), in_place);
+    assert_int_equal(queried_size(handle, &numbers[1], numbers, numbers), in_place);
+    assert_int_equal(queried_size(handle, unmapped, numbers, unmapped), in_place);
 }
 
 TEST(workspace, a_query_reports_the_largest_need)

@@ -54,7 +54,7 @@ SHOAL_API shoal_status shoal_get_size_error(shoal_handle handle);
  * yourself, ask for the size and lend a workspace. A call that needs more than was lent, or is being
  * captured, still uses the handle's memory. Results do not depend on any of this. */
 
-/* Between start and stop, routines compute nothing, log nothing and ignore their data pointers. They return
+/* Between start and stop, routines compute nothing, log nothing and ignore their pointers. They return
  * size_increased or size_unchanged, and stop reports the largest need in bytes. */
 SHOAL_API shoal_status shoal_start_device_memory_size_query(shoal_handle handle);
 SHOAL_API shoal_status shoal_stop_device_memory_size_query(shoal_handle handle, size_t *size);

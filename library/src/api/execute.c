@@ -12,13 +12,23 @@ static bool is_checked_in_a_query(enum routine routine)
            routine == TRMV;
 }
 
+/* A query's pointers may be anything. Null ones all coincide, and working in place needs the most. */
+static struct call without_pointers(const struct call *call)
+{
+    struct call blind = *call;
+    FOR_EACH_ARGUMENT (argument, call)
+        if (is_pointer(argument)) set_pointer(&blind, argument, NULL);
+    return blind;
+}
+
 static shoal_status answer_query(shoal_handle handle, const struct call *call)
 {
     const shoal_status checked = check_arguments(call);
     if (checked != shoal_status_success && is_checked_in_a_query(call->routine)) return checked;
     if (checked != shoal_status_success || is_empty(call)) return shoal_status_size_unchanged;
 
-    const size_t units = (scratch_needed(handle, call) + SCRATCH_ALIGNMENT - 1) / SCRATCH_ALIGNMENT;
+    const struct call blind = without_pointers(call);
+    const size_t units = (scratch_needed(handle, &blind) + SCRATCH_ALIGNMENT - 1) / SCRATCH_ALIGNMENT;
     if (units * SCRATCH_ALIGNMENT <= handle->largest_query) return shoal_status_size_unchanged;
     handle->largest_query = units * SCRATCH_ALIGNMENT;
     return shoal_status_size_increased;
