@@ -99,6 +99,18 @@ TEST(workspace, a_query_reports_the_largest_need)
     assert_true(size >= (size_t)large.batch_count);
 }
 
+TEST(workspace, a_small_variable_batch_needs_little)
+{
+    shoal_handle handle = new_handle();
+    struct call call = sample_of(TRSM, TYPE_D, VBATCHED).call;
+    call.batch_count = 100;
+    size_t size;
+    assert_success(shoal_start_device_memory_size_query(handle));
+    assert_status(invoke(handle, &call), shoal_status_size_increased);
+    assert_success(shoal_stop_device_memory_size_query(handle, &size));
+    assert_in_range(size, 1, 256 << 10);
+}
+
 TEST(workspace, only_the_solves_and_trmv_check_arguments_in_a_query)
 {
     const enum routine checked[] = {TRSM, TRSV, TRMV, TRSM_OUTOFPLACE, TRSM_INV},

@@ -4,7 +4,7 @@
 #include "plan/launches.h"
 #include "plan/size_check.h"
 
-enum { ENTRIES_PER_PROBLEM = 4, SPARE_ENTRIES = 1 << 18, CACHE_LINE = 128 };
+enum { CACHE_LINE = 128 };
 
 _Static_assert(MAX_VARIABLE_ROWS + 1 <= MAX_CLASSES, "every choice of a menu needs a class");
 
@@ -34,6 +34,15 @@ static size_t chain_offset(const struct menu *menu, int size_class)
     return offset;
 }
 
+/* Lists that run short pad each problem's pieces to whole runs, and spare entries keep that padding slight.
+ * A small batch gets fewer, because every captured call keeps its own scratch. */
+static int64_t entries_for(int64_t problems)
+{
+    enum { PER_PROBLEM = 4, SPARE_PER_PROBLEM = 64, LEAST_SPARE = 1 << 12, MOST_SPARE = 1 << 18 };
+    const int64_t spare = least_of(LEAST_SPARE + SPARE_PER_PROBLEM * problems, MOST_SPARE);
+    return least_of(PER_PROBLEM * problems + spare, INT32_MAX);
+}
+
 static shoal_status add_filing_launch(struct plan *plan, struct launch *launch, struct loaded_kernel *kernel)
 {
     const int64_t blocks = ceiling_of(launch->arguments.filing.count, kernel->kernel->threads);
@@ -55,7 +64,7 @@ static shoal_status add_filing_launches(struct plan *plan, enum operation operat
         .empty_without_k = operation == OP_GEMV_N || operation == OP_GEMV_T,
         .class_count = menu->count,
         .ledger = scratch_at(plan, offsetof(struct counters, ledger), sizeof(struct ledger)),
-        .capacity = least_of(ENTRIES_PER_PROBLEM * job->count + SPARE_ENTRIES, INT32_MAX),
+        .capacity = entries_for(job->count),
         .report = &plan->planner->reports[plan->size_check],
     };
     filing->entries = scratch_at(plan, launch.cleared_bytes, (size_t)filing->capacity * sizeof(struct entry));
