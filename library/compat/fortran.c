@@ -53,23 +53,18 @@ static shoal_status open_stage(size_t bytes)
     return shoal_status_success;
 }
 
-static bool is_equal(const struct call *call, const void *scalar, double value)
-{
-    if (!scalar) return false;
-    const struct scalar read = read_scalar(call->type, scalar);
-    return read.re == value && read.im == 0;
-}
-
 static bool changes_nothing(const struct call *call)
 {
-    const bool no_product = is_equal(call, call->alpha, 0) || (call->routine == GEMM && call->k.value == 0);
-    return is_empty(call) || (no_product && (is_rank_one_update(call) || is_equal(call, call->beta, 1)));
+    const bool no_product =
+        scalar_is(call->type, call->alpha, 0) || (call->routine == GEMM && call->k.value == 0);
+    return is_empty(call) ||
+           (no_product && (is_rank_one_update(call) || scalar_is(call->type, call->beta, 1)));
 }
 
 /* An array that the reference BLAS would not read may be a dummy, and is not copied. */
 static bool is_read(const struct call *call, struct shape shape)
 {
-    return !is_equal(call, shape.written && call->beta ? call->beta : call->alpha, 0);
+    return !scalar_is(call->type, shape.written && call->beta ? call->beta : call->alpha, 0);
 }
 
 static shoal_status copy(const struct call *call, int operand, const struct call *from, const struct call *to)

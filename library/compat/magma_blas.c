@@ -41,14 +41,6 @@ static shoal_status fetch_sizes(magma_queue_t queue, struct call *call)
     return shoal_synchronize(queue->handle);
 }
 
-static int32_t largest(const int32_t *entries, int64_t count)
-{
-    int32_t most = 0;
-    for (int64_t i = 0; i < count; i++)
-        most = entries[i] > most ? entries[i] : most;
-    return most;
-}
-
 /* Leaves in each array's spare entry what MAGMA does. Sizes go last, as one may also be a leading dimension.
  */
 static shoal_status write_spare_entries(const struct call *on_device, const struct call *on_host,
@@ -61,7 +53,7 @@ static shoal_status write_spare_entries(const struct call *on_device, const stru
         int32_t *host = (int32_t *)get_pointer(on_host, argument);
         int32_t *device = (int32_t *)get_pointer(on_device, argument);
         const bool gets_maximum = argument->kind == ARG_SIZE && !magma->has_maxima;
-        host[count] = refused ? -1 : gets_maximum ? largest(host, count) : 0;
+        host[count] = refused ? -1 : gets_maximum ? largest_entry(host, count) : 0;
         TRY(shoal_set_vector_async(1, sizeof *host, host + count, 1, device + count, 1,
                                    magma->queue->stream));
     }

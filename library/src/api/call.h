@@ -79,6 +79,12 @@ bool is_in_place(const struct call *call);
 /* The value of one element in host memory. */
 struct scalar read_scalar(enum type type, const void *scalar);
 
+/* Whether a scalar in host memory is not null, and has this value. */
+bool scalar_is(enum type type, const void *scalar, double value);
+
+/* Of a size array in host memory. It is at least 0. */
+int32_t largest_entry(const int32_t *entries, int64_t count);
+
 /* Whether a valid call has no problems, or problems with no output. */
 bool is_empty(const struct call *call);
 

@@ -102,9 +102,7 @@ shoal_status check_arguments(const struct call *call)
 
 static bool is_known_to_be(const struct call *call, shoal_pointer_mode mode, const void *scalar, double value)
 {
-    if (!scalar || mode == shoal_pointer_mode_device) return false;
-    const struct scalar read = read_scalar(call->type, scalar);
-    return read.re == value && read.im == 0;
+    return mode == shoal_pointer_mode_host && scalar_is(call->type, scalar, value);
 }
 
 /* What the host can tell of a call from its sizes and scalars. */

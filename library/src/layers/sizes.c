@@ -63,21 +63,13 @@ struct call problem_of(const struct sizes *sizes, int64_t problem)
     return call;
 }
 
-static int64_t largest(const int32_t *entries, int64_t count)
-{
-    int64_t most = 0;
-    for (int64_t i = 0; i < count; i++)
-        if (entries[i] > most) most = entries[i];
-    return most;
-}
-
 struct call with_largest_sizes(const struct call *call, const struct sizes *sizes)
 {
     struct call result = *call;
     FOR_EACH_ARGUMENT (argument, call)
         if (argument->kind == ARG_SIZE)
             set_integer(&result, argument,
-                        sizes ? largest(entries_of(sizes, argument), call->batch_count) : UNKNOWN_SIZE);
+                        sizes ? largest_entry(entries_of(sizes, argument), call->batch_count) : UNKNOWN_SIZE);
     return result;
 }
 
