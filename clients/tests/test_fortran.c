@@ -67,6 +67,31 @@ TEST(fortran, threads_compute_side_by_side)
 }
 
 #ifdef SHOAL_BACKEND_CPU
+static void *multiply_on_two_devices(void *product)
+{
+    for (int call = 0; call < 4; call++) {
+        shoal_set_device(call / 2);
+        multiply(product);
+    }
+    return NULL;
+}
+
+TEST(fortran, a_thread_follows_its_current_device)
+{
+    struct product p = {1, 1, a, 1, {0}};
+    pthread_t thread;
+    set_variable("SHOAL_LAYER", "1");
+    cpu_set_device_count(2);
+    catch_stderr();
+    assert_int_equal(pthread_create(&thread, NULL, multiply_on_two_devices, &p), 0);
+    pthread_join(thread, NULL);
+    const char *trace = caught_stderr();
+    cpu_set_device_count(1);
+    assert_int_equal(occurrences(trace, "shoal_create_handle"), 2);
+    assert_int_equal(occurrences(trace, "shoal_destroy_handle"), 2);
+    assert_true(p.c[0] == 16 && p.c[1] == 24);
+}
+
 TEST(fortran, any_fault_gives_a_message_and_nan_and_leaks_nothing)
 {
     const long alive = cpu_live_allocations();

@@ -14,6 +14,7 @@ enum { ALIGNMENT = 256 };
 /* Each thread has its own, so that callers need not take turns. */
 struct stage {
     shoal_handle handle;
+    int device;
     void *stream, *memory;
     size_t bytes;
 };
@@ -38,7 +39,11 @@ static void watch_thread_exits(void)
 static shoal_status open_stage(size_t bytes)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    int device;
+    TRY(shoal_get_device(&device));
+    if (device != stage.device) close_stage(NULL); /* or the buffer would grow on another device */
     if (!stage.handle) {
+        stage.device = device;
         pthread_once(&once, watch_thread_exits);
         pthread_setspecific(thread_exit, &stage);
         TRY(shoal_create_handle(&stage.handle));
