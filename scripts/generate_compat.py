@@ -88,14 +88,17 @@ def magma_helpers(letter: str, element: str) -> Iterator[str]:
 
 
 def magma_macros(letter: str) -> Iterator[str]:
+    element, f = ("float", "f") if letter in "sc" else ("double", "")
     if letter in "cz":
-        prefix = f"shoal_magma_{letter}_"
-        forms = {"MAKE(x, y)": f"{prefix}make(x, y)", "REAL(a)": "((a).x)", "IMAG(a)": "((a).y)"}
-        for names, operands in (("add mul div equal", "(a, b)"), ("abs abs1 conj negate", "(a)")):
-            forms |= {name.upper() + operands: prefix + name + operands for name in names.split()}
-        forms["SUB(a, b)"] = f"{prefix}add(a, {prefix}negate(b))"
+        make = f"make_cu{element.title()}Complex"
+        forms = {"MAKE(x, y)": f"{make}(({element})(x), ({element})(y))"}
+        forms |= {"REAL(a)": "((a).x)", "IMAG(a)": "((a).y)"}
+        forms |= {f"{name.upper()}(a, b)": f"cuC{name}{f}(a, b)" for name in ("add", "sub", "mul", "div")}
+        forms |= {"EQUAL(a, b)": "((a).x == (b).x && (a).y == (b).y)", "ABS(a)": f"cuCabs{f}(a)"}
+        forms |= {"ABS1(a)": f"(fabs{f}((a).x) + fabs{f}((a).y))", "CONJ(a)": f"cuConj{f}(a)"}
+        forms["NEGATE(a)"] = f"{make}(-(a).x, -(a).y)"
     else:
-        element, magnitude = MAGMA_TYPES[letter], "fabsf(a)" if letter == "s" else "fabs(a)"
+        magnitude = f"fabs{f}(a)"
         forms = {"MAKE(x, y)": f"(({element})(x))", "REAL(a)": "(a)", "IMAG(a)": f"(({element})0)"}
         operators = {"ADD": "+", "SUB": "-", "MUL": "*", "DIV": "/", "EQUAL": "=="}
         forms |= {f"{name}(a, b)": f"((a) {operator} (b))" for name, operator in operators.items()}
@@ -133,7 +136,7 @@ def headers() -> list[tuple[Path, str]]:
             "cublas/cublas_routines.h", ["../cuda_types.h", "../symbol.h"], declarations(cublas_functions())
         ),
         header("magma/magma_routines.h", ["magma_types.h"], declarations(magma_functions())),
-        header("magma/magma_typed.h", ["magma_auxiliary.h", "magma_complex.h"], magma_typed()),
+        header("magma/magma_typed.h", ["magma_auxiliary.h"], magma_typed()),
     ]
 
 

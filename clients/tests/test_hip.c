@@ -56,6 +56,20 @@ TEST(hip, copies_go_every_way)
     assert_true(host[0] == 9 && host[1] == 4);
 }
 
+TEST(hip, memory_lives_and_is_copied_on_a_stream)
+{
+    hipStream_t stream;
+    int *device, host[] = {1, 2, 0, 0};
+    assert_hip(hipStreamCreateWithFlags(&stream, hipStreamNonBlocking));
+    assert_hip(hipMallocAsync((void **)&device, sizeof host, stream));
+    assert_hip(hipMemcpyHtoDAsync(device, host, 2 * sizeof *host, stream));
+    assert_hip(hipMemcpyDtoDAsync(device + 2, device, 2 * sizeof *host, stream));
+    assert_hip(hipMemcpyWithStream(host, device, sizeof host, hipMemcpyDeviceToHost, stream));
+    assert_memory_equal(host, ((int[]){1, 2, 1, 2}), sizeof host);
+    assert_hip(hipFreeAsync(device, stream));
+    assert_hip(hipStreamDestroy(stream));
+}
+
 #ifdef SHOAL_BACKEND_CPU
 static void let_go(void *unused)
 {

@@ -39,12 +39,11 @@ foreach(name rocblas magma cublas)
   add_library(shoal::${name} ALIAS shoal_${name})
   target_include_directories(shoal_${name} INTERFACE $<BUILD_INTERFACE:${headers}/${name}>
                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/shoal/compat/${name}>)
-  target_link_libraries(shoal_${name} INTERFACE shoal_compat)
+  target_link_libraries(shoal_${name} INTERFACE shoal_compat m)
   # Not a system folder, or the compiler might find the real library's header first.
   set_target_properties(shoal_${name} PROPERTIES EXPORT_NAME ${name} EXPORT_NO_SYSTEM ON)
   install(TARGETS shoal_${name} EXPORT shoal)
 endforeach()
-target_link_libraries(shoal_magma INTERFACE m)
 
 # A rocBLAS program also calls HIP: the real one where there is one, and otherwise ours.
 if(SHOAL_BACKEND STREQUAL "hip")

@@ -30,9 +30,9 @@ static hipError_t answer_blaming(hipError_t bad_value, shoal_status status)
     return status == shoal_status_invalid_value ? latch(bad_value) : answer(status);
 }
 
-static hipError_t then_wait(hipError_t queued)
+static hipError_t then_wait(hipStream_t stream, hipError_t queued)
 {
-    return queued == hipSuccess ? hipStreamSynchronize(NULL) : queued;
+    return queued == hipSuccess ? hipStreamSynchronize(stream) : queued;
 }
 
 hipError_t hipPeekAtLastError(void)
@@ -63,6 +63,8 @@ static struct words words_for(hipError_t error)
         WORDS(hipSuccess, "no error");
         WORDS(hipErrorInvalidValue, "invalid argument");
         WORDS(hipErrorOutOfMemory, "out of memory");
+        WORDS(hipErrorNotInitialized, "not initialized");
+        WORDS(hipErrorInvalidDevicePointer, "invalid device pointer");
         WORDS(hipErrorInvalidMemcpyDirection, "invalid copy direction");
         WORDS(hipErrorNoDevice, "no usable device");
         WORDS(hipErrorInvalidDevice, "invalid device ordinal");
@@ -150,6 +152,18 @@ hipError_t hipFree(void *memory)
     return answer(shoal_free(memory));
 }
 
+hipError_t hipMallocAsync(void **memory, size_t size, hipStream_t stream)
+{
+    (void)stream;
+    return hipMalloc(memory, size);
+}
+
+hipError_t hipFreeAsync(void *memory, hipStream_t stream)
+{
+    const hipError_t error = hipStreamSynchronize(stream);
+    return error == hipSuccess ? hipFree(memory) : error;
+}
+
 hipError_t hipHostMalloc(void **memory, size_t size, unsigned flags)
 {
     (void)flags;
@@ -168,7 +182,7 @@ hipError_t hipMemsetAsync(void *memory, int byte, size_t size, hipStream_t strea
 
 hipError_t hipMemset(void *memory, int byte, size_t size)
 {
-    return then_wait(hipMemsetAsync(memory, byte, size, NULL));
+    return then_wait(NULL, hipMemsetAsync(memory, byte, size, NULL));
 }
 
 hipError_t hipMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
@@ -182,7 +196,7 @@ hipError_t hipMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t 
 hipError_t hipMemcpy2D(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
                        size_t height, hipMemcpyKind kind)
 {
-    return then_wait(hipMemcpy2DAsync(to, to_pitch, from, from_pitch, width, height, kind, NULL));
+    return then_wait(NULL, hipMemcpy2DAsync(to, to_pitch, from, from_pitch, width, height, kind, NULL));
 }
 
 hipError_t hipMemcpyAsync(void *to, const void *from, size_t size, hipMemcpyKind kind, hipStream_t stream)
@@ -190,9 +204,15 @@ hipError_t hipMemcpyAsync(void *to, const void *from, size_t size, hipMemcpyKind
     return hipMemcpy2DAsync(to, size, from, size, size, 1, kind, stream);
 }
 
+hipError_t hipMemcpyWithStream(void *to, const void *from, size_t size, hipMemcpyKind kind,
+                               hipStream_t stream)
+{
+    return then_wait(stream, hipMemcpyAsync(to, from, size, kind, stream));
+}
+
 hipError_t hipMemcpy(void *to, const void *from, size_t size, hipMemcpyKind kind)
 {
-    return hipMemcpy2D(to, size, from, size, size, 1, kind);
+    return hipMemcpyWithStream(to, from, size, kind, NULL);
 }
 
 hipError_t hipStreamCreateWithFlags(hipStream_t *stream, unsigned flags)

@@ -3,7 +3,6 @@
 #define SHOAL_COMPAT_MAGMA_TYPED_H
 
 #include "magma_auxiliary.h"
-#include "magma_complex.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -278,18 +277,18 @@ static inline void magma_cdisplace_pointers(magmaFloatComplex **to, magmaFloatCo
     shoal_magma_displace_pointers(to, from, sizeof(magmaFloatComplex), row + (int64_t)column * ld, count,
                                   queue);
 }
-#define MAGMA_C_MAKE(x, y) shoal_magma_c_make(x, y)
+#define MAGMA_C_MAKE(x, y) make_cuFloatComplex((float)(x), (float)(y))
 #define MAGMA_C_REAL(a) ((a).x)
 #define MAGMA_C_IMAG(a) ((a).y)
-#define MAGMA_C_ADD(a, b) shoal_magma_c_add(a, b)
-#define MAGMA_C_MUL(a, b) shoal_magma_c_mul(a, b)
-#define MAGMA_C_DIV(a, b) shoal_magma_c_div(a, b)
-#define MAGMA_C_EQUAL(a, b) shoal_magma_c_equal(a, b)
-#define MAGMA_C_ABS(a) shoal_magma_c_abs(a)
-#define MAGMA_C_ABS1(a) shoal_magma_c_abs1(a)
-#define MAGMA_C_CONJ(a) shoal_magma_c_conj(a)
-#define MAGMA_C_NEGATE(a) shoal_magma_c_negate(a)
-#define MAGMA_C_SUB(a, b) shoal_magma_c_add(a, shoal_magma_c_negate(b))
+#define MAGMA_C_ADD(a, b) cuCaddf(a, b)
+#define MAGMA_C_SUB(a, b) cuCsubf(a, b)
+#define MAGMA_C_MUL(a, b) cuCmulf(a, b)
+#define MAGMA_C_DIV(a, b) cuCdivf(a, b)
+#define MAGMA_C_EQUAL(a, b) ((a).x == (b).x && (a).y == (b).y)
+#define MAGMA_C_ABS(a) cuCabsf(a)
+#define MAGMA_C_ABS1(a) (fabsf((a).x) + fabsf((a).y))
+#define MAGMA_C_CONJ(a) cuConjf(a)
+#define MAGMA_C_NEGATE(a) make_cuFloatComplex(-(a).x, -(a).y)
 #define MAGMA_C_ZERO MAGMA_C_MAKE(0, 0)
 #define MAGMA_C_ONE MAGMA_C_MAKE(1, 0)
 #define MAGMA_C_HALF MAGMA_C_MAKE(0.5, 0)
@@ -357,18 +356,18 @@ static inline void magma_zdisplace_pointers(magmaDoubleComplex **to, magmaDouble
     shoal_magma_displace_pointers(to, from, sizeof(magmaDoubleComplex), row + (int64_t)column * ld, count,
                                   queue);
 }
-#define MAGMA_Z_MAKE(x, y) shoal_magma_z_make(x, y)
+#define MAGMA_Z_MAKE(x, y) make_cuDoubleComplex((double)(x), (double)(y))
 #define MAGMA_Z_REAL(a) ((a).x)
 #define MAGMA_Z_IMAG(a) ((a).y)
-#define MAGMA_Z_ADD(a, b) shoal_magma_z_add(a, b)
-#define MAGMA_Z_MUL(a, b) shoal_magma_z_mul(a, b)
-#define MAGMA_Z_DIV(a, b) shoal_magma_z_div(a, b)
-#define MAGMA_Z_EQUAL(a, b) shoal_magma_z_equal(a, b)
-#define MAGMA_Z_ABS(a) shoal_magma_z_abs(a)
-#define MAGMA_Z_ABS1(a) shoal_magma_z_abs1(a)
-#define MAGMA_Z_CONJ(a) shoal_magma_z_conj(a)
-#define MAGMA_Z_NEGATE(a) shoal_magma_z_negate(a)
-#define MAGMA_Z_SUB(a, b) shoal_magma_z_add(a, shoal_magma_z_negate(b))
+#define MAGMA_Z_ADD(a, b) cuCadd(a, b)
+#define MAGMA_Z_SUB(a, b) cuCsub(a, b)
+#define MAGMA_Z_MUL(a, b) cuCmul(a, b)
+#define MAGMA_Z_DIV(a, b) cuCdiv(a, b)
+#define MAGMA_Z_EQUAL(a, b) ((a).x == (b).x && (a).y == (b).y)
+#define MAGMA_Z_ABS(a) cuCabs(a)
+#define MAGMA_Z_ABS1(a) (fabs((a).x) + fabs((a).y))
+#define MAGMA_Z_CONJ(a) cuConj(a)
+#define MAGMA_Z_NEGATE(a) make_cuDoubleComplex(-(a).x, -(a).y)
 #define MAGMA_Z_ZERO MAGMA_Z_MAKE(0, 0)
 #define MAGMA_Z_ONE MAGMA_Z_MAKE(1, 0)
 #define MAGMA_Z_HALF MAGMA_Z_MAKE(0.5, 0)

@@ -5,7 +5,11 @@
 #error "shoalBLAS offers MAGMA's interface with 32-bit integers only"
 #endif
 
+#include <assert.h> /* as MAGMA's does */
+#include <math.h>
+
 #include "../cuda_types.h"
+#include "../hip_types.h"
 #include "../symbol.h"
 
 /* The release whose interface this is. */
@@ -17,7 +21,6 @@ typedef int magma_int_t;
 typedef magma_int_t magma_device_t;
 typedef double real_Double_t;
 typedef struct magma_queue *magma_queue_t;
-typedef struct ihipStream_t *hipStream_t;
 typedef cuFloatComplex magmaFloatComplex;
 typedef cuDoubleComplex magmaDoubleComplex;
 

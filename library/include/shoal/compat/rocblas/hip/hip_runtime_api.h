@@ -6,6 +6,9 @@
 #elif !defined(SHOAL_COMPAT_HIP_RUNTIME_API_H)
 #define SHOAL_COMPAT_HIP_RUNTIME_API_H
 
+#include <string.h> /* as HIP's does */
+
+#include "../../hip_types.h"
 #include "../../symbol.h"
 
 typedef enum hipError_t {
@@ -13,10 +16,13 @@ typedef enum hipError_t {
     hipErrorInvalidValue = 1,
     hipErrorOutOfMemory = 2,
     hipErrorMemoryAllocation = hipErrorOutOfMemory,
+    hipErrorNotInitialized = 3,
+    hipErrorInvalidDevicePointer = 17,
     hipErrorInvalidMemcpyDirection = 21,
     hipErrorNoDevice = 100,
     hipErrorInvalidDevice = 101,
     hipErrorInvalidHandle = 400,
+    hipErrorInvalidResourceHandle = hipErrorInvalidHandle,
     hipErrorNotReady = 600,
     hipErrorUnknown = 999
 } hipError_t;
@@ -29,8 +35,6 @@ typedef enum hipMemcpyKind {
     hipMemcpyDefault = 4
 } hipMemcpyKind;
 
-typedef struct ihipStream_t *hipStream_t;
-typedef struct ihipEvent_t *hipEvent_t;
 typedef void *hipDeviceptr_t;
 
 typedef struct hipDeviceProp_t {
@@ -47,6 +51,10 @@ typedef struct hipDeviceProp_t {
 #define hipEventDisableTiming 2
 #define hipHostMallocDefault 0
 #define hipHostMallocPortable 1
+#define hipHostMallocMapped 2
+#define hipHostMallocWriteCombined 4
+#define hipHostMallocCoherent 0x40000000
+#define hipHostMallocNonCoherent 0x80000000
 
 #ifdef __cplusplus
 #define SHOAL_DEFAULT(value) = value
@@ -74,6 +82,9 @@ hipError_t hipDeviceReset(void) SHOAL_SYMBOL(hipDeviceReset);
 hipError_t hipMemGetInfo(size_t *free_bytes, size_t *total_bytes) SHOAL_SYMBOL(hipMemGetInfo);
 hipError_t hipMalloc(void **memory, size_t size) SHOAL_SYMBOL(hipMalloc);
 hipError_t hipFree(void *memory) SHOAL_SYMBOL(hipFree);
+/* These two act at once, so the second waits for the stream. */
+hipError_t hipMallocAsync(void **memory, size_t size, hipStream_t stream) SHOAL_SYMBOL(hipMallocAsync);
+hipError_t hipFreeAsync(void *memory, hipStream_t stream) SHOAL_SYMBOL(hipFreeAsync);
 hipError_t hipHostMalloc(void **memory, size_t size, unsigned flags SHOAL_DEFAULT(0))
     SHOAL_SYMBOL(hipHostMalloc);
 hipError_t hipHostFree(void *memory) SHOAL_SYMBOL(hipHostFree);
@@ -84,6 +95,8 @@ hipError_t hipMemsetAsync(void *memory, int byte, size_t size, hipStream_t strea
 hipError_t hipMemcpy(void *to, const void *from, size_t size, hipMemcpyKind kind) SHOAL_SYMBOL(hipMemcpy);
 hipError_t hipMemcpyAsync(void *to, const void *from, size_t size, hipMemcpyKind kind,
                           hipStream_t stream SHOAL_DEFAULT(0)) SHOAL_SYMBOL(hipMemcpyAsync);
+hipError_t hipMemcpyWithStream(void *to, const void *from, size_t size, hipMemcpyKind kind,
+                               hipStream_t stream) SHOAL_SYMBOL(hipMemcpyWithStream);
 hipError_t hipMemcpy2D(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
                        size_t height, hipMemcpyKind kind) SHOAL_SYMBOL(hipMemcpy2D);
 hipError_t hipMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
@@ -92,6 +105,12 @@ hipError_t hipMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t 
 #define hipMemcpyHtoD(to, from, size) hipMemcpy(to, from, size, hipMemcpyHostToDevice)
 #define hipMemcpyDtoH(to, from, size) hipMemcpy(to, from, size, hipMemcpyDeviceToHost)
 #define hipMemcpyDtoD(to, from, size) hipMemcpy(to, from, size, hipMemcpyDeviceToDevice)
+#define hipMemcpyHtoDAsync(to, from, size, stream) \
+    hipMemcpyAsync(to, from, size, hipMemcpyHostToDevice, stream)
+#define hipMemcpyDtoHAsync(to, from, size, stream) \
+    hipMemcpyAsync(to, from, size, hipMemcpyDeviceToHost, stream)
+#define hipMemcpyDtoDAsync(to, from, size, stream) \
+    hipMemcpyAsync(to, from, size, hipMemcpyDeviceToDevice, stream)
 
 /* The two queries wait, and so never return hipErrorNotReady. */
 hipError_t hipStreamCreate(hipStream_t *stream) SHOAL_SYMBOL(hipStreamCreate);
@@ -119,6 +138,11 @@ extern "C++" {
 template <typename T> hipError_t hipMalloc(T **memory, size_t size)
 {
     return hipMalloc((void **)memory, size);
+}
+
+template <typename T> hipError_t hipMallocAsync(T **memory, size_t size, hipStream_t stream)
+{
+    return hipMallocAsync((void **)memory, size, stream);
 }
 
 template <typename T> hipError_t hipHostMalloc(T **memory, size_t size, unsigned flags = hipHostMallocDefault)

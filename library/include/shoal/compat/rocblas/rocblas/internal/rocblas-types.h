@@ -1,12 +1,16 @@
 #ifndef SHOAL_COMPAT_ROCBLAS_TYPES_H
 #define SHOAL_COMPAT_ROCBLAS_TYPES_H
 
+/* rocBLAS brings these two along, and programs rely on it. */
+#include <float.h>
+#include <math.h>
+
+#include "../../../hip_types.h"
 #include "../../../symbol.h"
 #include "rocblas-complex-types.h"
 
 /* A cast turns it into a shoal_handle, and back. */
 typedef struct _rocblas_handle *rocblas_handle;
-typedef struct ihipStream_t *hipStream_t;
 
 typedef shoal_int rocblas_int;
 typedef shoal_stride rocblas_stride;
