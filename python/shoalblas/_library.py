@@ -37,35 +37,49 @@ def invoke(name: str, *arguments: object) -> None:
         raise ShoalError(library.shoal_last_error().decode())
 
 
-class _Handle:
+def _create_handle(device: int) -> ctypes.c_void_p:
+    handle, current = ctypes.c_void_p(), ctypes.c_int()
+    invoke("shoal_get_device", ctypes.byref(current))
+    invoke("shoal_set_device", device)
+    try:
+        invoke("shoal_create_handle", ctypes.byref(handle))
+    finally:
+        invoke("shoal_set_device", current)
+    # Sizes come from the arrays themselves, so no call need wait for them to be checked.
+    invoke("shoal_set_size_check", handle, _SIZE_CHECK_DEFERRED)
+    return handle
+
+
+# Handles are passed on and never destroyed: a captured graph, an exit handler or a daemon thread may need one.
+_idle: dict[int, list[ctypes.c_void_p]] = {}
+
+
+class _Lease:
+    """A handle, for as long as a thread lives."""
+
     def __init__(self, device: int) -> None:
-        self.pointer = ctypes.c_void_p()
-        current = ctypes.c_int()
-        invoke("shoal_get_device", ctypes.byref(current))
-        invoke("shoal_set_device", device)
+        idle = _idle.setdefault(device, [])
         try:
-            invoke("shoal_create_handle", ctypes.byref(self.pointer))
-        finally:
-            invoke("shoal_set_device", current)
-        weakref.finalize(self, _load().shoal_destroy_handle, self.pointer)
-        # Sizes come from the arrays themselves, so no call need wait for them to be checked.
-        invoke("shoal_set_size_check", self.pointer, _SIZE_CHECK_DEFERRED)
+            self.handle = idle.pop()
+        except IndexError:
+            self.handle = _create_handle(device)
+        weakref.finalize(self, idle.append, self.handle).atexit = False
 
 
-class _Handles(threading.local):
+class _Leases(threading.local):
     def __init__(self) -> None:
-        self.by_device: dict[int, _Handle] = {}
+        self.by_device: dict[int, _Lease] = {}
 
 
-_handles = _Handles()
+_leases = _Leases()
 
 
 def queue(name: str, arguments: list[object], device: int, stream: int) -> None:
     """Queues a routine on the stream."""
-    handle = _handles.by_device.get(device)
-    if handle is None:
-        handle = _handles.by_device[device] = _Handle(device)
-    invoke("shoal_set_stream", handle.pointer, ctypes.c_void_p(stream))
-    invoke(name, handle.pointer, *arguments)
+    lease = _leases.by_device.get(device)
+    if lease is None:
+        lease = _leases.by_device[device] = _Lease(device)
+    invoke("shoal_set_stream", lease.handle, ctypes.c_void_p(stream))
+    invoke(name, lease.handle, *arguments)
     if backend() == "cpu":  # a host array has no stream to wait on
-        invoke("shoal_synchronize", handle.pointer)
+        invoke("shoal_synchronize", lease.handle)

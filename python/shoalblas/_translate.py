@@ -30,8 +30,19 @@ def _toggled(operation: int) -> int:
     return _TRANSPOSE if operation == _NONE else _NONE
 
 
+def _flag(name: str, value: bool) -> bool:
+    """Refuses BLAS's letters, of which "L" and "N" would count as true."""
+    if value not in (True, False):
+        raise TypeError(f"{name} is {value!r}, not True or False")
+    return bool(value)
+
+
 def _fill(upper: bool, order: Order) -> int:
-    return _UPPER if bool(upper) == (order is Order.COLUMN_MAJOR) else _LOWER
+    return _UPPER if _flag("upper", upper) == (order is Order.COLUMN_MAJOR) else _LOWER
+
+
+def _diagonal(unit: bool) -> int:
+    return _UNIT if _flag("unit", unit) else _NON_UNIT
 
 
 def _stored_sizes(matrix: Operand, order: Order) -> tuple[Size, Size]:
@@ -84,7 +95,7 @@ def triangular(
         given, result = given.transposed(), result.transposed()
     a_order, order, operation = _triangular_orders(triangle, shared_orders(given, result), operation)
     stored_side = _LEFT if left == (order is Order.COLUMN_MAJOR) else _RIGHT
-    options = stored_side, _fill(upper, a_order), operation, _UNIT if unit else _NON_UNIT
+    options = stored_side, _fill(upper, a_order), operation, _diagonal(unit)
     matrices = Stored(triangle, a_order), Stored(given, order), Stored(result, order)
     call.run(routine, options, _stored_sizes(given, order), call.scalar("alpha", alpha), *matrices)
     return call
@@ -102,7 +113,7 @@ def inverse(a: Array, out: Array, upper: bool, unit: bool) -> Call:
         return call
 
     order = shared_orders(triangle, result)[0]
-    options = _fill(upper, order), _UNIT if unit else _NON_UNIT
+    options = _fill(upper, order), _diagonal(unit)
     matrices = Stored(triangle, order), Stored(result, order)
     if isinstance(triangle.rows, Sizes):
         call.run_by_size("trtri", options, triangle.rows, *matrices)
@@ -159,7 +170,7 @@ def product(a: Array, x: Array, out: Array, trans: Trans, alpha: complex, beta: 
 def update(x: Array, y: Array, out: Array, conj: bool, alpha: complex) -> Call:
     column, row = operand("x", x, 1), operand("y", y, 1)
     call = Call(column, row)
-    conj = conj and call.is_complex
+    conj = _flag("conj", conj) and call.is_complex
     if out is None:
         order = Order.COLUMN_MAJOR if conj else Order.ROW_MAJOR
         out = call.allocate((column.columns, row.columns), order, zero=True)

@@ -1,6 +1,9 @@
 """Calls join the array library's current stream."""
 
 import concurrent.futures
+import os
+import subprocess
+import sys
 
 import numpy
 import pytest
@@ -47,3 +50,26 @@ def test_threads_have_handles_of_their_own(arrays):
 
     with concurrent.futures.ThreadPoolExecutor(4) as pool:
         assert list(pool.map(halve, range(32))) == list(range(32))
+
+
+THREADS_THEN_EXIT = """
+import atexit, threading
+atexit.register(lambda: print(double()[0]))
+import numpy, shoalblas
+double = lambda: shoalblas.gemv(2 * numpy.eye(1), numpy.ones(1))
+for _ in range(3):
+    thread = threading.Thread(target=double)
+    thread.start()
+    thread.join()
+double()
+"""
+
+
+def test_a_handle_outlasts_its_thread_and_serves_exit_handlers():
+    if backend() != "cpu":
+        pytest.skip("it needs host arrays")
+    command, traced = [sys.executable, "-c", THREADS_THEN_EXIT], os.environ | {"SHOAL_LAYER": "1"}
+    result = subprocess.run(command, env=traced, capture_output=True, text=True, check=True)
+    assert result.stdout == "2.0\n"
+    assert result.stderr.count("shoal_create_handle") == 1
+    assert "shoal_destroy_handle" not in result.stderr
