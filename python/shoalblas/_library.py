@@ -50,7 +50,7 @@ def _create_handle(device: int) -> ctypes.c_void_p:
     return handle
 
 
-# Handles are passed on and never destroyed: a captured graph, an exit handler or a daemon thread may need one.
+# Handles are never destroyed: a captured graph, an exit handler or a daemon thread may still need one.
 _idle: dict[int, list[ctypes.c_void_p]] = {}
 
 
