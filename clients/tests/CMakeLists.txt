@@ -51,6 +51,18 @@ function(add_suite name)
     endforeach()
 endfunction()
 
+# Debian's packages serve its own Python, which need not be the first on the path.
+function(find_python_with modules result)
+    set(${result} "" PARENT_SCOPE)
+    foreach(python ${Python3_EXECUTABLE} /usr/bin/python3)
+        execute_process(COMMAND ${python} -c "import ${modules}" RESULT_VARIABLE missing ERROR_QUIET)
+        if(NOT missing)
+            set(${result} ${python} PARENT_SCOPE)
+            return()
+        endif()
+    endforeach()
+endfunction()
+
 # The back ends
 add_executable(shoal-list-kernels EXCLUDE_FROM_ALL list_kernels.c)
 target_link_libraries(shoal-list-kernels PRIVATE shoal_internal)
@@ -70,7 +82,7 @@ endif()
 set_tests_properties(process PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 
 # The interface
-add_suite(handle SOURCES harness/forms.c harness/process.c)
+add_suite(handle)
 add_suite(arguments)
 add_suite(workspace)
 add_suite(runtime)
@@ -78,6 +90,7 @@ add_suite(runtime)
 # The layers
 add_suite(log_lines)
 add_suite(log_files)
+# By itself too, so that `ctest -R threads` finds it.
 add_test(NAME log_threads COMMAND shoal-tests log_files.eight_threads_share_one)
 add_suite(numerics)
 
@@ -100,15 +113,12 @@ set_source_files_properties(
     PROPERTIES COMPILE_DEFINITIONS "SHOAL_BENCH=\"$<TARGET_FILE:shoal-bench>\";LIBSHOAL=\"$<TARGET_FILE:shoal>\"")
 
 set(bench ${PROJECT_SOURCE_DIR}/clients/bench)
-foreach(python ${Python3_EXECUTABLE} /usr/bin/python3)
-    execute_process(COMMAND ${python} -c "import matplotlib" RESULT_VARIABLE lacks_matplotlib ERROR_QUIET)
-    if(NOT lacks_matplotlib)
-        add_test(NAME plot COMMAND ${python} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_plot.py)
-        set_tests_properties(
-            plot PROPERTIES ENVIRONMENT "PYTHONPATH=${bench}/plot;SHOAL_BENCH=$<TARGET_FILE:shoal-bench>")
-        break()
-    endif()
-endforeach()
+find_python_with(matplotlib python)
+if(python)
+    add_test(NAME plot COMMAND ${python} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_plot.py)
+    set_tests_properties(
+        plot PROPERTIES ENVIRONMENT "PYTHONPATH=${bench}/plot;SHOAL_BENCH=$<TARGET_FILE:shoal-bench>")
+endif()
 
 # They need clang and libFuzzer, so only `ctest -C fuzz` runs them.
 foreach(reader log sizes table)
@@ -153,5 +163,11 @@ add_executable(shoal-compat-in-cpp compat_in_cpp.cpp)
 target_include_directories(shoal-compat-in-cpp PRIVATE ${CMOCKA_INCLUDE_DIR})
 target_link_libraries(shoal-compat-in-cpp PRIVATE shoal::rocblas shoal::magma shoal::cublas ${CMOCKA_LIBRARY})
 add_test(NAME compat_in_cpp COMMAND shoal-compat-in-cpp)
-add_test(NAME compat_headers COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/scripts/generate_compat.py --check)
+
+# The committed headers are what their generators write.
+foreach(part api compat)
+    add_test(NAME ${part}_headers
+             COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/scripts/generate_${part}.py --check)
+endforeach()
+
 add_subdirectory(outside)

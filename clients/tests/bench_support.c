@@ -6,13 +6,11 @@
 static void delete_workload(void *workload)
 {
     free_workload(workload);
-    free(workload);
 }
 
 struct workload *new_workload(void)
 {
-    struct workload *workload = calloc(1, sizeof *workload);
-    assert_non_null(workload);
+    struct workload *workload = new_memory(sizeof *workload);
     defer(delete_workload, workload);
     return workload;
 }
@@ -24,17 +22,43 @@ const struct bench_case *case_of(const char *flags)
     return &workload->first->bench_case;
 }
 
+static void delete_rig(void *rig)
+{
+    close_rig(rig);
+}
+
+struct rig *new_rig(void)
+{
+    struct rig *rig = new_memory(sizeof *rig);
+    assert_success(open_rig(rig, 0));
+    defer(delete_rig, rig);
+    return rig;
+}
+
+static void delete_operands(void *operands)
+{
+    release_operands(operands);
+}
+
+struct operands *new_operands(struct rig *rig, const char *flags, enum initialization initialization)
+{
+    const struct bench_case *bench_case = case_of(flags);
+    struct operands *operands = new_memory(sizeof *operands);
+    assert_success(set_up_operands(operands, rig, bench_case, initialization));
+    defer(delete_operands, operands);
+    return operands;
+}
+
 struct bench_run run_command(const char *format, ...)
 {
-    char command[1024], script[4096];
+    char command[1024];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(command, sizeof command, format, arguments);
     va_end(arguments);
 
-    snprintf(script, sizeof script, "cd '%s' && PATH=\"$(dirname '%s'):$PATH\" && (%s) > stdout 2> stderr",
-             temporary_path(""), SHOAL_BENCH, command);
-    const int status = system(script);
+    const int status = system(text_of("cd '%s' && PATH=\"$(dirname '%s'):$PATH\" && (%s) > stdout 2> stderr",
+                                      temporary_path(""), SHOAL_BENCH, command));
     assert_true(WIFEXITED(status));
     return (struct bench_run){WEXITSTATUS(status), read_text(temporary_path("stdout")),
                               read_text(temporary_path("stderr"))};

@@ -1,13 +1,16 @@
-/* For the suites of shoal-bench. All that these return lasts until the test ends. */
+/* For the suites that use shoal-bench or its parts. All that these return lasts until the test ends. */
 #pragma once
 
 #include "harness/harness.h"
 #include "harness/process.h"
 #include "read/log.h"
+#include "run/operands.h"
 
 struct workload *new_workload(void);
 /* The first case of these flags. */
 const struct bench_case *case_of(const char *flags);
+struct rig *new_rig(void);
+struct operands *new_operands(struct rig *rig, const char *flags, enum initialization initialization);
 
 struct bench_run {
     int status;

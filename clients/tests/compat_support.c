@@ -1,7 +1,6 @@
 #include "compat_support.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 double complex triangle_entry(int problem, int row, int column)
 {
@@ -25,19 +24,11 @@ static double complex as_type(enum type type, double complex value)
     return type == TYPE_S || type == TYPE_D ? creal(value) : value;
 }
 
-static void *scratch(size_t bytes)
-{
-    void *memory = malloc(bytes);
-    assert_non_null(memory);
-    defer(free, memory);
-    return memory;
-}
-
 struct batch new_batch(enum type type, int rows, int columns, formula *entry)
 {
     struct batch batch = {.type = type, .rows = rows, .columns = columns, .stride = rows * columns};
     const size_t bytes = batch.stride * type_size(type);
-    void *host = scratch(PROBLEMS * bytes);
+    void *host = new_memory(PROBLEMS * bytes);
     for (int i = 0; i < PROBLEMS * batch.stride; i++) {
         const double complex value = entry(i / batch.stride, i % rows, i / rows % columns);
         if (type == TYPE_S) ((float *)host)[i] = (float)creal(value);
@@ -53,8 +44,8 @@ struct batch new_batch(enum type type, int rows, int columns, formula *entry)
 const double complex *read_batch(struct batch batch)
 {
     const size_t count = (size_t)PROBLEMS * batch.stride, size = type_size(batch.type);
-    char *host = scratch(count * size);
-    double complex *values = scratch(count * sizeof *values);
+    char *host = new_memory(count * size);
+    double complex *values = new_memory(count * sizeof *values);
     from_device(host, batch.data, count * size);
     for (size_t i = 0; i < count; i++) {
         const struct scalar value = read_scalar(batch.type, host + i * size);

@@ -3,8 +3,7 @@
 #pragma once
 
 #include "api/description.h"
-#include "harness/harness.h"
-#include "harness/process.h"
+#include "bench_support.h"
 #include "plan/plan.h"
 #include "run/verify.h"
 
@@ -12,10 +11,12 @@
 enum kernel_kind { LIMITED_KERNEL, UNLIMITED_KERNEL, CHAINING_KERNEL };
 const struct kernel *portable_kernel(enum operation operation, enum kernel_kind kind);
 
-/* All that these return lasts until the test ends. */
-const char *text_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
-struct rig *new_rig(void);
-struct operands *operands_of(struct rig *rig, const char *bench_flags);
+/* Both last until the test ends. */
+static inline struct operands *operands_of(struct rig *rig, const char *bench_flags)
+{
+    return new_operands(rig, bench_flags, HPL);
+}
+
 const char *explanation_of(const struct operands *operands);
 
 /* Handles that are made from now until the test ends read this table. */

@@ -35,9 +35,7 @@ static void set(float *vector, int64_t index, float value)
 
 static void assert_all(const float *vector, int64_t first, int64_t count, float expected)
 {
-    float *values = malloc(count * sizeof *values);
-    if (!values) abort();
-    defer(free, values);
+    float *values = new_memory(count * sizeof *values);
     from_device(values, vector + first, count * sizeof *values);
     for (int64_t i = 0; i < count; i++)
         if (values[i] != expected)

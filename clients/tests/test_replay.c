@@ -33,8 +33,7 @@ static struct reading read_log_text(const char *text)
 static void assert_reads_as(const char *text, const char *flags)
 {
     const struct reading reading = read_log_text(text);
-    char expected[512];
-    snprintf(expected, sizeof expected, "shoal-bench %s\n", flags);
+    const char *expected = text_of("shoal-bench %s\n", flags);
     if (strcmp(reading.calls, expected) != 0 || reading.workload->errors)
         fail_msg("%s\nreads as\n%s%sand not as\n%s", text, reading.calls, reading.messages, expected);
     assert_success(reading.status);
@@ -130,10 +129,7 @@ static struct reading read_among_others(const char *line, const char *message)
     const char *good = line[0] == '-'           ? "- { " GEMV_KEYS " }"
                        : strstr(line, "-bench") ? "shoal-bench " GEMV_FLAGS
                                                 : GEMV_TRACE;
-    char *text;
-    assert_true(asprintf(&text, "%s\n%s\n%s\n", good, line, good) > 0);
-    defer(free, text);
-    const struct reading reading = read_log_text(text);
+    const struct reading reading = read_log_text(text_of("%s\n%s\n%s\n", good, line, good));
     assert_contains(reading.messages, "log:2: ");
     assert_contains(reading.messages, message);
     assert_string_equal(reading.calls, "shoal-bench " GEMV_FLAGS "\nshoal-bench " GEMV_FLAGS "\n");
@@ -191,9 +187,7 @@ TEST(replay, reports_a_malformed_call_and_reads_on)
         if (read_among_others(lines[i][0], lines[i][1]).workload->errors != 1)
             fail_msg("no error: %s", lines[i][0]);
 
-    static char long_line[3 * 65536];
-    snprintf(long_line, sizeof long_line, "shoal-bench -f gemm %*s", 2 * 65536, "-m 4");
-    read_among_others(long_line, "limit of 65536 bytes");
+    read_among_others(text_of("shoal-bench -f gemm %*s", 2 * 65536, "-m 4"), "limit of 65536 bytes");
 }
 
 TEST(replay, tells_a_cut_between_flags_from_a_typed_command)

@@ -5,9 +5,7 @@
 
 static shoal_status add_sizes(struct workload *workload, const char *flags, const char *text)
 {
-    char command[1024];
-    snprintf(command, sizeof command, "%s --sizes '%s'", flags, file_of("sizes.csv", text));
-    return add_command(workload, command);
+    return add_command(workload, text_of("%s --sizes '%s'", flags, file_of("sizes.csv", text)));
 }
 
 static const struct bench_case *case_with_sizes(const char *flags, const char *text)

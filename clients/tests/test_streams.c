@@ -105,8 +105,7 @@ TEST(streams, the_bits_do_not_depend_on_the_workspace)
         int filling;
     } workspaces[] = {{0, BYTES, 0}, {0, BYTES, 0xff}, {1, BYTES - 1, 0x01}, {0, 5, 0xff}};
     shoal_handle handle = new_handle();
-    char *blank = allocate(BYTES, 1), *memory = on_device(blank, BYTES);
-    defer(free, blank);
+    char *memory = on_device(new_memory(BYTES), BYTES);
     for (int i = 0; i < COUNT_OF(scratch_users); i++) {
         assert_success(shoal_set_workspace(handle, NULL, 0));
         struct fixture *without = scratch_fixture(handle, &scratch_users[i]);

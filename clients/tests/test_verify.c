@@ -7,35 +7,6 @@
 #include "run/vendor.h"
 #include "run/verify.h"
 
-static void delete_rig(void *rig)
-{
-    close_rig(rig);
-    free(rig);
-}
-
-static struct rig *new_rig(void)
-{
-    struct rig *rig = malloc(sizeof *rig);
-    assert_success(open_rig(rig, 0));
-    defer(delete_rig, rig);
-    return rig;
-}
-
-static void delete_operands(void *operands)
-{
-    release_operands(operands);
-    free(operands);
-}
-
-static struct operands *new_operands(struct rig *rig, const char *flags, enum initialization initialization)
-{
-    const struct bench_case *bench_case = case_of(flags);
-    struct operands *operands = malloc(sizeof *operands);
-    assert_success(set_up_operands(operands, rig, bench_case, initialization));
-    defer(delete_operands, operands);
-    return operands;
-}
-
 static int64_t first_wrong(const struct operands *operands, struct work work)
 {
     struct verdict verdict;

@@ -12,9 +12,7 @@ const void *scalar_of(enum type type, double re, double im)
     union {
         float floats[2];
         double doubles[2];
-    } *scalar = malloc(sizeof *scalar);
-    assert_non_null(scalar);
-    defer(free, scalar);
+    } *scalar = new_memory(sizeof *scalar);
     if (type == TYPE_S || type == TYPE_C)
         scalar->floats[0] = (float)re, scalar->floats[1] = (float)im;
     else

@@ -56,6 +56,26 @@ void release_deferred(void)
     }
 }
 
+void *new_memory(size_t bytes)
+{
+    void *memory = calloc(1, bytes);
+    if (!memory) fail_msg("no memory for %zu bytes", bytes);
+    defer(free, memory);
+    return memory;
+}
+
+const char *text_of(const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    assert_true(length >= 0);
+    defer(free, text);
+    return text;
+}
+
 static void release_handle(void *handle)
 {
     assert_success(shoal_destroy_handle(handle));
@@ -114,10 +134,7 @@ const char *temporary_path(const char *name)
         assert_non_null(mkdtemp(temporary_folder));
         defer(release_folder, temporary_folder);
     }
-    char *path = NULL;
-    assert_true(asprintf(&path, "%s/%s", temporary_folder, name) > 0);
-    defer(free, path);
-    return path;
+    return text_of("%s/%s", temporary_folder, name);
 }
 
 bool backend_is_cpu(void)

@@ -37,7 +37,9 @@
 #define assert_success(call) assert_status(call, shoal_status_success)
 #define assert_contains(text, part) check_contains(text, part, __FILE__, __LINE__)
 
-/* These three last until the test ends, however it ends. */
+/* These last until the test ends, however it ends. */
+void *new_memory(size_t bytes); /* zeroed */
+const char *text_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
 shoal_handle new_handle(void);
 void *on_device(const void *host, size_t bytes); /* a copy */
 const char *temporary_path(const char *name);    /* in an empty folder of the test's own */

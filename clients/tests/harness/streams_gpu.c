@@ -51,9 +51,7 @@ static void destroy_instance(void *instance)
 
 static struct graph *instantiate(GPU(Graph_t) nodes)
 {
-    struct graph *graph = malloc(sizeof *graph);
-    if (!graph) abort();
-    defer(free, graph);
+    struct graph *graph = new_memory(sizeof *graph);
     graph->nodes = nodes;
     assert_gpu(GPU(GraphInstantiateWithFlags)(&graph->instance, nodes, 0));
     defer(destroy_instance, graph->instance);

@@ -21,14 +21,9 @@ if(SHOAL_SCALAPACK_TESTERS)
   add_test(NAME scalapack.lu COMMAND ${here}/scalapack.sh $<TARGET_FILE:shoal_blas> ${SHOAL_SCALAPACK_TESTERS})
 endif()
 
-# Debian's packages serve its own Python, which need not be the first on the path.
-foreach(python ${Python3_EXECUTABLE} /usr/bin/python3)
-  execute_process(COMMAND ${python} -c "import numpy, pytest" RESULT_VARIABLE missing OUTPUT_QUIET ERROR_QUIET)
-  if(NOT missing)
-    add_test(NAME python COMMAND ${python} -B -m pytest -q -p no:cacheprovider
-             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/python)
-    set_tests_properties(python PROPERTIES ENVIRONMENT
-                                           "SHOAL_LIBRARY=$<TARGET_FILE:shoal>;OMP_WAIT_POLICY=passive")
-    break()
-  endif()
-endforeach()
+find_python_with("numpy, pytest" python)
+if(python)
+  add_test(NAME python COMMAND ${python} -B -m pytest -q -p no:cacheprovider
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/python)
+  set_tests_properties(python PROPERTIES ENVIRONMENT "SHOAL_LIBRARY=$<TARGET_FILE:shoal>;OMP_WAIT_POLICY=passive")
+endif()
