@@ -59,6 +59,12 @@ class Plot(unittest.TestCase):
         self.table.write_text(f"\ufeffMy sweep\n\n{text}Total;;;;;;;135;45;;15;15;9;1;9;9\n")
         self.assertEqual(shoal_plot.read_results(self.table), expected)
 
+    def test_takes_columns_in_any_order(self):
+        expected = shoal_plot.read_results(self.table)
+        rows = (line.split(",")[::-1] for line in self.table.read_text().splitlines())
+        self.table.write_text("\n".join(map(",".join, rows)))
+        self.assertEqual(shoal_plot.read_results(self.table), expected)
+
     def test_names_the_line_of_a_bad_number(self):
         self.table.write_text(self.table.read_text().replace(",N,3,3,", ",N,x,3,"))
         run = self.run_plot()

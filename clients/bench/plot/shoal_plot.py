@@ -21,7 +21,7 @@ OPTIONS = ("side", "uplo", "transA", "transB", "diag")
 SIZES = ("M", "N", "K", "batch_count")
 RATES = {"gflops": "GFLOP/s", "gbytes_per_s": "GB/s"}
 COLUMNS = ("function", "precision", *OPTIONS, *SIZES, *RATES, "calls", "us", "vendor", "vendor_us")
-HEADER = re.compile(r'\s*"?function"? *([,;\t])', re.IGNORECASE)
+HEADER = re.compile(r'([,;\t])[ "]*(gflops|gbytes_per_s)', re.IGNORECASE)  # they cannot both come first
 MOST_SERIES = 10  # as many as there are colours
 MOST_BARS = 12
 
@@ -94,7 +94,7 @@ def read_results(path: Path) -> list[Result]:
     """The header shows the separator. With any but the comma, numbers may have decimal commas."""
     lines = path.read_text(encoding="utf-8-sig", errors="replace").splitlines()
     for start, line in enumerate(lines):
-        if header := HEADER.match(line):
+        if header := HEADER.search(line):
             reader = csv.reader(lines[start:], delimiter=header[1], skipinitialspace=True)
             try:
                 results = list(read_rows(reader, "." if header[1] == "," else ","))
