@@ -1,6 +1,8 @@
 /* One thread's work on one right-hand side, held in registers. The family defines ORDER, and
  * triangle_index(row, column), which finds an element of the lower triangle in shared memory. All lanes
- * read the same element at once, so that costs one broadcast. */
+ * read the same element at once, so that costs one broadcast.
+ *
+ * The inner loops have constant bounds, or some compilers unroll them only partly and leave x in memory. */
 
 DEVICE void substitute(number x[ORDER], const number *triangle, const struct pivot *pivots)
 {
@@ -8,8 +10,8 @@ DEVICE void substitute(number x[ORDER], const number *triangle, const struct piv
     for (int k = 0; k < ORDER; k++) {
         x[k] = divide(x[k], pivots[k]);
         UNROLL
-        for (int i = k + 1; i < ORDER; i++)
-            x[i] = multiply_add(triangle[triangle_index(i, k)], negate(x[k]), x[i]);
+        for (int i = 0; i < ORDER; i++)
+            if (i > k) x[i] = multiply_add(triangle[triangle_index(i, k)], negate(x[k]), x[i]);
     }
 }
 
@@ -18,8 +20,8 @@ DEVICE void multiply_by_triangle(number x[ORDER], const number *triangle)
     UNROLL
     for (int k = ORDER - 1; k >= 0; k--) {
         UNROLL
-        for (int i = k + 1; i < ORDER; i++)
-            x[i] = multiply_add(triangle[triangle_index(i, k)], x[k], x[i]);
+        for (int i = 0; i < ORDER; i++)
+            if (i > k) x[i] = multiply_add(triangle[triangle_index(i, k)], x[k], x[i]);
         x[k] = multiply(triangle[triangle_index(k, k)], x[k]);
     }
 }
