@@ -29,15 +29,22 @@ static void append_integer(struct line *line, const struct call *call, const str
 {
     const int64_t value = get_integer(call, argument);
     if (is_option(argument))
-        append(line, "%c", option_letter(argument->kind, value));
+        append_text(line, (char[]){option_letter(argument->kind, value), '\0'});
     else
-        append(line, "%" PRId64, value);
+        append_decimal(line, value);
+}
+
+static void append_flag(struct line *line, const char *flag)
+{
+    append_text(line, " ");
+    append_text(line, flag);
+    append_text(line, " ");
 }
 
 static void append_scalar_flags(struct line *line, const struct call *call, const char *flag,
                                 struct scalar scalar)
 {
-    append(line, " %s ", flag);
+    append_flag(line, flag);
     append_part(line, call, scalar.re);
     if (!is_complex(call) || scalar.im == 0) return;
     append(line, " %si ", flag);
@@ -72,7 +79,7 @@ void format_bench(struct line *line, const struct call *call, const struct call_
         if (argument->kind == ARG_SCALAR) {
             append_scalar_flags(line, call, argument->flag, noted_scalar(notes, argument));
         } else if (argument->flag && has_value(call, argument) && !in_file) {
-            append(line, " %s ", argument->flag);
+            append_flag(line, argument->flag);
             append_integer(line, call, argument);
         }
     }

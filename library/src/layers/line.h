@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* What does not fit is cut off. There is room for any call with a path of PATH_MAX plain characters. */
 struct line {
@@ -12,6 +13,9 @@ struct line {
 
 void clear_line(struct line *line);
 void append(struct line *line, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* For the bulk of a line: printf takes ten times as long over a word. */
+void append_text(struct line *line, const char *text);
+void append_decimal(struct line *line, int64_t value);
 
 /* With as few digits as read back exactly as a float or a double, and a decimal point in any locale. */
 void append_real(struct line *line, double value, bool is_float);
