@@ -17,12 +17,36 @@ struct section {
     double loss, gain; /* sums of logarithms: against each shape's best, and against the tables in force */
 };
 
-static shoal_status fit_type(const struct field *field, const struct samples *samples, bool local,
+/* Batches that are too large to time are taken to behave like the largest of their shape, if that was enough
+ * to fill a device. Otherwise they would get the kernel of some other shape with as many columns. */
+static shoal_status assume_deeper_batches(struct samples *samples)
+{
+    enum { FILLING_BATCH = 256, DEEPER = 16 };
+    const int measured = samples->count;
+    for (int i = 0; i < measured; i++) {
+        struct sample sample = samples->each[i];
+        int64_t *own = sample.measures;
+        bool deepest = own[BY_BATCH] >= FILLING_BATCH && own[BY_BATCH] <= INT32_MAX;
+        for (int j = 0; j < measured && deepest; j++) {
+            const int64_t *other = samples->each[j].measures;
+            deepest = other[BY_M] != own[BY_M] || other[BY_N] != own[BY_N] || other[BY_K] != own[BY_K] ||
+                      other[BY_BATCH] <= own[BY_BATCH];
+        }
+        if (!deepest) continue;
+        measure_batch(own[BY_M], own[BY_N], own[BY_K], DEEPER * own[BY_BATCH], own);
+        TRY(add_sample(samples, &sample));
+    }
+    return shoal_status_success;
+}
+
+static shoal_status fit_type(const struct field *field, struct samples *samples, bool local,
                              struct section *section)
 {
     struct fit *fit = &section->fits[field->type];
+    const int measured = samples->count;
+    if (!local) TRY(assume_deeper_batches(samples));
     TRY(fit_rows(field, samples->each, samples->count, local, fit));
-    for (const struct sample *sample = samples->each; sample < samples->each + samples->count; sample++) {
+    for (const struct sample *sample = samples->each; sample < samples->each + measured; sample++) {
         const double us = fitted_time(fit, sample);
         section->loss += log(us / sample->times.us[fastest(field, &sample->times)]);
         section->gain += log(sample->times.tables / us);

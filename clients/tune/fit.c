@@ -1,6 +1,6 @@
 /* Grows a decision tree whose questions are "measure <= limit" and whose leaves are candidates. Read from the
- * left, its leaves are first-match rows that need upper limits only. A sample's loss is the logarithm of its
- * time over its best, weighted, and a row has a price in the same unit, so that noise earns none. */
+ * left, its leaves are first-match rows that need upper limits only. A sample's loss grows with its time over
+ * its best, and a row has a price in the same unit, so that noise earns none. */
 #include "fit.h"
 
 #include <math.h>
@@ -68,16 +68,24 @@ static void partition(struct group group, struct question question, struct group
     *no = (struct group){group.samples + count, group.count - count};
 }
 
-/* A small size just past a tile's behaves like the next tile's. Anything else changes gradually, and gets the
- * roundest number short of the middle. */
+/* The least power of two, or one and a half times one, that is not below the value. */
+static int64_t round_up(int64_t value)
+{
+    int64_t power = 1;
+    while (power < value)
+        power *= 2;
+    return power / 4 * 3 >= value ? power / 4 * 3 : power;
+}
+
+/* A round limit that parts the two values, or 0. A small size just past a tile's behaves like the next
+ * tile's; anything else changes gradually. */
 static int64_t limit_between(enum measure measure, int64_t below, int64_t above)
 {
     const int64_t tile = (int64_t)exp2(ceil(log2((double)below)));
     if (measure <= BY_N && tile <= LARGEST_TILE && tile < above) return tile;
-    int64_t limit = (int64_t)sqrt((double)below * (double)above);
-    while ((limit & (limit - 1)) >= below)
-        limit &= limit - 1;
-    return limit;
+    const int64_t middle = (int64_t)exp2(floor(log2((double)below * (double)above) / 2));
+    const int64_t limit = middle >= below ? middle : round_up(below);
+    return limit < above ? limit : 0;
 }
 
 /* The least value of the measure that is above `bound`, or 0. */
@@ -91,18 +99,16 @@ static int64_t next_value(struct group group, enum measure measure, int64_t boun
     return next;
 }
 
-/* Limits are at least half as much again apart, which bounds the search however many samples there are. */
+/* Round limits are few, which bounds the search however many samples there are. */
 static int list_questions(const struct field *field, struct group group, struct question *questions)
 {
     int count = 0;
     for (enum measure measure = 0; measure < MEASURE_COUNT; measure++) {
         if (!matters(field->operation, measure)) continue;
-        int64_t below = next_value(group, measure, 0), last_limit = 0;
+        int64_t below = next_value(group, measure, 0);
         for (int64_t above; (above = next_value(group, measure, below)) > 0; below = above) {
             const int64_t limit = limit_between(measure, below, above);
-            if (limit - last_limit < last_limit / 2 || count == MAX_QUESTIONS) continue;
-            questions[count++] = (struct question){measure, limit};
-            last_limit = limit;
+            if (limit > 0 && count < MAX_QUESTIONS) questions[count++] = (struct question){measure, limit};
         }
     }
     return count;
@@ -158,28 +164,37 @@ static void grow(const struct field *field, struct group group, struct row row, 
     fit->rows[fit->count++] = row;
 }
 
-double fitted_time(const struct fit *fit, const struct sample *sample)
+static int row_of(const struct fit *fit, const struct sample *sample)
 {
-    for (int i = 0; i < fit->count; i++)
-        if (within(fit->rows[i].limits, sample->measures)) return sample->times.us[fit->winners[i]];
-    return sample->times.tables;
+    int row = 0;
+    while (row < fit->count && !within(fit->rows[row].limits, sample->measures))
+        row++;
+    return row;
 }
 
-/* A brief call's time is mostly its launch and its noise, and a long one matters more. */
-static double weight_of(const struct sample *sample)
+double fitted_time(const struct fit *fit, const struct sample *sample)
+{
+    const int row = row_of(fit, sample);
+    return row < fit->count ? sample->times.us[fit->winners[row]] : sample->times.tables;
+}
+
+/* A brief call's time is mostly its launch and its noise, and a long one matters more. The square makes one
+ * bad case cost more than many slight ones. */
+static double loss_of(const struct sample *sample, double us)
 {
     const double usual_us = 25;
     double best = INFINITY;
     for (int i = 0; i < MAX_CANDIDATES; i++)
         best = fmin(best, sample->times.us[i]);
-    return fmin(sqrt(best / usual_us), 5);
+    const double slowness = us / best;
+    return isfinite(slowness) ? fmin(sqrt(best / usual_us), 5) * (slowness * slowness - 1) / 2 : UNABLE;
 }
 
 static double total_loss(const struct fit *fit, const struct sample *samples, int count)
 {
     double loss = 0;
     for (int i = 0; i < count; i++)
-        loss += weight_of(&samples[i]) * log(fitted_time(fit, &samples[i]));
+        loss += loss_of(&samples[i], fitted_time(fit, &samples[i]));
     return loss;
 }
 
@@ -195,6 +210,23 @@ static void drop_needless_rows(struct fit *fit, const struct sample *samples, in
         }
         if (total_loss(&shorter, samples, count) < total_loss(fit, samples, count) + ROW_PRICE)
             *fit = shorter;
+    }
+}
+
+/* Without an option, one group of threads works through a whole sum or triangle, which is ruinous if that is
+ * far longer than any that was timed. Such shapes are left to the later rows. */
+static void bound_serial_work(struct fit *fit, const struct sample *samples, int count)
+{
+    for (int index = 0; index < fit->count - 1; index++) {
+        struct row *row = &fit->rows[index];
+        const enum measure length = matters(row->operation, BY_K) ? BY_K : BY_M;
+        if (row->operation == OP_GER || row->option != NO_OPTION || row->limits[length].most < INT64_MAX)
+            continue;
+        int64_t longest = 0;
+        for (int i = 0; i < count; i++)
+            if (row_of(fit, &samples[i]) == index && samples[i].measures[length] > longest)
+                longest = samples[i].measures[length];
+        row->limits[length].most = round_up(2 * longest);
     }
 }
 
@@ -216,10 +248,8 @@ static void enter(const struct field *field, const struct sample *sample, struct
                   double *losses)
 {
     *entrant = (struct entrant){sample->measures, losses};
-    const double best = sample->times.us[fastest(field, &sample->times)];
     for (int i = 0; i < field->count; i++)
-        losses[i] =
-            isfinite(sample->times.us[i]) ? weight_of(sample) * log(sample->times.us[i] / best) : UNABLE;
+        losses[i] = loss_of(sample, sample->times.us[i]);
 }
 
 shoal_status fit_rows(const struct field *field, const struct sample *samples, int count, bool local,
@@ -237,6 +267,7 @@ shoal_status fit_rows(const struct field *field, const struct sample *samples, i
         if (local) keep_near_samples(samples, count, &row);
         grow(field, (struct group){entrants, count}, row, 0, fit);
         drop_needless_rows(fit, samples, count);
+        bound_serial_work(fit, samples, count);
     }
     free(entrants);
     free(losses);
