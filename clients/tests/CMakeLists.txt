@@ -96,6 +96,8 @@ add_suite(numerics)
 
 # The plans
 add_suite(tuning SOURCES plan_support.c LIBRARIES shoal_bench)
+set_source_files_properties(
+    test_tuning.c PROPERTIES COMPILE_DEFINITIONS RELEASED_VARIANTS="${CMAKE_CURRENT_SOURCE_DIR}/released_variants.txt")
 add_suite(plan)
 add_suite(filing DEVICES sm_90 gfx90a)
 add_suite(tune LIBRARIES shoal_tune)

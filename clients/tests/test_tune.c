@@ -60,6 +60,19 @@ TEST(tune, finds_the_rule_behind_noisy_times)
     assert_true(is_unlimited(fit.rows[2].limits));
 }
 
+TEST(tune, a_row_without_an_option_stops_near_the_longest_that_was_timed)
+{
+    const struct field field = three_candidates();
+    struct sample samples[] = {{.times = times_of(INFINITY, 100, 900)},
+                               {.times = times_of(INFINITY, 900, 100)}};
+    measure_batch(100, 1, 100, 50, samples[0].measures);
+    measure_batch(100, 999, 100, 50, samples[1].measures);
+    struct fit fit;
+    assert_success(fit_rows(&field, samples, 2, false, &fit));
+    assert_int_equal(fit.winners[0], UNCHAINED);
+    assert_int_equal(fit.rows[0].limits[BY_M].most, 256);
+}
+
 TEST(tune, rows_from_a_log_keep_to_its_shapes)
 {
     const struct field field = three_candidates();

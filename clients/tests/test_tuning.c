@@ -154,6 +154,12 @@ TEST(tuning, a_bad_or_missing_file_stops_the_handle)
     assert_int_equal(tuning_of(new_handle())->tables[USER_TABLE].count, 0);
 }
 
+TEST(tuning, a_table_of_every_released_variant_loads)
+{
+    set_variable("SHOAL_TUNING_FILE", RELEASED_VARIANTS);
+    assert_true(tuning_of(new_handle())->tables[USER_TABLE].count > 0);
+}
+
 static void release_tuning(void *tuning)
 {
     free_tuning(tuning);
