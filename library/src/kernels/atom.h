@@ -151,3 +151,11 @@ DEVICE void multiply_fragments(struct atom *atom, const struct fragment *left, c
     multiply_parts(atom->sums[RE], left->values[IM], right->values[IM], -1);
     multiply_parts(atom->sums[IM], left->values[IM], right->values[RE], 1);
 }
+
+/* Without this, clang saves up a whole slab's FMAs and spills their operands. */
+DEVICE void settle(struct atom *atom)
+{
+    UNROLL
+    for (int e = 0; e < (USE_MATRIX_UNIT ? 0 : 4 * PARTS); e++)
+        COMPUTE_NOW(atom->sums[e / 4][e % 4]);
+}

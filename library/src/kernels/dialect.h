@@ -33,6 +33,7 @@
  *                                  hints that hide a variable's value, so that the compiler steps it along
  *                                  and does not keep each of its future values in a register
  *   LOADS_FIRST()                  a hint that the loads before it all start before one is waited for
+ *   COMPUTE_NOW(x)                 a hint not to put off the arithmetic that gives x, with its inputs held
  *   flip_sign_f64(x, wanted)       negates without the FP64 unit, which the matrix instructions keep busy
  *   regroup_f64(x)                 x, moved to a new register once, and not again before each use
  *   DEFINE_ENTRY(name)             the launchable function around a template's run(arguments, shared); it is
@@ -63,6 +64,9 @@ enum matrix_unit { NO_MATRIX_UNIT, MMA_8X8X4, MMA_16X8X8, MFMA_16X16X4 };
 #define outlast_last_launch() ((void)0)
 #define flip_sign_f64(x, wanted) ((wanted) ? -(x) : (x))
 #define regroup_f64(x) (x)
+#endif
+#ifndef COMPUTE_NOW
+#define COMPUTE_NOW(x) ((void)(x))
 #endif
 #ifndef copy_async_if
 #define copy_async_if(shared, global, bytes, wanted) \

@@ -116,6 +116,9 @@ DEVICE void sum_whole_slabs(struct stream *stream, struct tile *tile, struct wor
             for (int j = 0; j < ATOMS_N; j++)
                 multiply_fragments(&tile->atoms[round % ATOMS_M][j], &left[round % 2],
                                    &right[round / ATOMS_M % 2].of_atom[j]);
+            UNROLL
+            for (int j = 0; j < ATOMS_N; j++)
+                settle(&tile->atoms[round % ATOMS_M][j]);
             if (next == 0) continue;
             fetch_part(&stream->a, vacant->a, TILE_M, stream->a.mask, round, ROUNDS - 1);
             fetch_part(&stream->b, vacant->b, TILE_N, stream->b.mask, round, ROUNDS - 1);

@@ -10,6 +10,7 @@
 
 #define DEVICE static inline __attribute__((device, always_inline))
 /* A plain "unroll" lets clang 15 unroll an inner loop partly, before the outer one has fixed its bounds. */
+#define COMPUTE_NOW(x) asm volatile("" : "+v"(x) : : "memory")
 #define UNROLL _Pragma("clang loop unroll(full)")
 #define ROLLED _Pragma("nounroll")
 #define STATIC_ASSERT(test, why) static_assert(test, why)
