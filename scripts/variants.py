@@ -80,6 +80,7 @@ def column(operations: str, types: str, m: int, lanes: int, row_lanes: int = 0, 
 
 
 LEVEL_3 = "gemm trmm trsm"
+TRIANGULAR = "trmm trsm trsm_inv"
 
 lanes("trmm trsm", 4, 4, resident=(16, 16, 16, 12))
 lanes("trmm trsm trtri", 8, 8, resident=(16, 16, 16, 10))
@@ -100,11 +101,12 @@ tiles("gemm", "s", "fma", 128, 128, threads=256, teams_m=2, resident=2)
 
 # For devices whose FP64 matrix units are as fast as their FP32 arithmetic.
 for letter, engine in (("s", "wide"), ("d", "mma")):
-    tiles("trmm trsm", letter, engine, 32, 64, threads=64, resident=6)
+    tiles(TRIANGULAR, letter, engine, 32, 64, threads=64, resident=6)
     tiles(LEVEL_3, letter, engine, 64, 16, threads=128, teams_m=2, stages=5, resident=4)
-    tiles(LEVEL_3, letter, engine, 128, 64, threads=128, teams_m=2, resident=2)
+    tiles(f"gemm {TRIANGULAR}", letter, engine, 128, 64, threads=128, teams_m=2, resident=2)
 tiles(LEVEL_3, "s", "wide", 32, 32, threads=64, resident=8)
-tiles("trmm trsm", "s", "wide", 64, 64, threads=128, stages=4, resident=3)
+tiles(TRIANGULAR, "s", "wide", 64, 64, threads=128, stages=4, resident=3)
+tiles("trsm_inv", "d", "mma", 64, 64, threads=128, resident=3)
 tiles("gemm", "s", "wide", 64, 64, threads=128, stages=4, resident=4)
 tiles("gemm", "d", "mma", 32, 32, threads=64, stages=2, resident=10)
 tiles("trsm", "d", "mma", 32, 32, threads=64, resident=8)
@@ -113,8 +115,9 @@ tiles(LEVEL_3, "c", "wide", 32, 32, threads=64, resident=6)
 tiles("gemm", "c", "wide", 64, 32, threads=128, teams_m=2, resident=3)
 tiles("gemm", "z", "mma", 64, 64, threads=128, resident=2)
 for letter, engine, stages in (("c", "wide", 3), ("z", "mma", 2)):
-    tiles("trmm trsm", letter, engine, 32, 64, threads=64, stages=stages, resident=4)
-    tiles("trmm trsm", letter, engine, 64, 64, threads=128, resident=2)
+    tiles(TRIANGULAR, letter, engine, 32, 64, threads=64, stages=stages, resident=4)
+    tiles(TRIANGULAR, letter, engine, 64, 64, threads=128, resident=2)
+    tiles("trsm_inv", letter, engine, 128, 32, threads=128, teams_m=2, stages=stages, resident=2)
     tiles(LEVEL_3, letter, engine, 64, 16, threads=128, teams_m=2, resident=3)
 
 gemv("gemv_n", "sdcz", 4, 1, 1, words=16, crowd=768)

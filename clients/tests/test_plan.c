@@ -1,4 +1,5 @@
 /* The launches that calls with fixed sizes become. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "plan_support.h"
@@ -79,6 +80,46 @@ TEST(plan, a_chain_of_one_tile_needs_no_scratch)
     assert_success(force_kernel(rig->handle, kernel, CHAINED));
     const struct operands *operands = operands_of(rig, text_of("-f trsv -r d -n %d", kernel->tile_m));
     assert_int_equal(scratch_needed(rig->handle, &operands->call), 0);
+}
+
+static int launches_of(struct rig *rig, const char *flags)
+{
+    const struct operands *operands = operands_of(rig, flags);
+    assert_right(operands, LIBRARY_CALL);
+    return (int)strtol(strstr(explanation_of(operands), "launches ") + strlen("launches "), NULL, 10);
+}
+
+TEST(plan, a_few_columns_past_a_tile_get_a_narrower_kernel)
+{
+    use_table("shoal-tuning 1\n"
+              "trsm sdcz fixed n<=16 column_64_by_128\ntrsm sdcz fixed fma_32x32\n"
+              "trmm sdcz fixed n<=16 column_64_by_128\ntrmm sdcz fixed fma_32x32\n");
+    struct rig *rig = new_rig();
+    const char *many = text_of("--batch_count %d", 16 * rig->device.processors);
+    static const char *const peeled[] = {
+        "-f trsm_batched -r d -m 5 -n 33 --ldb 7",
+        "-f trsm_strided_batched -r c --side R -m 35 -n 5 --uplo U",
+        "-f trsm_outofplace_batched -r z -m 5 -n 34 --transposeA C --alpha 2",
+        "-f trmm_batched -r s --side R -m 66 -n 3 --outofplace --ldc 70", "-f trmm_batched -r d -m 5 -n 33"};
+    for (int i = 0; i < COUNT_OF(peeled); i++)
+        assert_int_equal(launches_of(rig, text_of("%s %s", peeled[i], many)), 2);
+    assert_int_equal(launches_of(rig, text_of("-f trsm_batched -r d -m 5 -n 48 %s", many)), 1);
+    assert_int_equal(launches_of(rig, "-f trsm -r d -m 5 -n 33"), 1);
+}
+
+TEST(plan, inverses_need_one_launch_where_the_tables_have_a_kernel_for_their_block)
+{
+    use_table("shoal-tuning 1\ntrsm_inv d fixed m<=70 mma_32x64\n");
+    struct rig *rig = new_rig();
+    if (!(rig->device.features & MATRIX_F64)) skip();
+    assert_int_equal(launches_of(rig, "-f trsm_inv -r d -m 70 -n 3 --block 32"), 1);
+    assert_int_equal(launches_of(rig, "-f trsm_inv -r d -m 70 -n 3 --block 64"), 3);
+    /* Two halves, and the product between them. */
+    for (int i = 0; i < 4; i++)
+        assert_int_equal(
+            launches_of(rig, text_of("-f trsm_inv -r d --block 32 --alpha 3 %s --uplo %c",
+                                     i / 2 ? "-m 109 -n 3" : "-m 3 -n 109 --side R", "LU"[i % 2])),
+            3);
 }
 
 static void assert_splits(enum operation operation, const char *flags, bool splits)
@@ -163,3 +204,49 @@ TEST(plan, every_launch_of_trsm_inv_honours_a_device_alpha_of_zero)
         operands->call.operands[input].data = NULL;
     assert_right(operands, LIBRARY_CALL);
 }
+
+#ifdef SHOAL_BACKEND_CPU
+#include <pthread.h>
+#include <unistd.h>
+
+#include "api/handle.h"
+#include "routines/routines.h"
+
+static void *run_launch(void *argument)
+{
+    const struct launch *launch = argument;
+    const shoal_status status =
+        backend_launch(launch->kernel->kernel, 1, &launch->arguments, launch->order, NULL);
+    return status || backend_synchronize(NULL) ? argument : NULL;
+}
+
+/* The launch has one item left, and the test plays the slow block that still holds its slot. */
+TEST(plan, a_chained_item_waits_for_the_last_user_of_its_slot)
+{
+    const struct kernel *kernel = portable_kernel(OP_TRSM, CHAINING_KERNEL);
+    struct rig *rig = new_rig();
+    assert_success(force_kernel(rig->handle, kernel, CHAINED));
+    struct plan plan = {.planner = rig->handle->planner,
+                        .call = &operands_of(rig, "-f trsv -r d -n 1")->call};
+    assert_success(
+        plan_trsv(&plan, plan.call, &(struct job){.count = 1, .alpha.re = 1, .gate.re = 1, .slices = 1}));
+    defer(free, plan.launches);
+
+    static struct chain chain;
+    uint64_t tickets = CHAIN_SLOTS;
+    struct job *job = &plan.launches->arguments.job;
+    job->count = job->schedule.items = CHAIN_SLOTS + 1;
+    job->schedule.chain = &chain;
+    job->schedule.tickets = &tickets;
+
+    pthread_t launcher;
+    assert_int_equal(pthread_create(&launcher, NULL, run_launch, plan.launches), 0);
+    usleep(200000);
+    const uint64_t announced_early = __atomic_exchange_n(&chain.done[0], 1, __ATOMIC_ACQ_REL);
+    void *failure;
+    assert_int_equal(pthread_join(launcher, &failure), 0);
+    assert_null(failure);
+    assert_int_equal(announced_early, 0);
+    assert_int_equal(chain.done[0], CHAIN_SLOTS + 1);
+}
+#endif

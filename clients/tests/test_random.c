@@ -78,7 +78,8 @@ static bool may_serve(const struct kernel *kernel, const struct call *call)
                                                        [TRMV] = 1 << OP_TRMM,
                                                        [TRTRI] = 1 << OP_TRTRI | 1 << OP_TRMM,
                                                        [TRTRI_DIAG] = 1 << OP_TRTRI | 1 << OP_TRMM,
-                                                       [TRSM_INV] = products | 1 << OP_TRMM};
+                                                       [TRSM_INV] =
+                                                           products | 1 << OP_TRMM | 1 << OP_TRSM_INV};
     return kernel->type == call->type && operations[call->routine] >> kernel->operation & 1;
 }
 

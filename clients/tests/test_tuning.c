@@ -219,9 +219,10 @@ TEST(tuning, only_cards_like_the_h100_get_its_table)
 
 static void assert_total(const struct tuning *tuning)
 {
-    for (int operation = 0; operation < OPERATION_COUNT; operation++)
+    /* trsm_inv needs no row: it falls back on gemm and trmm. */
+    for (int operation = 0; operation < OP_TRSM_INV; operation++)
         for (enum type type = 0; type < TYPE_COUNT; type++)
-            for (int variable = 0; variable < (operation == OP_TRTRI ? 1 : 2); variable++) {
+            for (int variable = 0; variable <= has_variable_sizes(operation); variable++) {
                 const struct menu *menu = &tuning->menus[operation][type][variable];
                 if (menu->count == 0 ||
                     (operation != OP_TRTRI && !is_unlimited(menu->choices[menu->count - 1].limits)))

@@ -248,7 +248,7 @@ TEST(values, every_solver_divides_by_subnormal_and_huge_pivots)
     visit_kernels((struct tour){.visit = divides_by_extremes, .wanted = is_solver});
 }
 
-/* Which right-hand side an element of the second operand, or of the output, belongs to. */
+/* Which right-hand side an element of B, or of the output, belongs to. */
 static int64_t side_of(const struct call *call, bool is_output, int64_t row, int64_t column)
 {
     const bool transposed = call->routine == GEMM && !is_output && call->trans_b != shoal_operation_none;
@@ -266,7 +266,8 @@ static void spoil(struct fixture *fixture)
 {
     set_input(fixture, SPOILED_PROBLEM, 0, NAN, INFINITY);
     if (!has_right_hand_sides(&fixture->call)) return;
-    const struct window b = open_window(fixture, fixture->image.before, 0, 1);
+    const int operand = fixture->call.routine == TRSM_INV ? 2 : 1;
+    const struct window b = open_window(fixture, fixture->image.before, 0, operand);
     FOR_EACH_ELEMENT (&b, i, j) {
         const int64_t side = side_of(&fixture->call, false, i, j);
         if (side == NAN_SIDE || side == INFINITE_SIDE)

@@ -134,9 +134,13 @@ static void report_composite_calls(const struct tuner *tuner, const struct workl
 {
     for (const struct tally *tally = workload->first; tally; tally = tally->next) {
         const struct call *call = &tally->bench_case.call;
-        if (!is_empty(call) && summarize_call(tuner->rig.handle, call).jobs > 1)
+        if (is_empty(call)) continue;
+        const struct call_summary summary = summarize_call(tuner->rig.handle, call);
+        if (summary.jobs > 1)
             report(workload, tally->first, "skipped",
                    "this call is several operations, which the grid tunes");
+        else if (!is_tunable(summary.operation))
+            report(workload, tally->first, "skipped", "only one variant can serve this call");
     }
 }
 
@@ -149,7 +153,7 @@ shoal_status run_campaign(struct tuner *tuner, const struct campaign *campaign, 
     fprintf(table, TABLE_HEADER "\n# Written by shoal-tune for: %s\n", campaign->timings.device);
     bool has_rows = false;
     for (int operation = 0; operation < OPERATION_COUNT; operation++)
-        TRY(tune_operation(tuner, campaign, operation, table, &has_rows));
+        if (is_tunable(operation)) TRY(tune_operation(tuner, campaign, operation, table, &has_rows));
     if (has_rows) return shoal_status_success;
     return fail(shoal_status_invalid_value,
                 "nothing to time: no call meets a variant of the chosen operations and types");

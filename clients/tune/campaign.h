@@ -10,6 +10,12 @@ struct campaign {
     struct timings timings;
 };
 
+/* A trsm_inv call leaves no choice, since its block fixes the tile. */
+static inline bool is_tunable(int operation)
+{
+    return operation >= 0 && operation != OP_TRSM_INV;
+}
+
 static inline bool is_chosen(const struct campaign *campaign, int operation, enum type type)
 {
     return campaign->operations >> operation & 1 && campaign->types >> type & 1;

@@ -58,7 +58,7 @@ static shoal_status parse_operations(char *list, unsigned *operations)
 {
     for (const char *name; (name = strsep(&list, ","));) {
         const int operation = find_operation(name);
-        if (operation < 0)
+        if (!is_tunable(operation))
             return fail(shoal_status_invalid_value,
                         "--operation takes gemm, gemv_n, gemv_t, ger, trsm, trmm and trtri, not \"%s\"",
                         name);

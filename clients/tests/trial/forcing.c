@@ -126,6 +126,7 @@ static enum routine routine_of(const struct kernel *kernel, int number)
     case OP_GER: return !is_complex(kernel->type) ? GER : number % 2 ? GERU : GERC;
     case OP_TRSM: return TRSM_OUTOFPLACE;
     case OP_TRMM: return TRMM;
+    case OP_TRSM_INV: return TRSM_INV;
     default: return TRTRI;
     }
 }
@@ -158,6 +159,10 @@ struct trial kernel_trial(const struct kernel *kernel, int number, enum layout l
     set_options(call, number);
     if (kernel->operation == OP_GEMV_N) call->trans_a = shoal_operation_none;
     if (kernel->operation == OP_GEMV_T) set_options(call, 1 + number % 2);
+    if (kernel->operation == OP_TRSM_INV) {
+        call->block = kernel->tile_m;
+        if (size.m <= call->block) size.m += call->block; /* one block alone is a trmm */
+    }
     size = stored_size(call, size);
     call->m.value = size.m;
     call->n.value = size.n;

@@ -32,7 +32,7 @@ static inline bool is_solver(const struct kernel *kernel)
 
 static inline bool takes_variable_sizes(const struct forcing *forcing)
 {
-    return forcing->option != SPLIT && forcing->kernel->operation != OP_TRTRI;
+    return forcing->option != SPLIT && has_variable_sizes(forcing->kernel->operation);
 }
 
 /* Has the call's scratch_trial() split its sums or chain its tiles, whatever the tables say. */

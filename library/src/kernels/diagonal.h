@@ -58,6 +58,17 @@ DEVICE void solve_slab(const struct tile *tile, const struct piece *piece, struc
     block_sync();
 }
 
+/* Makes the slab's rows of `b` ready to be multiplied by an inverse, and frees their atoms for the product.
+ * The slabs come from the bottom up, so no atom that the product reaches still holds its sums. */
+DEVICE void hand_over_sums(struct tile *tile, number alpha, struct stage *stage, int top)
+{
+    subtract_sums(tile, alpha, stage, top);
+    UNROLL
+    for (int i = 0; i < ATOMS_M; i++)
+        if (atom_row(tile, i) == top) clear_atoms(tile, i);
+    block_sync();
+}
+
 DEVICE void set_unit_diagonal(struct stage *stage, int top)
 {
     if (thread_index() < DEPTH)

@@ -1,14 +1,15 @@
 /* What the host tells a kernel: a batch of problems in canonical form, and how to share it out.
  *
- *   gemm    out = alpha a b + beta c     a is m x k, b is k x n
- *   gemv    the same with n = 1
- *   ger     the same with k = 1, beta = 1 and c = out
- *   trmm    out = alpha a b              a is a triangle of order m = k
- *   trsm    a out = alpha b              likewise
- *   trtri   a out = identity             likewise, and only the triangle of `out` is written
+ *   gemm      out = alpha a b + beta c     a is m x k, b is k x n
+ *   gemv      the same with n = 1
+ *   ger       the same with k = 1, beta = 1 and c = out
+ *   trmm      out = alpha a b              a is a triangle of order m = k
+ *   trsm      a out = alpha b              likewise
+ *   trtri     a out = identity             likewise, and only the triangle of `out` is written
+ *   trsm_inv  a out = alpha b              c has the inverses of a's diagonal blocks, whose order is k
  *
- * Side and transposition are folded into the views, and `out` may coincide with b (trmm, trsm), c or a
- * (trtri). */
+ * Side and transposition are folded into the views, and `out` may coincide with b (trmm and the solves), c
+ * (products) or a (trtri). */
 #pragma once
 
 #include <stdbool.h>

@@ -5,7 +5,8 @@
 
 #include "kernels/scalar.h"
 
-enum { TRIANGULAR = OPERATION == OP_TRSM || OPERATION == OP_TRMM || OPERATION == OP_TRTRI };
+enum { BY_INVERSES = OPERATION == OP_TRSM_INV, SOLVES = OPERATION == OP_TRSM || BY_INVERSES };
+enum { TRIANGULAR = SOLVES || OPERATION == OP_TRMM || OPERATION == OP_TRTRI };
 
 struct matrix {
     number *origin;
@@ -36,6 +37,11 @@ DEVICE number *element(const struct matrix *matrix, int64_t row, int64_t column)
 DEVICE bool columns_are_contiguous(const struct matrix *matrix)
 {
     return matrix->row_step == 1 || matrix->row_step == -1;
+}
+
+DEVICE bool is_reversed(const struct matrix *triangle)
+{
+    return triangle->row_step < 0;
 }
 
 /* Takes the last digit, in base `count`, off an index. Most bases are 1, and division is slow. */
@@ -179,7 +185,7 @@ DEVICE struct piece piece_at(const struct job *job, struct place place, int64_t 
     const number alpha = scalar_of(&job->alpha, place.problem), gate = scalar_of(&job->gate, place.problem);
     struct piece piece = no_piece(item);
     if (!TRIANGULAR) piece.beta = scalar_of(&job->beta, place.problem);
-    if (!TRIANGULAR) piece.c = look_up(&job->c, &place);
+    if (!TRIANGULAR || BY_INVERSES) piece.c = look_up(&job->c, &place);
     piece.a = look_up(&job->a, &place);
     piece.b = OPERATION == OP_TRTRI ? piece.a : look_up(&job->b, &place);
     piece.out = look_up(&job->out, &place);
@@ -198,7 +204,8 @@ DEVICE struct piece piece_at(const struct job *job, struct place place, int64_t 
     piece.column = place.column_tile * TILE_N;
     piece.unit = job->unit;
 
-    const bool lacks_operand = !piece.out.origin || (!is_zero(piece.beta) && !piece.c.origin) ||
+    const bool reads_c = BY_INVERSES ? piece.k > 0 : !is_zero(piece.beta);
+    const bool lacks_operand = !piece.out.origin || (reads_c && !piece.c.origin) ||
                                (piece.k > 0 && (!piece.a.origin || !piece.b.origin));
     move_to_origin(&piece.a, &job->a, &place, m, k);
     move_to_origin(&piece.b, &job->b, &place, k, n);
@@ -206,6 +213,7 @@ DEVICE struct piece piece_at(const struct job *job, struct place place, int64_t 
     move_to_origin(&piece.out, &job->out, &place, m, n);
     if (TRIANGULAR && job->upper) {
         reverse(&piece.a, piece.m, true);
+        if (BY_INVERSES) reverse(&piece.c, piece.m, true);
         reverse(&piece.b, piece.m, false);
         reverse(&piece.out, piece.m, OPERATION == OP_TRTRI);
     }

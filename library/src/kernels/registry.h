@@ -5,7 +5,7 @@
 
 /* What a kernel computes: see job.h. gemv has two forms, for an `a` whose columns or rows are contiguous.
  * A utility has an argument struct of its own and is launched by name, not through a tuning table. */
-enum operation { OP_GEMM, OP_GEMV_N, OP_GEMV_T, OP_GER, OP_TRSM, OP_TRMM, OP_TRTRI, OP_UTILITY };
+enum operation { OP_GEMM, OP_GEMV_N, OP_GEMV_T, OP_GER, OP_TRSM, OP_TRMM, OP_TRTRI, OP_TRSM_INV, OP_UTILITY };
 
 enum feature { MATRIX_F32 = 1, MATRIX_F64 = 2 };
 

@@ -63,6 +63,12 @@ DEVICE struct feed open_feed(number *origin, int64_t across, int64_t along, int 
     return feed;
 }
 
+/* From now on, each slab is followed by the one before it. */
+DEVICE void turn_back(struct feed *feed, int64_t along)
+{
+    feed->rewind -= along * (2 * DEPTH * (int)sizeof(number));
+}
+
 /* Copies part `part` of `parts` of the next slab. What the mask leaves out is cleared. */
 DEVICE void fetch_part(struct feed *feed, number *slab, int width, unsigned mask, int part, int parts)
 {

@@ -14,6 +14,7 @@ struct stream {
     int ready;    /* up to here, slabs are whole, off the diagonal and known to be written */
     int diagonal; /* where it starts; in gemm, the end */
     int slot;     /* of the stage that is multiplied next */
+    int64_t row;  /* the tile's first */
 };
 
 DEVICE struct feed open_strip(const struct matrix *b, const struct piece *piece, const struct tile *tile,
@@ -22,19 +23,46 @@ DEVICE struct feed open_strip(const struct matrix *b, const struct piece *piece,
     return open_feed(element(b, row, piece->column), b->column_step, b->row_step, TILE_N, tile->columns);
 }
 
+/* Whether the last slab before the diagonal, or in gemm the end, may be short. */
+enum { RAGGED = !TRIANGULAR || BY_INVERSES };
+
+DEVICE int64_t terms_before_diagonal(const struct stream *stream, const struct piece *piece)
+{
+    return TRIANGULAR ? stream->row : piece->k;
+}
+
 DEVICE struct stream open_stream(const struct tile *tile, const struct piece *piece,
                                  const struct chain *chain, int64_t row)
 {
     const struct matrix *a = &piece->a;
     struct stream stream;
     stream.a = open_feed(element(a, row, 0), a->row_step, a->column_step, TILE_M, tile->rows);
-    stream.b = open_strip(OPERATION == OP_TRSM && row > 0 ? &piece->out : &piece->b, piece, tile, 0);
-    stream.diagonal = (int)((uint64_t)(TRIANGULAR ? row : piece->k + DEPTH - 1) / DEPTH);
-    stream.ready = !TRIANGULAR                     ? (int)((uint64_t)piece->k / DEPTH)
-                   : OPERATION == OP_TRSM && chain ? 0
-                                                   : stream.diagonal;
+    stream.b = open_strip(SOLVES && row > 0 ? &piece->out : &piece->b, piece, tile, 0);
+    stream.row = row;
+    const uint64_t terms = (uint64_t)terms_before_diagonal(&stream, piece);
+    stream.diagonal = (int)((terms + (RAGGED ? DEPTH - 1 : 0)) / DEPTH);
+    stream.ready = OPERATION == OP_TRSM && chain ? 0 : (int)(terms / DEPTH);
     stream.fetched = stream.slot = 0;
     return stream;
+}
+
+/* The first row, within the tile, of the diagonal's slab that comes after `passed` rows. */
+DEVICE int top_of_slab(const struct tile *tile, int passed)
+{
+    return BY_INVERSES ? ((tile->rows - 1) & -DEPTH) - passed : passed;
+}
+
+/* The inverses are stored as if they lay along the diagonal of `c`, each moved back by its first index. */
+DEVICE void turn_to_inverse(struct stream *stream, const struct tile *tile, const struct piece *piece)
+{
+    const struct matrix *c = &piece->c;
+    const int64_t row = stream->row, last_slab = row + top_of_slab(tile, 0);
+    const int64_t first_index = is_reversed(c) ? piece->m - row - tile->rows : row;
+    stream->a =
+        open_feed(element(c, row, last_slab) - first_index, c->row_step, c->column_step, TILE_M, tile->rows);
+    stream->b = open_strip(&piece->b, piece, tile, last_slab);
+    turn_back(&stream->a, c->column_step);
+    turn_back(&stream->b, piece->b.row_step);
 }
 
 /* Waits for the next tile of the solution. Most were solved long ago, so one look covers several. One thread
@@ -60,11 +88,14 @@ DEVICE void fetch_slab(struct stream *stream, const struct tile *tile, const str
                        const struct chain *chain, struct work *work, struct stage *stage, bool late)
 {
     const bool on_diagonal = TRIANGULAR && (late || stream->fetched >= stream->diagonal);
-    const int top = on_diagonal ? (stream->fetched - stream->diagonal) * DEPTH : 0;
-    if (TRIANGULAR ? top < tile->rows : stream->fetched < stream->diagonal) {
-        const int terms = on_diagonal                                     ? tile->rows - top
-                          : TRIANGULAR || stream->fetched < stream->ready ? (int)DEPTH
-                                                                          : (int)(piece->k & (DEPTH - 1));
+    const int passed = on_diagonal ? (stream->fetched - stream->diagonal) * DEPTH : 0;
+    if (TRIANGULAR ? passed < tile->rows : stream->fetched < stream->diagonal) {
+        if (BY_INVERSES && !late && stream->fetched == stream->diagonal) turn_to_inverse(stream, tile, piece);
+        const int top = top_of_slab(tile, passed);
+        const int terms = on_diagonal ? tile->rows - top
+                          : !RAGGED || stream->fetched < stream->ready
+                              ? (int)DEPTH
+                              : (int)(terms_before_diagonal(stream, piece) & (DEPTH - 1));
         const unsigned mask = on_diagonal ? mask_of_slant(&stream->a, TILE_M, !piece->unit - top)
                                           : mask_of_terms(&stream->a, TILE_M, terms);
         fetch_part(&stream->a, stage->a, TILE_M, mask, 0, 1);

@@ -25,6 +25,13 @@ struct tile {
     bool conjugates_b, conjugates_sums;
 };
 
+DEVICE void clear_atoms(struct tile *tile, int i)
+{
+    UNROLL
+    for (int e = 0; e < ATOMS_N * 4; e++)
+        set_sum(&tile->atoms[i][e / 4], e % 4, make_number(0, 0));
+}
+
 DEVICE void open_tile(struct tile *tile, const struct piece *piece, int rows)
 {
     const int team = thread_index() / TEAM;
@@ -36,11 +43,8 @@ DEVICE void open_tile(struct tile *tile, const struct piece *piece, int rows)
     tile->conjugates_b = piece->a.conjugated != piece->b.conjugated;
     tile->conjugates_sums = piece->a.conjugated;
     UNROLL
-    for (int atom = 0; atom < ATOMS_M * ATOMS_N; atom++) {
-        UNROLL
-        for (int sum = 0; sum < 4; sum++)
-            set_sum(&tile->atoms[atom / ATOMS_N][atom % ATOMS_N], sum, make_number(0, 0));
-    }
+    for (int i = 0; i < ATOMS_M; i++)
+        clear_atoms(tile, i);
 }
 
 DEVICE int atom_row(const struct tile *tile, int i)
@@ -146,8 +150,8 @@ DEVICE void visit_tile(const struct tile *tile, struct cursor cursor, number val
     }
 }
 
-/* out = alpha sums + beta c. All loads come before the first store, which may alias them, so that they are
- * in flight together. */
+/* out = alpha sums + beta c, unless the sums are a solution. All loads come before the first store, which may
+ * alias them, so that they are in flight together. */
 DEVICE void store_tile(const struct tile *tile, const struct piece *piece, int64_t row)
 {
     const number alpha = piece->alpha, beta = piece->beta;
@@ -155,7 +159,8 @@ DEVICE void store_tile(const struct tile *tile, const struct piece *piece, int64
     UNROLL
     for (int e = 0; e < ATOMS_M * ATOMS_N * 4; e++) {
         const int i = e / 4 % ATOMS_M, j = e / 4 / ATOMS_M;
-        values[j][i][e % 4] = multiply(alpha, sum_at(tile, i, j, e % 4));
+        const number sum = sum_at(tile, i, j, e % 4);
+        values[j][i][e % 4] = BY_INVERSES ? sum : multiply(alpha, sum);
     }
     if (OPERATION == OP_GEMM && !is_zero(beta))
         visit_tile(tile, open_cursor(tile, &piece->c, row, piece->column), values, beta, false);

@@ -1,6 +1,6 @@
-/* gemm, trmm and trsm of any size, a TILE_M x TILE_N tile of `out` at a time.
+/* gemm, trmm, trsm and trsm_inv of any size, a TILE_M x TILE_N tile of `out` at a time.
  *
- * All three sum a row of tiles of `a` against a column of tiles of `b`, streamed through STAGES slabs of
+ * All four sum a row of tiles of `a` against a column of tiles of `b`, streamed through STAGES slabs of
  * shared memory while the sums stay in registers.
  *
  *        a                 b     out      gemm sums all k terms.
@@ -9,10 +9,12 @@
  *   | 0 1 \2    |        | 2 |  | # |     trsm works downwards: it reads 0 and 1 from the solution above, and
  *   |       \   |        |   |  |   |     solves 2 as it arrives.
  *
+ * trsm_inv has a tile for each diagonal block, and multiplies 2 by that block's inverse in place of solving.
+ *
  * A block walks a whole column of a triangular problem's tiles. Where there are too few columns to fill the
  * device, a chained launch gives each tile its own block, which waits for the rows that it needs. */
 
-enum { GROUPS = 1, MAX_M = 0, CHAINS = OPERATION != OP_GEMM };
+enum { GROUPS = 1, MAX_M = 0, CHAINS = OPERATION == OP_TRSM || OPERATION == OP_TRMM };
 
 /* The blocks that run together then share their strips of both operands in the cache. */
 enum { BAND = OPERATION == OP_GEMM ? 16 : 1 };
@@ -38,9 +40,11 @@ DEVICE void finish_triangle(struct stream *stream, struct tile *tile, const stru
 {
     struct feed solution = open_strip(&piece->out, piece, tile, (int64_t)stream->diagonal * DEPTH);
     ROLLED
-    for (int top = 0; top < tile->rows; top += DEPTH) {
+    for (int passed = 0; passed < tile->rows; passed += DEPTH) {
+        const int top = top_of_slab(tile, passed);
         struct stage *arrived, *vacant = advance(stream, work, &arrived);
         fetch_slab(stream, tile, piece, NULL, work, vacant, true);
+        if (BY_INVERSES) hand_over_sums(tile, piece->alpha, arrived, top);
         if (OPERATION == OP_TRSM) {
             solve_slab(tile, piece, arrived, work->pivots, top);
             store_slab(&solution, arrived->b, TILE_N, tile->rows - top);
@@ -74,11 +78,18 @@ DEVICE void sum_tile(struct tile *tile, const struct piece *piece, const struct 
     if (TRIANGULAR) finish_triangle(&stream, tile, piece, work);
 }
 
+/* How far the first tile starts above the matrix. A triangle's short tile goes on top, where sums are
+ * shortest, but inverses fix the tiles: their short block is the last as they are stored. */
+DEVICE int rise_of_tiles(const struct piece *piece)
+{
+    if (BY_INVERSES) return is_reversed(&piece->c) ? (int)(-piece->m & (TILE_M - 1)) : 0;
+    return TRIANGULAR ? (int)(-piece->m & (TILE_M - DEPTH)) : 0;
+}
+
 DEVICE void compute(const struct piece *piece, struct chain *chain, char *shared)
 {
     const int tiles = TRIANGULAR ? (int)((piece->row_end - piece->row + TILE_M - 1) / TILE_M) : 1;
-    /* A triangle's short tile goes on top, where sums are shortest. */
-    const int raised = TRIANGULAR ? (int)(-piece->m & (TILE_M - DEPTH)) : 0;
+    const int raised = rise_of_tiles(piece);
     ROLLED
     for (int done = 0; done < tiles; done++) {
         const int64_t top =

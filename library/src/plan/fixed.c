@@ -90,12 +90,50 @@ static shoal_status add_split_launches(struct plan *plan, struct launch *launch,
     return add_launch(plan, &sum);
 }
 
-shoal_status add_fixed_job(struct plan *plan, enum operation operation, const struct job *job)
+static void measure_job(const struct job *job, int64_t measures[MEASURE_COUNT])
 {
-    int64_t *measures = plan->summary.measures;
     measure_batch(largest_slice(job->m, job->cut_m), largest_slice(job->n, job->cut_n),
                   largest_slice(job->k, job->cut_k), job->count * job->slices, measures);
-    const struct choice *choice = choose(menu_of(plan, operation), measures);
+}
+
+const struct choice *choice_for(const struct plan *plan, enum operation operation, const struct job *job)
+{
+    int64_t measures[MEASURE_COUNT];
+    measure_job(job, measures);
+    return choose(menu_of(plan, operation), measures);
+}
+
+/* The columns of a triangular job that lie past its last whole tile take as long as a tile does. Where they
+ * are few, would keep the device busy and have a narrower kernel, they are worth a launch of their own. */
+static int64_t fringe_columns(const struct plan *plan, const struct launch *launch)
+{
+    const struct kernel *kernel = launch->kernel->kernel;
+    struct job fringe = launch->arguments.job;
+    if ((kernel->operation != OP_TRSM && kernel->operation != OP_TRMM) || fringe.slices > 1 ||
+        fringe.cut_n.size || fringe.schedule.column_tiles == 1)
+        return 0;
+    fringe.n.value %= kernel->tile_n;
+    const int64_t pieces = fringe.count * fringe.schedule.row_tiles;
+    if (fringe.n.value == 0 || 4 * fringe.n.value > kernel->tile_n ||
+        2 * pieces < (int64_t)full_grid(plan->planner, launch->kernel) * kernel->groups)
+        return 0;
+    const struct choice *choice = choice_for(plan, kernel->operation, &fringe);
+    return choice && kernels[choice->kernel]->tile_n < kernel->tile_n ? fringe.n.value : 0;
+}
+
+static struct job columns_of(struct job job, int64_t first, int64_t count)
+{
+    job.n = fixed(count);
+    job.b = starting_at(job.b, 0, first);
+    job.out = starting_at(job.out, 0, first);
+    return job;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): each level has fewer columns */
+shoal_status add_fixed_job(struct plan *plan, enum operation operation, const struct job *job)
+{
+    measure_job(job, plan->summary.measures);
+    const struct choice *choice = choice_for(plan, operation, job);
     if (!choice)
         return fail(shoal_status_internal_error, "no tuning table has a row for this %s",
                     operation_names[operation]);
@@ -103,6 +141,13 @@ shoal_status add_fixed_job(struct plan *plan, enum operation operation, const st
     struct launch launch = {
         .kernel = &plan->planner->kernels[choice->kernel], .row = choice->row, .arguments.job = *job};
     schedule_pieces(plan, &launch);
+    const int64_t fringe = fringe_columns(plan, &launch);
+    if (fringe > 0) {
+        const struct job body = columns_of(*job, 0, job->n.value - fringe);
+        const struct job rest = columns_of(*job, body.n.value, fringe);
+        TRY(add_fixed_job(plan, operation, &rest));
+        return add_fixed_job(plan, operation, &body);
+    }
     if (choice->row->option == CHAINED) chain_pieces(plan, &launch);
     const int64_t slices = choice->row->option == SPLIT ? useful_slices(plan, &launch) : 1;
     return slices > 1 ? add_split_launches(plan, &launch, slices) : add_launch(plan, &launch);

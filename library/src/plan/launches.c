@@ -69,8 +69,10 @@ shoal_status add_job(struct plan *plan, enum operation operation, const struct j
 {
     struct job oriented = *job;
     /* Kernels look up a problem's pointers before they see its scalars, but unused arrays may be anything. */
-    if (is_known_zero(&job->alpha) || is_known_zero(&job->gate) || (!job->k.each && job->k.value == 0))
+    if (is_known_zero(&job->alpha) || is_known_zero(&job->gate) || (!job->k.each && job->k.value == 0)) {
         oriented.a.base = oriented.b.base = NULL;
+        if (operation == OP_TRSM_INV) oriented.c.base = NULL;
+    }
     if (operation == OP_GEMM) operation = orient_product(&oriented);
     plan->summary.jobs++;
     plan->summary.operation = operation;

@@ -34,6 +34,9 @@ shoal_status add_job(struct plan *plan, enum operation operation, const struct j
 
 const struct menu *menu_of(const struct plan *plan, enum operation operation);
 
+/* What the tables choose for a job of fixed sizes, or null. */
+const struct choice *choice_for(const struct plan *plan, enum operation operation, const struct job *job);
+
 void print_plan(const struct plan *plan, FILE *out);
 
 /* The two halves of add_job, and what they share. */
@@ -61,5 +64,7 @@ static inline int64_t largest_slice(struct extent size, struct cut cut)
 static inline bool walks_rows(const struct row *row)
 {
     const enum operation operation = row->operation;
-    return (operation == OP_TRSM || operation == OP_TRMM || operation == OP_TRTRI) && row->option != CHAINED;
+    return (operation == OP_TRSM || operation == OP_TRMM || operation == OP_TRTRI ||
+            operation == OP_TRSM_INV) &&
+           row->option != CHAINED;
 }

@@ -4,7 +4,7 @@
  *     X2 = A22^-1 (alpha B2 - A21 X1)
  *
  * with the halves exchanged for an upper triangle. The first job to touch a row reads it from B, scales it
- * and leaves it in X, so nothing is copied. */
+ * and leaves it in X, so nothing is copied. Rows for which the tables have a trsm_inv kernel are one job. */
 #include "api/error.h"
 #include "plan/view.h"
 #include "routines/routines.h"
@@ -26,16 +26,25 @@ struct right_side {
     struct scalar scale;
 };
 
-static shoal_status multiply_by_inverse(const struct solve *solve, struct rows rows, struct right_side side)
+static struct job job_for(const struct solve *solve, struct rows rows, struct right_side side)
 {
     struct job job = solve->job;
-    job.m = job.k = fixed(rows.count);
+    job.m = fixed(rows.count);
+    job.k = fixed(solve->block);
     job.alpha = side.scale;
-    job.a = solve->inverses;
-    job.a.offset = rows.first * solve->block;
+    job.a = starting_at(job.a, rows.first, rows.first);
     job.b = starting_at(side.source, rows.first, 0);
+    job.c = solve->inverses;
+    job.c.offset = rows.first * solve->block;
     job.out = starting_at(job.out, rows.first, 0);
-    return add_job(solve->plan, OP_TRMM, &job);
+    return job;
+}
+
+static shoal_status multiply_by_inverse(struct plan *plan, struct job job)
+{
+    job.a = job.c;
+    job.k = job.m;
+    return add_job(plan, OP_TRMM, &job);
 }
 
 static shoal_status eliminate(const struct solve *solve, struct rows solved, struct rows rest,
@@ -56,7 +65,9 @@ static shoal_status eliminate(const struct solve *solve, struct rows solved, str
 /* NOLINTNEXTLINE(misc-no-recursion): each level halves the rows */
 static shoal_status solve_rows(const struct solve *solve, struct rows rows, struct right_side side)
 {
-    if (rows.count <= solve->block) return multiply_by_inverse(solve, rows, side);
+    const struct job job = job_for(solve, rows, side);
+    if (rows.count <= solve->block) return multiply_by_inverse(solve->plan, job);
+    if (choice_for(solve->plan, OP_TRSM_INV, &job)) return add_job(solve->plan, OP_TRSM_INV, &job);
 
     const int64_t half = ceiling_of(rows.count, 2 * solve->block) * solve->block;
     const struct rows top = {rows.first, half}, bottom = {rows.first + half, rows.count - half};

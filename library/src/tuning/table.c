@@ -10,7 +10,7 @@
 
 const char *const operation_names[OPERATION_COUNT] = {
     [OP_GEMM] = "gemm", [OP_GEMV_N] = "gemv_n", [OP_GEMV_T] = "gemv_t", [OP_GER] = "ger",
-    [OP_TRSM] = "trsm", [OP_TRMM] = "trmm",     [OP_TRTRI] = "trtri"};
+    [OP_TRSM] = "trsm", [OP_TRMM] = "trmm",     [OP_TRTRI] = "trtri",   [OP_TRSM_INV] = "trsm_inv"};
 const char *const option_names[OPTION_COUNT] = {"", "chained", "split"};
 
 static const char type_letters[] = "sdcz";
@@ -123,7 +123,8 @@ static shoal_status read_subject(struct reader *reader, struct row *row)
 {
     const int operation = find_operation(next_word(reader));
     if (operation < 0)
-        return refuse(reader, "\"%s\" is not one of gemm, gemv_n, gemv_t, ger, trsm, trmm and trtri",
+        return refuse(reader,
+                      "\"%s\" is not one of gemm, gemv_n, gemv_t, ger, trsm, trmm, trtri and trsm_inv",
                       reader->word);
     row->operation = (enum operation)operation;
 
@@ -133,7 +134,8 @@ static shoal_status read_subject(struct reader *reader, struct row *row)
     const int sizing = index_of(next_word(reader), sizing_names, 2);
     if (sizing < 0) return refuse(reader, "expected \"fixed\" or \"variable\", not \"%s\"", reader->word);
     row->variable = sizing == 1;
-    if (row->variable && row->operation == OP_TRTRI) return refuse(reader, "trtri has no variable sizes");
+    if (row->variable && !has_variable_sizes(row->operation))
+        return refuse(reader, "%s has no variable sizes", operation_names[row->operation]);
     return shoal_status_success;
 }
 
@@ -325,6 +327,11 @@ bool is_unlimited(const struct range limits[MEASURE_COUNT])
     for (int measure = 0; measure < MEASURE_COUNT; measure++)
         if (limits[measure].least > 0 || limits[measure].most < INT64_MAX) return false;
     return true;
+}
+
+bool has_variable_sizes(enum operation operation)
+{
+    return operation != OP_TRTRI && operation != OP_TRSM_INV;
 }
 
 bool takes_option(enum operation operation, bool variable, enum row_option option)

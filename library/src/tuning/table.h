@@ -54,6 +54,7 @@ void free_table(struct table *table);
 /* A row for the kernel's operation and type that takes any size. */
 struct row unlimited_row(const struct kernel *kernel, enum row_option option, bool variable);
 bool is_unlimited(const struct range limits[MEASURE_COUNT]);
+bool has_variable_sizes(enum operation operation);
 bool takes_option(enum operation operation, bool variable, enum row_option option);
 
 /* Writes the row as parse_table reads it, with no line end. */

@@ -47,7 +47,11 @@ static bool offer(const struct row *row, enum type type, const struct device *de
     memcpy(choice->limits, row->limits, sizeof row->limits);
     const int max_m = kernels[kernel]->max_m;
     if (max_m && max_m < row->limits[BY_M].most) choice->limits[BY_M].most = max_m;
-    return true;
+    if (row->operation != OP_TRSM_INV) return true;
+    /* Its kernels take blocks of their tile's order only. */
+    const int block = kernels[kernel]->tile_m;
+    choice->limits[BY_K] = (struct range){block, block};
+    return block >= row->limits[BY_K].least && block <= row->limits[BY_K].most;
 }
 
 static bool covers(const struct choice *wide, const struct choice *narrow)
