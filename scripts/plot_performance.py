@@ -1,0 +1,29 @@
+#!/usr/bin/env python3
+"""Draws docs/performance.svg from the first table of docs/performance.md."""
+
+import re
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+
+PAGE = Path(__file__).resolve().parents[1] / "docs/performance.md"
+ROW = re.compile(r"(?m)^\| ([^|]+) \| \d+ \| ([\d.]+) \| ([\d.]+) \| \**([\d.]+)")
+
+
+def main() -> None:
+    groups, *columns = zip(*ROW.findall(PAGE.read_text()))
+    means, limits, worst = ([float(cell) for cell in column] for column in columns)
+    plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "shoal"})  # small, and the same each time
+    figure, axes = plt.subplots(figsize=(8, 3.6), layout="constrained")
+    axes.barh(groups, limits, color="0.87", label="Hardware limit")
+    axes.bar_label(axes.barh(groups, means, color="tab:blue", label="Geometric mean"), fmt="%.2f", padding=4)
+    axes.plot(worst, groups, "|", color="tab:orange", markersize=16, markeredgewidth=2, label="Worst case")
+    axes.axvline(1, color="black", linewidth=0.8)
+    axes.set(xlabel="Speed-up over the faster of cuBLAS and MAGMA, on an H100", xticks=range(int(max(limits)) + 1))
+    axes.invert_yaxis()
+    axes.legend(loc="lower right", frameon=False)
+    figure.savefig(PAGE.with_suffix(".svg"), metadata={"Date": None, "Creator": None})
+
+
+if __name__ == "__main__":
+    main()
