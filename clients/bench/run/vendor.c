@@ -89,12 +89,15 @@ static void *find_rocblas_routine(const struct vendor *vendor, const struct call
     if (call->layout == VBATCHED) return NULL;
     char name[64];
     const char *prefix = vendor->kind->prefix, letter = type_letter(call->type);
-    /* Before ROCm 6.0, the trmm with our arguments had another name. */
-    snprintf(name, sizeof name, "%s%ctrmm_outofplace%s", prefix, letter,
-             describe(call)->name + strlen("trmm"));
-    void *old_trmm = call->routine == TRMM && !call->wide ? dlsym(vendor->library, name) : NULL;
+    if (call->routine == TRMM && !call->wide) {
+        /* Before ROCm 6.0, the trmm with our arguments had another name. */
+        const char *layout = describe(call)->name + strlen("trmm");
+        snprintf(name, sizeof name, "%s%ctrmm_outofplace%s", prefix, letter, layout);
+        void *old_trmm = dlsym(vendor->library, name);
+        if (old_trmm) return old_trmm;
+    }
     snprintf(name, sizeof name, "%s%c%s%s", prefix, letter, describe(call)->name, call->wide ? "_64" : "");
-    return old_trmm ? old_trmm : dlsym(vendor->library, name);
+    return dlsym(vendor->library, name);
 }
 
 static void *find_routine(const struct vendor *vendor, const struct call *call)
