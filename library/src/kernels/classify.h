@@ -3,7 +3,7 @@
  * To add up by class without atomics, which are slow in shared memory and would scramble the order, the
  * threads then form a grid: thread (segment, class) adds up that class's problems within that segment.
  *
- * A block seldom runs a line twice, and fetching the code takes longer than running it: loops stay rolled. */
+ * The whole call waits for these kernels, so their short loops are unrolled to overlap the loads. */
 
 #include "kernels/filing.h"
 
@@ -14,6 +14,7 @@ enum { SEGMENTS = THREADS / MAX_CLASSES, NO_CLASS = -1 };
 struct board {
     int64_t amounts[THREADS];
     int64_t sums[2][SEGMENTS][MAX_CLASSES];
+    uint64_t counted[2][MAX_CLASSES];
     int classes[THREADS];
     int shift;
 };
@@ -46,9 +47,15 @@ DEVICE bool is_empty(const struct filing *filing, struct sizes sizes)
     return sizes.m <= 0 || sizes.n <= 0 || (filing->empty_without_k && sizes.k <= 0);
 }
 
-DEVICE bool meets(const struct class_limits *limits, int measure, int32_t size)
+/* An unused class has limits of 0, which only an empty problem meets. */
+DEVICE bool meets(const struct class_limits *limits, struct sizes sizes)
 {
-    return (uint32_t)size >= limits->least[measure] && (uint32_t)size <= limits->most[measure];
+    const uint32_t measures[3] = {(uint32_t)sizes.m, (uint32_t)sizes.n, (uint32_t)sizes.k};
+    bool within = true;
+    UNROLL
+    for (int i = 0; i < 3; i++)
+        within &= (measures[i] >= limits->least[i]) & (measures[i] <= limits->most[i]);
+    return within;
 }
 
 DEVICE struct share no_share(void)
@@ -62,10 +69,10 @@ DEVICE struct share classify(const struct filing *filing, struct sizes sizes)
     struct share share = no_share();
     if (is_empty(filing, sizes)) return share;
     uint32_t tile_m = 1, tile_n = 1;
-    ROLLED
-    for (int i = filing->class_count - 1; i >= 0; i--) {
+    UNROLL
+    for (int i = MAX_CLASSES - 1; i >= 0; i--) {
         const struct class_limits *limits = &filing->classes[i];
-        if (meets(limits, 0, sizes.m) && meets(limits, 1, sizes.n) && meets(limits, 2, sizes.k)) {
+        if (meets(limits, sizes)) {
             share.size_class = i;
             tile_m = limits->tile_m;
             tile_n = limits->tile_n;

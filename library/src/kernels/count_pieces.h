@@ -32,7 +32,7 @@ DEVICE void add_to_ledger(struct ledger *ledger, struct board *board, int64_t pr
     block_sync();
     if (own_segment() >= 2) return;
     int64_t total = 0;
-    ROLLED
+    UNROLL
     for (int segment = 0; segment < SEGMENTS; segment++)
         total += board->sums[own_segment()][segment][own_class()];
     uint64_t *counters = own_segment() == 0 ? ledger->problems : ledger->further_pieces;
@@ -50,12 +50,13 @@ DEVICE void run(const struct filing *filing, char *shared)
         const int64_t problem = first + thread_index();
         const struct share share = problem < filing->count ? inspect(filing, problem, &fault) : no_share();
         post(board, share.size_class, share.pieces);
-        ROLLED
+        UNROLL
         for (int i = 0; i < MAX_CLASSES; i++) {
             const int slot = own_segment() * MAX_CLASSES + i;
-            if (board->classes[slot] != own_class()) continue;
-            problems++;
-            pieces += board->amounts[slot];
+            const bool own = board->classes[slot] == own_class();
+            const int64_t amount = board->amounts[slot];
+            problems += own;
+            pieces += own ? amount : 0;
         }
         block_sync();
     }

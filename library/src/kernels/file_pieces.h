@@ -24,9 +24,9 @@ DEVICE void report_fault(const struct filing *filing, uint64_t fault)
 DEVICE uint64_t room_for(const struct board *board, int end, int shift)
 {
     uint64_t entries = 0;
-    ROLLED
-    for (int i = 0; i < end; i++)
-        entries += (uint64_t)board->sums[0][0][i] + ((uint64_t)board->sums[1][0][i] >> shift);
+    UNROLL
+    for (int i = 0; i < MAX_CLASSES; i++)
+        if (i < end) entries += board->counted[0][i] + (board->counted[1][i] >> shift);
     return entries;
 }
 
@@ -34,14 +34,14 @@ DEVICE uint64_t room_for(const struct board *board, int end, int shift)
 DEVICE int64_t lay_out_lists(const struct filing *filing, struct board *board)
 {
     if (own_segment() == 0) {
-        board->sums[0][0][own_class()] = (int64_t)filing->ledger->problems[own_class()];
-        board->sums[1][0][own_class()] = (int64_t)filing->ledger->further_pieces[own_class()];
+        board->counted[0][own_class()] = filing->ledger->problems[own_class()];
+        board->counted[1][own_class()] = filing->ledger->further_pieces[own_class()];
     }
     block_sync();
     if (own_segment() > 0) return 0;
     int shift = 0;
     ROLLED
-    while (shift < 62 && room_for(board, filing->class_count, shift) > (uint64_t)filing->capacity)
+    while (shift < 62 && room_for(board, MAX_CLASSES, shift) > (uint64_t)filing->capacity)
         shift++;
     const int64_t start = (int64_t)room_for(board, own_class(), shift);
     if (own_class() == 0) board->shift = shift;
@@ -56,7 +56,7 @@ DEVICE int64_t lay_out_lists(const struct filing *filing, struct board *board)
 DEVICE void scan_segments(struct board *board)
 {
     int64_t sum = 0;
-    ROLLED
+    UNROLL
     for (int i = 0; i < MAX_CLASSES; i++) {
         const int slot = own_segment() * MAX_CLASSES + i;
         if (board->classes[slot] != own_class()) continue;
@@ -68,21 +68,23 @@ DEVICE void scan_segments(struct board *board)
     block_sync();
 }
 
-/* Run by a thread for each class. Takes room in its list, and leaves where each segment's part starts. */
-DEVICE void claim_room(struct ledger *ledger, struct board *board, int64_t list_start)
+/* The entries that the block has for a class in the segments before `end`. */
+DEVICE int64_t entries_before(const struct board *board, int end, int size_class)
 {
-    int64_t total = 0;
-    ROLLED
+    int64_t entries = 0;
+    UNROLL
     for (int segment = 0; segment < SEGMENTS; segment++)
-        total += board->sums[0][segment][own_class()];
-    if (total == 0) return;
+        if (segment < end) entries += board->sums[0][segment][size_class];
+    return entries;
+}
+
+/* Run by a thread for each class. Takes room for `total` entries in its list, and leaves where that starts.
+ */
+DEVICE void claim_room(struct ledger *ledger, struct board *board, int64_t list_start, int64_t total)
+{
     uint64_t *items = (uint64_t *)&ledger->classes[own_class()].items;
-    int64_t next = list_start + (int64_t)(atomic_add(items, (uint64_t)total << board->shift) >> board->shift);
-    ROLLED
-    for (int segment = 0; segment < SEGMENTS; segment++) {
-        board->sums[1][segment][own_class()] = next;
-        next += board->sums[0][segment][own_class()];
-    }
+    const uint64_t before = total ? atomic_add(items, (uint64_t)total << board->shift) >> board->shift : 0;
+    board->sums[1][0][own_class()] = list_start + (int64_t)before;
 }
 
 DEVICE void write_runs(struct entry *entries, int32_t problem, int64_t first, int64_t end, int step)
@@ -107,30 +109,38 @@ DEVICE void write_entries(struct entry *entries, int64_t problem, int32_t start,
                    shuffle_i32(is_long ? count : 0, owner, TEAM), TEAM);
 }
 
+/* The first round is prepared while count_pieces still runs, in the hope that the shift is 0. */
 DEVICE void run(const struct filing *filing, char *shared)
 {
     struct board *board = (struct board *)shared;
-    outlast_last_launch();
-    const uint64_t fault = filing->ledger->fault;
-    const int64_t list_start = lay_out_lists(filing, board);
-    if (fault) {
-        if (block_index() == 0 && thread_index() == 0) report_fault(filing, fault);
-        return;
-    }
-    const int64_t step = (int64_t)block_count() * THREADS;
+    int64_t first = (int64_t)block_index() * THREADS, list_start = 0;
+    int shift = 0;
     ROLLED
-    for (int64_t first = (int64_t)block_index() * THREADS; first < filing->count; first += step) {
+    for (bool laid_out = false; first < filing->count; laid_out = true) {
         const int64_t problem = first + thread_index();
         const struct share share =
             problem < filing->count ? classify(filing, read_sizes(filing, problem)) : no_share();
-        block_sync();
-        const int64_t count = share.pieces ? ((share.pieces - 1) >> board->shift) + 1 : 0;
+        const int64_t count = share.pieces ? ((share.pieces - 1) >> shift) + 1 : 0;
         post(board, share.size_class, count);
         scan_segments(board);
-        if (own_segment() == 0) claim_room(filing->ledger, board, list_start);
+        const int64_t place =
+            count ? entries_before(board, own_segment(), share.size_class) + board->amounts[thread_index()]
+                  : 0;
+        const int64_t total = own_segment() == 0 ? entries_before(board, SEGMENTS, own_class()) : 0;
+        if (!laid_out) {
+            outlast_last_launch();
+            const uint64_t fault = filing->ledger->fault;
+            list_start = lay_out_lists(filing, board);
+            if (fault && block_index() == 0 && thread_index() == 0) report_fault(filing, fault);
+            if (fault) return;
+            block_sync();
+            shift = board->shift;
+            if (shift > 0) continue;
+        }
+        if (own_segment() == 0) claim_room(filing->ledger, board, list_start, total);
         block_sync();
-        const int64_t start =
-            count ? board->sums[1][own_segment()][share.size_class] + board->amounts[thread_index()] : 0;
+        const int64_t start = count ? board->sums[1][0][share.size_class] + place : 0;
         write_entries(filing->entries, problem, (int32_t)start, (int32_t)count);
+        first += (int64_t)block_count() * THREADS;
     }
 }

@@ -41,7 +41,7 @@ struct filing {
     int64_t count;
     struct extent m, n, k;
     bool empty_without_k;
-    int rule_count, class_count;
+    int rule_count;
     struct rule rules[MAX_RULES];
     struct class_limits classes[MAX_CLASSES];
     struct ledger *ledger;

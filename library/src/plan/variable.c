@@ -62,7 +62,6 @@ static shoal_status add_filing_launches(struct plan *plan, enum operation operat
         .n = job->n,
         .k = job->k,
         .empty_without_k = operation == OP_GEMV_N || operation == OP_GEMV_T,
-        .class_count = menu->count,
         .ledger = scratch_at(plan, offsetof(struct counters, ledger), sizeof(struct ledger)),
         .capacity = entries_for(job->count),
         .report = &plan->planner->reports[plan->size_check],
@@ -78,7 +77,7 @@ static shoal_status add_filing_launches(struct plan *plan, enum operation operat
     return add_filing_launch(plan, &launch, plan->planner->file_pieces);
 }
 
-static shoal_status add_class_launch(struct plan *plan, const struct menu *menu, int index,
+static shoal_status add_class_launch(struct plan *plan, const struct menu *menu, int index, enum order order,
                                      const struct job *job)
 {
     const struct choice *choice = &menu->choices[index];
@@ -86,7 +85,7 @@ static shoal_status add_class_launch(struct plan *plan, const struct menu *menu,
     struct launch launch = {.kernel = kernel,
                             .row = choice->row,
                             .blocks = full_grid(plan->planner, kernel),
-                            .order = index == menu->count - 1 ? AFTER : BESIDE,
+                            .order = order,
                             .arguments.job = *job};
 
     struct schedule *schedule = &launch.arguments.job.schedule;
@@ -98,6 +97,26 @@ static shoal_status add_class_launch(struct plan *plan, const struct menu *menu,
     return add_launch(plan, &launch);
 }
 
+static int64_t longest_sum(const struct choice *choice)
+{
+    const bool triangular = choice->row->operation == OP_TRSM || choice->row->operation == OP_TRMM;
+    return choice->limits[triangular ? BY_M : BY_K].most;
+}
+
+/* The slowest pieces start first, and the quick ones fill in around them. Among equals the later row starts
+ * first, since it takes what was too large for the earlier. */
+static void sort_classes(const struct menu *menu, int indices[MAX_CLASSES])
+{
+    for (int index = 0; index < menu->count; index++) {
+        int place = index;
+        for (; place > 0 &&
+               longest_sum(&menu->choices[indices[place - 1]]) <= longest_sum(&menu->choices[index]);
+             place--)
+            indices[place] = indices[place - 1];
+        indices[place] = index;
+    }
+}
+
 shoal_status add_variable_job(struct plan *plan, enum operation operation, const struct job *job)
 {
     const struct menu *menu = menu_of(plan, operation);
@@ -105,8 +124,9 @@ shoal_status add_variable_job(struct plan *plan, enum operation operation, const
         return fail(shoal_status_internal_error, "no tuning table has a variable %s row for any size",
                     operation_names[operation]);
     TRY(add_filing_launches(plan, operation, job));
-    /* The last rows take the largest problems. They start first, and the small ones fill in around them. */
-    for (int index = menu->count - 1; index >= 0; index--)
-        TRY(add_class_launch(plan, menu, index, job));
+    int indices[MAX_CLASSES];
+    sort_classes(menu, indices);
+    for (int i = 0; i < menu->count; i++)
+        TRY(add_class_launch(plan, menu, indices[i], i == 0 ? AFTER : BESIDE, job));
     return shoal_status_success;
 }
