@@ -98,13 +98,15 @@ TEST(plan, a_few_columns_past_a_tile_get_a_narrower_kernel)
     const char *many = text_of("--batch_count %d", 16 * rig->device.processors);
     static const char *const peeled[] = {
         "-f trsm_batched -r d -m 5 -n 33 --ldb 7",
-        "-f trsm_strided_batched -r c --side R -m 35 -n 5 --uplo U",
+        "-f trsm_strided_batched -r c --side R -m 34 -n 5 --uplo U",
         "-f trsm_outofplace_batched -r z -m 5 -n 34 --transposeA C --alpha 2",
         "-f trmm_batched -r s --side R -m 66 -n 3 --outofplace --ldc 70", "-f trmm_batched -r d -m 5 -n 33"};
     for (int i = 0; i < COUNT_OF(peeled); i++)
         assert_int_equal(launches_of(rig, text_of("%s %s", peeled[i], many)), 2);
-    assert_int_equal(launches_of(rig, text_of("-f trsm_batched -r d -m 5 -n 48 %s", many)), 1);
+    assert_int_equal(launches_of(rig, text_of("-f trsm_batched -r d -m 5 -n 35 %s", many)), 1);
     assert_int_equal(launches_of(rig, "-f trsm -r d -m 5 -n 33"), 1);
+    /* The tuner files its times under these sizes. */
+    assert_job(rig, text_of("%s %s", peeled[0], many), OP_TRSM, 5, 33, 5);
 }
 
 TEST(plan, inverses_need_one_launch_where_the_tables_have_a_kernel_for_their_block)

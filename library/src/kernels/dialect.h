@@ -23,7 +23,6 @@
  *                                  on uint64_t in global or shared memory; they return the old value
  *   load_acquire(flag), store_release(flag, value), spin_pause()
  *                                  on uint64_t, across the device; a loop that polls must pause
- *   outlast_last_launch()          in a launch BESIDE the last one, waits until that has ended
  *   outlast_last_launch()          in a launch BESIDE another, waits until that one has ended
  *   fused_f32, fused_f64           (a, b, c): a b + c, rounded once
  *   mma_16x8x8(c, a, b), mma_8x8x4(c, a, b), mfma_f32(c, a, b), mfma_f64(c, a, b)

@@ -67,6 +67,7 @@ struct chain {
  * A triangular piece is a whole column of tiles, unless the launch is chained or has several row_tiles. */
 struct schedule {
     int64_t row_tiles, column_tiles, items; /* fixed sizes */
+    bool whole;                             /* fixed sizes, no slices or cuts, and no negative `ld` */
     const struct size_class *size_class;    /* variable sizes */
     uint64_t *tickets;   /* if set, a zeroed counter from which the blocks draw their items */
     struct chain *chain; /* needs tickets: a block may only wait for items that running blocks hold */

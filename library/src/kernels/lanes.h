@@ -70,20 +70,21 @@ DEVICE void move_panel(const struct piece *piece, const struct matrix *matrix, n
     const int row = by_row ? lane : 0, column = by_row ? 0 : lane;
     if (row >= rows || column >= columns) return;
     const bool keeps_diagonal = piece->unit && piece->a.origin == piece->out.origin;
-    const unsigned mask = OPERATION != OP_TRTRI ? mask_of(0, by_row ? columns : rows)
-                          : by_row              ? mask_of(0, lane + !keeps_diagonal)
-                                                : mask_of(lane + keeps_diagonal, rows);
+    unsigned mask = OPERATION != OP_TRTRI ? mask_of(0, by_row ? columns : rows)
+                    : by_row              ? mask_of(0, lane + !keeps_diagonal)
+                                          : mask_of(lane + keeps_diagonal, rows);
     struct walk walk = make_walk(element(matrix, row, piece->column + column),
                                  by_row ? matrix->column_step : matrix->row_step, row * PANEL_PITCH + column,
                                  by_row ? 1 : PANEL_PITCH);
-    UNROLL
-    for (int j = 0; j < LANES; j += STRETCH) {
-        if (j > 0 && (mask >> j == 0 || (j >= ORDER && !by_row))) continue;
+    ROLLED
+    do {
         if (stores)
-            store_walk(&walk, panel, j, j + STRETCH, mask);
+            store_walk(&walk, panel, 0, STRETCH, mask);
         else
-            fetch_walk(&walk, panel, j, j + STRETCH, mask, SKIP);
-    }
+            fetch_walk(&walk, panel, 0, STRETCH, mask, SKIP);
+        walk.shared += STRETCH * walk.shared_step;
+        mask >>= STRETCH;
+    } while (TILE_N > STRETCH && mask);
 }
 
 /* conj(A) x is conj(A conj(x)), which spares conjugating the triangle. */

@@ -44,12 +44,12 @@ DEVICE bool is_reversed(const struct matrix *triangle)
     return triangle->row_step < 0;
 }
 
-/* Takes the last digit, in base `count`, off an index. Most bases are 1, and division is slow. */
+/* Takes the last digit, in base `count`, off an index. Division is slow, and most indices have one digit. */
 DEVICE int64_t take_digit(int64_t *index, int64_t count)
 {
     if (count == 1) return 0;
     const int64_t whole = *index;
-    *index = (int64_t)((uint64_t)whole / (uint64_t)count);
+    *index = whole < count ? 0 : (int64_t)((uint64_t)whole / (uint64_t)count);
     return whole - *index * count;
 }
 
@@ -65,8 +65,8 @@ DEVICE number scalar_of(const struct scalar *scalar, int64_t problem)
     return make_number(parts[RE], parts[IM]);
 }
 
-/* `whole` is a constant: fixed sizes and no slices. Finding a piece costs about as much as a tiny problem, so
- * this common case is compiled apart. */
+/* `whole` is the schedule's, as a constant. Finding a piece costs about as much as a tiny problem, so this
+ * common case is compiled apart. */
 struct place {
     int64_t problem, slice, row_tile, column_tile, row_tiles, rank_step;
     bool whole;
@@ -158,8 +158,8 @@ DEVICE void move_to_origin(struct matrix *matrix, const struct view *view, const
 {
     int64_t offset = view->offset + place->slice * view->slice_stride;
     if (!view->indirect) offset += place->problem * view->stride;
-    if (matrix->row_step < 0) offset -= (rows - 1) * matrix->row_step;
-    if (matrix->column_step < 0) offset -= (columns - 1) * matrix->column_step;
+    if (!place->whole && matrix->row_step < 0) offset -= (rows - 1) * matrix->row_step;
+    if (!place->whole && matrix->column_step < 0) offset -= (columns - 1) * matrix->column_step;
     if (matrix->origin) matrix->origin += offset;
 }
 
@@ -224,8 +224,7 @@ DEVICE struct piece piece_at(const struct job *job, struct place place, int64_t 
 
 DEVICE struct piece find_piece(const struct job *job, int64_t item)
 {
+    if (job->schedule.whole) return piece_at(job, place_fixed(job, item, true), item);
     const bool variable = job->schedule.size_class != NULL;
-    if (!variable && !(job->cut_m.size | job->cut_n.size | job->cut_k.size) && job->slices == 1)
-        return piece_at(job, place_fixed(job, item, true), item);
     return piece_at(job, variable ? place_variable(job, item) : place_fixed(job, item, false), item);
 }

@@ -125,6 +125,11 @@ DEVICE struct stage *advance(struct stream *stream, struct work *work, struct st
  * the next slab's barrier, so that the arithmetic never waits for shared memory. */
 enum { ROUNDS = STEPS * ATOMS_M };
 
+/* The rounds that share a slab's copies. Real double products have the fewest cycles for each byte, and the
+ * matrix units wait less if their copies are over early. A small tile lacks the registers for that. */
+enum { COPIES_EARLY = USE_MATRIX_UNIT && IS_DOUBLE && !IS_COMPLEX && ROUNDS >= 8 };
+enum { COPYING_ROUNDS = COPIES_EARLY ? ROUNDS / 2 : ROUNDS - 1 };
+
 DEVICE void sum_whole_slabs(struct stream *stream, struct tile *tile, struct work *work)
 {
     struct stage *stage, *vacant = advance(stream, work, &stage);
@@ -150,9 +155,9 @@ DEVICE void sum_whole_slabs(struct stream *stream, struct tile *tile, struct wor
             UNROLL
             for (int j = 0; j < ATOMS_N; j++)
                 settle(&tile->atoms[round % ATOMS_M][j]);
-            if (next == 0) continue;
-            fetch_part(&stream->a, vacant->a, TILE_M, stream->a.mask, round, ROUNDS - 1);
-            fetch_part(&stream->b, vacant->b, TILE_N, stream->b.mask, round, ROUNDS - 1);
+            if (round >= COPYING_ROUNDS) continue;
+            fetch_part(&stream->a, vacant->a, TILE_M, stream->a.mask, round, COPYING_ROUNDS);
+            fetch_part(&stream->b, vacant->b, TILE_N, stream->b.mask, round, COPYING_ROUNDS);
         }
     }
     stream->slot = (int)(stage - work->stages); /* it has arrived, but is still to be multiplied */

@@ -11,12 +11,19 @@ struct chain_scratch {
     uint64_t tickets;
 };
 
+static bool is_whole(const struct job *job)
+{
+    return job->slices == 1 && !job->cut_m.size && !job->cut_n.size && !job->cut_k.size &&
+           job->a.ld.value >= 0 && job->b.ld.value >= 0 && job->c.ld.value >= 0 && job->out.ld.value >= 0;
+}
+
 static void schedule_pieces(struct plan *plan, struct launch *launch)
 {
     const struct kernel *kernel = launch->kernel->kernel;
     struct job *job = &launch->arguments.job;
     struct schedule *schedule = &job->schedule;
     const int64_t m = largest_slice(job->m, job->cut_m), n = largest_slice(job->n, job->cut_n);
+    schedule->whole = is_whole(job);
     schedule->row_tiles = walks_rows(launch->row) ? 1 : ceiling_of(m, kernel->tile_m);
     schedule->column_tiles = ceiling_of(n, kernel->tile_n);
     schedule->items = job->count * job->slices * schedule->row_tiles * schedule->column_tiles;
@@ -53,8 +60,10 @@ static struct launch summing_launch(const struct plan *plan, const struct job *w
     struct slice_sum sum = {
         .job = *whole, .partials = slices->out.base, .slices = slices->slices, .lanes = 1};
     const int64_t outputs = slices->out.slice_stride;
-    sum.job.schedule =
-        (struct schedule){.row_tiles = whole->m.value, .column_tiles = whole->n.value, .items = outputs};
+    sum.job.schedule = (struct schedule){.row_tiles = whole->m.value,
+                                         .column_tiles = whole->n.value,
+                                         .items = outputs,
+                                         .whole = is_whole(whole)};
 
     struct loaded_kernel *kernel = plan->planner->add_slices[plan->call->type];
     const int threads = kernel->kernel->threads;
@@ -114,7 +123,7 @@ static int64_t fringe_columns(const struct plan *plan, const struct launch *laun
         return 0;
     fringe.n.value %= kernel->tile_n;
     const int64_t pieces = fringe.count * fringe.schedule.row_tiles;
-    if (fringe.n.value == 0 || 4 * fringe.n.value > kernel->tile_n ||
+    if (fringe.n.value == 0 || 16 * fringe.n.value > kernel->tile_n ||
         2 * pieces < (int64_t)full_grid(plan->planner, launch->kernel) * kernel->groups)
         return 0;
     const struct choice *choice = choice_for(plan, kernel->operation, &fringe);
@@ -130,9 +139,8 @@ static struct job columns_of(struct job job, int64_t first, int64_t count)
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): each level has fewer columns */
-shoal_status add_fixed_job(struct plan *plan, enum operation operation, const struct job *job)
+static shoal_status add_launches(struct plan *plan, enum operation operation, const struct job *job)
 {
-    measure_job(job, plan->summary.measures);
     const struct choice *choice = choice_for(plan, operation, job);
     if (!choice)
         return fail(shoal_status_internal_error, "no tuning table has a row for this %s",
@@ -145,10 +153,16 @@ shoal_status add_fixed_job(struct plan *plan, enum operation operation, const st
     if (fringe > 0) {
         const struct job body = columns_of(*job, 0, job->n.value - fringe);
         const struct job rest = columns_of(*job, body.n.value, fringe);
-        TRY(add_fixed_job(plan, operation, &rest));
-        return add_fixed_job(plan, operation, &body);
+        TRY(add_launches(plan, operation, &rest));
+        return add_launches(plan, operation, &body);
     }
     if (choice->row->option == CHAINED) chain_pieces(plan, &launch);
     const int64_t slices = choice->row->option == SPLIT ? useful_slices(plan, &launch) : 1;
     return slices > 1 ? add_split_launches(plan, &launch, slices) : add_launch(plan, &launch);
+}
+
+shoal_status add_fixed_job(struct plan *plan, enum operation operation, const struct job *job)
+{
+    measure_job(job, plan->summary.measures);
+    return add_launches(plan, operation, job);
 }
