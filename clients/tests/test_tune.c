@@ -8,6 +8,7 @@
 #include "fit.h"
 #include "grid.h"
 #include "plan_support.h"
+#include "study.h"
 
 enum { SMALL, UNCHAINED, IN_CHAIN, SAMPLE_COUNT = 8 * 5 };
 
@@ -83,6 +84,21 @@ TEST(tune, rows_from_a_log_keep_to_its_shapes)
     assert_success(fit_rows(&field, &sample, 1, true, &fit));
     assert_true(fitted_time(&fit, &sample) == 10);
     assert_true(fitted_time(&fit, &far) == 40);
+}
+
+TEST(tune, a_large_shape_is_timed_with_the_kernel_of_the_tables_whatever_similar_shapes_say)
+{
+    const struct field field = three_candidates();
+    use_table(
+        text_of("shoal-tuning 1\ntrsm d fixed %s chained\n", field.candidates[IN_CHAIN].kernel->variant));
+    struct tuner tuner = {.rig = *new_rig()};
+    struct sample similar = {.times = times_of(5, 900, 900)}, large;
+    measure_batch(4, 1, 4, 1, similar.measures);
+    measure_batch(4, 4096, 4, 1, large.measures);
+    const struct study study = {.tuner = &tuner, .field = field, .known = {.each = &similar, .count = 1}};
+    assert_int_equal(plausible_candidates(&study, &large), 1 << SMALL | 1 << UNCHAINED | 1 << IN_CHAIN);
+    similar.times = times_of(900, 900, 5);
+    assert_int_equal(plausible_candidates(&study, &large), 1 << UNCHAINED | 1 << IN_CHAIN);
 }
 
 TEST(tune, every_grid_point_is_one_job_of_its_operation)

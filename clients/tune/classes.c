@@ -16,11 +16,12 @@ enum { MAX_PROBLEMS = 200000, DRAWS_PER_PROBLEM = 16, LEAST_OPEN_LIMIT = 64 };
 /* Large problems fill the device only in a batch of more than the usual bytes, up to ROOM times more. */
 enum { PROBLEMS_PER_PROCESSOR = 4, ROOM = 6 };
 
+/* A split class is for rare sums, far longer than the rest. */
 static int64_t largest_limit(const struct choice *choices, int count)
 {
     int64_t largest = 0;
     for (int i = 0; i < count; i++)
-        for (enum measure measure = BY_M; measure <= BY_K; measure++) {
+        for (enum measure measure = BY_M; measure <= BY_K && choices[i].row->option != SPLIT; measure++) {
             const struct range range = choices[i].limits[measure];
             const int64_t bound = range.most < INT64_MAX ? range.most : range.least;
             if (bound > largest) largest = bound;

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "api/error.h"
+#include "api/scratch.h"
 #include "fingerprint.h"
 #include "run/verify.h"
 
@@ -76,10 +77,20 @@ static struct call_summary summary_of(const struct contest *contest)
     return summarize_call(contest->tuner->rig.handle, &contest->operands.call);
 }
 
+/* Growing the scratch would spoil the time of a candidate's only run. */
+static shoal_status ready_scratch(const struct contest *contest)
+{
+    shoal_handle handle = contest->tuner->rig.handle;
+    void *scratch;
+    TRY(acquire_scratch(handle, scratch_needed(handle, &contest->operands.call), &scratch));
+    return release_scratch(handle);
+}
+
 /* Every run finds the caches cold. Only a kernel that may be the fastest runs more than once. */
 static shoal_status time_forced(struct contest *contest, struct candidate candidate, double *us)
 {
     enum { REPEATS = 3, JITTER_US = 2 };
+    TRY(ready_scratch(contest));
     TRY(time_work(&contest->operands, LIBRARY_CALL, &(struct timing){0, 1, true}, us));
 
     bool right;

@@ -7,7 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double ROW_PRICE = 0.4;
 static const double UNABLE =
     1e6; /* the loss of a candidate without a time: finite, so that fewer is better */
 
@@ -21,12 +20,19 @@ struct entrant {
 struct group {
     struct entrant *samples;
     int count;
+    double row_price;
 };
 
 struct question {
     enum measure measure;
     int64_t limit;
 };
+
+/* More samples bring more noise for a row to explain. */
+static double row_price(int samples)
+{
+    return fmax(0.4, sqrt(samples) / 28);
+}
 
 /* The measures that are free for the operation, and the one that best tells its parallelism. */
 static bool matters(enum operation operation, enum measure measure)
@@ -64,8 +70,8 @@ static void partition(struct group group, struct question question, struct group
         group.samples[i] = group.samples[count];
         group.samples[count++] = entrant;
     }
-    *yes = (struct group){group.samples, count};
-    *no = (struct group){group.samples + count, group.count - count};
+    *yes = (struct group){group.samples, count, group.row_price};
+    *no = (struct group){group.samples + count, group.count - count, group.row_price};
 }
 
 /* The least power of two, or one and a half times one, that is not below the value. */
@@ -122,15 +128,15 @@ static double best_tree(const struct field *field, struct group group, int depth
     int winner;
     double best = best_leaf(field, group, &winner);
     *first = (struct question){0};
-    if (depth == 0 || best <= ROW_PRICE) return best;
+    if (depth == 0 || best <= group.row_price) return best;
 
     struct question questions[MAX_QUESTIONS], unused;
     const int count = list_questions(field, group, questions);
     for (int i = 0; i < count; i++) {
         struct group yes, no;
         partition(group, questions[i], &yes, &no);
-        const double loss =
-            ROW_PRICE + best_tree(field, yes, depth - 1, &unused) + best_tree(field, no, depth - 1, &unused);
+        const double loss = group.row_price + best_tree(field, yes, depth - 1, &unused) +
+                            best_tree(field, no, depth - 1, &unused);
         if (loss < best) {
             best = loss;
             *first = questions[i];
@@ -208,7 +214,7 @@ static void drop_needless_rows(struct fit *fit, const struct sample *samples, in
             shorter.rows[i] = fit->rows[i + 1];
             shorter.winners[i] = fit->winners[i + 1];
         }
-        if (total_loss(&shorter, samples, count) < total_loss(fit, samples, count) + ROW_PRICE)
+        if (total_loss(&shorter, samples, count) < total_loss(fit, samples, count) + row_price(count))
             *fit = shorter;
     }
 }
@@ -265,7 +271,7 @@ shoal_status fit_rows(const struct field *field, const struct sample *samples, i
             enter(field, &samples[i], &entrants[i], losses + (size_t)i * field->count);
         struct row row = unlimited_row(field->candidates[0].kernel, NO_OPTION, false);
         if (local) keep_near_samples(samples, count, &row);
-        grow(field, (struct group){entrants, count}, row, 0, fit);
+        grow(field, (struct group){entrants, count, row_price(count)}, row, 0, fit);
         drop_needless_rows(fit, samples, count);
         bound_serial_work(fit, samples, count);
     }

@@ -3,7 +3,7 @@
 
 #include "timings.h"
 
-enum { MAX_FITTED_ROWS = 32 };
+enum { MAX_FITTED_ROWS = 96 };
 
 struct fit {
     struct row rows[MAX_FITTED_ROWS];

@@ -2,51 +2,58 @@
 
 #include <math.h>
 
+#include "run/values.h"
+
 /* A grid has every pair of an m and an n (or for gemv a k), and some shapes besides. Zero ends a list. */
 struct grid {
-    int64_t first[12], second[8];
+    int64_t first[13], second[8];
     int64_t besides[32][3];
-    int64_t large[10][3]; /* also timed in a batch of many waves */
+    int64_t large[18][3]; /* also timed in a batch of many waves */
+    int scattered;        /* random shapes, since round sizes flatter the kernels whose tiles they fill */
     int room;             /* how many times larger than a full batch a point may be */
 };
 
-static const struct grid triangular_grid = {.first = {4, 8, 16, 32, 64, 128, 256, 512, 1024, 4096},
-                                            .second = {1, 4, 16, 64, 512, 32768},
-                                            .besides = {{8, 8},
-                                                        {12, 12},
-                                                        {24, 24},
-                                                        {32, 32},
-                                                        {48, 48},
-                                                        {80, 80},
-                                                        {96, 96},
-                                                        {128, 128},
-                                                        {160, 160},
-                                                        {256, 256},
-                                                        {384, 384},
-                                                        {384, 8192},
-                                                        {768, 768},
-                                                        {1024, 1024},
-                                                        {1024, 4096},
-                                                        {2048, 2048},
-                                                        {4096, 4096},
-                                                        {8192, 1},
-                                                        {8192, 64}},
-                                            .large = {{64, 64},
-                                                      {128, 128},
-                                                      {256, 256},
-                                                      {512, 512},
-                                                      {1024, 1024},
-                                                      {2048, 2048},
-                                                      {384, 32768},
-                                                      {4096, 4096},
-                                                      {4096, 8192}},
-                                            .room = 5};
+static const struct grid triangular_grid = {
+    .first = {4, 8, 16, 24, 32, 48, 64, 128, 256, 512, 1024, 4096},
+    .second = {1, 4, 16, 32, 64, 512, 32768},
+    .besides = {{8, 8},       {12, 12},   {24, 24},     {48, 48},     {72, 1},      {80, 80},
+                {96, 1},      {96, 96},   {128, 128},   {160, 160},   {256, 256},   {384, 384},
+                {384, 8192},  {768, 768}, {1024, 1024}, {1024, 4096}, {1536, 1536}, {2048, 256},
+                {2048, 2048}, {3072, 96}, {4096, 4096}, {6144, 64}},
+    .large = {{32, 32},
+              {64, 64},
+              {72, 1},
+              {96, 96},
+              {128, 128},
+              {160, 160},
+              {256, 1},
+              {256, 256},
+              {384, 32768},
+              {512, 4},
+              {512, 512},
+              {1024, 1024},
+              {2048, 2048},
+              {4096, 4096},
+              {4096, 8192},
+              {8192, 1},
+              {8192, 64}},
+    .scattered = 120,
+    .room = 5};
 
-static const struct grid level_2_grid = {.first = {4, 8, 16, 32, 128, 1024, 16384},
-                                         .second = {4, 16, 64, 512, 4096, 262144},
-                                         .besides = {{4096, 4096, 4096}},
-                                         .large = {{512, 512, 512}, {8192, 4096, 4096}},
-                                         .room = 3};
+static const struct grid level_2_grid = {
+    .first = {4, 8, 16, 32, 128, 1024, 16384},
+    .second = {4, 16, 64, 512, 4096, 262144},
+    .besides = {{8, 8, 8}, {32, 32, 32}, {64, 64, 64}, {80, 160, 160}, {256, 256, 256}, {4096, 4096, 4096}},
+    .large = {{8, 8, 8},
+              {32, 32, 32},
+              {32, 2048, 2048},
+              {80, 160, 160},
+              {128, 128, 128},
+              {512, 512, 512},
+              {2048, 32, 32},
+              {8192, 4096, 4096}},
+    .scattered = 60,
+    .room = 3};
 
 static const struct grid trtri_grid = {.first = {4, 8, 16, 32, 64}, .second = {1}, .room = 1};
 
@@ -55,8 +62,11 @@ static const struct grid gemm_grid = {
                 {128, 128, 128},    {256, 256, 256}, {512, 512, 512}, {1024, 1024, 1024}, {2048, 2048, 2048},
                 {4096, 4096, 4096}, {16, 16, 256},   {64, 64, 8},     {256, 256, 16},     {2048, 2048, 64},
                 {4096, 4096, 512},  {8, 256, 256},   {256, 8, 256},   {32, 1024, 256},    {1024, 32, 256},
-                {4096, 8, 4096},    {8, 8, 262144},  {32, 32, 65536}, {128, 128, 16384},  {512, 512, 8192}},
-    .large = {{128, 128, 128}, {256, 256, 256}, {512, 512, 512}, {8192, 4096, 384}},
+                {4096, 8, 4096},    {8, 8, 262144},  {32, 32, 65536}, {128, 128, 16384},  {512, 512, 8192},
+                {12, 12, 12},       {24, 24, 24},    {48, 48, 48},    {80, 80, 80},       {12, 20, 262144}},
+    .large =
+        {{32, 32, 32}, {80, 80, 80}, {128, 128, 128}, {256, 256, 256}, {512, 512, 512}, {8192, 4096, 384}},
+    .scattered = 80,
     .room = 7};
 
 static const struct grid *const grids[OPERATION_COUNT] = {
@@ -124,6 +134,25 @@ static int add_large_shape(enum operation operation, enum type type, double byte
     return each <= MOST * bytes;
 }
 
+/* Between the bounds, evenly on a logarithmic scale. */
+static double draw(uint64_t key, double least, double most)
+{
+    return least * pow(most / least, random_fraction(key) + 0.5);
+}
+
+/* Most are roughly square, and in batches of any depth. */
+static int add_scattered_shape(enum operation operation, enum type type, double bytes, int index,
+                               struct grid_point *point)
+{
+    const uint64_t key = 8 * (uint64_t)index;
+    const double m = draw(key, 5, 3000), spread = index % 3 ? 2 : 64;
+    const double n = draw(key + 1, m / spread, m * spread), k = draw(key + 2, m / spread, m * spread);
+    *point = constrain_point(operation, (struct grid_point){lround(m), lround(n) + 2, lround(k) + 2, 1});
+    const double each = problem_bytes(operation, type, *point);
+    point->batch = lround(fmax(1, draw(key + 3, bytes / 8, 3 * bytes) / each));
+    return each <= 3 * bytes;
+}
+
 int lay_out_grid(enum operation operation, enum type type, double bytes, struct grid_point *points)
 {
     const struct grid *grid = grids[operation];
@@ -137,6 +166,8 @@ int lay_out_grid(enum operation operation, enum type type, double bytes, struct 
         count += add_shape(operation, type, bytes, (struct grid_point){size[0], size[1], size[2], 1},
                            points + count);
     }
+    for (int i = 0; i < grid->scattered; i++)
+        count += add_scattered_shape(operation, type, bytes, i, points + count);
     for (int i = 0; grid->large[i][0]; i++) {
         const int64_t *size = grid->large[i];
         count += add_large_shape(operation, type, bytes, (struct grid_point){size[0], size[1], size[2], 1},

@@ -9,7 +9,7 @@ struct grid_point {
     int64_t m, n, k, batch;
 };
 
-enum { MAX_GRID_POINTS = 336 };
+enum { MAX_GRID_POINTS = 576 };
 
 /* A batch that fills the device has about `bytes` of operands. Returns the number of points. */
 int lay_out_grid(enum operation operation, enum type type, double bytes, struct grid_point *points);

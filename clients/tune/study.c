@@ -36,22 +36,34 @@ static double distance(const struct sample *a, const struct sample *b)
     return sum;
 }
 
-/* The kernels, with any option, that took under twice the best time on the most similar shape. */
-static uint64_t plausible_candidates(const struct study *study, const struct sample *sample)
+static uint64_t candidates_with(const struct field *field, const struct kernel *kernel)
 {
-    const struct field *field = &study->field;
-    const struct sample *nearest = study->known.each;
-    if (study->known.count == 0) return UINT64_MAX;
-    for (int i = 1; i < study->known.count; i++)
-        if (distance(&study->known.each[i], sample) < distance(nearest, sample))
-            nearest = &study->known.each[i];
-
-    const double bound = 2 * nearest->times.us[fastest(field, &nearest->times)];
-    uint64_t plausible = 0;
+    uint64_t candidates = 0;
     for (int i = 0; i < field->count; i++)
-        for (int j = 0; j < field->count; j++)
-            if (field->candidates[j].kernel == field->candidates[i].kernel && nearest->times.us[j] < bound)
-                plausible |= UINT64_C(1) << i;
+        if (field->candidates[i].kernel == kernel) candidates |= UINT64_C(1) << i;
+    return candidates;
+}
+
+uint64_t plausible_candidates(const struct study *study, const struct sample *sample)
+{
+    const double nearby = 1.5; /* times the least distance */
+    const struct field *field = &study->field;
+    const struct sample *known = study->known.each, *end = known + study->known.count;
+    if (study->known.count == 0) return UINT64_MAX;
+    double least = INFINITY;
+    for (const struct sample *other = known; other < end; other++)
+        least = fmin(least, distance(other, sample));
+
+    const struct menu *menu =
+        &tuning_of(study->tuner->rig.handle)->menus[field->operation][field->type][false];
+    const struct choice *choice = choose(menu, sample->measures);
+    uint64_t plausible = choice ? candidates_with(field, kernels[choice->kernel]) : 0;
+    for (const struct sample *other = known; other < end; other++) {
+        if (distance(other, sample) > nearby * least) continue;
+        const double bound = 2 * other->times.us[fastest(field, &other->times)];
+        for (int i = 0; i < field->count; i++)
+            if (other->times.us[i] < bound) plausible |= candidates_with(field, field->candidates[i].kernel);
+    }
     return plausible;
 }
 

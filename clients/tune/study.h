@@ -15,4 +15,8 @@ struct study {
 
 shoal_status study_grid(struct study *study);
 shoal_status study_workload(struct study *study, const struct workload *workload);
+/* The candidates that are worth timing on a large shape: the kernels, with any option, that took under twice
+ * the best time on the most similar shapes, and the tables' choice, in case those shapes mislead. */
+uint64_t plausible_candidates(const struct study *study, const struct sample *sample);
+
 void free_study(struct study *study);
