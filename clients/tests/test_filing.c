@@ -153,7 +153,7 @@ static shoal_status queue_crowded(const struct operands *operands, void *routine
 
 TEST(filing, an_entry_stands_for_several_pieces_when_the_lists_would_not_fit)
 {
-    plan_routine *gemm = plan_gemm, *trsm = plan_trsm, *trmm = plan_trmm;
+    plan_routine *gemm = plan_gemm, *trsm = plan_trsm, *trmm = plan_trmm, *gemv = plan_gemv;
     struct rig *rig = new_rig();
     assert_right(operands_of(rig, "-f gemm_vbatched -r d -m 400 -n 300 -k 3 --batch_count 7"),
                  (struct work){queue_crowded, &gemm});
@@ -163,6 +163,39 @@ TEST(filing, an_entry_stands_for_several_pieces_when_the_lists_would_not_fit)
     assert_success(force_kernel(rig->handle, portable_kernel(OP_TRMM, CHAINING_KERNEL), CHAINED));
     assert_right(operands_of(rig, "-f trmm_vbatched -r d -m 300 -n 150 --batch_count 5"),
                  (struct work){queue_crowded, &trmm});
+    assert_success(force_kernel(rig->handle, portable_kernel(OP_GEMV_N, CHAINING_KERNEL), SPLIT));
+    assert_right(operands_of(rig, "-f gemv_vbatched -r d -m 40 -n 50000 --batch_count 5"),
+                 (struct work){queue_crowded, &gemv});
+}
+
+TEST(filing, the_tables_give_a_long_sum_a_piece_for_each_slice)
+{
+    struct rig *rig = new_rig();
+    static const char *const calls[][2] = {{"N", "m,n\n3,27649\n"}, {"T", "n,m\n3,27649\n"}};
+    for (int i = 0; i < COUNT_OF(calls); i++) {
+        const struct operands *operands =
+            operands_of(rig, text_of("-f gemv_vbatched -r d --beta 2 --transposeA %s --sizes %s", calls[i][0],
+                                     file_of("sizes.csv", calls[i][1])));
+        assert_right(operands, LIBRARY_CALL);
+        struct ledger ledger;
+        from_device(&ledger, rig->handle->scratch.buffer.memory, sizeof ledger);
+        int64_t pieces = 0;
+        for (int size_class = 0; size_class < MAX_CLASSES; size_class++)
+            pieces += ledger.classes[size_class].items;
+        assert_int_equal(pieces, 4);
+    }
+}
+
+TEST(filing, classes_start_in_the_order_of_their_longest_sums)
+{
+    use_table("shoal-tuning 1\ntrsm d variable m<=300 n<=1 column_64_by_128\n"
+              "trsm d variable m<=8 lanes_8\ntrsm d variable m<=99 fma_32x32\ntrsm d variable fma_64x64\n");
+    const char *plan = explanation_of(operands_of(new_rig(), "-f trsm_vbatched -r d -m 2 -n 2"));
+    static const char *const order[] = {"fma_64x64", "column_64_by_128", "fma_32x32", "lanes_8"};
+    for (int i = 0; i < COUNT_OF(order); i++) {
+        plan = strstr(plan, text_of("dtrsm_%s", order[i]));
+        assert_non_null(plan);
+    }
 }
 
 TEST(filing, a_problem_of_many_pieces_is_listed_whole)

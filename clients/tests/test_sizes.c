@@ -113,7 +113,8 @@ TEST(sizes, a_chain_may_have_more_pieces_than_slots)
 
 static bool chains(const struct kernel *kernel)
 {
-    return kernel->chains && (kernel->type == TYPE_D || !backend_is_cpu());
+    const bool triangular = kernel->operation == OP_TRSM || kernel->operation == OP_TRMM;
+    return triangular && kernel->chains && (kernel->type == TYPE_D || !backend_is_cpu());
 }
 
 /* The blocks of a long chain look at the flags while they change. Threads that disagreed about one would
@@ -142,6 +143,34 @@ static bool finishes_long_chains(struct forcing *forcing)
 TEST(sizes, long_chains_finish_with_the_same_bits)
 {
     visit_kernels((struct tour){.visit = finishes_long_chains, .wanted = chains});
+}
+
+static bool slices_sums(const struct kernel *kernel)
+{
+    return kernel->chains && (kernel->operation == OP_GEMV_N || kernel->operation == OP_GEMV_T);
+}
+
+/* The first slices end after 8192, 17408 and 27648 terms. */
+static bool adds_slices_in_turn(struct forcing *forcing)
+{
+    const struct kernel *kernel = forcing->kernel;
+    const struct problem_size sizes[] = {
+        {3, 1, 27649}, {1, 1, 8192},  {2, 1, 0}, {kernel->tile_m + 1, 1, 8193},
+        {2, 1, 17408}, {0, 1, 30000}, {5, 1, 7}};
+    for (int number = 0; number < (forcing->option == SPLIT ? 4 : 1); number++) {
+        struct trial trial = kernel_trial(kernel, number, VBATCHED, sizes[0], COUNT_OF(sizes) + 1);
+        for (trial.size_count = 0; trial.size_count < COUNT_OF(sizes); trial.size_count++)
+            trial.sizes[trial.size_count] = stored_size(&trial.call, sizes[trial.size_count]);
+        vary_trial(&trial, &forcing->random);
+        trial.repeated = true;
+        if (!run_trial(forcing->handle, &trial)) return false;
+    }
+    return true;
+}
+
+TEST(sizes, long_sums_of_variable_size_are_right_around_their_slices)
+{
+    visit_kernels((struct tour){.visit = adds_slices_in_turn, .wanted = slices_sums});
 }
 
 TEST(sizes, a_long_sum_has_the_same_bits_every_time)

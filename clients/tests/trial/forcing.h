@@ -32,7 +32,8 @@ static inline bool is_solver(const struct kernel *kernel)
 
 static inline bool takes_variable_sizes(const struct forcing *forcing)
 {
-    return forcing->option != SPLIT && has_variable_sizes(forcing->kernel->operation);
+    return (forcing->option != SPLIT || forcing->kernel->chains) &&
+           has_variable_sizes(forcing->kernel->operation);
 }
 
 /* Has the call's scratch_trial() split its sums or chain its tiles, whatever the tables say. */

@@ -6,6 +6,7 @@
  * The whole call waits for these kernels, so their short loops are unrolled to overlap the loads. */
 
 #include "kernels/filing.h"
+#include "kernels/ramp.h"
 
 typedef struct filing arguments;
 
@@ -79,6 +80,7 @@ DEVICE struct share classify(const struct filing *filing, struct sizes sizes)
         }
     }
     share.pieces = (int64_t)((uint32_t)(sizes.m - 1) / tile_m + 1) * ((uint32_t)(sizes.n - 1) / tile_n + 1);
+    if (filing->sliced_classes >> share.size_class & 1) share.pieces *= count_slices(sizes.k);
     return share;
 }
 

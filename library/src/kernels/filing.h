@@ -44,6 +44,7 @@ struct filing {
     int rule_count;
     struct rule rules[MAX_RULES];
     struct class_limits classes[MAX_CLASSES];
+    unsigned sliced_classes; /* a bit for each that has a piece for every slice of a sum */
     struct ledger *ledger;
     struct entry *entries;
     int64_t capacity;           /* of `entries`: at least `count` */

@@ -23,7 +23,7 @@ struct piece {
     struct matrix a, b, c, out;
     bool unit;
     /* In a chained launch, `rank` pieces of the same columns come before it, `rank_step` items apart: those
-     * above it in a solve, and those below it in a multiply. */
+     * above it in a solve, those below it in a multiply, and the earlier slices of a sum. */
     int64_t item, rank, rank_step;
 };
 
@@ -127,12 +127,16 @@ DEVICE struct place place_variable(const struct job *job, int64_t item)
     return place;
 }
 
-/* A number in the unused end of a problem's last run stays a column past the last. */
-DEVICE void place_variable_tile(struct place *place, int64_t m, int64_t n)
+/* A number in the unused end of a problem's last run stays a column, or a slice, past the last. */
+DEVICE void place_variable_tile(struct place *place, int64_t m, int64_t n, bool chained)
 {
     const int64_t column_tiles = (n + TILE_N - 1) / TILE_N;
     place->row_tiles = (m + TILE_M - 1) / TILE_M;
-    place->rank_step = column_tiles;
+    place->rank_step = TRIANGULAR ? column_tiles : place->row_tiles;
+    if (!TRIANGULAR && chained) {
+        place->slice = place->column_tile;
+        place->column_tile = take_digit(&place->slice, place->row_tiles);
+    }
     if (place->row_tiles > 1 && place->column_tile < place->row_tiles * column_tiles)
         place_tile(place, place->column_tile, column_tiles);
 }
@@ -191,13 +195,13 @@ DEVICE struct piece piece_at(const struct job *job, struct place place, int64_t 
     piece.out = look_up(&job->out, &place);
 
     if (!place.whole && job->schedule.size_class && (!TRIANGULAR || is_chained(job)))
-        place_variable_tile(&place, m, n);
+        place_variable_tile(&place, m, n, is_chained(job));
     piece.m = size_of_slice(m, &job->cut_m, &place);
     piece.n = OPERATION == OP_TRTRI ? piece.m : size_of_slice(n, &job->cut_n, &place);
     piece.k = TRIANGULAR ? piece.m : size_of_slice(k, &job->cut_k, &place);
     if (is_zero(alpha) || is_zero(gate)) piece.k = 0;
     if (piece.k > 0) piece.alpha = alpha;
-    piece.rank = place.row_tile;
+    piece.rank = TRIANGULAR ? place.row_tile : place.slice;
     piece.rank_step = place.rank_step;
     piece.row = (OPERATION == OP_TRMM ? place.row_tiles - 1 - place.row_tile : place.row_tile) * TILE_M;
     piece.row_end = TRIANGULAR && !splits_rows(job) ? piece.m : least(piece.row + TILE_M, piece.m);

@@ -26,11 +26,22 @@ static struct class_limits limits_of(const struct choice *choice)
     return limits;
 }
 
+/* There is no room for the partial results of sums that nobody has counted, so a chain adds them up. */
+static bool slices_sums(const struct choice *choice)
+{
+    return choice->row->option == SPLIT && kernels[choice->kernel]->chains;
+}
+
+static bool needs_chain(const struct choice *choice)
+{
+    return choice->row->option == CHAINED || slices_sums(choice);
+}
+
 static size_t chain_offset(const struct menu *menu, int size_class)
 {
     size_t offset = sizeof(struct counters);
     for (int i = 0; i < size_class; i++)
-        if (menu->choices[i].row->option == CHAINED) offset += sizeof(struct chain);
+        if (needs_chain(&menu->choices[i])) offset += sizeof(struct chain);
     return offset;
 }
 
@@ -67,8 +78,10 @@ static shoal_status add_filing_launches(struct plan *plan, enum operation operat
         .report = &plan->planner->reports[plan->size_check],
     };
     filing->entries = scratch_at(plan, launch.cleared_bytes, (size_t)filing->capacity * sizeof(struct entry));
-    for (int i = 0; i < menu->count; i++)
+    for (int i = 0; i < menu->count; i++) {
         filing->classes[i] = limits_of(&menu->choices[i]);
+        filing->sliced_classes |= (unsigned)slices_sums(&menu->choices[i]) << i;
+    }
     state_rules(plan->call, filing);
 
     TRY(add_filing_launch(plan, &launch, plan->planner->count_pieces));
@@ -92,7 +105,7 @@ static shoal_status add_class_launch(struct plan *plan, const struct menu *menu,
     schedule->size_class =
         scratch_at(plan, offsetof(struct counters, ledger.classes[index]), sizeof(struct size_class));
     schedule->tickets = scratch_at(plan, offsetof(struct counters, tickets[index]), sizeof(uint64_t));
-    if (choice->row->option == CHAINED)
+    if (needs_chain(choice))
         schedule->chain = scratch_at(plan, chain_offset(menu, index), sizeof(struct chain));
     return add_launch(plan, &launch);
 }

@@ -339,7 +339,7 @@ bool takes_option(enum operation operation, bool variable, enum row_option optio
     switch (option) {
     case CHAINED: return operation == OP_TRSM || operation == OP_TRMM;
     case SPLIT:
-        return !variable && (operation == OP_GEMM || operation == OP_GEMV_N || operation == OP_GEMV_T);
+        return operation == OP_GEMV_N || operation == OP_GEMV_T || (operation == OP_GEMM && !variable);
     default: return true;
     }
 }
