@@ -74,6 +74,27 @@ TEST(tune, a_row_without_an_option_stops_near_the_longest_that_was_timed)
     assert_int_equal(fit.rows[0].limits[BY_M].most, 256);
 }
 
+TEST(tune, a_kernel_of_one_column_gets_many_columns_only_up_to_the_orders_that_were_timed)
+{
+    struct field field = three_candidates();
+    field.candidates[UNCHAINED].kernel = kernels[find_kernel(OP_TRSM, TYPE_D, "fma_64x64")];
+    field.candidates[IN_CHAIN].kernel = kernels[find_kernel(OP_TRSM, TYPE_D, "column_64_by_256")];
+    struct sample samples[] = {{.times = times_of(INFINITY, 900, 100)},
+                               {.times = times_of(INFINITY, 900, 100)},
+                               {.times = times_of(INFINITY, 100, 900)}};
+    measure_batch(8000, 1, 8000, 1, samples[0].measures);
+    measure_batch(1000, 32, 1000, 1, samples[1].measures);
+    measure_batch(1000, 999, 1000, 1, samples[2].measures);
+    struct fit fit;
+    assert_success(fit_rows(&field, samples, COUNT_OF(samples), false, &fit));
+    struct sample far = samples[0];
+    for (int n = 1; n <= 32; n *= 32) {
+        measure_batch(30000, n, 30000, 1, far.measures);
+        assert_true(fitted_time(&fit, &far) == (n == 1 ? 100 : 900));
+    }
+    assert_true(fitted_time(&fit, &samples[1]) == 100);
+}
+
 TEST(tune, rows_from_a_log_keep_to_its_shapes)
 {
     const struct field field = three_candidates();
@@ -196,6 +217,14 @@ TEST(tune, a_log_with_variable_sizes_gets_size_classes)
 {
     assert_contains(run_tuner("--megabytes 0.1 --shape '-f ger_vbatched -r d -m 4 -n 4'", 0),
                     "ger d variable ");
+}
+
+TEST(tune, a_split_size_class_keeps_a_kernel_that_can_split)
+{
+    use_table(
+        "shoal-tuning 1\ngemv_n s variable m<=2 k<=64 rows_16_by_256 split\ngemv_n s variable rows_8_by_4\n");
+    assert_contains(run_tuner("--megabytes 0.1 --shape '-f gemv_vbatched -m 2 -n 4'", 0),
+                    "m<=2 k<=64 rows_16_by_256 split");
 }
 
 TEST(tune, a_shape_in_the_timings_is_not_measured_again)

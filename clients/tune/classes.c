@@ -106,12 +106,14 @@ static struct bench_case variable_case(const struct field *field, const struct s
     return bench_case;
 }
 
-/* Whether to chain depends on how few problems a caller sends, which a full batch cannot show. */
+/* Whether to chain or split depends on how few problems a caller sends, which a full batch cannot show. */
 static uint64_t rivals_of(const struct field *field, const struct row *row)
 {
     uint64_t rivals = able_candidates(field, row->limits[BY_M].most, true);
     for (int i = 0; i < field->count; i++)
-        if (field->candidates[i].option != row->option) rivals &= ~(UINT64_C(1) << i);
+        if (field->candidates[i].option != row->option ||
+            (row->option == SPLIT && !field->candidates[i].kernel->chains))
+            rivals &= ~(UINT64_C(1) << i);
     return rivals;
 }
 

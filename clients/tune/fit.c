@@ -236,6 +236,40 @@ static void bound_serial_work(struct fit *fit, const struct sample *samples, int
     }
 }
 
+static void repeat_row(struct fit *fit, int index)
+{
+    for (int i = fit->count++; i > index; i--) {
+        fit->rows[i] = fit->rows[i - 1];
+        fit->winners[i] = fit->winners[i - 1];
+    }
+}
+
+/* A kernel that takes one column at a time reads the triangle again for each, which is ruinous once that has
+ * outgrown the cache. Past the orders that were timed, its row keeps only the calls with a few columns. */
+static void bound_rereading(const struct field *field, struct fit *fit, const struct sample *samples,
+                            int count)
+{
+    enum { FEW_COLUMNS = 8 };
+    if (!matters(field->operation, BY_COLUMNS)) return;
+    for (int index = fit->count - 2; index >= 0 && fit->count < MAX_FITTED_ROWS; index--) {
+        struct row *row = &fit->rows[index];
+        if (field->candidates[fit->winners[index]].kernel->tile_n > 1 || row->limits[BY_M].most < INT64_MAX ||
+            row->limits[BY_N].most <= FEW_COLUMNS)
+            continue;
+        int64_t longest = 0;
+        for (int i = 0; i < count; i++)
+            if (row_of(fit, &samples[i]) == index && samples[i].measures[BY_N] > FEW_COLUMNS &&
+                samples[i].measures[BY_M] > longest)
+                longest = samples[i].measures[BY_M];
+        if (longest > 0) {
+            repeat_row(fit, index);
+            row->limits[BY_M].most = round_up(longest);
+            row++;
+        }
+        row->limits[BY_N].most = FEW_COLUMNS;
+    }
+}
+
 static void keep_near_samples(const struct sample *samples, int count, struct row *row)
 {
     for (enum measure measure = 0; measure < MEASURE_COUNT; measure++) {
@@ -274,6 +308,7 @@ shoal_status fit_rows(const struct field *field, const struct sample *samples, i
         grow(field, (struct group){entrants, count, row_price(count)}, row, 0, fit);
         drop_needless_rows(fit, samples, count);
         bound_serial_work(fit, samples, count);
+        bound_rereading(field, fit, samples, count);
     }
     free(entrants);
     free(losses);
