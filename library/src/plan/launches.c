@@ -48,10 +48,10 @@ static void transpose_product(struct job *job)
 
 /* Turns a product the way round that the kernels are fastest: a vector is a column, a single sum runs along
  * a contiguous row of `a` if it can, and the columns of a matrix result are contiguous. */
-static enum operation orient_product(struct job *job)
+static enum operation orient_product(struct job *job, bool variable)
 {
     const bool one_row = is_one(job->m), one_column = is_one(job->n);
-    const bool by_vector = (one_row || one_column) && (job->k.each || job->k.value > 0);
+    const bool by_vector = (one_row || one_column) && (variable || job->k.value > 0);
     if (!by_vector) {
         if (job->out.transposed) transpose_product(job);
         return OP_GEMM;
@@ -67,15 +67,16 @@ static bool is_known_zero(const struct scalar *scalar)
 
 shoal_status add_job(struct plan *plan, enum operation operation, const struct job *job)
 {
+    const bool variable = plan->call->layout == VBATCHED; /* in a size query, the arrays may be null */
     struct job oriented = *job;
     /* Kernels look up a problem's pointers before they see its scalars, but unused arrays may be anything. */
     if (is_known_zero(&job->alpha) || is_known_zero(&job->gate) || (!job->k.each && job->k.value == 0)) {
         oriented.a.base = oriented.b.base = NULL;
         if (operation == OP_TRSM_INV) oriented.c.base = NULL;
     }
-    if (operation == OP_GEMM) operation = orient_product(&oriented);
+    if (operation == OP_GEMM) operation = orient_product(&oriented, variable);
     plan->summary.jobs++;
     plan->summary.operation = operation;
-    return plan->call->layout == VBATCHED ? add_variable_job(plan, operation, &oriented)
-                                          : add_fixed_job(plan, operation, &oriented);
+    return variable ? add_variable_job(plan, operation, &oriented)
+                    : add_fixed_job(plan, operation, &oriented);
 }
