@@ -96,8 +96,8 @@ double problem_bytes(enum operation operation, enum type type, struct grid_point
     return (double)elements * (double)type_size(type);
 }
 
-/* A shape is timed in a batch that fills the device, in one of a sixteenth that does not, and alone unless it
- * is too small to tell the kernels apart. Large triangles with few columns fill it only in a deeper batch. */
+/* A shape is timed in a batch that fills the device, in one of a sixteenth that does not, and alone or, if it
+ * is small, in a few. Large triangles with few columns fill the device only in a deeper batch. */
 static int add_shape(enum operation operation, enum type type, double bytes, struct grid_point shape,
                      struct grid_point *points)
 {
@@ -116,7 +116,7 @@ static int add_shape(enum operation operation, enum type type, double bytes, str
     const bool shallow = grids[operation] == &triangular_grid && shape.n <= FEW_COLUMNS &&
                          full >= SOME_PROBLEMS && full <= FEW_PROBLEMS;
     const int64_t batches[] = {shallow ? DEEPER * full : 0, full > 2 ? full : 0,
-                               full / 16 > 2 ? full / 16 : 0, full <= SMALLEST_LONE_PROBLEM};
+                               full / 16 > 2 ? full / 16 : 0, full <= SMALLEST_LONE_PROBLEM ? 1 : full / 256};
     int count = 0;
     for (size_t i = 0; i < sizeof batches / sizeof *batches; i++) {
         shape.batch = batches[i];
