@@ -78,8 +78,7 @@ DEVICE int64_t entries_before(const struct board *board, int end, int size_class
     return entries;
 }
 
-/* Run by a thread for each class. Takes room for `total` entries in its list, and leaves where that starts.
- */
+/* Run by a thread for each class. Takes room in its list, and leaves where that starts. */
 DEVICE void claim_room(struct ledger *ledger, struct board *board, int64_t list_start, int64_t total)
 {
     uint64_t *items = (uint64_t *)&ledger->classes[own_class()].items;
