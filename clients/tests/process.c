@@ -109,20 +109,14 @@ static size_t allocated_bytes(void)
 }
 
 /* A GPU's runtime keeps a record on the host of all that is alive on the device, so this sees its leaks too.
- * A leak shows in every stretch of rounds. The cpu back end's bounded pool of processors also grows, but only
- * on the first occasion that the scheduler lets one more of them work. */
+ */
 static void keeps_memory_flat_over_many_threads(void)
 {
-    enum { SMALLEST_ALLOCATION = 32, STRETCHES = 10 };
-    const int rounds = thread_rounds / STRETCHES;
-    int growing = 0;
+    enum { SMALLEST_ALLOCATION = 32 };
     run_in_new_threads(100);
-    for (int i = 0; i < STRETCHES; i++) {
-        const size_t before = allocated_bytes();
-        run_in_new_threads(rounds);
-        growing += allocated_bytes() >= before + (size_t)rounds * SMALLEST_ALLOCATION;
-    }
-    REQUIRE(growing < STRETCHES / 2);
+    const size_t before = allocated_bytes();
+    run_in_new_threads(thread_rounds);
+    REQUIRE(allocated_bytes() < before + (size_t)thread_rounds * SMALLEST_ALLOCATION);
 }
 
 static void run_in_child(void **state)

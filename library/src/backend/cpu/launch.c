@@ -80,6 +80,7 @@ static shoal_status run_launch(const void *task)
         work_on(&grid, &progress);
     } else {
 #ifdef _OPENMP
+        reserve_processors(omp_get_max_threads());
 #pragma omp parallel
 #endif
         work_on(&grid, &progress);

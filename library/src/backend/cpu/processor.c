@@ -43,6 +43,18 @@ void release_processor(struct processor *processor)
     pthread_mutex_unlock(&idle_lock);
 }
 
+void reserve_processors(int count)
+{
+    static int reserved;
+    pthread_mutex_lock(&idle_lock);
+    for (struct processor *processor; reserved < count && (processor = calloc(1, sizeof *processor));
+         reserved++) {
+        processor->next_idle = idle;
+        idle = processor;
+    }
+    pthread_mutex_unlock(&idle_lock);
+}
+
 static struct thread_list alone(struct thread *thread)
 {
     thread->next = NULL;
@@ -195,8 +207,8 @@ static bool prepare_thread(struct block *block, int index)
     if (thread->lane == 0)
         thread->warp->barrier =
             (struct barrier){.members = threads - index < width ? threads - index : width};
-    if (!thread->copies) thread->copies = malloc(MAX_OPEN_COPIES * sizeof *thread->copies);
-    return thread->copies && (thread->fibre.context || reset_fibre(&thread->fibre, serve_thread));
+    thread->copies = block->copies[index];
+    return thread->fibre.context || reset_fibre(&thread->fibre, serve_thread);
 }
 
 static bool prepare_block(struct block *block, unsigned seed)

@@ -73,6 +73,7 @@ struct block {
     struct barrier barrier;
     struct warp warps[MAX_THREADS / MIN_WARP];
     struct thread threads[MAX_THREADS];
+    struct open_copy copies[MAX_THREADS][MAX_OPEN_COPIES];
 };
 
 extern _Thread_local struct thread *this_thread;
@@ -80,6 +81,8 @@ extern _Thread_local struct thread *this_thread;
 /* Null if there is no memory for it. */
 struct processor *acquire_processor(void);
 void release_processor(struct processor *processor);
+/* Readies a team's processors at once, so that the heap does not grow whenever more of them first overlap. */
+void reserve_processors(int count);
 
 /* Runs up to RESIDENT_BLOCKS blocks to their end, in an order that the seed picks. Without a fault, its
  * `what` is null. */
