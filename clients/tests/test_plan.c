@@ -104,6 +104,7 @@ TEST(plan, a_few_columns_past_a_tile_get_a_narrower_kernel)
     for (int i = 0; i < COUNT_OF(peeled); i++)
         assert_int_equal(launches_of(rig, text_of("%s %s", peeled[i], many)), 2);
     assert_int_equal(launches_of(rig, text_of("-f trsm_batched -r d -m 5 -n 35 %s", many)), 1);
+    assert_int_equal(launches_of(rig, text_of("-f trsm_batched -r d -m 5 -n 48 %s", many)), 1);
     assert_int_equal(launches_of(rig, "-f trsm -r d -m 5 -n 33"), 1);
     /* The tuner files its times under these sizes. */
     assert_job(rig, text_of("%s %s", peeled[0], many), OP_TRSM, 5, 33, 5);

@@ -20,12 +20,14 @@ enum { PROBLEMS_PER_PROCESSOR = 4, ROOM = 6 };
 static int64_t largest_limit(const struct choice *choices, int count)
 {
     int64_t largest = 0;
-    for (int i = 0; i < count; i++)
-        for (enum measure measure = BY_M; measure <= BY_K && choices[i].row->option != SPLIT; measure++) {
+    for (int i = 0; i < count; i++) {
+        if (choices[i].row->option == SPLIT) continue;
+        for (enum measure measure = BY_M; measure <= BY_K; measure++) {
             const struct range range = choices[i].limits[measure];
             const int64_t bound = range.most < INT64_MAX ? range.most : range.least;
             if (bound > largest) largest = bound;
         }
+    }
     return largest;
 }
 

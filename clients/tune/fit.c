@@ -219,6 +219,18 @@ static void drop_needless_rows(struct fit *fit, const struct sample *samples, in
     }
 }
 
+/* The largest `length` among a row's samples that have more than `few` columns, or 0. */
+static int64_t longest_timed(const struct fit *fit, int index, const struct sample *samples, int count,
+                             enum measure length, int64_t few)
+{
+    int64_t longest = 0;
+    for (const struct sample *sample = samples; sample < samples + count; sample++)
+        if (row_of(fit, sample) == index && sample->measures[BY_N] > few &&
+            sample->measures[length] > longest)
+            longest = sample->measures[length];
+    return longest;
+}
+
 /* Without an option, one group of threads works through a whole sum or triangle, which is ruinous if that is
  * far longer than any that was timed. Such shapes are left to the later rows. */
 static void bound_serial_work(struct fit *fit, const struct sample *samples, int count)
@@ -228,11 +240,7 @@ static void bound_serial_work(struct fit *fit, const struct sample *samples, int
         const enum measure length = matters(row->operation, BY_K) ? BY_K : BY_M;
         if (row->operation == OP_GER || row->option != NO_OPTION || row->limits[length].most < INT64_MAX)
             continue;
-        int64_t longest = 0;
-        for (int i = 0; i < count; i++)
-            if (row_of(fit, &samples[i]) == index && samples[i].measures[length] > longest)
-                longest = samples[i].measures[length];
-        row->limits[length].most = round_up(2 * longest);
+        row->limits[length].most = round_up(2 * longest_timed(fit, index, samples, count, length, 0));
     }
 }
 
@@ -256,11 +264,7 @@ static void bound_rereading(const struct field *field, struct fit *fit, const st
         if (field->candidates[fit->winners[index]].kernel->tile_n > 1 || row->limits[BY_M].most < INT64_MAX ||
             row->limits[BY_N].most <= FEW_COLUMNS)
             continue;
-        int64_t longest = 0;
-        for (int i = 0; i < count; i++)
-            if (row_of(fit, &samples[i]) == index && samples[i].measures[BY_N] > FEW_COLUMNS &&
-                samples[i].measures[BY_M] > longest)
-                longest = samples[i].measures[BY_M];
+        const int64_t longest = longest_timed(fit, index, samples, count, BY_M, FEW_COLUMNS);
         if (longest > 0) {
             repeat_row(fit, index);
             row->limits[BY_M].most = round_up(longest);
