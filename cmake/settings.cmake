@@ -54,4 +54,6 @@ find_package(Threads REQUIRED)
 
 if(SHOAL_BACKEND STREQUAL "cuda")
   include(${CMAKE_CURRENT_LIST_DIR}/enable_cuda.cmake)
+elseif(SHOAL_BACKEND STREQUAL "hip")
+  include(${CMAKE_CURRENT_LIST_DIR}/enable_hip.cmake)
 endif()

@@ -28,10 +28,10 @@ def expansion(kernel: Kernel) -> str:
     )
 
 
-def units(backend: str) -> dict[str, str]:
+def units(backend: str, kernels: list[Kernel]) -> dict[str, str]:
     """A GPU loads one unit at a time, so its units are few, and namespaces keep their kernels apart."""
     bodies: dict[str, str] = defaultdict(str)
-    for kernel in KERNELS:
+    for kernel in kernels:
         if backend == "cpu":
             bodies[f"{kernel.name}.c"] = expansion(kernel)
         else:
@@ -59,7 +59,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
-    sources = units(arguments.backend)
+    sources = units(arguments.backend, KERNELS)
     for name, text in {**sources, **registry()}.items():
         path = arguments.folder / name
         if not path.exists() or path.read_text() != NOTICE + text:  # an untouched file is not compiled again

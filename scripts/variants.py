@@ -1,12 +1,14 @@
 """Every kernel that is built: a template of library/src/kernels/, and the macros that it is expanded with.
 
 threads is the block's size, and resident the number of blocks for which a processor must have registers.
-tile_m x tile_n is the part of the output in one piece. Each template explains its other parameters.
+tile_m x tile_n is the part of the output in one piece. for_amd leaves a variant out of NVIDIA builds, and
+spills out of those by an old AMD compiler. Each template explains its other parameters.
 """
 
 from dataclasses import dataclass
 
 KERNELS: list["Kernel"] = []
+DEFAULTS = {"resident": 1, "for_amd": 0, "spills": 0}
 
 
 @dataclass(frozen=True)
@@ -24,27 +26,38 @@ def family(template: str, operations: str, types: str, variant: str, **parameter
     for operation in operations.split():
         for letter in types:
             name = f"{letter}{operation}_{variant}"
-            KERNELS.append(Kernel(name, template, operation, letter, variant, {"resident": 1, **parameters}))
+            KERNELS.append(Kernel(name, template, operation, letter, variant, {**DEFAULTS, **parameters}))
 
 
 def utility(template: str, types: str = "", **parameters: int) -> None:
     """Add <type><template> for each type, or with no types one kernel named as its template."""
     for letter in types or [""]:
         name = letter + template
-        KERNELS.append(Kernel(name, template, "utility", letter, template, {"resident": 1, **parameters}))
+        KERNELS.append(Kernel(name, template, "utility", letter, template, {**DEFAULTS, **parameters}))
 
 
 def lanes(operations: str, order: int, width: int, resident: tuple[int, int, int, int]) -> None:
     for letter, blocks in zip("sdcz", resident):
         shape = {"tile_m": order, "tile_n": width, "threads": 64, "resident": blocks}
-        family("lanes", operations, letter, f"lanes_{order}", **shape)
+        family("lanes", operations, letter, f"lanes_{order}", staged=1, **shape)
 
 
-def tiles(operations: str, types: str, engine: str, m: int, n: int, **parameters: int) -> None:
+def direct(operations: str, types: str, order: int, width: int) -> None:
+    shape = {"tile_m": order, "tile_n": width, "threads": 64}
+    family("lanes", operations, types, f"direct_{order}", staged=0, for_amd=1, **shape)
+
+
+def tiles(
+    operations: str, types: str, engine: str, m: int, n: int, suffix: str = "", /, **parameters: int
+) -> None:
     """The engine is fma, mma (the matrix unit, in the type's precision) or wide (that unit in double)."""
     parameters.update(use_matrix_unit=int(engine != "fma"), wide=int(engine == "wide"))
     parameters = {"teams_m": 1, "stages": 3, **parameters}
-    family("tiles", operations, types, f"{engine}_{m}x{n}", tile_m=m, tile_n=n, **parameters)
+    family("tiles", operations, types, f"{engine}_{m}x{n}{suffix}", tile_m=m, tile_n=n, **parameters)
+
+
+def prefetching(operations: str, types: str, engine: str, m: int, n: int, threads: int) -> None:
+    tiles(operations, types, engine, m, n, f"_by_{threads}", threads=threads, teams_m=2, stages=1, for_amd=1)
 
 
 def streaming(
@@ -95,7 +108,7 @@ family("cells", "gemm", "sdcz", "cells_8x8", tile_m=8, tile_n=8, threads=128, re
 for engine in ("fma", "mma"):
     tiles(LEVEL_3, "sd", engine, 64, 64, threads=128, resident=3)
     tiles(LEVEL_3, "c", engine, 64, 64, threads=128, resident=2)
-    tiles(LEVEL_3, "z", engine, 32, 32, threads=64, stages=2, resident=5)
+    tiles(LEVEL_3, "z", engine, 32, 32, threads=64, stages=2, resident=5, spills=int(engine == "fma"))
 tiles(LEVEL_3, "sdc", "fma", 32, 32, threads=64, resident=8)
 tiles("gemm", "s", "fma", 128, 128, threads=256, teams_m=2, resident=2)
 
@@ -126,6 +139,18 @@ for letter, engine, stages in (("c", "wide", 3), ("z", "mma", 2)):
     tiles("trsm_inv", letter, engine, 128, 32, threads=128, teams_m=2, stages=stages, resident=2)
     tiles(LEVEL_3, letter, engine, 64, 16, threads=128, teams_m=2, resident=3)
 
+# For AMD's cards, where eight waves have to share 64 KB.
+direct("trmm trsm trtri", "dcz", 8, 8)
+direct("trmm trsm trtri", "dc", 16, 16)
+direct("trmm trsm trtri", "z", 16, 32)
+direct("trmm trsm", "dc", 24, 32)
+direct("trmm trsm trtri", "s", 32, 32)
+for engine in ("fma", "mma"):
+    prefetching(LEVEL_3, "sdc", engine, 64, 64, 256)
+    prefetching(LEVEL_3, "z", engine, 32, 32, 256)
+prefetching("gemm", "sd", "mma", 128, 64, 256)
+prefetching(LEVEL_3, "sdc", "fma", 32, 32, 128)
+
 gemv("gemv_n", "sdcz", 4, 1, 1, words=16, crowd=768)
 gemv("gemv_n", "sdcz", 8, 4, 4)
 gemv("gemv_n", "sdcz", 32, 32, 8)
@@ -153,6 +178,7 @@ column("trsm trmm", "sdcz", 64, 128, 16)
 column("trsm", "s", 128, 512, 32)
 column("trsm", "dcz", 64, 256, 16)
 column("trmm", "sdcz", 32, 256, 8)
+column("trsm", "z", 32, 256, 8, for_amd=1)
 
 utility("fill_pointers", threads=256)
 utility("copy_batch", threads=256)

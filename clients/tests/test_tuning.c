@@ -183,8 +183,10 @@ static const struct row *row_for_trsm(const struct tuning *tuning, int64_t m)
 
 static const struct device H100 = {
     .name = "NVIDIA H100 PCIe", .architecture = "sm_90", .shared_bytes = 227 * 1024, .features = MATRIX_F64};
-static const struct device PLAINEST = {
-    .name = "Unknown", .architecture = "gfx1030", .shared_bytes = 64 * 1024};
+static const struct device PLAINEST = {.name = "Unknown", .architecture = "sm_75", .shared_bytes = 64 * 1024};
+static const struct device CDNA = {
+    .warp = 64, .shared_bytes = 64 * 1024, .features = AMD_CARD | MATRIX_F32 | MATRIX_F64};
+static const struct device RDNA = {.warp = 32, .shared_bytes = 64 * 1024, .features = AMD_CARD};
 
 TEST(tuning, what_a_users_table_does_not_cover_falls_through)
 {
@@ -234,6 +236,17 @@ TEST(tuning, the_built_in_tables_take_every_size)
 {
     assert_total(tuning_for(&PLAINEST, NULL));
     assert_total(tuning_for(&H100, NULL));
+    assert_total(tuning_for(&CDNA, NULL));
+    assert_total(tuning_for(&RDNA, NULL));
+}
+
+TEST(tuning, an_amd_familys_table_leaves_to_the_default_only_what_it_lacks)
+{
+    const struct tuning *tuning = tuning_for(&CDNA, NULL);
+    const struct menu *trtri = &tuning->menus[OP_TRTRI][TYPE_D][false];
+    assert_string_equal(trtri->choices[trtri->count - 1].row->source, "cdna");
+    assert_string_equal(tuning->menus[OP_GER][TYPE_D][false].choices->row->source, "default");
+    assert_string_equal(row_for_trsm(tuning_for(&RDNA, NULL), 40)->source, "rdna");
 }
 
 static void assert_runs_every_row(const struct device *device, const struct table *table)
@@ -254,4 +267,6 @@ TEST(tuning, every_built_in_row_fits_its_devices)
     with_matrix_units.features = MATRIX_F32 | MATRIX_F64;
     assert_runs_every_row(&with_matrix_units, &tuning_for(&PLAINEST, NULL)->tables[DEFAULT_TABLE]);
     assert_runs_every_row(&H100, &tuning_for(&H100, NULL)->tables[DEVICE_TABLE]);
+    assert_runs_every_row(&CDNA, &tuning_for(&CDNA, NULL)->tables[FAMILY_TABLE]);
+    assert_runs_every_row(&RDNA, &tuning_for(&RDNA, NULL)->tables[FAMILY_TABLE]);
 }

@@ -15,13 +15,12 @@ enum { SHARED_BYTES = THREADS * sizeof(number), LOADS_IN_FLIGHT = 4 };
 DEVICE number add_own_slices(const struct slice_sum *sum, int64_t item, int lane)
 {
     const number *partials = (const number *)sum->partials + item;
-    const number zero = make_number(0, 0);
-    number total = zero;
+    number total = make_number(0, 0);
     for (int64_t first = lane; first < sum->slices; first += LOADS_IN_FLIGHT * (int64_t)sum->lanes) {
         UNROLL
         for (int i = 0; i < LOADS_IN_FLIGHT; i++) {
             const int64_t slice = first + i * (int64_t)sum->lanes;
-            total = add(total, slice < sum->slices ? partials[slice * sum->job.schedule.items] : zero);
+            total = add(total, load_if(slice < sum->slices, partials + slice * sum->job.schedule.items));
         }
     }
     return total;
@@ -34,7 +33,7 @@ DEVICE void run(const struct slice_sum *sum, char *shared)
     const int64_t item = (int64_t)block_index() * width + thread_index() % width;
     const struct piece piece = item < sum->job.schedule.items ? find_piece(&sum->job, item) : no_piece(item);
     const bool adds_c = lane == 0 && piece.m > 0 && !is_zero(piece.beta);
-    const number c = adds_c ? *element(&piece.c, piece.row, piece.column) : make_number(0, 0);
+    const number c = load_if(adds_c, element(&piece.c, piece.row, piece.column));
 
     outlast_last_launch();
     totals[thread_index()] = piece.k > 0 ? add_own_slices(sum, item, lane) : make_number(0, 0);

@@ -48,7 +48,7 @@ DEVICE void compute(const struct piece *piece, struct chain *chain, char *shared
     UNROLL
     for (int j = 0; j < TILE_N; j++) {
         sums[j] = make_number(0, 0);
-        old[j] = j < columns && !is_zero(piece->beta) ? *element(&piece->c, row, piece->column + j) : sums[j];
+        old[j] = load_if(j < columns && !is_zero(piece->beta), element(&piece->c, row, piece->column + j));
     }
     int64_t term = 0;
     ROLLED

@@ -84,7 +84,8 @@ DEVICE void deal_to_blocks(const struct job *job, int64_t items, char *shared)
 
 DEVICE void run(const struct job *job, char *shared)
 {
-    const int64_t items = job->schedule.size_class ? job->schedule.size_class->items : job->schedule.items;
+    int64_t items = job->schedule.items;
+    if (job->schedule.size_class) items = load_global(&job->schedule.size_class->items);
     if (GROUPS == 1)
         deal_to_blocks(job, items, shared);
     else

@@ -8,6 +8,7 @@
  *   thread_index(), block_index(), block_count()
  *   block_sync()                   a barrier for the block
  *   warp_sync(), warp_any(test)    every lane of the warp must take part, as in the shuffles
+ *   warp_uniform(x)                an int that all lanes agree on, so that a branch on it is a real one
  *   shuffle_f32, _f64, _i32        (value, lane, width): reads a lane of the caller's `width` <= 32 lanes
  *   shuffle_xor_f32, _f64, _i32    (value, mask), mask < 32
  *   copy_async(shared, global, bytes, wanted)
@@ -15,6 +16,9 @@
  *                                  reads nothing
  *   copy_async_if(shared, global, bytes, wanted)
  *                                  likewise, but unwanted it stores nothing
+ *   COPIES_BLOCK                   true where each such copy waits for its load, so that it is better to load
+ *                                  several elements into registers and then store them
+ *   load_global(pointer)           *pointer, which is in device memory
  *   copy_commit(), copy_wait(pending)
  *                                  close a group of copies; wait until at most `pending` groups are open
  *   load_16(to, from), store_16(to, from)
@@ -37,6 +41,7 @@
  *   regroup_f64(x)                 x, moved to a new register once, and not again before each use
  *   DEFINE_ENTRY(name)             the launchable function around a template's run(arguments, shared); it is
  *                                  empty on a GPU that lacks the template's NEEDS, which saves compiling it
+ *   SPILLS_SAFELY                  false for a compiler that may get a kernel wrong if it spills heavily
  *   DEVICE_PASS                    is defined while device code alone is being compiled */
 #pragma once
 
@@ -58,11 +63,19 @@ enum matrix_unit { NO_MATRIX_UNIT, MMA_8X8X4, MMA_16X8X8, MFMA_16X16X4 };
 #ifndef OPAQUE_INT
 #define OPAQUE_INT(x) ((void)0)
 #define OPAQUE_POINTER(x) ((void)0)
-#define ASSUME_GLOBAL(pointer) ((void)0)
 #define LOADS_FIRST() ((void)0)
 #define outlast_last_launch() ((void)0)
 #define flip_sign_f64(x, wanted) ((wanted) ? -(x) : (x))
 #define regroup_f64(x) (x)
+#endif
+#ifndef ASSUME_GLOBAL
+#define ASSUME_GLOBAL(pointer) ((void)0)
+#endif
+#ifndef load_global
+#define load_global(pointer) (*(pointer))
+#define COPIES_BLOCK false
+#define SPILLS_SAFELY true
+#define warp_uniform(x) (x)
 #endif
 #ifndef COMPUTE_NOW
 #define COMPUTE_NOW(x) ((void)(x))

@@ -8,21 +8,18 @@
 enum { NEEDS = 0 };
 #endif
 
+enum { ALL_NEEDS = NEEDS | (FOR_AMD ? AMD_CARD : 0) | (SPILLS && !SPILLS_SAFELY ? ANOTHER_COMPILER : 0) };
+
 DEFINE_ENTRY(KERNEL)
 
 #ifndef DEVICE_PASS
 #ifdef __cplusplus
 extern "C" const struct kernel KERNEL_RECORD;
 #endif
-const struct kernel KERNEL_RECORD = {KERNEL_NAME,
-                                     VARIANT,
-                                     OPERATION,
-                                     (enum type)(IS_DOUBLE + 2 * IS_COMPLEX),
-                                     NEEDS,
-                                     THREADS,
-                                     SHARED_BYTES,
-                                     PIECES,
-                                     sizeof(arguments),
-                                     (const void *)KERNEL};
+const struct kernel KERNEL_RECORD = {KERNEL_NAME,       VARIANT,
+                                     OPERATION,         (enum type)(IS_DOUBLE + 2 * IS_COMPLEX),
+                                     ALL_NEEDS,         THREADS,
+                                     SHARED_BYTES,      PIECES,
+                                     sizeof(arguments), (const void *)KERNEL};
 #endif
 #undef PIECES

@@ -3,11 +3,14 @@
  * A group of TILE_N lanes takes TILE_N columns of one problem, so a warp may hold several problems. The
  * lanes copy the triangle and the columns to shared memory in the order of storage, each works on its own
  * column in registers, and they write the result back in the order of storage. Rows past the order hold
- * rubbish, which can only flow to later such rows. */
+ * rubbish, which can only flow to later such rows.
+ *
+ * Unless STAGED, each lane reads and writes its own column. That coalesces worse, and needs a fifth of the
+ * shared memory. */
 
 enum { ORDER = TILE_M, LANES = TILE_N, GROUPS = THREADS / LANES, MAX_M = ORDER };
 /* A walk ends early, at a multiple of this, in a small panel. */
-enum { STRETCH = ORDER < 8 ? ORDER : 8 };
+enum { STRETCH = ORDER < 8 || !STAGED ? ORDER : 8 };
 enum { BAND = 1, CHAINS = 0, NEEDS = 0 };
 
 #include "kernels/piece.h"
@@ -20,7 +23,7 @@ STATIC_ASSERT(ORDER <= LANES && ORDER % STRETCH == 0 && GROUPS > 1,
               "a lane copies a row, in a group of a warp");
 
 /* The paddings spread lanes and groups over the banks, and keep the triangle aligned for wide loads. */
-enum { FOLDED_PITCH = ORDER + PER_16_BYTES, PANEL_PITCH = LANES + 1 };
+enum { FOLDED_PITCH = ORDER + PER_16_BYTES, PANEL_PITCH = STAGED ? LANES + 1 : 1 };
 struct ALIGNED(16) folded_triangle {
     number elements[ORDER / 2 * FOLDED_PITCH + PER_16_BYTES];
     struct pivot pivots[ORDER];
@@ -29,7 +32,7 @@ struct work {
     struct folded_triangle triangles[GROUPS];
     number panels[GROUPS][ORDER * PANEL_PITCH];
 };
-enum { WORK_BYTES = sizeof(struct work) };
+enum { WORK_BYTES = STAGED ? sizeof(struct work) : offsetof(struct work, panels) };
 
 /* The short columns lie backwards in the gaps above the long ones, so that more problems fit at once. */
 DEVICE int triangle_index(int row, int column)
@@ -65,7 +68,7 @@ DEVICE void fetch_triangle(const struct piece *piece, number *triangle, int lane
 DEVICE void move_panel(const struct piece *piece, const struct matrix *matrix, number *panel, int lane,
                        bool stores)
 {
-    const bool by_row = columns_are_contiguous(matrix);
+    const bool by_row = STAGED && columns_are_contiguous(matrix);
     const int rows = (int)piece->m, columns = (int)least(LANES, piece->n - piece->column);
     const int row = by_row ? lane : 0, column = by_row ? 0 : lane;
     if (row >= rows || column >= columns) return;
@@ -74,16 +77,18 @@ DEVICE void move_panel(const struct piece *piece, const struct matrix *matrix, n
                     : by_row              ? mask_of(0, lane + !keeps_diagonal)
                                           : mask_of(lane + keeps_diagonal, rows);
     struct walk walk = make_walk(element(matrix, row, piece->column + column),
-                                 by_row ? matrix->column_step : matrix->row_step, row * PANEL_PITCH + column,
-                                 by_row ? 1 : PANEL_PITCH);
+                                 by_row ? matrix->column_step : matrix->row_step,
+                                 STAGED ? row * PANEL_PITCH + column : 0, by_row ? 1 : PANEL_PITCH);
     ROLLED
     do {
         if (stores)
             store_walk(&walk, panel, 0, STRETCH, mask);
-        else
+        else if (STAGED)
             fetch_walk(&walk, panel, 0, STRETCH, mask, SKIP);
+        else
+            load_walk(&walk, panel, 0, STRETCH, mask);
         walk.shared += STRETCH * walk.shared_step;
-        mask >>= STRETCH;
+        mask = STAGED ? mask >> STRETCH % 32 : 0;
     } while (TILE_N > STRETCH && mask);
 }
 
@@ -110,7 +115,9 @@ DEVICE void compute(const struct piece *piece, struct chain *chain, char *shared
 {
     const int group = thread_index() / LANES, lane = thread_index() % LANES;
     struct folded_triangle *triangle = &((struct work *)shared)->triangles[group];
-    number *panel = ((struct work *)shared)->panels[group];
+    number own[STAGED ? 1 : ORDER] = {{{0}}};
+    number *panel = STAGED ? ((struct work *)shared)->panels[group] : own,
+           *column = panel + (STAGED ? lane : 0);
     (void)chain;
 
     fetch_triangle(piece, triangle->elements, lane);
@@ -121,10 +128,10 @@ DEVICE void compute(const struct piece *piece, struct chain *chain, char *shared
         triangle->pivots[lane] = make_pivot(triangle->elements[triangle_index(lane, lane)]);
     warp_sync();
     if (piece->k > 0)
-        compute_column(piece, triangle, panel + lane, lane);
-    else
+        compute_column(piece, triangle, column, lane);
+    else if (STAGED)
         for (int i = 0; i < piece->m; i++)
-            panel[i * PANEL_PITCH + lane] = make_number(0, 0);
+            column[i * PANEL_PITCH] = make_number(0, 0);
     warp_sync();
     move_panel(piece, &piece->out, panel, lane, true);
 }

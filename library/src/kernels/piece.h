@@ -11,7 +11,7 @@ enum { TRIANGULAR = SOLVES || OPERATION == OP_TRMM || OPERATION == OP_TRTRI };
 struct matrix {
     number *origin;
     int64_t row_step, column_step;
-    bool conjugated;
+    int conjugated; /* as a bool, its padding would stay in AMD's scratch memory */
 };
 
 /* A piece with nothing to do has m = n = k = 0. With alpha = 0, k is 0, and `a` and `b` must go unread.
@@ -221,6 +221,7 @@ DEVICE struct piece piece_at(const struct job *job, struct place place, int64_t 
         reverse(&piece.b, piece.m, false);
         reverse(&piece.out, piece.m, OPERATION == OP_TRTRI);
     }
+    if (TRIANGULAR && !BY_INVERSES) piece.c = piece.out; /* clang 15 would keep its zeros in scratch memory */
     if (lacks_operand || piece.row >= piece.m || piece.column >= piece.n)
         piece.m = piece.n = piece.k = piece.row = piece.row_end = piece.column = 0;
     return piece;

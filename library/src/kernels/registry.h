@@ -7,7 +7,9 @@
  * A utility has an argument struct of its own and is launched by name, not through a tuning table. */
 enum operation { OP_GEMM, OP_GEMV_N, OP_GEMV_T, OP_GER, OP_TRSM, OP_TRMM, OP_TRTRI, OP_TRSM_INV, OP_UTILITY };
 
-enum feature { MATRIX_F32 = 1, MATRIX_F64 = 2 };
+/* The variants that need an AMD_CARD are shaped for its small shared memory, and empty in other builds. No
+ * device has ANOTHER_COMPILER, which marks a variant that this build's compiler could get wrong. */
+enum feature { MATRIX_F32 = 1, MATRIX_F64 = 2, AMD_CARD = 4, ANOTHER_COMPILER = 8 };
 
 struct kernel {
     const char *name;    /* "dtrsm_mma_64x64", as a profiler shows it */

@@ -99,6 +99,6 @@ DEVICE number load_if(bool wanted, const number *from)
 {
     number x = make_number(0, 0);
     ASSUME_GLOBAL(from);
-    if (wanted) x = *from;
+    if (wanted) x = load_global(from);
     return x;
 }

@@ -4,6 +4,9 @@
  * serves every transposition, direction and alignment: the threads run along whichever index is contiguous,
  * and shared memory always looks the same. */
 
+/* With one stage of shared memory, the next slab waits in registers. */
+enum { PREFETCHES = STAGES == 1 };
+
 /* A thread's elements of a slab have one index and every few terms if the index is contiguous, else one term
  * and every few indices. */
 struct feed {
@@ -11,6 +14,7 @@ struct feed {
     int64_t rewind; /* from the end of one slab's walk to the start of the next, in bytes */
     unsigned mask;  /* for a slab of DEPTH terms */
     bool by_index;
+    number prefetched[PREFETCHES ? (TILE_M > TILE_N ? TILE_M : TILE_N) * DEPTH / THREADS : 1];
 };
 
 DEVICE int copies_per_slab(int width)
@@ -29,7 +33,7 @@ DEVICE unsigned mask_of_terms(const struct feed *feed, int width, int terms)
 {
     if (terms >= DEPTH) return feed->mask;
     if (!feed->by_index) return thread_index() % DEPTH < terms ? feed->mask : 0;
-    return feed->mask & ~(~0u << count_below(thread_index() / width, THREADS / width, terms));
+    return feed->mask & low_bits(count_below(thread_index() / width, THREADS / width, terms));
 }
 
 /* The thread's elements of a slab where term - index < `slant`, for a slant of at most 1. Inside a triangle,
@@ -38,9 +42,9 @@ DEVICE unsigned mask_of_slant(const struct feed *feed, int width, int slant)
 {
     const int thread = thread_index(), reach = slant + thread % width;
     const unsigned first_terms =
-        ~(~0u << count_below(thread / width, THREADS / width, reach < DEPTH ? reach : (int)DEPTH));
-    const unsigned last_indices = ~0u
-                                  << count_below(thread / DEPTH, THREADS / DEPTH, thread % DEPTH - slant + 1);
+        low_bits(count_below(thread / width, THREADS / width, reach < DEPTH ? reach : (int)DEPTH));
+    const unsigned last_indices =
+        ~low_bits(count_below(thread / DEPTH, THREADS / DEPTH, thread % DEPTH - slant + 1));
     return feed->mask & (feed->by_index ? first_terms : last_indices);
 }
 
@@ -57,7 +61,7 @@ DEVICE struct feed open_feed(number *origin, int64_t across, int64_t along, int 
                           feed.by_index ? THREADS / width * along : THREADS / DEPTH * across,
                           term * pitch + index, feed.by_index ? THREADS / width * pitch : THREADS / DEPTH);
     feed.rewind = feed.by_index ? 0 : (DEPTH * along - width * across) * (int)sizeof(number);
-    feed.mask = !feed.by_index    ? ~(~0u << count_below(index, THREADS / DEPTH, indices))
+    feed.mask = !feed.by_index    ? low_bits(count_below(index, THREADS / DEPTH, indices))
                 : index < indices ? ~0u
                                   : 0;
     return feed;
@@ -72,8 +76,12 @@ DEVICE void turn_back(struct feed *feed, int64_t along)
 /* Copies part `part` of `parts` of the next slab. What the mask leaves out is cleared. */
 DEVICE void fetch_part(struct feed *feed, number *slab, int width, unsigned mask, int part, int parts)
 {
-    const int copies = copies_per_slab(width);
-    fetch_walk(&feed->walk, slab, copies * part / parts, copies * (part + 1) / parts, mask, CLEAR);
+    const int copies = copies_per_slab(width), begin = copies * part / parts,
+              end = copies * (part + 1) / parts;
+    if (PREFETCHES)
+        load_walk(&feed->walk, feed->prefetched, begin, end, mask);
+    else
+        fetch_walk(&feed->walk, slab, begin, end, mask, CLEAR);
     if (part == parts - 1) feed->walk.global += feed->rewind;
 }
 

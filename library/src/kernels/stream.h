@@ -1,5 +1,7 @@
-/* The slabs of one tile's sum, on their way through a ring of STAGES stages. STAGES - 1 are in flight while
- * one is multiplied. */
+/* The slabs of one tile's sum, on their way through a ring of STAGES stages. AHEAD of them are in flight
+ * while one is multiplied. */
+
+enum { AHEAD = PREFETCHES ? 1 : STAGES - 1 };
 
 struct work {
     struct stage stages[STAGES];
@@ -113,8 +115,13 @@ DEVICE void fetch_slab(struct stream *stream, const struct tile *tile, const str
 DEVICE struct stage *advance(struct stream *stream, struct work *work, struct stage **arrived)
 {
     const int slot = stream->slot;
-    copy_wait(STAGES - 2);
+    copy_wait(AHEAD - 1);
     block_sync();
+    if (PREFETCHES) {
+        deposit_walk(&stream->a.walk, work->stages->a, stream->a.prefetched, 0, copies_per_slab(TILE_M), ~0u);
+        deposit_walk(&stream->b.walk, work->stages->b, stream->b.prefetched, 0, copies_per_slab(TILE_N), ~0u);
+        block_sync();
+    }
     stream->slot = slot == STAGES - 1 ? 0 : slot + 1;
     *arrived = &work->stages[slot];
     return &work->stages[slot == 0 ? STAGES - 1 : slot - 1];
@@ -128,7 +135,7 @@ enum { ROUNDS = STEPS * ATOMS_M };
 /* The rounds that share a slab's copies. Real double products have the fewest cycles for each byte, and the
  * matrix units wait less if their copies are over early. A small tile lacks the registers for that. */
 enum { COPIES_EARLY = USE_MATRIX_UNIT && IS_DOUBLE && !IS_COMPLEX && ROUNDS >= 8 };
-enum { COPYING_ROUNDS = COPIES_EARLY ? ROUNDS / 2 : ROUNDS - 1 };
+enum { COPYING_ROUNDS = COPIES_BLOCK ? 1 : COPIES_EARLY ? ROUNDS / 2 : ROUNDS - 1 };
 
 DEVICE void sum_whole_slabs(struct stream *stream, struct tile *tile, struct work *work)
 {

@@ -4,6 +4,14 @@
  *
  * The inner loops have constant bounds, or some compilers unroll them only partly and leave x in memory. */
 
+/* Ends step k. Without this, clang puts off the arithmetic of several steps, and spills its operands. */
+DEVICE void finish_step(number x[ORDER], int k)
+{
+    UNROLL
+    for (int e = 0; e < ORDER * PARTS; e++)
+        if (e / PARTS > k) COMPUTE_NOW(x[e / PARTS].part[e % PARTS]);
+}
+
 DEVICE void substitute(number x[ORDER], const number *triangle, const struct pivot *pivots)
 {
     UNROLL
@@ -12,6 +20,7 @@ DEVICE void substitute(number x[ORDER], const number *triangle, const struct piv
         UNROLL
         for (int i = 0; i < ORDER; i++)
             if (i > k) x[i] = multiply_add(triangle[triangle_index(i, k)], negate(x[k]), x[i]);
+        finish_step(x, k);
     }
 }
 
@@ -23,5 +32,6 @@ DEVICE void multiply_by_triangle(number x[ORDER], const number *triangle)
         for (int i = 0; i < ORDER; i++)
             if (i > k) x[i] = multiply_add(triangle[triangle_index(i, k)], x[k], x[i]);
         x[k] = multiply(triangle[triangle_index(k, k)], x[k]);
+        finish_step(x, k);
     }
 }

@@ -32,14 +32,15 @@ DEVICE void clear_atoms(struct tile *tile, int i)
         set_sum(&tile->atoms[i][e / 4], e % 4, make_number(0, 0));
 }
 
+/* MFMA runs even when every lane is masked off, so the tests that skip an atom must be uniform. */
 DEVICE void open_tile(struct tile *tile, const struct piece *piece, int rows)
 {
-    const int team = thread_index() / TEAM;
+    const int team = warp_uniform(thread_index() / TEAM);
     tile->seat = find_seat(thread_index() % TEAM);
     tile->team_row = team % TEAMS_M * ATOM;
     tile->team_column = team / TEAMS_M % TEAMS_N * ATOM;
-    tile->rows = rows;
-    tile->columns = (int)least(TILE_N, piece->n - piece->column);
+    tile->rows = warp_uniform(rows);
+    tile->columns = warp_uniform((int)least(TILE_N, piece->n - piece->column));
     tile->conjugates_b = piece->a.conjugated != piece->b.conjugated;
     tile->conjugates_sums = piece->a.conjugated;
     UNROLL

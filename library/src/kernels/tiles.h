@@ -63,10 +63,10 @@ DEVICE void sum_tile(struct tile *tile, const struct piece *piece, const struct 
     const bool nearly_whole = atoms * ATOM * ATOM * 8 >= TILE_M * TILE_N * 7;
     struct stream stream = open_stream(tile, piece, chain, row);
     ROLLED
-    for (int slot = 0; slot < STAGES - 1; slot++)
+    for (int slot = 0; slot < AHEAD; slot++)
         fetch_slab(&stream, tile, piece, chain, work, &work->stages[slot], false);
     ROLLED
-    while (stream.fetched - (STAGES - 1) < stream.diagonal) {
+    while (stream.fetched - AHEAD < stream.diagonal) {
         if (nearly_whole && stream.fetched < stream.ready) {
             sum_whole_slabs(&stream, tile, work);
             continue;

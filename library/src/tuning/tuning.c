@@ -76,7 +76,9 @@ static int fill_menu(const struct tuning *tuning, const struct device *device, e
                      enum type type, bool variable, struct choice *choices)
 {
     int count = 0;
-    for (const struct table *table = tuning->tables; table < tuning->tables + SOURCE_COUNT; table++)
+    for (int source = 0; source < SOURCE_COUNT; source++) {
+        const struct table *table = &tuning->tables[source];
+        const int before = count;
         for (int i = 0; i < table->count; i++) {
             const struct row *row = &table->rows[i];
             if (row->operation != operation || row->variable != variable || !(row->types >> type & 1))
@@ -87,6 +89,8 @@ static int fill_menu(const struct tuning *tuning, const struct device *device, e
             choices[count++] = choice;
             if (is_unlimited(choice.limits)) return count;
         }
+        if (source == FAMILY_TABLE && count > before) break;
+    }
     return count;
 }
 
@@ -108,6 +112,8 @@ shoal_status load_tuning(struct tuning *tuning, const struct device *device, con
     *tuning = (struct tuning){0};
     if (path) TRY(read_table(path, &tuning->tables[USER_TABLE]));
     if (is_tuned(device)) TRY(load_built_in(device->architecture, &tuning->tables[DEVICE_TABLE]));
+    if (device->features & AMD_CARD)
+        TRY(load_built_in(device->warp == 64 ? "cdna" : "rdna", &tuning->tables[FAMILY_TABLE]));
     TRY(load_built_in("default", &tuning->tables[DEFAULT_TABLE]));
 
     size_t capacity = sizeof tuning->forced / sizeof *tuning->forced;

@@ -11,9 +11,14 @@ static const struct model models[] = {
     {"sm_90", 32, MMA_16X8X8, MATRIX_F64, 227 * 1024},
     {"sm_80", 32, MMA_8X8X4, MATRIX_F64, 163 * 1024},
     {"sm_75", 32, NO_MATRIX_UNIT, 0, 64 * 1024},
-    {"gfx908", 64, MFMA_16X16X4, MATRIX_F32, 64 * 1024},
-    {"gfx90a", 64, MFMA_16X16X4, MATRIX_F32 | MATRIX_F64, 64 * 1024},
-    {"gfx1030", 32, NO_MATRIX_UNIT, 0, 64 * 1024},
+    {"sm_120", 32, MMA_16X8X8, MATRIX_F64, 99 * 1024},
+    {"gfx908", 64, MFMA_16X16X4, AMD_CARD | MATRIX_F32, 64 * 1024},
+    {"gfx90a", 64, MFMA_16X16X4, AMD_CARD | MATRIX_F32 | MATRIX_F64, 64 * 1024},
+    {"gfx942", 64, MFMA_16X16X4, AMD_CARD | MATRIX_F32 | MATRIX_F64, 64 * 1024},
+    {"gfx950", 64, MFMA_16X16X4, AMD_CARD | MATRIX_F32 | MATRIX_F64, 160 * 1024},
+    {"gfx1030", 32, NO_MATRIX_UNIT, AMD_CARD, 64 * 1024},
+    {"gfx1100", 32, NO_MATRIX_UNIT, AMD_CARD, 64 * 1024},
+    {"gfx1201", 32, NO_MATRIX_UNIT, AMD_CARD, 64 * 1024},
 };
 
 /* Few, so that small problems already take the paths of a full device. */
@@ -36,7 +41,8 @@ shoal_status cpu_current_model(const struct model **model)
     for (*model = models; *model < models + sizeof models / sizeof *models; ++*model)
         if (strcmp(name, (*model)->architecture) == 0) return shoal_status_success;
     return fail(shoal_status_arch_mismatch,
-                "SHOAL_CPU_DEVICE is \"%s\": it must be sm_90, sm_80, sm_75, gfx908, gfx90a or gfx1030",
+                "SHOAL_CPU_DEVICE is \"%s\": it must be sm_75, sm_80, sm_90, sm_120, gfx908, gfx90a, gfx942, "
+                "gfx950, gfx1030, gfx1100 or gfx1201",
                 name);
 }
 

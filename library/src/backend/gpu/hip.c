@@ -1,29 +1,12 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "backend/gpu/amd_targets.h"
 #include "backend/gpu/runtime.h"
 
 const char *backend_name(void)
 {
     return "hip";
-}
-
-/* SHOAL_ARCHITECTURES is a list such as "gfx908 gfx90a:xnack-". */
-static bool has_code_for(const char *architecture)
-{
-    const size_t length = strlen(architecture);
-    for (const char *at = SHOAL_ARCHITECTURES; length && (at = strstr(at, architecture)); at += length)
-        if (strchr(" :", at[length])) return true;
-    return false;
-}
-
-/* This must agree with kernels/dialect/hip.h. */
-static unsigned features_of(const char *architecture)
-{
-    static const char *const with_f64[] = {"gfx90a", "gfx940", "gfx941", "gfx942", "gfx950"};
-    for (size_t i = 0; i < sizeof with_f64 / sizeof *with_f64; i++)
-        if (strcmp(architecture, with_f64[i]) == 0) return MATRIX_F32 | MATRIX_F64;
-    return strcmp(architecture, "gfx908") == 0 ? MATRIX_F32 : 0;
 }
 
 shoal_status backend_describe(int ordinal, struct device *device)
@@ -38,14 +21,14 @@ shoal_status backend_describe(int ordinal, struct device *device)
     /* The name goes on with the card's modes, as in "gfx90a:sramecc+:xnack-". */
     snprintf(device->architecture, sizeof device->architecture, "%.*s", (int)strcspn(card.gcnArchName, ":"),
              card.gcnArchName);
-    device->features = features_of(device->architecture);
+    device->features = amd_features(device->architecture);
 
     /* Asked before any kernel is touched, because ROCm 5 ends the process when it finds no code. */
-    if (has_code_for(device->architecture)) return shoal_status_success;
+    if (has_code_for(SHOAL_ARCHITECTURES, card.gcnArchName)) return shoal_status_success;
     return fail(
         shoal_status_arch_mismatch,
         "this build has no code for the %s (%s), only for %s: rebuild with -DCMAKE_HIP_ARCHITECTURES=%s",
-        device->name, device->architecture, SHOAL_ARCHITECTURES, device->architecture);
+        device->name, card.gcnArchName, SHOAL_ARCHITECTURES, device->architecture);
 }
 
 /* The query loads the kernel's code. Shared memory needs no permission here. */

@@ -169,7 +169,7 @@ DEVICE char *shared_memory(void)
     __global__ BOUNDS void name(const __grid_constant__ arguments all) \
     {                                                                  \
         admit_next_launch();                                           \
-        if (NEEDS & ~FEATURES)                                         \
+        if (ALL_NEEDS & ~FEATURES)                                     \
             __trap();                                                  \
         else                                                           \
             run(&all, shared_memory());                                \

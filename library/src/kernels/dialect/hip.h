@@ -9,15 +9,20 @@
 #endif
 
 #define DEVICE static inline __attribute__((device, always_inline))
-/* A plain "unroll" lets clang 15 unroll an inner loop partly, before the outer one has fixed its bounds. */
 #define COMPUTE_NOW(x) asm volatile("" : "+v"(x) : : "memory")
+#define COPIES_BLOCK true
+/* Older register allocators may reload a spilled register just before a branch's lanes are switched back on.
+ */
+#define SPILLS_SAFELY (__clang_major__ >= 20)
+#define warp_uniform(x) __builtin_amdgcn_readfirstlane(x)
+/* A plain "unroll" lets clang 15 unroll an inner loop partly, before the outer one has fixed its bounds. */
 #define UNROLL _Pragma("clang loop unroll(full)")
 #define ROLLED _Pragma("nounroll")
 #define STATIC_ASSERT(test, why) static_assert(test, why)
 #define ALIGNED(bytes) __attribute__((aligned(bytes)))
 
 #if defined(__gfx90a__) || defined(__gfx940__) || defined(__gfx941__) || defined(__gfx942__) || \
-    defined(__gfx950__)
+    defined(__gfx950__) || defined(__gfx9_4_generic__)
 #define HAS_MFMA_F64
 #endif
 #if defined(__gfx908__) || defined(HAS_MFMA_F64)
@@ -28,11 +33,11 @@
 #endif
 
 #if defined(HAS_MFMA_F64)
-#define FEATURES (MATRIX_F32 | MATRIX_F64)
+#define FEATURES (AMD_CARD | MATRIX_F32 | MATRIX_F64)
 #elif defined(HAS_MFMA_F32)
-#define FEATURES MATRIX_F32
+#define FEATURES (AMD_CARD | MATRIX_F32)
 #else
-#define FEATURES 0
+#define FEATURES AMD_CARD
 #endif
 
 /* New compilers name the generation and old ones the width. */
@@ -122,6 +127,17 @@ DEVICE void store_16(void *to, const void *from)
     *(four_words *)to = bits;
 }
 
+/* A load through a plain pointer is a flat one, which is also waited for by every wait for shared memory. */
+#define ASSUME_GLOBAL(pointer) \
+    __builtin_assume(!__builtin_amdgcn_is_shared(pointer) & !__builtin_amdgcn_is_private(pointer))
+#define load_global load_global
+template <typename value_type> DEVICE value_type load_global(const value_type *from)
+{
+    typedef int words __attribute__((ext_vector_type(sizeof(value_type) / 4), may_alias));
+    const words bits = *(const __attribute__((address_space(1))) words *)from;
+    return __builtin_bit_cast(value_type, bits);
+}
+
 /* There is no asynchronous copy: it passes through registers, and has landed on return. */
 DEVICE void copy_async(void *shared, const void *global, int bytes, bool wanted)
 {
@@ -162,13 +178,16 @@ DEVICE void mfma_f64(double c[4], double a, double b)
 #define mma_16x8x8(c, a, b) __builtin_trap()
 #define mma_8x8x4(c, a, b) __builtin_trap()
 
-/* RESIDENT is tuned to NVIDIA's register file, and would only force spills here. */
-#define DEFINE_ENTRY(name)                                                                                \
-    __attribute__((global, amdgpu_flat_work_group_size(THREADS, THREADS))) void name(const arguments all) \
-    {                                                                                                     \
-        extern __attribute__((shared)) ALIGNED(16) char shared[];                                         \
-        if (NEEDS & ~FEATURES)                                                                            \
-            __builtin_trap();                                                                             \
-        else                                                                                              \
-            run(&all, shared);                                                                            \
+/* RESIDENT is tuned to NVIDIA's register file, and would only force spills here. Instead, a kernel leaves
+ * registers for two waves on each SIMD wherever shared memory leaves room for them. */
+#define WAVES (SHARED_BYTES * 8 * WARP <= (WARP == 64 ? 64 : 128) * 1024 * THREADS ? 2 : 1)
+#define BOUNDS amdgpu_flat_work_group_size(THREADS, THREADS), amdgpu_waves_per_eu(WAVES)
+#define DEFINE_ENTRY(name)                                         \
+    __attribute__((global, BOUNDS)) void name(const arguments all) \
+    {                                                              \
+        extern __attribute__((shared)) ALIGNED(16) char shared[];  \
+        if (ALL_NEEDS & ~FEATURES)                                 \
+            __builtin_trap();                                      \
+        else                                                       \
+            run(&all, shared);                                     \
     }
