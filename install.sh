@@ -32,6 +32,7 @@ PATH=$PATH:/usr/local/cuda/bin:${ROCM_PATH:-/opt/rocm}/bin
 
 dependencies=false demo=false test=false install=false package=false
 backend='' prefix=/usr/local build=$root/build jobs=$(nproc) definitions=()
+amd_device=${SHOAL_AMD_DEVICE:-/dev/kfd} # the variable is for the tests
 
 parse_options() {
     while (($#)); do
@@ -73,7 +74,10 @@ choose_backend() {
         else
             say "There is an NVIDIA GPU but no nvcc. Install CUDA 12 or later to use it."
         fi
-    elif [[ -w /dev/kfd ]]; then
+    elif [[ -e $amd_device && ! -w $amd_device ]]; then
+        say "There is an AMD GPU, but you may not write to $amd_device, so this build is for the cpu."
+        say "To use the GPU, run: sudo usermod -aG render $(id -un), log in again, and build again."
+    elif [[ -w $amd_device ]]; then
         if have hipcc || $dependencies; then
             backend=hip
         else

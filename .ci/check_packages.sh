@@ -62,6 +62,14 @@ check_tree() {
     use_with_cmake "$prefix"
 }
 
+check_runtime_is_found() {
+    local file runtime
+    runtime=$(sed -n 's/^SHOAL_HIP_LIBRARY:.*=//p' "$build/CMakeCache.txt")
+    for file in "$1"/lib/libshoal.so "$1"/bin/shoal-{bench,tune}; do
+        [[ $(env -u LD_LIBRARY_PATH ldd "$file") == *"=> $runtime"* ]] || die "$file does not find $runtime"
+    done
+}
+
 if [[ $backend == cpu ]]; then
     dpkg-deb --extract "$build"/shoalblas-cpu_*.deb deb
     check_tree "$scratch/deb/usr"
@@ -75,6 +83,7 @@ else
     cmake --install "$build" --prefix installed >/dev/null
     mv installed moved
     check_tree "$scratch/moved"
+    if [[ $backend == hip ]]; then check_runtime_is_found moved; fi
 fi
 
 configure_consumer fetched -DSHOAL_BACKEND="$backend" -DSHOAL_GIT_URL="file://$root" \

@@ -64,11 +64,19 @@ function(find_python_with modules result)
 endfunction()
 
 # The back ends
-add_executable(shoal-list-kernels EXCLUDE_FROM_ALL list_kernels.c)
+add_executable(shoal-list-kernels list_kernels.c)
 target_link_libraries(shoal-list-kernels PRIVATE shoal_internal)
 if(SHOAL_BACKEND STREQUAL "cpu")
     add_suite(cpu_model)
+    # The interpreter's loops over lanes are meant to be vectorized, and must round as they are written.
+    file(GLOB interpreter CONFIGURE_DEPENDS amd/*.c)
+    set(flags -ffp-contract=off -fno-strict-aliasing -fno-math-errno $<$<BOOL:${SHOAL_CPU_FMA}>:-march=native>)
+    set_source_files_properties(${interpreter} PROPERTIES COMPILE_OPTIONS "${flags}")
+    add_suite(amd_interpreter SOURCES ${interpreter})
+    target_sources(shoal-tests PRIVATE test_amd_loads.c) # `.ci/run amd` runs it, with compiled code
 endif()
+add_suite(amd_targets SOURCES ${PROJECT_SOURCE_DIR}/library/src/backend/gpu/amd_targets.c)
+add_test(NAME other_machines COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test_other_machines.sh)
 add_executable(shoal-process-tests process.c)
 target_include_directories(shoal-process-tests PRIVATE ${CMOCKA_INCLUDE_DIR})
 target_link_libraries(shoal-process-tests PRIVATE shoal ${CMOCKA_LIBRARY} Threads::Threads)

@@ -90,7 +90,8 @@ static const struct kernel *force_some_kernel(shoal_handle handle, const struct 
     for (;;) {
         const struct kernel *kernel = kernels[random_below(random, kernel_count)];
         const enum row_option option = random_below(random, SPLIT + 1);
-        if (!may_serve(kernel, call) || !can_run(device_of(handle), kernel, option)) continue;
+        if (!may_serve(kernel, call) || !can_run(device_of(handle), kernel, option) || !may_force(kernel))
+            continue;
         if (force_kernel(handle, kernel, option) == shoal_status_success) return kernel;
     }
 }

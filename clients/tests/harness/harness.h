@@ -56,7 +56,8 @@ enum { MAX_TEST_THREADS = 16 };
 
 /* What the command line asks of the suites that run many trials. */
 extern struct test_options {
-    const char *kernel; /* a pattern for the kernels to force */
+    const char *kernel;   /* a pattern for the kernels to force */
+    const char *amd_code; /* a folder of listings to interpret, or null */
     int shard, shards;
     int threads;
     long cases;    /* of the random suite */

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "amd/interpreter.h"
 #include "harness/harness.h"
 #include "harness/runner.h"
 
@@ -14,6 +15,7 @@ static const char usage[] =
     "Runs whole suites, or the tests that match a pattern such as 'values.*nan*'.\n"
     "  --list            print the tests' names and run nothing\n"
     "  --kernel PATTERN  force only these kernels, such as 'dtrsm_*'\n"
+    "  --amd-code DIR    on cpu, interpret the machine code in DIR, and force no other kernel\n"
     "  --cases N         how many random calls to make\n"
     "  --seed N          the number of the first random call\n"
     "  --shard I/N       run the I-th of N shares of the trials\n"
@@ -44,6 +46,9 @@ static void run_body(void **state)
     /* cmocka would jump out of a crash, which cannot be done from another thread or from a fibre. */
     for (int i = 0; i < COUNT_OF(crashes); i++)
         sigaction(crashes[i], &original_actions[i], NULL);
+#ifdef SHOAL_BACKEND_CPU
+    interpret_amd_code(test_options.amd_code);
+#endif
     const struct test *test = *state;
     test->body();
 }
@@ -65,15 +70,12 @@ static bool is_chosen(const struct test *test, char **patterns)
 
 static bool read_options(int argc, char **argv, bool *list)
 {
-    static const struct option known[] = {{"list", no_argument, NULL, 'l'},
-                                          {"kernel", required_argument, NULL, 'k'},
-                                          {"cases", required_argument, NULL, 'c'},
-                                          {"seed", required_argument, NULL, 's'},
-                                          {"shard", required_argument, NULL, 'h'},
-                                          {"brief", no_argument, NULL, 'b'},
-                                          {"verbose", no_argument, NULL, 'v'},
-                                          {"threads", required_argument, NULL, 't'},
-                                          {0}};
+    static const struct option known[] = {
+        {"list", no_argument, NULL, 'l'},           {"kernel", required_argument, NULL, 'k'},
+        {"amd-code", required_argument, NULL, 'a'}, {"cases", required_argument, NULL, 'c'},
+        {"seed", required_argument, NULL, 's'},     {"shard", required_argument, NULL, 'h'},
+        {"brief", no_argument, NULL, 'b'},          {"verbose", no_argument, NULL, 'v'},
+        {"threads", required_argument, NULL, 't'},  {0}};
     struct test_options *options = &test_options;
     options->threads = backend_is_cpu() ? 1 : MAX_TEST_THREADS;
     for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
@@ -81,6 +83,7 @@ static bool read_options(int argc, char **argv, bool *list)
         switch (option) {
         case 'l': *list = true; break;
         case 'k': options->kernel = optarg; break;
+        case 'a': options->amd_code = optarg; break;
         case 'c': options->cases = strtol(optarg, &rest, 10); break;
         case 's': options->seed = strtoull(optarg, &rest, 10); break;
         case 'h':
@@ -94,8 +97,8 @@ static bool read_options(int argc, char **argv, bool *list)
         }
         if (*rest) return false;
     }
-    return options->cases > 0 && options->threads > 0 && options->threads <= MAX_TEST_THREADS &&
-           options->shard >= 1 && options->shard <= options->shards;
+    return (!options->amd_code || backend_is_cpu()) && options->cases > 0 && options->threads > 0 &&
+           options->threads <= MAX_TEST_THREADS && options->shard >= 1 && options->shard <= options->shards;
 }
 
 int main(int argc, char **argv)

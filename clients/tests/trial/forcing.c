@@ -1,8 +1,10 @@
 #include "trial/forcing.h"
 
 #include <fnmatch.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "harness/harness.h"
 #include "trial/crew.h"
@@ -57,6 +59,14 @@ static bool visit_kernel(const struct tour *tour, struct forcing *forcing)
     return false;
 }
 
+bool may_force(const struct kernel *kernel)
+{
+    if (!test_options.amd_code) return true;
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s.s", test_options.amd_code, kernel->name);
+    return access(path, F_OK) == 0;
+}
+
 static bool is_chosen(const struct tour *tour, const struct kernel *kernel)
 {
     return kernel->operation != OP_UTILITY && (!tour->wanted || tour->wanted(kernel)) &&
@@ -71,7 +81,7 @@ static bool visit_with_each_option(shoal_handle handle, long index, void *contex
     const struct kernel *kernel = kernels[index];
     const bool first = progress->visits[index] == 0;
     const bool differs = tour->every_model && (device->warp == 64 || kernel->needs);
-    if (!is_chosen(tour, kernel)) return true;
+    if (!is_chosen(tour, kernel) || !may_force(kernel)) return true;
     bool passed = true;
     for (enum row_option option = NO_OPTION; option <= SPLIT && (first || differs); option++) {
         if (!can_run(device, kernel, option)) continue;
@@ -109,7 +119,7 @@ void force_scratch_user(shoal_handle handle, const struct call *call)
     for (int i = 0; i < kernel_count; i++) {
         const struct kernel *kernel = kernels[i];
         if (kernel->operation == operation && kernel->type == call->type && kernel->tile_m <= 128 &&
-            can_run(device_of(handle), kernel, option)) {
+            may_force(kernel) && can_run(device_of(handle), kernel, option)) {
             assert_success(force_kernel(handle, kernel, option));
             return;
         }

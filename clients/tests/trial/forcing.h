@@ -25,6 +25,9 @@ struct tour {
  */
 void visit_kernels(struct tour tour);
 
+/* False if machine code is being interpreted, and the kernel has none. */
+bool may_force(const struct kernel *kernel);
+
 static inline bool is_solver(const struct kernel *kernel)
 {
     return kernel->operation == OP_TRSM;

@@ -9,8 +9,10 @@
 #include "api/error.h"
 #include "backend/backend.h"
 #include "harness/harness.h"
-
 #include "trial/matrix.h"
+#ifdef SHOAL_BACKEND_CPU
+#include "backend/cpu/controls.h"
+#endif
 
 enum { REGION_ALIGNMENT = 256 };
 
@@ -76,8 +78,9 @@ static size_t device_bytes(const struct image_region *region)
     return (region->runs - 1) * region->pitch + region->run_bytes;
 }
 
+#ifdef SHOAL_BACKEND_CPU
 /* Only the pages that hold a run can be touched, and only they cost memory. */
-static shoal_status map_guarded(struct image_region *region, enum isolation isolation)
+static shoal_status isolate(struct image_region *region, enum isolation isolation)
 {
     const size_t page = sysconf(_SC_PAGESIZE), bytes = device_bytes(region);
     const size_t mapped = round_up(bytes, page) + 2 * page;
@@ -92,12 +95,18 @@ static shoal_status map_guarded(struct image_region *region, enum isolation isol
         if (mprotect(mapping + first - skipped, skipped + region->run_bytes, PROT_READ | PROT_WRITE) != 0)
             return fail(shoal_status_memory_error, "cannot commit %zu bytes", region->run_bytes);
     }
-    return shoal_status_success;
+    return bytes ? cpu_register_memory(region->device, bytes) : shoal_status_success;
 }
 
+static void free_isolated(const struct image_region *region)
+{
+    if (device_bytes(region)) cpu_unregister_memory(region->device);
+    munmap(region->allocation, region->allocated_bytes);
+}
+#else
 static shoal_status isolate(struct image_region *region, enum isolation isolation)
 {
-    if (backend_is_cpu()) return map_guarded(region, isolation);
+    (void)isolation;
     if (region->runs > 1) {
         static struct block far; /* gigabytes, and no trial has two such regions */
         if (far.bytes < device_bytes(region)) {
@@ -114,6 +123,12 @@ static shoal_status isolate(struct image_region *region, enum isolation isolatio
     region->device = region->allocation;
     return shoal_status_success;
 }
+
+static void free_isolated(const struct image_region *region)
+{
+    backend_free(region->allocation);
+}
+#endif
 
 shoal_status place_image(struct image *image)
 {
@@ -132,12 +147,8 @@ shoal_status place_image(struct image *image)
 
 void free_image(struct image *image)
 {
-    for (struct image_region *region = image->regions; region < image->regions + image->count; region++) {
-        if (region->allocated_bytes)
-            munmap(region->allocation, region->allocated_bytes);
-        else if (region->allocation)
-            backend_free(region->allocation);
-    }
+    for (struct image_region *region = image->regions; region < image->regions + image->count; region++)
+        if (region->allocation) free_isolated(region);
     if (image->block.memory) give_back(image->block);
     free(image->regions);
     if (image->isolation != TOGETHER) free(image->before);

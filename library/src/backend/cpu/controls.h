@@ -3,8 +3,8 @@
 
 #include <shoal/shoal.h>
 
-/* Chooses what every device models, as SHOAL_CPU_DEVICE does: sm_90, sm_80, sm_75, gfx908, gfx90a or gfx1030.
- * A null name returns to the variable's choice. No handle may be alive. */
+/* Chooses what every device models, as SHOAL_CPU_DEVICE does. A null name returns to the variable's choice.
+ * No handle may be alive. */
 void cpu_set_model(const char *architecture);
 
 /* From 0, which is a machine with no driver, to CPU_MAX_DEVICES. It starts at 1. A stream, an event and a
@@ -31,6 +31,18 @@ bool cpu_failure_is_pending(enum cpu_action action);
 
 /* The blocks of memory, streams and events that are alive. */
 long cpu_live_allocations(void);
+
+/* Has launches run by this function, in place of the kernels' source. Null ends that. */
+struct kernel;
+typedef shoal_status cpu_interpreter(const struct kernel *kernel, int blocks, const void *arguments);
+void cpu_set_interpreter(cpu_interpreter *interpreter);
+
+/* The bounds of the device or pinned memory that holds the address, or zeros. */
+void cpu_find_memory(uintptr_t address, uintptr_t *begin, uintptr_t *end);
+
+/* Makes memory that the caller has mapped count as the device's, for a while. */
+shoal_status cpu_register_memory(const void *memory, size_t bytes);
+shoal_status cpu_unregister_memory(const void *memory);
 
 /* Records a stream's work instead of running it. As on a GPU, the capture is spoiled by a wait for that
  * stream or for an event from outside; cpu_end_capture then fails. */

@@ -67,12 +67,20 @@ __attribute__((constructor)) static void prepare_for_forks(void)
 }
 #endif
 
+static cpu_interpreter *interpreter;
+
+void cpu_set_interpreter(cpu_interpreter *function)
+{
+    interpreter = function;
+}
+
 static shoal_status run_launch(const void *task)
 {
     /* The orders differ from launch to launch, but a program sees the same ones in every run. */
     static atomic_uint launches;
     const struct launch *launch = task;
     struct grid grid = launch->grid;
+    if (interpreter) return interpreter(grid.kernel, grid.blocks, launch->arguments);
     grid.arguments = launch->arguments;
     struct progress progress = {.seed = ++launches * 2654435761U >> 8};
 

@@ -11,7 +11,7 @@
 enum { ALIGNMENT = 256 };
 
 struct resource {
-    const void *address;
+    uintptr_t begin, end;
     enum resource_kind kind;
 };
 
@@ -24,17 +24,24 @@ static int compare_addresses(const void *left, const void *right)
     return ((uintptr_t)left > (uintptr_t)right) - ((uintptr_t)left < (uintptr_t)right);
 }
 
+/* Resources that overlap are equal, so any address within one finds it. */
 static int compare(const void *left, const void *right)
 {
-    return compare_addresses(((const struct resource *)left)->address,
-                             ((const struct resource *)right)->address);
+    const struct resource *a = left, *b = right;
+    return (a->begin >= b->end) - (b->begin >= a->end);
 }
 
-static bool enter(enum resource_kind kind, const void *address)
+static struct resource *find(uintptr_t address)
+{
+    struct resource **node = tfind(&(struct resource){.begin = address, .end = address + 1}, &tree, compare);
+    return node ? *node : NULL;
+}
+
+static bool enter(enum resource_kind kind, const void *address, size_t bytes)
 {
     struct resource *resource = malloc(sizeof *resource);
     if (!resource) return false;
-    *resource = (struct resource){address, kind};
+    *resource = (struct resource){(uintptr_t)address, (uintptr_t)address + bytes, kind};
     pthread_mutex_lock(&lock);
     const bool entered = tsearch(resource, &tree, compare);
     pthread_mutex_unlock(&lock);
@@ -44,11 +51,11 @@ static bool enter(enum resource_kind kind, const void *address)
 
 static shoal_status look_up(enum resource_kind kind, const void *address, bool strike_off)
 {
-    static const char *const names[] = {"block of device memory", "block of pinned memory", "stream",
-                                        "event"};
+    static const char *const names[] = {"block of device memory", "block of pinned memory",
+                                        "block of registered memory", "stream", "event"};
     pthread_mutex_lock(&lock);
-    struct resource **node = tfind(&(struct resource){address, kind}, &tree, compare);
-    struct resource *resource = node && (*node)->kind == kind ? *node : NULL;
+    struct resource *resource = find((uintptr_t)address);
+    if (resource && (resource->kind != kind || resource->begin != (uintptr_t)address)) resource = NULL;
     if (resource && strike_off) tdelete(resource, &tree, compare);
     pthread_mutex_unlock(&lock);
     if (!resource) return fail(shoal_status_invalid_value, "%p is not a live %s", address, names[kind]);
@@ -66,7 +73,8 @@ shoal_status create_resource(enum resource_kind kind, size_t bytes, void **addre
     void *memory = NULL;
     *address = NULL;
     TRY(cpu_attempt(CPU_ALLOCATION));
-    if (bytes > physical_bytes() || posix_memalign(&memory, ALIGNMENT, bytes) != 0 || !enter(kind, memory)) {
+    if (bytes > physical_bytes() || posix_memalign(&memory, ALIGNMENT, bytes) != 0 ||
+        !enter(kind, memory, bytes)) {
         free(memory);
         return fail(shoal_status_memory_error, "cannot allocate %zu bytes: out of memory", bytes);
     }
@@ -86,6 +94,27 @@ shoal_status destroy_resource(enum resource_kind kind, void *address)
     live_count--;
     free(address);
     return shoal_status_success;
+}
+
+shoal_status cpu_register_memory(const void *memory, size_t bytes)
+{
+    if (enter(REGISTERED_MEMORY, memory, bytes)) return shoal_status_success;
+    return fail(shoal_status_memory_error, "cannot register %zu bytes: out of memory", bytes);
+}
+
+shoal_status cpu_unregister_memory(const void *memory)
+{
+    return look_up(REGISTERED_MEMORY, memory, true);
+}
+
+void cpu_find_memory(uintptr_t address, uintptr_t *begin, uintptr_t *end)
+{
+    pthread_mutex_lock(&lock);
+    const struct resource *resource = find(address);
+    const bool is_memory = resource && resource->kind <= REGISTERED_MEMORY;
+    *begin = is_memory ? resource->begin : 0;
+    *end = is_memory ? resource->end : 0;
+    pthread_mutex_unlock(&lock);
 }
 
 long cpu_live_allocations(void)

@@ -4,7 +4,7 @@
 
 #include "backend/cpu/device.h"
 
-enum resource_kind { DEVICE_MEMORY, PINNED_MEMORY, STREAM, EVENT };
+enum resource_kind { DEVICE_MEMORY, PINNED_MEMORY, REGISTERED_MEMORY, STREAM, EVENT };
 
 size_t physical_bytes(void);
 

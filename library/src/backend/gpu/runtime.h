@@ -17,7 +17,9 @@
 #define GPU(name) hip##name
 #define GPU_ERROR_EXITING hipErrorDeinitialized
 #define GPU_ERROR_NO_CODE hipErrorNoBinaryForGpu
-#define gpu_malloc_pinned(memory, bytes) hipHostMalloc(memory, bytes, hipHostMallocPortable)
+/* With any flag at all, the memory is coherent only on request. Kernels report bad sizes through it. */
+#define gpu_malloc_pinned(memory, bytes) \
+    hipHostMalloc(memory, bytes, hipHostMallocPortable | hipHostMallocCoherent)
 #define gpu_free_pinned hipHostFree
 #endif
 

@@ -1,14 +1,15 @@
 /* As much of HIP as a rocBLAS program without kernels of its own needs, for the cuda and cpu back ends.
  * On cuda, the streams and events are CUDA's. A hip build installs neither this header nor its neighbour, and
- * in the source tree has them step aside. */
-#ifdef SHOAL_SYSTEM_HIP
+ * in the source tree has them step aside. They also do that for a real HIP under HIP_PLATFORM=nvidia. */
+#include "../../hip_types.h"
+
+#if defined(SHOAL_SYSTEM_HIP) || (defined(SHOAL_HIP_ON_NVIDIA) && __has_include_next(<hip/hip_runtime_api.h>))
 #include_next <hip/hip_runtime_api.h>
 #elif !defined(SHOAL_COMPAT_HIP_RUNTIME_API_H)
 #define SHOAL_COMPAT_HIP_RUNTIME_API_H
 
 #include <string.h> /* as HIP's does */
 
-#include "../../hip_types.h"
 #include "../../symbol.h"
 
 typedef enum hipError_t {
