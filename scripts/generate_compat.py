@@ -7,7 +7,7 @@ import itertools
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from api_description import FUNCTIONS
+from api_description import FUNCTIONS, OPTIONS
 from compat_description import MAGMA_TYPES, Foreign, cublas_functions, fortran_functions, magma_functions
 from generate_api import value_member
 from generator import call_record, guarded, run, wrap_list
@@ -142,7 +142,12 @@ def entry_point(function: Foreign) -> str:
         extras += [".function = __func__", *(f".{setting} = true" for setting in function.settings)]
         body.append(wrap_list("    const struct magma_call magma = {", extras, "};"))
         records.append("&magma")
-    body.append(wrap_list(f"    {function.receiver}(", records, ");"))
+    if function.receiver == "fortran_call":
+        lengths = ["(size_t)1" for each in ours.arguments if each.kind in OPTIONS]
+        body.append("    fortran_routine *next = fortran_call(&call, __func__);\n")
+        body.append(wrap_list("    if (next) next(", [each.name for each in parameters] + lengths, ");"))
+    else:
+        body.append(wrap_list(f"    {function.receiver}(", records, ");"))
     opening = wrap_list(f"SHOAL_API void {function.name}(", [each.declaration for each in parameters], ")")
     return f"{opening}{{\n{''.join(body)}}}\n"
 

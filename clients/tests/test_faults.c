@@ -84,8 +84,22 @@ static bool survives_fault(struct fixture *fixture, int kind, long n, bool may_s
     return struck;
 }
 
+static void restore_model(void *unused)
+{
+    (void)unused;
+    cpu_set_model(NULL);
+}
+
+/* On AMD's cards nothing outlives the last handle, so each round makes and frees everything. */
+static void share_nothing_between_rounds(void)
+{
+    defer(restore_model, NULL);
+    cpu_set_model("gfx1030");
+}
+
 static void fail_each_step(const struct call *entry_point, bool may_succeed)
 {
+    share_nothing_between_rounds();
     struct trial trial = scratch_trial(entry_point);
     if (!takes_argument(entry_point, "m"))
         trial.call.n.value = 70; /* each of its launches will fail in turn */
@@ -120,6 +134,7 @@ TEST(faults, a_call_with_every_layer_on_survives_each)
 
 static void fail_each_step_of_creation(bool may_succeed)
 {
+    share_nothing_between_rounds();
     const struct trial trial = plain_trial(TRSM, TYPE_D, 3, 2, 0);
     const long live = cpu_live_allocations();
     for (int kind = 0; kind < FAULT_KINDS; kind++) {

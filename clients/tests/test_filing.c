@@ -172,13 +172,14 @@ TEST(filing, the_tables_give_a_long_sum_a_piece_for_each_slice)
 {
     struct rig *rig = new_rig();
     static const char *const calls[][2] = {{"N", "m,n\n3,27649\n"}, {"T", "n,m\n3,27649\n"}};
+    assert_success(shoal_set_device_memory_size(rig->handle, 1 << 20));
     for (int i = 0; i < COUNT_OF(calls); i++) {
         const struct operands *operands =
             operands_of(rig, text_of("-f gemv_vbatched -r d --beta 2 --transposeA %s --sizes %s", calls[i][0],
                                      file_of("sizes.csv", calls[i][1])));
         assert_right(operands, LIBRARY_CALL);
         struct ledger ledger;
-        from_device(&ledger, rig->handle->scratch.buffer.memory, sizeof ledger);
+        from_device(&ledger, rig->handle->scratch.workspace, sizeof ledger);
         int64_t pieces = 0;
         for (int size_class = 0; size_class < MAX_CLASSES; size_class++)
             pieces += ledger.classes[size_class].items;

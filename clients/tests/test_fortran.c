@@ -92,8 +92,9 @@ TEST(fortran, a_thread_follows_its_current_device)
     assert_true(p.c[0] == 16 && p.c[1] == 24);
 }
 
-TEST(fortran, any_fault_gives_a_message_and_nan_and_leaks_nothing)
+TEST(fortran, with_no_other_blas_any_fault_gives_a_message_and_nan_and_leaks_nothing)
 {
+    set_variable("SHOAL_CPU_DEVICE", "gfx1030"); /* on which nothing outlives the last handle */
     const long alive = cpu_live_allocations();
     for (enum cpu_action action = 0; action < CPU_ACTION_COUNT; action++)
         for (long n = 1;; n++) {

@@ -1,10 +1,17 @@
 /* Any call can be captured, and reads its scalars, sizes and operands anew at each replay. */
 #include <pthread.h>
 
+#include "backend/backend.h"
 #include "harness/harness.h"
 #include "harness/streams.h"
 #include "trial/forcing.h"
 #include "trial/verdict.h"
+#ifdef SHOAL_BACKEND_CUDA
+#include <cuda_runtime_api.h>
+#include <unistd.h>
+
+#include "api/handle.h"
+#endif
 
 static struct graph *capture(shoal_handle handle, const struct fixture *fixture, void *stream)
 {
@@ -92,6 +99,44 @@ TEST(graphs, a_graph_leaves_the_callers_workspace_alone)
     assert_memory_equal(after, blank, sizeof blank);
 }
 
+/* HIP does not say when a graph is gone. */
+#ifndef SHOAL_BACKEND_HIP
+TEST(graphs, the_scratch_of_a_destroyed_graph_is_used_again)
+{
+    void *stream = new_stream();
+    shoal_handle handle = new_handle();
+    struct fixture *kept = scratch_fixture(handle, &filed_solve),
+                   *large = scratch_fixture(handle, &filed_solve);
+    const struct graph *graph = capture(handle, kept, stream);
+    large->call.batch_count = 100000; /* it is never launched */
+    const size_t before = device_bytes_in_use();
+    for (int i = 0; i < 20000; i++) {
+        begin_capture(stream);
+        assert_success(call_fixture(handle, large));
+        end_capture_and_discard(stream);
+    }
+    assert_true(device_bytes_in_use() <= before + (128 << 20));
+    replay_and_check(graph, kept, stream);
+}
+
+TEST(graphs, a_graph_outlives_its_handle_and_reports_to_no_other)
+{
+    void *stream = new_stream();
+    shoal_handle handle;
+    assert_success(shoal_create_handle(&handle));
+    struct fixture *fixture = scratch_fixture(handle, &filed_solve);
+    const struct graph *graph = capture(handle, fixture, stream);
+    assert_success(shoal_destroy_handle(handle));
+
+    shoal_handle next = new_handle();
+    replay_and_check(graph, fixture, stream);
+    assert_success(backend_fill((void *)fixture->call.m.each, 0xff, sizeof(int32_t), stream));
+    replay(graph, stream);
+    assert_success(backend_synchronize(stream));
+    assert_success(shoal_get_size_error(next));
+}
+#endif
+
 struct other_thread {
     shoal_handle handle;
     const struct fixture *fixture;
@@ -139,5 +184,28 @@ TEST(graphs, a_graph_can_be_cloned_nested_and_instantiated_twice)
         replay_and_check(nest_clone(graph), fixture, stream);
         replay_and_check(graph, fixture, stream);
     }
+}
+#endif
+
+#ifdef SHOAL_BACKEND_CUDA
+TEST(graphs, scratch_lasts_as_long_as_an_instance_of_a_clone)
+{
+    void *stream = new_stream(), *memory[2];
+    shoal_handle handle = new_handle();
+    cudaGraph_t graph, clone;
+    cudaGraphExec_t instance;
+    assert_success(shoal_set_stream(handle, stream));
+    begin_capture(stream);
+    assert_success(acquire_scratch(handle, 64, &memory[0]));
+    assert_success(backend_fill(memory[0], 0, 64, stream));
+    assert_false(cudaStreamEndCapture(stream, &graph) || cudaGraphClone(&clone, graph) ||
+                 cudaGraphInstantiate(&instance, clone, 0) || cudaGraphDestroy(graph) ||
+                 cudaGraphDestroy(clone));
+    usleep(100000); /* the runtime reports a graph's end from a thread of its own */
+    begin_capture(stream);
+    assert_success(acquire_scratch(handle, 64, &memory[1]));
+    end_capture_and_discard(stream);
+    assert_ptr_not_equal(memory[0], memory[1]);
+    assert_false(cudaGraphExecDestroy(instance));
 }
 #endif

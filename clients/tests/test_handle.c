@@ -222,3 +222,36 @@ TEST(handle, refuses_a_dead_stream)
     assert_settings(handle, (struct settings){0});
 }
 #endif
+
+#ifdef SHOAL_BACKEND_CPU
+TEST(handle, any_after_the_first_allocates_no_memory_and_never_waits)
+{
+    shoal_initialize();
+    const size_t bytes = cpu_allocated_bytes();
+    const long waits = cpu_wait_count();
+    new_handle();
+    assert_int_equal(cpu_allocated_bytes(), bytes);
+    assert_int_equal(cpu_wait_count(), waits);
+}
+
+TEST(handle, keeps_and_uses_the_context_that_was_current)
+{
+    void *array = on_device(&(void *){NULL}, sizeof(void *));
+    shoal_device_info info;
+    cpu_set_context(3);
+    shoal_handle handle = new_handle();
+    assert_success(shoal_get_device_info(0, &info));
+    const int after_creation = cpu_context();
+    cpu_set_context(0);
+    assert_success(shoal_fill_pointer_array(handle, array, array, 1, 0, 1));
+    assert_int_equal(after_creation, 3);
+    assert_int_equal(cpu_context_of_last_launch(), 3);
+    assert_int_equal(cpu_context(), 0);
+}
+#endif
+
+TEST(handle, hundreds_can_be_alive_at_once)
+{
+    for (int i = 0; i < 600; i++)
+        assert_success(shoal_get_size_error(new_handle()));
+}

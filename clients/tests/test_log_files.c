@@ -1,9 +1,11 @@
 /* Where the logs go, and what they survive. */
+#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -178,5 +180,84 @@ TEST(log_files, a_profile_has_the_calls_of_exit_handlers_and_none_of_a_parent)
     assert_contains(read_text(path), "call_count: 500 }\n");
     assert_int_equal(occurrences(read_text(path), "\n"), 1);
     write_profiles();
+}
+#endif
+
+/* These run in children, and a GPU's runtime does not work in one. */
+#ifdef SHOAL_BACKEND_CPU
+static void make_many_calls(shoal_handle handle)
+{
+    for (int i = 0; i < CALLS; i++)
+        assert_success(make_call(handle));
+}
+
+static void log_to_a_pipe_that_closes(void)
+{
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    set_variable("SHOAL_LOG_PATH", text_of("/dev/fd/%d", ends[1]));
+    shoal_handle handle = new_handle();
+    close(ends[0]);
+    make_many_calls(handle);
+    make_many_calls(new_handle());
+}
+
+static void log_to_stderr_that_closes(void)
+{
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    dup2(ends[1], STDERR_FILENO);
+    close(ends[0]);
+    unsetenv("SHOAL_LOG_PATH");
+    set_variable("SHOAL_CHECK_NUMERICS", "not a number, which is worth a message");
+    make_many_calls(new_handle());
+}
+
+static void log_past_the_limit(void)
+{
+    shoal_handle handle = new_handle();
+    assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){1000, 1000}), 0);
+    make_many_calls(handle);
+    sigset_t blocked;
+    pthread_sigmask(SIG_BLOCK, NULL, &blocked);
+    assert_false(sigismember(&blocked, SIGXFSZ));
+}
+
+static void assert_survives(void (*body)(void), int messages)
+{
+    log_to("2", "log");
+    catch_stderr();
+    const int status = wait_for_child(start_child(body));
+    assert_int_equal(occurrences(caught_stderr(), "cannot write"), messages);
+    assert_int_equal(status, 0);
+}
+
+TEST(log_files, a_closed_pipe_or_a_size_limit_costs_one_message_and_no_signal)
+{
+    assert_survives(log_to_a_pipe_that_closes, 1);
+    assert_survives(log_past_the_limit, 1);
+    assert_survives(log_to_stderr_that_closes, 0);
+}
+
+static shoal_handle parents_handle;
+
+static void reuse_every_descriptor(void)
+{
+    closefrom(STDERR_FILENO + 1);
+    for (int i = 0; i < 32; i++)
+        assert_true(open(temporary_path("own"), O_WRONLY | O_CREAT | O_APPEND, 0600) >= 0);
+    assert_success(make_call(parents_handle));
+    assert_success(make_call(new_handle()));
+    for (int file = STDERR_FILENO + 1; file <= STDERR_FILENO + 32; file++)
+        assert_int_equal(write(file, "x", 1), 1);
+}
+
+TEST(log_files, a_child_that_reuses_the_descriptor_keeps_its_file_and_its_log)
+{
+    const char *log = log_to("2", "log");
+    parents_handle = new_handle();
+    assert_int_equal(wait_for_child(start_child(reuse_every_descriptor)), 0);
+    assert_string_equal(read_text(temporary_path("own")), "xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx");
+    assert_int_equal(occurrences(read_text(log), bench_line), 2);
 }
 #endif

@@ -8,6 +8,7 @@
 #include "harness/forms.h"
 #include "harness/harness.h"
 #include "harness/process.h"
+#include "trial/fixture.h"
 
 static const shoal_status abnormal = shoal_status_check_numerics_fail;
 
@@ -178,6 +179,30 @@ TEST(numerics, a_large_operand_is_scanned_to_its_end)
     float *device = on_device(a, sizeof a);
     assert_status(shoal_sger(checking_handle("4"), M, N, &one, device, 1, device, 1, device, M), abnormal);
     assert_contains(shoal_last_error(), "row 299 column 199");
+}
+
+TEST(numerics, each_element_of_a_batch_of_very_different_sizes_is_found)
+{
+    static const struct problem_size sizes[] = {{3, 2, 0}, {0, 5, 0},  {150, 70, 0},
+                                                {1, 1, 0}, {33, 9, 0}, {31, 40, 0}};
+    shoal_handle handle = checking_handle("4");
+    struct trial trial = batch_trial(GER, TYPE_S, VBATCHED, sizes[0], 20);
+    memcpy(trial.sizes, sizes, sizeof sizes);
+    trial.size_count = COUNT_OF(sizes);
+    trial.padding = 1;
+    struct fixture *fixture = new_fixture(&trial);
+    assert_success(run_fixture(handle, fixture));
+    struct random random = {0};
+    for (int round = 0; round < 60; round++) {
+        const int problem = round % 20 % COUNT_OF(sizes) == 1 ? 0 : round % 20;
+        const struct window a = open_window(fixture, fixture->image.before, problem, 2);
+        const int row = round < 20 ? (int)a.rows - 1 : random_below(&random, a.rows);
+        const int column = round < 20 ? (int)a.columns - 1 : random_below(&random, a.columns);
+        store_number(a.type, element_at(&a, row, column), NAN);
+        assert_status(queue_fixture(handle, fixture), abnormal);
+        assert_contains(shoal_last_error(), text_of("problem %d row %d column %d", problem, row, column));
+        store_number(a.type, element_at(&a, row, column), 1);
+    }
 }
 
 TEST(numerics, a_bad_entry_is_reported_in_place_of_a_scan)

@@ -72,29 +72,83 @@ static struct fixture *scratch_fixture(shoal_handle handle, const struct call *e
     return fixture;
 }
 
-/* Whether the two would trample on each other is a matter of luck, so the order itself is tested: once the
- * second is done, the first must be. */
-TEST(streams, scratch_is_handed_from_one_stream_to_the_next)
+static void destroy_event(void *event)
 {
-    void *first_stream = new_stream(), *second_stream = new_stream();
+    assert_success(backend_destroy_event(event));
+}
+
+static void call_beside_a_held_stream(shoal_handle handle, const struct call *entry_point)
+{
+    void *held = new_stream(), *idle = new_stream(), *held_call_is_done;
+    struct fixture *first = scratch_fixture(handle, entry_point),
+                   *second = scratch_fixture(handle, entry_point);
+    assert_success(backend_create_event(&held_call_is_done, false));
+    defer(destroy_event, held_call_is_done);
+    assert_success(upload_fixture(first, NULL));
+    assert_success(upload_fixture(second, NULL));
+    assert_success(backend_synchronize(NULL));
+
+    hold_stream(held, for_ever);
+    assert_success(shoal_set_stream(handle, held));
+    assert_success(call_fixture(handle, first));
+    assert_success(backend_record(held_call_is_done, held));
+    assert_success(shoal_set_stream(handle, idle));
+    assert_success(call_fixture(handle, second));
+    assert_true(check_fixture(second, idle));
+    const bool idle_stream_waited = backend_has_passed(held_call_is_done);
+    release_stream(held);
+    assert_false(idle_stream_waited);
+    assert_true(check_fixture(first, held));
+}
+
+TEST(streams, a_call_never_waits_for_another_stream_of_its_handle)
+{
     shoal_handle handle = new_handle();
     assert_success(shoal_set_size_check(handle, shoal_size_check_deferred));
-    for (int i = 0; i < COUNT_OF(scratch_users); i++) {
-        struct fixture *first = scratch_fixture(handle, &scratch_users[i]);
-        struct fixture *second = scratch_fixture(handle, &scratch_users[i]);
-        assert_success(upload_fixture(first, NULL));
-        assert_success(upload_fixture(second, NULL));
-        assert_success(backend_synchronize(NULL));
-
-        hold_stream(first_stream, 10 * a_moment);
-        assert_success(shoal_set_stream(handle, first_stream));
-        assert_success(call_fixture(handle, first));
-        assert_success(shoal_set_stream(handle, second_stream));
-        assert_success(call_fixture(handle, second));
-        assert_true(check_fixture(second, second_stream));
-        assert_true(check_fixture(first, second_stream));
-        release_stream(first_stream);
+    for (size_t workspace = 0; workspace <= 4 << 20; workspace += 4 << 20) {
+        assert_success(shoal_set_device_memory_size(handle, workspace));
+        for (int i = 0; i < COUNT_OF(scratch_users); i++)
+            call_beside_a_held_stream(handle, &scratch_users[i]);
     }
+}
+
+TEST(streams, memory_stays_flat_over_thousands_of_streams)
+{
+    shoal_handle handle = new_handle();
+    struct fixture *fixture = scratch_fixture(handle, &scratch_users[0]);
+    assert_success(upload_fixture(fixture, NULL));
+    assert_success(backend_synchronize(NULL));
+    const size_t before = device_bytes_in_use();
+    for (int i = 0; i < 3000; i++) {
+        void *stream;
+        assert_success(backend_create_stream(&stream, false));
+        assert_success(shoal_set_stream(handle, stream));
+        assert_success(call_fixture(handle, fixture));
+        assert_success(backend_synchronize(stream));
+        assert_success(backend_destroy_stream(stream));
+    }
+    assert_true(device_bytes_in_use() <= before + (8 << 20));
+}
+
+TEST(streams, fixed_size_calls_need_no_more_memory_once_a_handle_exists)
+{
+    const int64_t order = backend_is_cpu() ? 256 : 1024;
+    const struct trial trials[] = {
+        plain_trial(TRSM, TYPE_D, order, 64, 0), plain_trial(GEMM, TYPE_D, 32, 32, 10000),
+        plain_trial(GEMM, TYPE_Z, order / 8, order / 8, 2 * order), plain_trial(GEMV, TYPE_S, 8, 100000, 0),
+        plain_trial(TRTRI, TYPE_C, 0, 200, 0)};
+    struct fixture *fixtures[COUNT_OF(trials)];
+    for (int i = 0; i < COUNT_OF(trials); i++)
+        fixtures[i] = new_fixture(&trials[i]);
+    shoal_handle handle = handle_with_own_stream();
+    fill_device_memory();
+    for (int i = 0; i < COUNT_OF(trials); i++) {
+        assert_success(queue_fixture(handle, fixtures[i]));
+        assert_true(check_fixture(fixtures[i], stream_of(handle)));
+    }
+    size_t scratch;
+    assert_success(shoal_get_device_memory_size(handle, &scratch));
+    assert_true(scratch > 0);
 }
 
 TEST(streams, the_bits_do_not_depend_on_the_workspace)

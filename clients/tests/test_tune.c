@@ -261,7 +261,7 @@ TEST(tune, a_failed_run_names_its_cause_and_keeps_the_old_table)
     const char *table = file_of("old.txt", "shoal-tuning 1\n");
     assert_contains(run_tuner(text_of("--variant none -o '%s'", table), 1), "nothing to time");
     struct table old;
-    assert_success(read_table(table, &old));
+    assert_success(parse_table(table, read_text(table), strlen(read_text(table)), &old));
     free_table(&old);
 
     assert_contains(run_tuner("--operation trsm,syrk", 1), "not \"syrk\"");

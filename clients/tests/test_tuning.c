@@ -154,6 +154,15 @@ TEST(tuning, a_bad_or_missing_file_stops_the_handle)
     assert_int_equal(tuning_of(new_handle())->tables[USER_TABLE].count, 0);
 }
 
+TEST(tuning, a_new_handle_sees_a_table_that_was_rewritten)
+{
+    use_table("shoal-tuning 1\ntrsm d fixed lanes_8\n");
+    const struct tuning *first = tuning_of(new_handle());
+    use_table("shoal-tuning 1\ntrsm d fixed lanes_4\n");
+    assert_string_equal(tuning_of(new_handle())->tables[USER_TABLE].rows->variant, "lanes_4");
+    assert_string_equal(first->tables[USER_TABLE].rows->variant, "lanes_8");
+}
+
 TEST(tuning, a_table_of_every_released_variant_loads)
 {
     set_variable("SHOAL_TUNING_FILE", RELEASED_VARIANTS);
@@ -170,7 +179,8 @@ static const struct tuning *tuning_for(const struct device *device, const char *
 {
     struct tuning *tuning = calloc(1, sizeof *tuning);
     defer(release_tuning, tuning);
-    assert_success(load_tuning(tuning, device, table ? file_of("mine.txt", table) : NULL));
+    const struct table_file file = {table ? "mine.txt" : NULL, (char *)table, table ? strlen(table) : 0};
+    assert_success(load_tuning(tuning, device, &file));
     return tuning;
 }
 

@@ -50,6 +50,59 @@ TEST(values, a_beta_of_zero_overwrites_nan)
     }
 }
 
+static struct fixture *run_with_scalars(shoal_handle handle, struct trial trial, enum scalar_source source)
+{
+    trial.scalars = source;
+    struct fixture *fixture = new_fixture(&trial);
+    set_input(fixture, 0, describe(&trial.call)->output, INFINITY, -0.0);
+    assert_success(run_fixture(handle, fixture));
+    return fixture;
+}
+
+TEST(values, scalars_on_the_device_give_the_same_bits_as_on_the_host)
+{
+    static const double scalars[][2] = {{0, 1}, {-0.0, 1}, {0, 0}, {0, -1}, {1, 1}, {1, 0}};
+    shoal_handle handle = new_handle();
+    int compared = 0;
+    FOR_EACH_ENTRY_POINT (call)
+        for (int i = 0; takes_argument(&call, "alpha") && i < 2 * COUNT_OF(scalars); i++, compared++) {
+            struct trial trial =
+                batch_trial(call.routine, call.type, call.layout, (struct problem_size){5, 3, i % 2 * 4}, 1);
+            trial.alpha = scalars[i / 2][0];
+            trial.beta = scalars[i / 2][1];
+            if (!have_same_output(run_with_scalars(handle, trial, HOST_SCALARS), 0,
+                                  run_with_scalars(handle, trial, DEVICE_SCALARS), 0))
+                fail_msg("%s, with alpha %g and beta %g", function_name(&call).text, scalars[i / 2][0],
+                         scalars[i / 2][1]);
+        }
+    assert_true(compared > 1000);
+}
+
+static bool divides_exactly(struct forcing *forcing)
+{
+    bool exact = true;
+    for (int pivot = 41; pivot <= 55 && exact; pivot += 2) {
+        const struct trial trial = kernel_trial(forcing->kernel, 0, PLAIN, (struct problem_size){1, 2, 0}, 1);
+        struct fixture *fixture = create_fixture(&trial);
+        set_element(fixture, 0, 0, 0, pivot);
+        set_element(fixture, 1, 0, 0, pivot == 55 ? INFINITY : pivot);
+        exact = run_fixture(forcing->handle, fixture) == shoal_status_success &&
+                creall(output_at(fixture, 0, 0)) == (pivot == 55 ? INFINITY : 1);
+        destroy_fixture(fixture);
+    }
+    return exact;
+}
+
+static bool is_real_solver(const struct kernel *kernel)
+{
+    return is_solver(kernel) && !is_complex(kernel->type);
+}
+
+TEST(values, a_real_number_over_itself_is_exactly_one_and_inf_stays_inf)
+{
+    visit_kernels((struct tour){.visit = divides_exactly, .wanted = is_real_solver});
+}
+
 TEST(values, gemv_with_no_columns_leaves_y_alone)
 {
     shoal_handle handle = new_handle();

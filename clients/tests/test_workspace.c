@@ -5,6 +5,7 @@
 #include "harness/forms.h"
 #include "harness/harness.h"
 #include "harness/process.h"
+#include "harness/streams.h"
 #include "trial/forcing.h"
 
 static size_t memory_size(shoal_handle handle)
@@ -149,7 +150,7 @@ TEST(workspace, is_used_while_it_is_large_enough)
     assert_ptr_not_equal(borrow(handle, 1), lent);
 }
 
-TEST(workspace, the_handles_buffer_grows_and_is_reused)
+TEST(workspace, a_loan_grows_and_is_reused)
 {
     shoal_handle handle = new_handle();
     assert_int_equal(memory_size(handle), 0);
@@ -157,7 +158,7 @@ TEST(workspace, the_handles_buffer_grows_and_is_reused)
     const char *first = borrow(handle, 100);
     const size_t size = memory_size(handle);
     assert_ptr_equal(borrow(handle, size), first);
-    assert_ptr_not_equal(borrow(handle, size + 1), first);
+    assert_non_null(borrow(handle, size + 1));
     assert_true(memory_size(handle) > size);
 }
 
@@ -176,9 +177,10 @@ TEST(workspace, a_fixed_size_comes_from_a_call_or_a_variable)
 }
 
 #ifdef SHOAL_BACKEND_CPU
-TEST(workspace, growth_never_waits_and_the_handle_frees_it_all)
+TEST(workspace, growth_never_waits_and_the_last_handle_frees_it)
 {
-    const long before = cpu_live_allocations();
+    shoal_initialize();
+    const size_t before = cpu_allocated_bytes();
     shoal_handle handle;
     assert_success(shoal_create_handle(&handle));
     assert_success(shoal_set_device_memory_size(handle, 64));
@@ -188,7 +190,7 @@ TEST(workspace, growth_never_waits_and_the_handle_frees_it_all)
         borrow(handle, bytes);
     assert_int_equal(cpu_wait_count(), waits);
     assert_success(shoal_destroy_handle(handle));
-    assert_int_equal(cpu_live_allocations(), before);
+    assert_int_equal(cpu_allocated_bytes(), before);
 }
 
 static void destroy_stream(void *stream)
@@ -206,21 +208,66 @@ static void *switch_to_new_stream(shoal_handle handle)
     return stream;
 }
 
-TEST(workspace, a_use_on_another_stream_comes_after_the_last)
+TEST(workspace, memory_goes_to_another_stream_only_when_its_work_is_done)
 {
     shoal_handle handle = new_handle();
-    void *first = switch_to_new_stream(handle), *memory;
+    void *first = switch_to_new_stream(handle);
     cpu_hold(true);
-    assert_success(acquire_scratch(handle, 1, &memory));
+    const char *memory = borrow(handle, 1);
+    assert_ptr_equal(borrow(handle, 1), memory);
+    switch_to_new_stream(handle);
+    assert_ptr_not_equal(borrow(handle, 1), memory);
+    assert_success(backend_synchronize(first));
+    switch_to_new_stream(handle);
+    assert_ptr_equal(borrow(handle, 1), memory);
+}
+
+TEST(workspace, a_stream_queues_behind_another_only_if_no_memory_is_left)
+{
+    shoal_handle handle = new_handle();
+    const size_t most = handle->context->pool.reserve.bytes * 3 / 4;
+    void *first = switch_to_new_stream(handle), *memory;
+    fill_device_memory();
+    cpu_hold(true);
+    assert_success(acquire_scratch(handle, most, &memory));
     *(char *)memory = 0;
     assert_success(backend_fill(memory, 7, 1, first));
     assert_success(release_scratch(handle));
 
     switch_to_new_stream(handle);
-    assert_ptr_equal(borrow(handle, 1), memory);
+    assert_ptr_equal(borrow(handle, most), memory);
     assert_int_equal(*(char *)memory, 0);
     assert_success(shoal_synchronize(handle));
     assert_int_equal(*(char *)memory, 7);
+    assert_status(acquire_scratch(handle, 2 * most, &memory), shoal_status_memory_error);
+}
+
+static void restore_model(void *unused)
+{
+    (void)unused;
+    cpu_set_model(NULL);
+}
+
+TEST(workspace, with_hip_a_graphs_memory_lasts_until_its_handle_is_destroyed)
+{
+    defer(restore_model, NULL);
+    cpu_set_model("gfx90a");
+    const long before = cpu_live_allocations();
+    shoal_handle handle;
+    void *stream;
+    assert_success(shoal_create_handle(&handle));
+    assert_success(backend_create_stream(&stream, false));
+    assert_success(shoal_set_stream(handle, stream));
+    const char *memory[2];
+    for (int i = 0; i < 2; i++) {
+        begin_capture(stream);
+        memory[i] = borrow(handle, 64);
+        end_capture_and_discard(stream);
+    }
+    assert_ptr_not_equal(memory[0], memory[1]);
+    assert_success(shoal_destroy_handle(handle));
+    assert_success(backend_destroy_stream(stream));
+    assert_int_equal(cpu_live_allocations(), before);
 }
 
 TEST(workspace, each_captured_call_has_memory_of_its_own)

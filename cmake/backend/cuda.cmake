@@ -1,7 +1,7 @@
 list(JOIN CMAKE_CUDA_ARCHITECTURES " " architectures)
 message(STATUS "shoalBLAS is built for the NVIDIA architectures ${architectures}")
 
-target_link_libraries(shoal_common INTERFACE CUDA::cudart_static)
+target_link_libraries(shoal_common INTERFACE CUDA::cudart_static ${CMAKE_DL_LIBS})
 target_sources(shoal_host PRIVATE backend/gpu/runtime.c backend/gpu/cuda.c)
 set_source_files_properties(backend/gpu/cuda.c PROPERTIES COMPILE_DEFINITIONS
                                                           SHOAL_ARCHITECTURES="${architectures}")

@@ -11,7 +11,7 @@ endfunction()
 
 # The library's call records, which have no state. With them these libraries list no routine's arguments
 # again, and invoke() takes a record to libshoal's public entry point.
-add_objects(shoal_records ${source}/api/call.c ${source}/api/description.c ${generated}/descriptions.c
+add_objects(shoal_records ${source}/api/call.c ${source}/api/description.c ${source}/api/output.c ${generated}/descriptions.c
             ${generated}/invoke.c)
 add_objects(shoal_reference_rules blas.c)
 add_objects(shoal_fortran_objects fortran.c xerbla.c ${generated}/fortran_entries.c)
@@ -21,7 +21,7 @@ add_objects(shoal_compat_objects cublas.c magma_blas.c magma_runtime.c rocblas.c
 function(add_shared_library name objects)
   add_library(shoal_${name} SHARED)
   add_library(shoal::${name} ALIAS shoal_${name})
-  target_link_libraries(shoal_${name} PUBLIC shoal PRIVATE $<BUILD_INTERFACE:Threads::Threads>)
+  target_link_libraries(shoal_${name} PUBLIC shoal PRIVATE $<BUILD_INTERFACE:Threads::Threads> ${CMAKE_DL_LIBS})
   foreach(part ${objects} shoal_reference_rules shoal_records)
     target_sources(shoal_${name} PRIVATE $<TARGET_OBJECTS:${part}>)
   endforeach()

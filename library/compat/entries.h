@@ -5,7 +5,10 @@
 
 struct magma_queue;
 
-void fortran_call(const struct call *call);
+/* Returns the routine of another BLAS if that is to take the call. */
+typedef void fortran_routine();
+fortran_routine *fortran_call(const struct call *call, const char *name);
+
 void cublas_call(const struct call *call);
 
 /* What a MAGMA routine's name and further arguments say. */

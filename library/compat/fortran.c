@@ -1,10 +1,13 @@
 /* The Fortran BLAS on host arrays: copy in, compute on the device, copy back. */
+#include <dlfcn.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "api/error.h"
+#include "api/output.h"
 #include "blas.h"
 #include "entries.h"
 #include "xerbla.h"
@@ -102,15 +105,21 @@ static shoal_status place(const struct call *listed, struct call *staged)
     return shoal_status_success;
 }
 
-static shoal_status compute(const struct call *call)
+/* Leaves the caller's arrays as they are. */
+static shoal_status compute(const struct call *call, struct call *staged)
 {
     const struct call listed = blas_signature(call);
-    struct call staged = *call;
-    TRY(place(&listed, &staged));
+    TRY(place(&listed, staged));
     for (int i = 0; i < operand_count(&listed); i++)
-        if (is_read(call, operand_shape(&listed, i))) TRY(copy(&listed, i, call, &staged));
-    TRY(blas_run(stage.handle, &staged));
-    TRY(copy(&listed, describe(&listed)->output, &staged, call));
+        if (is_read(call, operand_shape(&listed, i))) TRY(copy(&listed, i, call, staged));
+    TRY(blas_run(stage.handle, staged));
+    return shoal_synchronize(stage.handle);
+}
+
+static shoal_status fetch_output(const struct call *call, const struct call *staged)
+{
+    const struct call listed = blas_signature(call);
+    TRY(copy(&listed, describe(&listed)->output, staged, call));
     return shoal_synchronize(stage.handle);
 }
 
@@ -125,16 +134,36 @@ static void spoil_output(const struct call *call)
         memset((char *)output->data + column * llabs(output->ld.value) * size, 0xff, shape.rows.value * size);
 }
 
-void fortran_call(const struct call *call)
+/* As in a forked child, in an exit handler, or on a full card. */
+static fortran_routine *hand_over(const char *name)
+{
+    static atomic_bool has_said;
+    fortran_routine *next = (fortran_routine *)dlsym(RTLD_NEXT, name);
+    if (next && !atomic_exchange(&has_said, true))
+        print_message("shoalBLAS: %s cannot use the device, so such calls go to the next BLAS: %s\n", name,
+                      shoal_last_error());
+    return next;
+}
+
+fortran_routine *fortran_call(const struct call *call, const char *name)
 {
     const int parameter = blas_first_bad_parameter(call, 1);
     if (parameter) {
-        const struct blas_name name = blas_name(call);
-        xerbla_(name.text, &parameter, strlen(name.text));
-    } else if (!changes_nothing(call) && compute(call) != shoal_status_success) {
-        fprintf(stderr, "shoalBLAS: %c%s_ failed, and its result is NaN: %s\n", type_letter(call->type),
-                describe(call)->name, shoal_last_error());
-        close_stage(NULL);
+        const struct blas_name padded = blas_name(call);
+        xerbla_(padded.text, &parameter, strlen(padded.text));
+    }
+    if (parameter || changes_nothing(call)) return NULL;
+
+    struct call staged = *call;
+    const shoal_status status = compute(call, &staged);
+    if (status == shoal_status_success && fetch_output(call, &staged) == shoal_status_success) return NULL;
+    /* After a failed copy back, the output that another BLAS would need is lost. */
+    const bool can_repeat = status != shoal_status_success && status != shoal_status_check_numerics_fail;
+    fortran_routine *next = can_repeat ? hand_over(name) : NULL;
+    if (!next) {
+        print_message("shoalBLAS: %s failed, and its result is NaN: %s\n", name, shoal_last_error());
         spoil_output(call);
     }
+    close_stage(NULL);
+    return next;
 }

@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "api/error.h"
+#include "api/output.h"
 #include "magma_queue.h"
 
 /* MAGMA never returns a null pointer for an allocation that succeeded. */
@@ -14,16 +15,16 @@ static atomic_int initializations;
 
 void magma_report(const char *function, shoal_status status)
 {
-    if (status != shoal_status_success) fprintf(stderr, "%s failed: %s\n", function, shoal_last_error());
+    if (status != shoal_status_success) print_message("%s failed: %s\n", function, shoal_last_error());
 }
 
 void magma_xerbla(const char *function, magma_int_t parameter)
 {
     if (parameter > 0 && -parameter > MAGMA_ERR)
-        fprintf(stderr, "On entry to %s, parameter %d had an illegal value (info = %d)\n", function,
-                parameter, -parameter);
+        print_message("On entry to %s, parameter %d had an illegal value (info = %d)\n", function, parameter,
+                      -parameter);
     else
-        fprintf(stderr, "Error in %s, %s (info = %d)\n", function, magma_strerror(-parameter), -parameter);
+        print_message("Error in %s, %s (info = %d)\n", function, magma_strerror(-parameter), -parameter);
 }
 
 const char *magma_strerror(magma_int_t code)

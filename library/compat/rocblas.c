@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "api/call.h"
+#include "api/output.h"
 
 enum { BLOCK = 128 };
 
@@ -43,9 +44,9 @@ static bool is_long_enough(const struct call *call, rocblas_int invA_size)
     const long long order = call->side == shoal_side_left ? call->m.value : call->n.value;
     if (invA_size / BLOCK >= order) return true;
     if (!atomic_flag_test_and_set(&warned))
-        fprintf(stderr,
-                "shoalBLAS: warning: trsm_ex ignores invA, because invA_size is %d and %lld is needed\n",
-                invA_size, order * BLOCK);
+        print_message(
+            "shoalBLAS: warning: trsm_ex ignores invA, because invA_size is %d and %lld is needed\n",
+            invA_size, order * BLOCK);
     return false;
 }
 

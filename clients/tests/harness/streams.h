@@ -18,6 +18,11 @@ struct graph;
 void begin_capture(void *stream);
 struct graph *end_capture(void *stream);
 void replay(const struct graph *graph, void *stream);
+void end_capture_and_discard(void *stream);
+
+/* Takes all the device's free memory until the test ends, as frameworks do. */
+void fill_device_memory(void);
+size_t device_bytes_in_use(void);
 
 #ifndef SHOAL_BACKEND_CPU
 struct graph *instantiate_again(const struct graph *graph);

@@ -48,3 +48,27 @@ void replay(const struct graph *graph, void *stream)
 {
     assert_success(cpu_replay((const struct cpu_graph *)graph, stream));
 }
+
+void end_capture_and_discard(void *stream)
+{
+    struct cpu_graph *graph = NULL;
+    assert_success(cpu_end_capture(stream, &graph));
+    cpu_destroy_graph(graph);
+}
+
+static void empty_memory(void *unused)
+{
+    (void)unused;
+    cpu_set_memory_full(false);
+}
+
+void fill_device_memory(void)
+{
+    defer(empty_memory, NULL);
+    cpu_set_memory_full(true);
+}
+
+size_t device_bytes_in_use(void)
+{
+    return cpu_allocated_bytes();
+}

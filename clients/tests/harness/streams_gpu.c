@@ -92,3 +92,30 @@ struct graph *nest_clone(const struct graph *graph)
     assert_gpu(GPU(GraphAddChildGraphNode)(&node, outer, NULL, 0, clone));
     return instantiate(outer);
 }
+
+void end_capture_and_discard(void *stream)
+{
+    GPU(Graph_t) nodes = NULL;
+    assert_gpu(GPU(StreamEndCapture)(stream, &nodes));
+    destroy_nodes(nodes);
+}
+
+static void free_memory(void *memory)
+{
+    assert_success(backend_free(memory));
+}
+
+void fill_device_memory(void)
+{
+    void *memory;
+    for (size_t bytes = (size_t)1 << 40; bytes >= 256; bytes /= 2)
+        while (backend_malloc(&memory, bytes) == shoal_status_success)
+            defer(free_memory, memory);
+}
+
+size_t device_bytes_in_use(void)
+{
+    size_t free_bytes, total_bytes;
+    assert_success(backend_memory(&free_bytes, &total_bytes));
+    return total_bytes - free_bytes;
+}

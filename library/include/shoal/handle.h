@@ -12,13 +12,13 @@ extern "C" {
 #endif
 
 /* Binds the current device and the default stream, and reads the SHOAL_ environment variables. Calls run on
- * that device, whichever is current when they are made. */
+ * that device, and with CUDA in the context that is current now, whichever is current when they are made. */
 SHOAL_API shoal_status shoal_create_handle(shoal_handle *handle);
 
 /* For wrappers: where a SHOAL_ variable is unset, reads the one that starts with `prefix` ("ROCBLAS_"). */
 SHOAL_API shoal_status shoal_create_handle_with_env_prefix(shoal_handle *handle, const char *prefix);
 
-/* May wait for the handle's queued work. Graphs captured through the handle must not be launched again. */
+/* May wait for the handle's queued work. With HIP, graphs captured through it must not be launched again. */
 SHOAL_API shoal_status shoal_destroy_handle(shoal_handle handle);
 
 /* Optional: loads the kernels on the current device now, as the first shoal_create_handle() would. */
@@ -50,9 +50,10 @@ SHOAL_API shoal_status shoal_get_size_check(shoal_handle handle, shoal_size_chec
  * shoal_last_error() names the problem, the argument and its value. */
 SHOAL_API shoal_status shoal_get_size_error(shoal_handle handle);
 
-/* Scratch memory needs no attention: the handle grows a small buffer when a call needs one. To supply it
- * yourself, ask for the size and lend a workspace. A call that needs more than was lent, or is being
- * captured, still uses the handle's memory. Results do not depend on any of this. */
+/* Scratch memory needs no attention: the handles of a device share a small pool. To supply it
+ * yourself, ask for the size and lend a workspace. A call still uses the pool if it needs more than was lent,
+ * is being captured, or finds the workspace in use on another stream. Results do not depend on any of this.
+ */
 
 /* Between start and stop, routines compute nothing, log nothing and ignore their pointers. They return
  * size_increased or size_unchanged, and stop reports the largest need in bytes. */
@@ -66,7 +67,7 @@ SHOAL_API shoal_status shoal_set_workspace(shoal_handle handle, void *address, s
 /* Has the handle allocate a workspace of this size now. A size of 0 returns to growing on demand. */
 SHOAL_API shoal_status shoal_set_device_memory_size(shoal_handle handle, size_t size);
 
-/* The size of the workspace or, without one, of the handle's own buffer. */
+/* The size of the workspace or, without one, the most that the handle has borrowed from the pool. */
 SHOAL_API shoal_status shoal_get_device_memory_size(shoal_handle handle, size_t *size);
 
 /* The first is true without a workspace, the second after shoal_set_device_memory_size(). */

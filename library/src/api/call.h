@@ -88,6 +88,17 @@ int32_t largest_entry(const int32_t *entries, int64_t count);
 /* Whether a valid call has no problems, or problems with no output. */
 bool is_empty(const struct call *call);
 
+/* Of a variable-size call whose arrays are in host memory. */
+static inline int64_t entry_of(struct extent extent, int64_t problem)
+{
+    return extent.each ? extent.each[problem] : extent.value;
+}
+
+static inline bool has_no_output(const struct call *call, int64_t problem)
+{
+    return call->n.each[problem] <= 0 || (takes_m(call) && call->m.each[problem] <= 0);
+}
+
 /* Logs, checks and runs the call. Every routine's entry points end here. */
 shoal_status execute(shoal_handle handle, const struct call *call);
 

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/output.h"
+
 struct variable {
     char name[128];
     const char *value;
@@ -38,7 +40,7 @@ uint64_t environment_number(const char *prefix, const char *name)
     errno = 0;
     const long long number = strtoll(variable.value, &end, 0);
     if (!errno && number >= 0 && !end[strspn(end, " \t\r\n")]) return (uint64_t)number;
-    fprintf(stderr, "shoal: ignoring %s=%s: it must be a whole number, 0 or more\n", variable.name,
-            variable.value);
+    print_message("shoal: ignoring %s=%s: it must be a whole number, 0 or more\n", variable.name,
+                  variable.value);
     return 0;
 }

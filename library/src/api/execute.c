@@ -44,10 +44,7 @@ static shoal_status run_with_layers(shoal_handle handle, const struct call *call
 {
     log_call(handle, call);
     const shoal_status checked = check_call(call, handle->pointer_mode);
-    if (checked != shoal_status_continue) return checked;
-    TRY(check_numerics(handle, call, INPUTS));
-    TRY(run_call(handle, call));
-    return check_numerics(handle, call, OUTPUT);
+    return checked == shoal_status_continue ? run_checking_numerics(handle, call) : checked;
 }
 
 shoal_status execute(shoal_handle handle, const struct call *call)
@@ -55,9 +52,9 @@ shoal_status execute(shoal_handle handle, const struct call *call)
     if (!is_handle(handle)) return check_handle(handle, function_name(call).text);
     if (handle->querying) return answer_query(handle, call);
 
-    int callers_device;
-    TRY(enter_device(handle, &callers_device));
+    void *callers_context;
+    TRY(enter_device(handle, &callers_context));
     const shoal_status status = handle->layers ? run_with_layers(handle, call) : run_bare(handle, call);
-    leave_device(handle, callers_device);
+    leave_device(handle, callers_context);
     return status;
 }

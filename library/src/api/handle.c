@@ -16,22 +16,22 @@ shoal_status check_handle(shoal_handle handle, const char *function)
                 handle ? "is not from shoal_create_handle" : "is null");
 }
 
-shoal_status enter_device(shoal_handle handle, int *callers_device)
+shoal_status enter_device(shoal_handle handle, void **callers_context)
 {
-    TRY(backend_get_device(callers_device));
-    return *callers_device == handle->device ? shoal_status_success : backend_set_device(handle->device);
+    void *own = handle->context->runtime_context;
+    *callers_context = backend_get_context();
+    return *callers_context == own ? shoal_status_success : backend_set_context(own);
 }
 
-void leave_device(shoal_handle handle, int callers_device)
+void leave_device(shoal_handle handle, void *callers_context)
 {
-    if (callers_device != handle->device) backend_set_device(callers_device);
+    if (callers_context != handle->context->runtime_context) backend_set_context(callers_context);
 }
 
 static shoal_status set_up(shoal_handle handle, const char *prefix)
 {
     handle->tag = HANDLE_TAG;
-    TRY(backend_get_device(&handle->device));
-    TRY(create_planner(handle->device, &handle->planner));
+    TRY(join_context(&handle->context, &handle->planner));
     if (environment_number(prefix, "DEFAULT_ATOMICS_MODE")) handle->atomics_mode = shoal_atomics_allowed;
     TRY(shoal_set_device_memory_size(handle, environment_number(prefix, "DEVICE_MEMORY_SIZE")));
     return create_layers(prefix, &handle->layers);
@@ -40,8 +40,10 @@ static shoal_status set_up(shoal_handle handle, const char *prefix)
 static void tear_down(shoal_handle handle)
 {
     destroy_layers(handle->layers);
-    destroy_scratch(&handle->scratch);
-    if (handle->planner) destroy_planner(handle->planner);
+    if (handle->context) {
+        destroy_scratch(handle);
+        leave_context(handle->context, handle->planner);
+    }
     *(volatile uint64_t *)&handle->tag = 0; /* a plain store before free() would be optimised away */
     free(handle);
 }
@@ -72,18 +74,16 @@ shoal_status shoal_destroy_handle(shoal_handle handle)
     REQUIRE_HANDLE(handle);
     trace_helper(handle, "%s", __func__);
     /* In an exit handler the runtime may be gone already, and the device's memory with it. */
-    int callers_device;
-    const bool switched =
-        enter_device(handle, &callers_device) == shoal_status_success && callers_device != handle->device;
+    void *callers_context;
+    const bool switched = enter_device(handle, &callers_context) == shoal_status_success &&
+                          callers_context != handle->context->runtime_context;
     tear_down(handle);
-    return switched ? backend_set_device(callers_device) : shoal_status_success;
+    return switched ? backend_set_context(callers_context) : shoal_status_success;
 }
 
 void shoal_initialize(void)
 {
-    int device;
-    struct planner *planner;
-    if (backend_get_device(&device) == shoal_status_success &&
-        create_planner(device, &planner) == shoal_status_success)
-        destroy_planner(planner);
+    struct context *context;
+    struct planner *planner = NULL;
+    if (join_context(&context, &planner) == shoal_status_success) leave_context(context, planner);
 }

@@ -1,12 +1,13 @@
 /* What is behind a shoal_handle. */
 #pragma once
 
+#include "api/context.h"
 #include "api/error.h"
 #include "api/scratch.h"
 
 struct shoal_context {
     uint64_t tag; /* first, so that telling another library's handle from ours reads little of it */
-    int device;
+    struct context *context;
     void *stream;
     shoal_pointer_mode pointer_mode;
     shoal_atomics_mode atomics_mode;
@@ -30,6 +31,6 @@ static inline bool is_handle(shoal_handle handle)
 shoal_status check_handle(shoal_handle handle, const char *function);
 #define REQUIRE_HANDLE(handle) TRY(check_handle(handle, __func__))
 
-/* Makes the handle's device current, until leave_device() restores the caller's. */
-shoal_status enter_device(shoal_handle handle, int *callers_device);
-void leave_device(shoal_handle handle, int callers_device);
+/* Makes the handle's device and context current, until leave_device() restores the caller's. */
+shoal_status enter_device(shoal_handle handle, void **callers_context);
+void leave_device(shoal_handle handle, void *callers_context);

@@ -10,11 +10,11 @@ enum { ITEMS_PER_BLOCK = 1024 };
 
 static shoal_status launch(shoal_handle handle, const char *kernel, int64_t items, const void *arguments)
 {
-    int callers_device;
-    TRY(enter_device(handle, &callers_device));
+    void *callers_context;
+    TRY(enter_device(handle, &callers_context));
     const shoal_status status =
         launch_utility(handle, kernel, TYPE_S, items / ITEMS_PER_BLOCK + 1, arguments);
-    leave_device(handle, callers_device);
+    leave_device(handle, callers_context);
     return status;
 }
 

@@ -48,9 +48,11 @@ shoal_status shoal_get_device_info(int device, shoal_device_info *info)
     REQUIRE(info);
     int callers_device;
     TRY(backend_get_device(&callers_device));
+    if (device == callers_device) return describe_current(device, info);
+    void *callers_context = backend_get_context();
     TRY(shoal_set_device(device));
     const shoal_status status = describe_current(device, info);
-    TRY(backend_set_device(callers_device));
+    TRY(callers_context ? backend_set_context(callers_context) : backend_set_device(callers_device));
     return status;
 }
 
@@ -105,10 +107,10 @@ shoal_status shoal_destroy_stream(void *stream)
 shoal_status shoal_synchronize(shoal_handle handle)
 {
     REQUIRE_HANDLE(handle);
-    int callers_device;
-    TRY(enter_device(handle, &callers_device));
+    void *callers_context;
+    TRY(enter_device(handle, &callers_context));
     const shoal_status status = backend_synchronize(handle->stream);
-    leave_device(handle, callers_device);
+    leave_device(handle, callers_context);
     return status;
 }
 

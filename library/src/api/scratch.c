@@ -1,85 +1,63 @@
 #include "api/scratch.h"
 
-#include <stdlib.h>
-
 #include "api/handle.h"
 #include "backend/backend.h"
 
-enum { SMALLEST_BUFFER = 256 << 10 };
-
-struct allocation {
-    struct allocation *next;
-    void *memory;
-};
-
-/* The memory lasts as long as the handle, because freeing it would wait for the device. */
-static shoal_status allocate(struct scratch *scratch, size_t bytes, void **memory)
+/* Leaves `memory` null if the workspace is too small, or still in use on another stream. */
+static shoal_status try_workspace(struct scratch *scratch, size_t bytes, uint64_t stream_id, void **memory)
 {
-    TRY(backend_malloc(memory, bytes));
-    struct allocation *allocation = malloc(sizeof *allocation);
-    if (!allocation) {
-        backend_free(*memory);
-        return fail(shoal_status_memory_error, "out of host memory");
-    }
-    *allocation = (struct allocation){scratch->allocations, *memory};
-    scratch->allocations = allocation;
-    return shoal_status_success;
-}
-
-/* Doubling keeps the outgrown buffers together smaller than the present one. */
-static shoal_status grow_buffer(struct scratch *scratch, size_t bytes)
-{
-    const size_t doubled = scratch->buffer.bytes ? 2 * scratch->buffer.bytes : SMALLEST_BUFFER;
-    if (bytes < doubled) bytes = doubled;
-    void *memory;
-    TRY(allocate(scratch, bytes, &memory));
-    scratch->buffer = (struct region){memory, bytes};
-    return shoal_status_success;
-}
-
-static shoal_status find_room(struct scratch *scratch, size_t bytes, void **memory)
-{
-    const struct region workspace = scratch->workspace;
-    const size_t padding = -(uintptr_t)workspace.memory % SCRATCH_ALIGNMENT;
-    const bool fits = padding + bytes <= workspace.bytes;
-    if (!fits && bytes > scratch->buffer.bytes) TRY(grow_buffer(scratch, bytes));
-    *memory = fits ? workspace.memory + padding : scratch->buffer.memory;
+    struct last_use *last = &scratch->last_use;
+    const size_t padding = -(uintptr_t)scratch->workspace % SCRATCH_ALIGNMENT;
+    if (padding + bytes > scratch->workspace_bytes) return shoal_status_success;
+    if (!last->event)
+        TRY(backend_create_event(&last->event, false));
+    else if (last->stream != stream_id && !backend_has_passed(last->event))
+        return shoal_status_success;
+    last->stream = stream_id;
+    scratch->has_workspace = true;
+    *memory = scratch->workspace + padding;
     return shoal_status_success;
 }
 
 shoal_status acquire_scratch(shoal_handle handle, size_t bytes, void **memory)
 {
     struct scratch *scratch = &handle->scratch;
+    struct pool *pool = &handle->context->pool;
     *memory = NULL;
     if (bytes == 0) return shoal_status_success;
 
     /* A graph may be launched at any time on any stream, so it shares its scratch with nobody. */
     bool capturing;
     TRY(backend_is_capturing(handle->stream, &capturing));
-    if (capturing) return allocate(scratch, bytes, memory);
+    if (capturing) return lend_to_graph(pool, bytes, handle->stream, handle, memory);
 
-    /* The same address need not be the same stream as last time, so the wait is always queued. */
-    TRY(find_room(scratch, bytes, memory));
-    TRY(scratch->last_use ? backend_stream_wait(handle->stream, scratch->last_use)
-                          : backend_create_event(&scratch->last_use, false));
-    scratch->borrowed = true;
+    uint64_t stream_id;
+    TRY(backend_stream_id(handle->stream, &stream_id));
+    TRY(try_workspace(scratch, bytes, stream_id, memory));
+    if (*memory) return shoal_status_success;
+    struct loan *loan;
+    TRY(lend_to_stream(pool, bytes, handle->stream, stream_id, &loan));
+    if (loan->bytes > scratch->largest_loan) scratch->largest_loan = loan->bytes;
+    scratch->loan = loan;
+    *memory = loan->memory;
     return shoal_status_success;
 }
 
 shoal_status release_scratch(shoal_handle handle)
 {
-    if (!handle->scratch.borrowed) return shoal_status_success;
-    handle->scratch.borrowed = false;
-    return backend_record(handle->scratch.last_use, handle->stream);
+    struct scratch *scratch = &handle->scratch;
+    struct loan *loan = scratch->loan;
+    const bool had_workspace = scratch->has_workspace;
+    scratch->loan = NULL;
+    scratch->has_workspace = false;
+    if (had_workspace) return backend_record(scratch->last_use.event, handle->stream);
+    return loan ? end_loan(loan, handle->stream) : shoal_status_success;
 }
 
-void destroy_scratch(struct scratch *scratch)
+void destroy_scratch(shoal_handle handle)
 {
-    for (struct allocation *each = scratch->allocations, *next; each; each = next) {
-        next = each->next;
-        backend_free(each->memory);
-        free(each);
-    }
+    const struct scratch *scratch = &handle->scratch;
+    end_graph_loans(&handle->context->pool, handle);
     if (scratch->reserved) backend_free(scratch->reserved);
-    if (scratch->last_use) backend_destroy_event(scratch->last_use);
+    if (scratch->last_use.event) backend_destroy_event(scratch->last_use.event);
 }

@@ -1,22 +1,18 @@
-/* Device memory that a call borrows for flags, partial sums and plans. */
+/* Device memory that a call borrows for flags, partial sums and plans: the caller's, or else the pool's. */
 #pragma once
 
-#include <shoal/shoal.h>
-
-enum { SCRATCH_ALIGNMENT = 64 };
-
-struct region {
-    char *memory;
-    size_t bytes;
-};
+#include "api/pool.h"
 
 struct scratch {
-    struct region workspace;        /* the caller's, or one of a size that the caller chose */
-    void *reserved;                 /* the memory of the latter */
-    struct region buffer;           /* grows on demand */
-    struct allocation *allocations; /* buffers, past and present, and those of captured calls */
-    void *last_use;                 /* an event */
-    bool borrowed;                  /* the call in progress has the workspace or the buffer */
+    char *workspace; /* the caller's, or one of a size that the caller chose */
+    size_t workspace_bytes;
+    void *reserved;           /* the memory of the latter */
+    struct last_use last_use; /* of the workspace */
+    size_t largest_loan;
+
+    /* Of the call in progress. */
+    bool has_workspace;
+    struct loan *loan;
 };
 
 /* Lends `bytes` of uncleared memory to the work that is queued on the handle's stream until
@@ -25,4 +21,4 @@ struct scratch {
 shoal_status acquire_scratch(shoal_handle handle, size_t bytes, void **memory);
 shoal_status release_scratch(shoal_handle handle);
 
-void destroy_scratch(struct scratch *scratch);
+void destroy_scratch(shoal_handle handle);

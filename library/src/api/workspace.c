@@ -30,7 +30,8 @@ bool shoal_is_device_memory_size_query(shoal_handle handle)
 shoal_status shoal_set_workspace(shoal_handle handle, void *address, size_t size)
 {
     REQUIRE_HANDLE(handle);
-    handle->scratch.workspace = address && size ? (struct region){address, size} : (struct region){0};
+    handle->scratch.workspace = size ? address : NULL;
+    handle->scratch.workspace_bytes = address ? size : 0;
     return shoal_status_success;
 }
 
@@ -38,18 +39,18 @@ static shoal_status reserve(struct scratch *scratch, size_t size)
 {
     void *memory = NULL, *previous = scratch->reserved;
     if (size) TRY(backend_malloc(&memory, size));
-    scratch->reserved = memory;
-    scratch->workspace = (struct region){memory, size};
+    scratch->workspace = scratch->reserved = memory;
+    scratch->workspace_bytes = size;
     return previous ? backend_free(previous) : shoal_status_success;
 }
 
 shoal_status shoal_set_device_memory_size(shoal_handle handle, size_t size)
 {
     REQUIRE_HANDLE(handle);
-    int callers_device;
-    TRY(enter_device(handle, &callers_device));
+    void *callers_context;
+    TRY(enter_device(handle, &callers_context));
     const shoal_status status = reserve(&handle->scratch, size);
-    leave_device(handle, callers_device);
+    leave_device(handle, callers_context);
     return status;
 }
 
@@ -58,17 +59,17 @@ shoal_status shoal_get_device_memory_size(shoal_handle handle, size_t *size)
     REQUIRE_HANDLE(handle);
     REQUIRE(size);
     const struct scratch *scratch = &handle->scratch;
-    *size = scratch->workspace.memory ? scratch->workspace.bytes : scratch->buffer.bytes;
+    *size = scratch->workspace ? scratch->workspace_bytes : scratch->largest_loan;
     return shoal_status_success;
 }
 
 bool shoal_is_managing_device_memory(shoal_handle handle)
 {
-    return is_handle(handle) && !handle->scratch.workspace.memory;
+    return is_handle(handle) && !handle->scratch.workspace;
 }
 
 bool shoal_is_user_managing_device_memory(shoal_handle handle)
 {
     return is_handle(handle) && handle->scratch.reserved &&
-           handle->scratch.workspace.memory == handle->scratch.reserved;
+           handle->scratch.workspace == handle->scratch.reserved;
 }

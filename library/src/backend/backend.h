@@ -19,7 +19,17 @@ const char *backend_name(void);
 shoal_status backend_device_count(int *count);
 shoal_status backend_get_device(int *ordinal);
 shoal_status backend_set_device(int ordinal);
+
+/* The device must be current. */
 shoal_status backend_describe(int ordinal, struct device *device);
+
+/* What is current in this thread: a CUDA context, perhaps null, or elsewhere a stand-in for the device. */
+void *backend_get_context(void);
+shoal_status backend_set_context(void *context);
+
+/* Starts the runtime on the current device, unless the caller has made a context current. The id changes when
+ * the device is reset, and is 0 where the back end cannot tell. */
+shoal_status backend_identify_context(uint64_t *id);
 
 /* Allocation is legal while any stream is being captured. */
 shoal_status backend_malloc(void **memory, size_t bytes);
@@ -39,12 +49,19 @@ shoal_status backend_synchronize(void *stream);
 shoal_status backend_synchronize_device(void);
 /* invalid_value for a stream that is not alive, where the runtime checks: CUDA 12 and ROCm 7 may crash. */
 shoal_status backend_is_capturing(void *stream, bool *capturing);
+/* Two streams that have work in flight never have the same id, as they may the same address. */
+shoal_status backend_stream_id(void *stream, uint64_t *id);
+
+/* Has `gone` called once the graph that the stream is capturing has ended, with its clones and launches. It
+ * may make no call to the back end. False if the runtime cannot do that. */
+bool backend_tie_to_graph(void *stream, void (*gone)(void *), void *argument);
 
 shoal_status backend_create_event(void **event, bool timed);
 shoal_status backend_destroy_event(void *event);
 shoal_status backend_record(void *event, void *stream);
 shoal_status backend_stream_wait(void *stream, void *event);
 shoal_status backend_wait(void *event);
+bool backend_has_passed(void *event); /* false if in doubt */
 shoal_status backend_elapsed_us(void *begin, void *end, double *us);
 
 /* Readies a kernel on the current device, which may wait for running work, and reports how many of its

@@ -2,12 +2,6 @@
 
 #include "kernels/classify.h"
 
-DEVICE bool passes(enum test test, int32_t value, int32_t bound, bool empty)
-{
-    if (test == NOT_NEGATIVE) return value >= 0;
-    return empty || (test == NOT_ZERO ? value != 0 : test == AT_LEAST ? value >= bound : value == bound);
-}
-
 /* Every load is issued before any is used: the launch is little more than their latency. */
 DEVICE struct share inspect(const struct filing *filing, int64_t problem, uint64_t *fault)
 {
@@ -20,7 +14,7 @@ DEVICE struct share inspect(const struct filing *filing, int64_t problem, uint64
     }
     UNROLL
     for (int i = 0; i < MAX_RULES; i++)
-        if (!*fault && !passes(filing->rules[i].test, values[i], bounds[i], is_empty(filing, sizes)))
+        if (!*fault && !PASSES(filing->rules[i].test, values[i], bounds[i], is_empty(filing, sizes)))
             *fault = ~(uint64_t)(problem * MAX_RULES + i);
     return classify(filing, sizes);
 }

@@ -49,8 +49,8 @@ DEVICE void solve_slab(const struct tile *tile, const struct piece *piece, struc
     const int turn = (int)((unsigned)(thread_index() + top / DEPTH * (TILE_N < 32 ? 32 : TILE_N)) % THREADS);
     const int row = THREADS - 1 - turn;
     if (row < DEPTH) {
-        const bool is_one = piece->unit || top + row >= tile->rows;
-        pivots[row] = make_pivot(is_one ? make_number(1, 0) : triangle[triangle_index(row, row)]);
+        const bool takes_one = piece->unit || top + row >= tile->rows;
+        pivots[row] = make_pivot(takes_one ? make_number(1, 0) : triangle[triangle_index(row, row)]);
     }
     subtract_sums(tile, piece->alpha, stage, top);
     block_sync();

@@ -8,7 +8,7 @@ enum { TEAM = 32, ENTRIES_WRITTEN_ALONE = 4 };
 DEVICE void report_fault(const struct filing *filing, uint64_t fault)
 {
     struct size_report *report = filing->report;
-    if (report->pending) return;
+    if (report->owner != filing->owner || report->pending == filing->owner) return;
     const int32_t problem = (int32_t)(~fault / MAX_RULES);
     const struct rule *rule = &filing->rules[~fault % MAX_RULES];
     report->rule = *rule;
@@ -17,7 +17,7 @@ DEVICE void report_fault(const struct filing *filing, uint64_t fault)
     report->problem = problem;
     report->value = rule->entries[problem];
     report->bound = rule->bounds[problem];
-    store_release(&report->pending, 1);
+    store_release(&report->pending, filing->owner);
 }
 
 /* The most entries that the classes before `end` can have. */

@@ -17,8 +17,16 @@ struct rule {
     const char *name, *bound_name; /* in host memory: the device only passes them on */
 };
 
+#define PASSES(test, value, bound, empty)                                           \
+    ((test) == NOT_NEGATIVE ? (value) >= 0                                          \
+                            : (empty) || ((test) == NOT_ZERO   ? (value) != 0       \
+                                          : (test) == AT_LEAST ? (value) >= (bound) \
+                                                               : (value) == (bound)))
+
+/* A report passes from handle to handle, while queued work or a graph of the earlier one may still run. */
 struct size_report {
-    uint64_t pending; /* written last */
+    uint64_t owner;
+    uint64_t pending; /* the owner, once there is something to report; written last */
     struct rule rule;
     int routine, type;
     int32_t problem, value, bound;
@@ -48,6 +56,7 @@ struct filing {
     struct ledger *ledger;
     struct entry *entries;
     int64_t capacity;           /* of `entries`: at least `count` */
-    struct size_report *report; /* a pending one is kept */
+    struct size_report *report; /* a pending one is kept, and so is that of another owner */
+    uint64_t owner;
     int routine, type;
 };

@@ -211,6 +211,8 @@ DEVICE struct piece piece_at(const struct job *job, struct place place, int64_t 
     const bool reads_c = BY_INVERSES ? piece.k > 0 : !is_zero(piece.beta);
     const bool lacks_operand = !piece.out.origin || (reads_c && !piece.c.origin) ||
                                (piece.k > 0 && (!piece.a.origin || !piece.b.origin));
+    /* Multiplying by a complex 1 would turn an Inf into NaN. */
+    const bool changes_nothing = !TRIANGULAR && piece.k == 0 && is_one(piece.beta);
     move_to_origin(&piece.a, &job->a, &place, m, k);
     move_to_origin(&piece.b, &job->b, &place, k, n);
     move_to_origin(&piece.c, &job->c, &place, m, n);
@@ -222,7 +224,7 @@ DEVICE struct piece piece_at(const struct job *job, struct place place, int64_t 
         reverse(&piece.out, piece.m, OPERATION == OP_TRTRI);
     }
     if (TRIANGULAR && !BY_INVERSES) piece.c = piece.out; /* clang 15 would keep its zeros in scratch memory */
-    if (lacks_operand || piece.row >= piece.m || piece.column >= piece.n)
+    if (lacks_operand || changes_nothing || piece.row >= piece.m || piece.column >= piece.n)
         piece.m = piece.n = piece.k = piece.row = piece.row_end = piece.column = 0;
     return piece;
 }

@@ -33,6 +33,11 @@ DEVICE bool is_zero(number x)
     return x.part[RE] == 0 && x.part[IM] == 0;
 }
 
+DEVICE bool is_one(number x)
+{
+    return x.part[RE] == 1 && (!IS_COMPLEX || x.part[IM] == 0);
+}
+
 DEVICE number conjugate_if(bool wanted, number x)
 {
     const real im = x.part[IM];

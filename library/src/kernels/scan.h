@@ -8,7 +8,7 @@ enum finding { FOUND_NAN = 1, FOUND_ZERO = 2, FOUND_INF = 4, FOUND_SUBNORMAL = 8
 /* Zero before the scan, and still zero if no element is in use. */
 struct findings {
     uint64_t kinds;
-    uint64_t first_bad; /* the complement of problem * most_elements + row + column * rows */
+    uint64_t first_bad; /* the complement of the element's number within the batch */
 };
 
 /* The operand's part in out = alpha product + beta c. A problem's scalars decide whether it is used. */
@@ -27,10 +27,10 @@ struct scan {
     struct extent rows, columns;
     enum scope scope;
     bool upper, unit;
-    int64_t block;
+    int64_t block; /* a power of two */
 
-    int64_t most_elements; /* in any problem */
-    int64_t shares;        /* the blocks of threads among which each problem is shared out */
+    int64_t elements;      /* of the batch */
+    const int64_t *starts; /* with variable sizes: the elements before each problem, and then all */
     unsigned bad_kinds;
     struct findings *findings;
 };

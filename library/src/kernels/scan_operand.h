@@ -1,6 +1,7 @@
 /* Classifies those elements of one operand that a call reads or writes, and finds the first bad one.
  *
- * A block takes a share of a problem: every shares-th run of THREADS elements, in storage order. */
+ * The elements of the whole batch are numbered in storage order, and each team of 32 lanes takes an equal run
+ * of them. So the work is even, whatever the problems' sizes are. */
 
 enum { TILE_M = 1, TILE_N = 1, BAND = 1, CHAINS = 0 };
 
@@ -9,7 +10,7 @@ enum { TILE_M = 1, TILE_N = 1, BAND = 1, CHAINS = 0 };
 
 typedef struct scan arguments;
 
-enum { SHARED_BYTES = 0 };
+enum { SHARED_BYTES = THREADS * sizeof(struct findings), TEAM = 32, LOADS_IN_FLIGHT = 8 };
 
 /* From the bits, which no floating-point mode can flush to zero. */
 DEVICE unsigned kind_of_part(real part)
@@ -37,46 +38,98 @@ DEVICE bool is_used(const struct scan *scan, int64_t problem)
     const bool multiplies = extent_of(&scan->k, problem) > 0 && !is_zero(scalar_of(&scan->alpha, problem));
     if (scan->role == FACTOR) return multiplies;
     const number beta = scalar_of(&scan->beta, problem);
-    const bool changes = multiplies || !is_zero(add(beta, make_number(-1, 0)));
+    const bool changes = multiplies || !is_one(beta);
     return changes && (scan->role == RESULT || !is_zero(beta));
 }
 
 DEVICE bool is_in_scope(const struct scan *scan, int64_t row, int64_t column, int64_t columns)
 {
     if (scan->scope == WHOLE_MATRIX) return true;
-    if (scan->scope == STACKED_BLOCKS) row += column - column % scan->block;
-    if (scan->scope == DIAGONAL_BLOCKS && row / scan->block != column / scan->block) return false;
-    if (scan->scope == OFF_DIAGONAL_BLOCKS && row / scan->block == column / scan->block) return false;
+    if (scan->scope == STACKED_BLOCKS) row += column & -scan->block;
+    const bool in_diagonal_block = (row ^ column) < scan->block;
+    if (scan->scope == (in_diagonal_block ? OFF_DIAGONAL_BLOCKS : DIAGONAL_BLOCKS)) return false;
     return row < columns && (row == column ? !scan->unit : (row < column) == scan->upper);
 }
 
-DEVICE void scan_share(const struct scan *scan, int64_t problem, int64_t share, struct findings *own)
+DEVICE int64_t start_of(const struct scan *scan, int64_t problem)
+{
+    return scan->starts ? load_global(&scan->starts[problem])
+                        : problem * scan->rows.value * scan->columns.value;
+}
+
+/* The last problem that starts at or before the element. */
+DEVICE int64_t problem_with(const struct scan *scan, int64_t index)
+{
+    int64_t low = 0, high = scan->count;
+    while (high - low > 1) {
+        const int64_t middle = low + (high - low) / 2;
+        if (start_of(scan, middle) <= index)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* Takes every TEAM-th element from `first` up to `end`, of a problem whose own start at `start`. */
+DEVICE void scan_run(const struct scan *scan, int64_t problem, int64_t start, int64_t first, int64_t end,
+                     struct findings *own)
 {
     const int64_t rows = extent_of(&scan->rows, problem), columns = extent_of(&scan->columns, problem);
     const struct place place = {problem, 0, 0, 0, 0, 0, false};
     struct matrix matrix = look_up(&scan->view, &place);
     move_to_origin(&matrix, &scan->view, &place, rows, columns);
     if (!matrix.origin) return;
-    for (int64_t i = share * THREADS + thread_index(); i < rows * columns; i += scan->shares * THREADS) {
-        int64_t column = i;
-        const int64_t row = take_digit(&column, rows);
-        if (!is_in_scope(scan, row, column, columns)) continue;
-        const unsigned kinds = kinds_of(*element(&matrix, row, column));
-        own->kinds |= kinds;
-        if ((kinds & scan->bad_kinds) && !own->first_bad)
-            own->first_bad = ~(uint64_t)(problem * scan->most_elements + i);
+    int64_t column = first - start, row = take_digit(&column, rows);
+    const int columns_on = rows > TEAM ? 0 : TEAM / (int)rows, rows_on = TEAM - columns_on * (int)rows;
+    ROLLED
+    for (; first < end; first += LOADS_IN_FLIGHT * TEAM) {
+        number values[LOADS_IN_FLIGHT];
+        bool wanted[LOADS_IN_FLIGHT];
+        UNROLL
+        for (int i = 0; i < LOADS_IN_FLIGHT; i++) {
+            wanted[i] = first + i * TEAM < end && is_in_scope(scan, row, column, columns);
+            values[i] = load_if(wanted[i], element(&matrix, row, column));
+            const bool wraps = row + rows_on >= rows;
+            row += rows_on - (wraps ? rows : 0);
+            column += columns_on + wraps;
+        }
+        UNROLL
+        for (int i = 0; i < LOADS_IN_FLIGHT; i++) {
+            const unsigned kinds = wanted[i] ? kinds_of(values[i]) : 0;
+            own->kinds |= kinds;
+            if ((kinds & scan->bad_kinds) && !own->first_bad) own->first_bad = ~(uint64_t)(first + i * TEAM);
+        }
     }
+}
+
+DEVICE void report(struct findings *all, struct findings *of_block, struct findings own)
+{
+    for (int half = THREADS / 2; half > 0; half /= 2) {
+        if (thread_index() >= half && thread_index() < 2 * half) of_block[thread_index()] = own;
+        block_sync();
+        if (thread_index() >= half) continue;
+        const struct findings other = of_block[thread_index() + half];
+        own.kinds |= other.kinds;
+        if (other.first_bad > own.first_bad) own.first_bad = other.first_bad;
+    }
+    if (thread_index() == 0 && own.kinds) atomic_or(&all->kinds, own.kinds);
+    if (thread_index() == 0 && own.first_bad) atomic_max(&all->first_bad, own.first_bad);
 }
 
 DEVICE void run(const struct scan *scan, char *shared)
 {
-    (void)shared;
+    const int64_t team = (int64_t)block_index() * (THREADS / TEAM) + thread_index() / TEAM;
+    const int64_t share = (scan->elements - 1) / ((int64_t)block_count() * THREADS) * TEAM + TEAM;
+    const int64_t end = least((team + 1) * share, scan->elements);
     struct findings own = {0, 0};
-    for (int64_t item = block_index(); item < scan->count * scan->shares; item += block_count()) {
-        int64_t problem = item;
-        const int64_t share = take_digit(&problem, scan->shares);
-        if (is_used(scan, problem)) scan_share(scan, problem, share, &own);
+    int64_t next = team * share, problem = problem_with(scan, next), start = start_of(scan, problem);
+    ROLLED
+    for (; next < end; problem++) {
+        const int64_t stop = start_of(scan, problem + 1), first = next + thread_index() % TEAM;
+        next = least(stop, end);
+        if (first < next && is_used(scan, problem)) scan_run(scan, problem, start, first, next, &own);
+        start = stop;
     }
-    if (own.kinds) atomic_or(&scan->findings->kinds, own.kinds);
-    if (own.first_bad) atomic_max(&scan->findings->first_bad, own.first_bad);
+    report(scan->findings, (struct findings *)shared, own);
 }

@@ -19,8 +19,8 @@ void log_call(shoal_handle handle, const struct call *call);
 /* Traces a function that is not a routine, if the handle traces. It returns success. */
 shoal_status trace_helper(shoal_handle handle, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-enum stage { INPUTS, OUTPUT };
-shoal_status check_numerics(shoal_handle handle, const struct call *call, enum stage stage);
+/* run_call, between a check of the inputs and one of the output if the handle asks for them. */
+shoal_status run_checking_numerics(shoal_handle handle, const struct call *call);
 
 /* False while the handle's stream is being captured. */
 bool may_wait(shoal_handle handle);

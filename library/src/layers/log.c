@@ -10,9 +10,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "api/output.h"
+
 struct log {
     struct log *next;
-    int file; /* negative until it has been opened */
+    atomic_int file;      /* negative until it has been opened */
+    _Atomic dev_t device; /* with the inode, tells whether the descriptor is still that file's */
+    _Atomic ino_t inode;
     atomic_bool broken, reported;
     char path[PATH_MAX];
     char folder[PATH_MAX]; /* empty unless it is a regular file */
@@ -84,23 +88,44 @@ static void find_folder(struct log *log)
         log->folder[0] = '\0';
 }
 
+/* A program may close every descriptor, as daemons and forked children do, and give the number to a file of
+ * its own. */
+static bool holds_its_file(const struct log *log)
+{
+    struct stat status;
+    return fstat(log->file, &status) == 0 && status.st_dev == log->device && status.st_ino == log->inode;
+}
+
 /* Each new handle opens the path again, in case the file was moved or removed. dup3 swaps the file under the
- * other handles without disturbing them. */
+ * other handles without disturbing them. Only the first opening waits for a named pipe's reader. */
 static bool reopen(struct log *log, const char *path)
 {
-    const int file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-    if (file < 0) {
+    const bool is_first = log->file < 0;
+    const int file =
+        open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | (is_first ? 0 : O_NONBLOCK), 0666);
+    struct stat status;
+    if (file < 0 || fcntl(file, F_SETFL, O_APPEND) != 0 || fstat(file, &status) != 0) {
         report_failure(log, path, errno);
+        if (file >= 0) close(file);
         return false;
     }
-    if (log->file < 0) {
-        log->file = file;
-        find_folder(log);
-    } else {
+    if (file != log->file && holds_its_file(log)) {
         dup3(file, log->file, O_CLOEXEC);
         close(file);
+    } else {
+        log->file = file;
     }
+    log->device = status.st_dev;
+    log->inode = status.st_ino;
+    if (is_first) find_folder(log);
     return true;
+}
+
+static void recover_file(struct log *log)
+{
+    lock_logs();
+    if (!holds_its_file(log) && !reopen(log, log->path)) log->broken = true;
+    unlock_logs();
 }
 
 struct log *open_log(const char *pattern)
@@ -116,20 +141,27 @@ struct log *open_log(const char *pattern)
     return log;
 }
 
+static bool write_all(int file, const char *text, size_t bytes)
+{
+    const struct held_signals held = hold_write_signals();
+    ssize_t written = 0;
+    while (bytes > 0 && ((written = write(file, text, bytes)) > 0 || errno == EINTR)) {
+        text += written > 0 ? written : 0;
+        bytes -= written > 0 ? (size_t)written : 0;
+    }
+    release_write_signals(&held, bytes > 0);
+    return bytes == 0;
+}
+
 void write_line(struct log *log, struct line *line)
 {
     const bool is_file = log->path[0];
+    if (is_file && !log->broken && !holds_its_file(log)) recover_file(log);
+    if (log->broken) return;
     line->text[line->length] = '\n';
-    for (size_t done = 0; done <= line->length && !log->broken;) {
-        const ssize_t written =
-            write(is_file ? log->file : STDERR_FILENO, line->text + done, line->length + 1 - done);
-        if (written > 0) {
-            done += (size_t)written;
-        } else if (errno != EINTR) {
-            if (!is_file) break;
-            log->broken = true;
-            report_failure(log, log->path, errno);
-        }
+    if (!write_all(is_file ? log->file : STDERR_FILENO, line->text, line->length + 1) && is_file) {
+        log->broken = true;
+        report_failure(log, log->path, errno);
     }
     line->text[line->length] = '\0';
 }
@@ -142,5 +174,5 @@ const char *log_folder(const struct log *log)
 void report_failure(struct log *log, const char *path, int error)
 {
     if (!atomic_exchange(&log->reported, true))
-        fprintf(stderr, "shoal: cannot write %s: %s; the log will be incomplete\n", path, strerror(error));
+        print_message("shoal: cannot write %s: %s; the log will be incomplete\n", path, strerror(error));
 }

@@ -1,7 +1,7 @@
 /* SHOAL_CHECK_NUMERICS: looks for NaN, Inf and subnormal numbers in what a call reads and writes. */
 #include <inttypes.h>
+#include <stdlib.h>
 
-#include "api/check.h"
 #include "api/description.h"
 #include "api/handle.h"
 #include "backend/backend.h"
@@ -9,32 +9,28 @@
 #include "layers/layers.h"
 #include "layers/sizes.h"
 #include "plan/plan.h"
+#include "plan/size_check.h"
 #include "plan/view.h"
 
-enum { SHARE_ELEMENTS = 4096, MOST_SHARES = 1024 };
+enum { ELEMENTS_PER_BLOCK = 4096 };
 
 struct inspection {
     shoal_handle handle;
     const struct call *call;
-    const struct sizes *sizes; /* of a variable-size call */
-    enum stage stage;
+    const struct call *on_host; /* the same, but with any arrays of sizes in host memory */
+    int64_t *starts;            /* of a variable-size call: room for those of struct scan */
+    enum { INPUTS, OUTPUT } stage;
 };
 
-static struct shape shape_in(const struct inspection *inspection, int64_t problem, int operand)
+static int64_t count_elements(const struct inspection *inspection, int operand)
 {
-    if (!inspection->sizes) return operand_shape(inspection->call, operand);
-    const struct call one = problem_of(inspection->sizes, problem);
-    return operand_shape(&one, operand);
-}
-
-static int64_t most_elements(const struct inspection *inspection, int operand)
-{
-    int64_t most = 1;
-    for (int64_t problem = 0; problem < (inspection->sizes ? inspection->call->batch_count : 1); problem++) {
-        const struct shape shape = shape_in(inspection, problem, operand);
-        if (shape.rows.value * shape.columns.value > most) most = shape.rows.value * shape.columns.value;
-    }
-    return most;
+    const struct call *call = inspection->on_host;
+    const struct shape shape = operand_shape(call, operand);
+    if (!inspection->starts) return shape.rows.value * shape.columns.value * call->batch_count;
+    int64_t elements = inspection->starts[0] = 0;
+    for (int64_t i = 0; i < call->batch_count; i++)
+        inspection->starts[i + 1] = elements += entry_of(shape.rows, i) * entry_of(shape.columns, i);
+    return elements;
 }
 
 static enum scope scope_of(const struct call *call, struct shape shape)
@@ -68,29 +64,31 @@ static struct scan scan_of(const struct inspection *inspection, int operand)
         .upper = call->uplo == shoal_fill_upper,
         .unit = call->diag == shoal_diagonal_unit,
         .block = call->block,
-        .most_elements = most_elements(inspection, operand),
+        .elements = count_elements(inspection, operand),
         .bad_kinds = FOUND_NAN | FOUND_INF | (excuses ? 0 : FOUND_SUBNORMAL),
     };
 }
 
-static shoal_status queue_scan(shoal_handle handle, enum type type, struct scan *scan,
+static shoal_status queue_scan(const struct inspection *inspection, struct scan *scan, size_t starts_bytes,
                                struct findings *findings)
 {
-    const int64_t wanted = scan->most_elements / SHARE_ELEMENTS + 1;
-    scan->shares = wanted < MOST_SHARES ? wanted : MOST_SHARES;
+    const shoal_handle handle = inspection->handle;
     const size_t bytes = sizeof *findings;
+    if (inspection->starts) scan->starts = (int64_t *)(scan->findings + 1);
+    TRY(backend_copy(scan->findings + 1, 0, inspection->starts, 0, starts_bytes, 1, handle->stream));
     TRY(backend_fill(scan->findings, 0, bytes, handle->stream));
-    TRY(launch_utility(handle, "scan_operand", type, scan->count * scan->shares, scan));
+    TRY(launch_utility(handle, "scan_operand", inspection->call->type,
+                       scan->elements / ELEMENTS_PER_BLOCK + 1, scan));
     return backend_copy(findings, bytes, scan->findings, bytes, bytes, 1, handle->stream);
 }
 
-static shoal_status run_scan(shoal_handle handle, enum type type, struct scan *scan,
+static shoal_status run_scan(const struct inspection *inspection, struct scan *scan,
                              struct findings *findings)
 {
-    void *scratch;
-    TRY(acquire_scratch(handle, sizeof *findings, &scratch));
-    scan->findings = scratch;
-    const shoal_status queued = queue_scan(handle, type, scan, findings);
+    const shoal_handle handle = inspection->handle;
+    const size_t starts_bytes = inspection->starts ? (size_t)(scan->count + 1) * sizeof(int64_t) : 0;
+    TRY(acquire_scratch(handle, sizeof *findings + starts_bytes, (void **)&scan->findings));
+    const shoal_status queued = queue_scan(inspection, scan, starts_bytes, findings);
     const shoal_status released = release_scratch(handle), finished = backend_synchronize(handle->stream);
     TRY(queued);
     TRY(released);
@@ -98,14 +96,24 @@ static shoal_status run_scan(shoal_handle handle, enum type type, struct scan *s
 }
 
 static void append_position(struct line *line, const struct inspection *inspection, int operand,
-                            int64_t problem, int64_t index)
+                            int64_t index)
 {
-    const struct shape shape = shape_in(inspection, problem, operand);
+    const struct shape shape = operand_shape(inspection->on_host, operand);
+    int64_t problem = 0;
+    if (inspection->starts) {
+        while (inspection->starts[problem + 1] <= index)
+            problem++;
+        index -= inspection->starts[problem];
+    } else {
+        problem = index / (shape.rows.value * shape.columns.value);
+        index %= shape.rows.value * shape.columns.value;
+    }
+    const int64_t rows = entry_of(shape.rows, problem);
     append(line, "problem %" PRId64, problem);
     if (shape.form == VECTOR)
         append(line, " element %" PRId64, index);
     else
-        append(line, " row %" PRId64 " column %" PRId64, index % shape.rows.value, index / shape.rows.value);
+        append(line, " row %" PRId64 " column %" PRId64, index % rows, index / rows);
 }
 
 /* rocBLAS's line, which ours continues. */
@@ -126,16 +134,14 @@ static shoal_status inspect_operand(const struct inspection *inspection, int ope
 {
     struct scan scan = scan_of(inspection, operand);
     struct findings findings;
-    TRY(run_scan(inspection->handle, inspection->call->type, &scan, &findings));
+    if (scan.elements == 0) return shoal_status_success;
+    TRY(run_scan(inspection, &scan, &findings));
     if (!findings.kinds) return shoal_status_success;
 
     const bool bad = findings.kinds & scan.bad_kinds;
-    const int64_t first = (int64_t)~findings.first_bad;
     struct line position;
     clear_line(&position);
-    if (bad)
-        append_position(&position, inspection, operand, first / scan.most_elements,
-                        first % scan.most_elements);
+    if (bad) append_position(&position, inspection, operand, (int64_t)~findings.first_bad);
 
     const unsigned mode = inspection->handle->layers->numerics;
     const char *name = operand_argument(inspection->call, operand, ARG_DATA)->name;
@@ -161,29 +167,38 @@ static shoal_status inspect_operands(const struct inspection *inspection)
     return shoal_status_success;
 }
 
-/* A bad entry cancels the call, which then touches nothing, and a scan would run out of bounds. */
-static bool is_cancelled(const struct sizes *sizes)
+static shoal_status run_between_inspections(struct inspection inspection)
 {
-    for (int64_t problem = 0; problem < sizes->call.batch_count; problem++) {
-        const struct call one = problem_of(sizes, problem);
-        const bool negative = one.m.value < 0 || one.n.value < 0 || one.k.value < 0;
-        if (negative || (!is_empty(&one) && check_arguments(&one) != shoal_status_success)) return true;
-    }
-    return false;
+    TRY(inspect_operands(&inspection));
+    TRY(run_call(inspection.handle, inspection.call));
+    inspection.stage = OUTPUT;
+    return inspect_operands(&inspection);
 }
 
-shoal_status check_numerics(shoal_handle handle, const struct call *call, enum stage stage)
+static shoal_status run_variable_call(shoal_handle handle, const struct call *call,
+                                      const struct call *on_host)
+{
+    /* A bad entry cancels the call, which then touches nothing, and a scan would run out of bounds. */
+    if (!meets_rules(on_host)) return run_call(handle, call);
+    int64_t *starts = malloc((size_t)(call->batch_count + 1) * sizeof *starts);
+    if (!starts) return fail(shoal_status_memory_error, "out of host memory for the numerics check");
+    const shoal_status status =
+        run_between_inspections((struct inspection){handle, call, on_host, starts, INPUTS});
+    free(starts);
+    return status;
+}
+
+shoal_status run_checking_numerics(shoal_handle handle, const struct call *call)
 {
     const unsigned actions =
         shoal_check_numerics_mode_info | shoal_check_numerics_mode_warn | shoal_check_numerics_mode_fail;
-    if (!(handle->layers->numerics & actions) || !may_wait(handle)) return shoal_status_success;
-    struct inspection inspection = {handle, call, NULL, stage};
-    if (call->layout != VBATCHED) return inspect_operands(&inspection);
+    if (!(handle->layers->numerics & actions) || !may_wait(handle)) return run_call(handle, call);
+    if (call->layout != VBATCHED)
+        return run_between_inspections((struct inspection){handle, call, call, NULL, INPUTS});
 
     struct sizes sizes;
     TRY(fetch_sizes(&sizes, call, handle->stream));
-    inspection.sizes = &sizes;
-    const shoal_status status = is_cancelled(&sizes) ? shoal_status_success : inspect_operands(&inspection);
+    const shoal_status status = run_variable_call(handle, call, &sizes.call);
     free_sizes(&sizes);
     return status;
 }

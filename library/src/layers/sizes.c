@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "api/error.h"
+#include "api/output.h"
 #include "backend/backend.h"
 #include "layers/format.h"
 #include "layers/hash.h"
@@ -51,16 +52,6 @@ shoal_status fetch_sizes(struct sizes *sizes, const struct call *call, void *str
 void free_sizes(struct sizes *sizes)
 {
     free(sizes->entries);
-}
-
-struct call problem_of(const struct sizes *sizes, int64_t problem)
-{
-    struct call call = sizes->call;
-    FOR_EACH_ARGUMENT (argument, &sizes->call)
-        if (is_extent(argument)) set_integer(&call, argument, entries_of(sizes, argument)[problem]);
-    call.layout = PLAIN;
-    call.batch_count = 1;
-    return call;
 }
 
 struct call with_largest_sizes(const struct call *call, const struct sizes *sizes)
@@ -112,10 +103,12 @@ static int write_file(const struct sizes *sizes, const char *path)
     snprintf(draft, sizeof draft, "%s.%s.%d", path, host, (int)gettid());
     FILE *file = fopen(draft, "we");
     if (!file) return errno;
+    const struct held_signals held = hold_write_signals();
     for (int64_t row = -1; row < sizes->call.batch_count && !ferror(file); row++)
         print_row(file, sizes, row);
-    const bool printed = !ferror(file);
-    if (fclose(file) == 0 && printed && rename(draft, path) == 0) return 0;
+    const bool printed = !ferror(file), written = fclose(file) == 0 && printed;
+    release_write_signals(&held, !written);
+    if (written && rename(draft, path) == 0) return 0;
     const int error = errno;
     unlink(draft);
     return error;

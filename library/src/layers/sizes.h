@@ -13,9 +13,6 @@ struct sizes {
 shoal_status fetch_sizes(struct sizes *sizes, const struct call *call, void *stream);
 void free_sizes(struct sizes *sizes);
 
-/* One problem as a plain call, but for its pointers. */
-struct call problem_of(const struct sizes *sizes, int64_t problem);
-
 /* The call with the largest of each size as its value, or UNKNOWN_SIZE if `sizes` is null. */
 struct call with_largest_sizes(const struct call *call, const struct sizes *sizes);
 

@@ -65,7 +65,7 @@ static struct launch summing_launch(const struct plan *plan, const struct job *w
                                          .items = outputs,
                                          .whole = is_whole(whole)};
 
-    struct loaded_kernel *kernel = plan->planner->add_slices[plan->call->type];
+    struct loaded_kernel *kernel = &plan->planner->kernels[plan->planner->add_slices[plan->call->type]];
     const int threads = kernel->kernel->threads;
     const int64_t device_threads = (int64_t)full_grid(plan->planner, kernel) * threads;
     while (sum.lanes < MAX_SUM_LANES && sum.lanes * 4 < sum.slices &&

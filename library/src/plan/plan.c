@@ -66,7 +66,8 @@ static shoal_status queue_launches(const struct plan *plan, void *scratch, void 
         TRY(backend_launch(launch->kernel->kernel, launch->blocks, &launch->arguments, launch->order,
                            stream));
         launch->kernel->launches++;
-        if (launch->kernel == planner->file_pieces && plan->size_check == shoal_size_check_immediate)
+        if (launch->kernel == &planner->kernels[planner->file_pieces] &&
+            plan->size_check == shoal_size_check_immediate)
             TRY(backend_record(planner->sizes_checked, stream));
     }
     return shoal_status_success;

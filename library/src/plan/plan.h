@@ -9,8 +9,14 @@
 /* What a handle knows of its device: its description, its tuning tables and its loaded kernels. */
 struct planner;
 
-/* The device must be current. Reads SHOAL_TUNING_FILE. */
-shoal_status create_planner(int device, struct planner **planner);
+/* For the current device. It loads the kernels, which may wait for running work. Whatever the status,
+ * destroy_planner follows, as it does copy_planner. */
+shoal_status create_planner(const struct table_file *users_table, struct planner **planner);
+
+/* A copy is quick to make, and is for one handle. It shares the tables of the original, which must outlive
+ * it.
+ */
+shoal_status copy_planner(const struct planner *original, struct planner **planner);
 void destroy_planner(struct planner *planner);
 
 /* The scratch that the call needs. It reads no operand and no size array. */

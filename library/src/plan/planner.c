@@ -14,8 +14,7 @@ static shoal_status load_kernel(struct loaded_kernel *loaded)
     return fail(shoal_status_internal_error, "a block of %s does not fit the device", loaded->kernel->name);
 }
 
-/* Loading may wait for the device, which a call must never do. The runtime does the slow part only once in a
- * process. */
+/* Loading may wait for the device, which a call must never do. */
 static shoal_status load_choices(struct planner *planner)
 {
     for (int i = 0; i < planner->tuning.choice_count; i++)
@@ -23,64 +22,58 @@ static shoal_status load_choices(struct planner *planner)
     return shoal_status_success;
 }
 
-static struct loaded_kernel *utility(struct planner *planner, const char *name, enum type type)
-{
-    return &planner->kernels[find_kernel(OP_UTILITY, type, name)];
-}
-
 static shoal_status load_utilities(struct planner *planner)
 {
-    planner->count_pieces = utility(planner, "count_pieces", TYPE_S);
-    planner->file_pieces = utility(planner, "file_pieces", TYPE_S);
+    planner->count_pieces = find_kernel(OP_UTILITY, TYPE_S, "count_pieces");
+    planner->file_pieces = find_kernel(OP_UTILITY, TYPE_S, "file_pieces");
     for (enum type type = 0; type < TYPE_COUNT; type++)
-        planner->add_slices[type] = utility(planner, "add_slices", type);
+        planner->add_slices[type] = find_kernel(OP_UTILITY, type, "add_slices");
     for (int i = 0; i < kernel_count; i++)
         if (kernels[i]->operation == OP_UTILITY) TRY(load_kernel(&planner->kernels[i]));
     return shoal_status_success;
 }
 
-static shoal_status prepare(struct planner *planner, int device)
+static size_t planner_bytes(void)
 {
-    for (int i = 0; i < kernel_count; i++)
-        planner->kernels[i].kernel = kernels[i];
-    TRY(backend_describe(device, &planner->device));
-
-    const char *path = getenv("SHOAL_TUNING_FILE");
-    TRY(load_tuning(&planner->tuning, &planner->device, path && *path ? path : NULL));
-    TRY(load_choices(planner));
-    TRY(load_utilities(planner));
-
-    void *reports;
-    TRY(backend_malloc_pinned(&reports, 2 * sizeof *planner->reports));
-    planner->reports = memset(reports, 0, 2 * sizeof *planner->reports);
-    return backend_create_event(&planner->sizes_checked, false);
+    return sizeof(struct planner) + (size_t)kernel_count * sizeof(struct loaded_kernel);
 }
 
-shoal_status create_planner(int device, struct planner **planner)
+shoal_status create_planner(const struct table_file *users_table, struct planner **created)
 {
-    *planner = calloc(1, sizeof **planner + (size_t)kernel_count * sizeof(struct loaded_kernel));
+    struct planner *planner = *created = calloc(1, planner_bytes());
+    if (!planner) return fail(shoal_status_memory_error, "no host memory for a handle");
+    for (int i = 0; i < kernel_count; i++)
+        planner->kernels[i].kernel = kernels[i];
+    int device;
+    TRY(backend_get_device(&device));
+    TRY(backend_describe(device, &planner->device));
+    TRY(load_tuning(&planner->tuning, &planner->device, users_table));
+    TRY(load_choices(planner));
+    return load_utilities(planner);
+}
+
+shoal_status copy_planner(const struct planner *original, struct planner **planner)
+{
+    *planner = malloc(planner_bytes());
     if (!*planner) return fail(shoal_status_memory_error, "no host memory for a handle");
-    const shoal_status status = prepare(*planner, device);
-    if (status != shoal_status_success) {
-        destroy_planner(*planner);
-        *planner = NULL;
-    }
-    return status;
+    memcpy(*planner, original, planner_bytes());
+    (*planner)->is_copy = true;
+    return backend_create_event(&(*planner)->sizes_checked, false);
 }
 
 void destroy_planner(struct planner *planner)
 {
     if (!planner) return;
     if (planner->sizes_checked) backend_destroy_event(planner->sizes_checked);
-    if (planner->reports) backend_free_pinned(planner->reports);
-    free_tuning(&planner->tuning);
+    if (planner->has_forced) free(planner->tuning.choices);
+    if (!planner->is_copy) free_tuning(&planner->tuning);
     free(planner);
 }
 
 shoal_status launch_utility(shoal_handle handle, const char *name, enum type type, int64_t items,
                             const void *arguments)
 {
-    struct loaded_kernel *loaded = utility(handle->planner, name, type);
+    struct loaded_kernel *loaded = &handle->planner->kernels[find_kernel(OP_UTILITY, type, name)];
     const int most = full_grid(handle->planner, loaded);
     TRY(backend_launch(loaded->kernel, items < most ? (int)items : most, arguments, AFTER, handle->stream));
     loaded->launches++;
@@ -99,8 +92,11 @@ const struct tuning *tuning_of(shoal_handle handle)
 
 shoal_status force_row(shoal_handle handle, const struct row *row)
 {
-    prefer_row(&handle->planner->tuning, &handle->planner->device, row);
-    return load_choices(handle->planner);
+    struct planner *planner = handle->planner;
+    if (!planner->has_forced) TRY(allocate_choices(&planner->tuning));
+    planner->has_forced = true;
+    prefer_row(&planner->tuning, &planner->device, row);
+    return load_choices(planner);
 }
 
 shoal_status force_kernel(shoal_handle handle, const struct kernel *kernel, enum row_option option)

@@ -38,6 +38,16 @@ void state_rules(const struct call *call, struct filing *filing)
                  operand_argument(call, describe(call)->reused, ARG_LEADING));
 }
 
+bool meets_rules(const struct call *call)
+{
+    struct filing filing = {0};
+    state_rules(call, &filing);
+    for (const struct rule *rule = filing.rules; rule < filing.rules + filing.rule_count; rule++)
+        for (int64_t i = 0; i < call->batch_count; i++)
+            if (!PASSES(rule->test, rule->entries[i], rule->bounds[i], has_no_output(call, i))) return false;
+    return true;
+}
+
 static shoal_status fail_with(const struct size_report *report)
 {
     static const char *const demands[] = {[NOT_NEGATIVE] = "must not be negative",
@@ -57,7 +67,7 @@ static shoal_status fail_with(const struct size_report *report)
 
 shoal_status take_report(struct size_report *report)
 {
-    if (!__atomic_load_n(&report->pending, __ATOMIC_ACQUIRE)) return shoal_status_success;
+    if (__atomic_load_n(&report->pending, __ATOMIC_ACQUIRE) != report->owner) return shoal_status_success;
     const shoal_status status = fail_with(report);
     report->pending = 0;
     return status;

@@ -6,5 +6,8 @@
 
 void state_rules(const struct call *call, struct filing *filing);
 
+/* Applies them on the host, to a call whose arrays are there. */
+bool meets_rules(const struct call *call);
+
 /* Turns a pending report into a status and a message, and clears it. */
 shoal_status take_report(struct size_report *report);

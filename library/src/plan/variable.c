@@ -54,8 +54,9 @@ static int64_t entries_for(int64_t problems)
     return least_of(PER_PROBLEM * problems + spare, INT32_MAX);
 }
 
-static shoal_status add_filing_launch(struct plan *plan, struct launch *launch, struct loaded_kernel *kernel)
+static shoal_status add_filing_launch(struct plan *plan, struct launch *launch, int index)
 {
+    struct loaded_kernel *kernel = &plan->planner->kernels[index];
     const int64_t blocks = ceiling_of(launch->arguments.filing.count, kernel->kernel->threads);
     launch->kernel = kernel;
     launch->blocks = (int)least_of(blocks, full_grid(plan->planner, kernel));
@@ -76,6 +77,7 @@ static shoal_status add_filing_launches(struct plan *plan, enum operation operat
         .ledger = scratch_at(plan, offsetof(struct counters, ledger), sizeof(struct ledger)),
         .capacity = entries_for(job->count),
         .report = &plan->planner->reports[plan->size_check],
+        .owner = plan->planner->reports->owner,
     };
     filing->entries = scratch_at(plan, launch.cleared_bytes, (size_t)filing->capacity * sizeof(struct entry));
     for (int i = 0; i < menu->count; i++) {

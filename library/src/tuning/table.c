@@ -288,20 +288,35 @@ shoal_status parse_table(const char *name, const char *text, size_t bytes, struc
     return status;
 }
 
-shoal_status read_table(const char *path, struct table *table)
+/* It reads a byte past the limit, so that parse_table can refuse the file. */
+shoal_status read_table_file(const char *path, struct table_file *file)
 {
-    *table = (struct table){0};
-    char *text = malloc(MAX_TABLE_BYTES + 1);
-    if (!text) return fail(shoal_status_memory_error, "no host memory for tuning table %s", path);
-    FILE *file = fopen(path, "rbe");
-    const size_t bytes = file ? fread(text, 1, MAX_TABLE_BYTES + 1, file) : 0;
-    const shoal_status status =
-        file && !ferror(file)
-            ? parse_table(path, text, bytes, table)
-            : fail(shoal_status_invalid_value, "cannot read tuning table %s: %s", path, strerror(errno));
-    if (file) fclose(file);
-    free(text);
+    *file = (struct table_file){0};
+    if (!path) return shoal_status_success;
+    *file = (struct table_file){strdup(path), malloc(MAX_TABLE_BYTES + 1), 0};
+    FILE *stream = file->path && file->text ? fopen(path, "rbe") : NULL;
+    if (stream) file->bytes = fread(file->text, 1, MAX_TABLE_BYTES + 1, stream);
+    shoal_status status = shoal_status_success;
+    if (!file->path || !file->text)
+        status = fail(shoal_status_memory_error, "no host memory for tuning table %s", path);
+    else if (!stream || ferror(stream))
+        status = fail(shoal_status_invalid_value, "cannot read tuning table %s: %s", path, strerror(errno));
+    if (stream) fclose(stream);
+    if (status != shoal_status_success) free_table_file(file);
     return status;
+}
+
+bool is_same_table_file(const struct table_file *a, const struct table_file *b)
+{
+    if (!a->path || !b->path) return a->path == b->path;
+    return strcmp(a->path, b->path) == 0 && a->bytes == b->bytes && memcmp(a->text, b->text, a->bytes) == 0;
+}
+
+void free_table_file(struct table_file *file)
+{
+    free(file->path);
+    free(file->text);
+    *file = (struct table_file){0};
 }
 
 void free_table(struct table *table)

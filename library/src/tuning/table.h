@@ -48,8 +48,16 @@ bool parse_types(const char *letters, unsigned *types);
 
 /* A bad table gives invalid_value and a message with its line number. Only a success needs free_table. */
 shoal_status parse_table(const char *name, const char *text, size_t bytes, struct table *table);
-shoal_status read_table(const char *path, struct table *table);
 void free_table(struct table *table);
+
+/* A table's text, as it was when it was read. All zero for a null path, and after a failure. */
+struct table_file {
+    char *path, *text;
+    size_t bytes;
+};
+shoal_status read_table_file(const char *path, struct table_file *file);
+bool is_same_table_file(const struct table_file *a, const struct table_file *b);
+void free_table_file(struct table_file *file);
 
 /* A row for the kernel's operation and type that takes any size. */
 struct row unlimited_row(const struct kernel *kernel, enum row_option option, bool variable);

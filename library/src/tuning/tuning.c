@@ -107,21 +107,27 @@ static void fill_menus(struct tuning *tuning, const struct device *device)
     tuning->choice_count = (int)(next - tuning->choices);
 }
 
-shoal_status load_tuning(struct tuning *tuning, const struct device *device, const char *path)
+shoal_status allocate_choices(struct tuning *tuning)
 {
-    *tuning = (struct tuning){0};
-    if (path) TRY(read_table(path, &tuning->tables[USER_TABLE]));
-    if (is_tuned(device)) TRY(load_built_in(device->architecture, &tuning->tables[DEVICE_TABLE]));
-    if (device->features & AMD_CARD)
-        TRY(load_built_in(device->warp == 64 ? "cdna" : "rdna", &tuning->tables[FAMILY_TABLE]));
-    TRY(load_built_in("default", &tuning->tables[DEFAULT_TABLE]));
-
     size_t capacity = sizeof tuning->forced / sizeof *tuning->forced;
     for (const struct table *table = tuning->tables; table < tuning->tables + SOURCE_COUNT; table++)
         for (int i = 0; i < table->count; i++)
             capacity += (size_t)__builtin_popcount(table->rows[i].types);
-    tuning->choices = malloc(capacity * sizeof *tuning->choices);
-    if (!tuning->choices) return fail(shoal_status_memory_error, "no host memory for the tuning tables");
+    struct choice *choices = malloc(capacity * sizeof *choices);
+    if (!choices) return fail(shoal_status_memory_error, "no host memory for the tuning tables");
+    tuning->choices = choices;
+    return shoal_status_success;
+}
+
+shoal_status load_tuning(struct tuning *tuning, const struct device *device, const struct table_file *file)
+{
+    *tuning = (struct tuning){0};
+    if (file->path) TRY(parse_table(file->path, file->text, file->bytes, &tuning->tables[USER_TABLE]));
+    if (is_tuned(device)) TRY(load_built_in(device->architecture, &tuning->tables[DEVICE_TABLE]));
+    if (device->features & AMD_CARD)
+        TRY(load_built_in(device->warp == 64 ? "cdna" : "rdna", &tuning->tables[FAMILY_TABLE]));
+    TRY(load_built_in("default", &tuning->tables[DEFAULT_TABLE]));
+    TRY(allocate_choices(tuning));
     fill_menus(tuning, device);
     return shoal_status_success;
 }

@@ -28,9 +28,12 @@ struct tuning {
     struct menu menus[OPERATION_COUNT][TYPE_COUNT][2]; /* for fixed and variable sizes */
 };
 
-/* `path` names the user's table, or is null. Whatever the status, free_tuning follows. */
-shoal_status load_tuning(struct tuning *tuning, const struct device *device, const char *path);
+/* `file` is the user's table. Whatever the status, free_tuning follows. */
+shoal_status load_tuning(struct tuning *tuning, const struct device *device, const struct table_file *file);
 void free_tuning(struct tuning *tuning);
+
+/* Gives a copy of a tuning room for choices of its own, which prefer_row needs. */
+shoal_status allocate_choices(struct tuning *tuning);
 
 /* Puts the row ahead of every table, for fixed and variable sizes alike, in place of the last such row. Null
  * only takes that away. */

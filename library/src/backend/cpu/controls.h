@@ -12,6 +12,13 @@ void cpu_set_model(const char *architecture);
 enum { CPU_MAX_DEVICES = 4 };
 void cpu_set_device_count(int count);
 
+/* A context is a number, as if from the driver API. 0 is the device's own, and selecting a device returns to
+ * it.
+ */
+void cpu_set_context(int context);
+int cpu_context(void);
+int cpu_context_of_last_launch(void);
+
 /* While held, copies, fills and launches stay queued until somebody waits for their stream, or for a stream
  * that waits for it. Letting go runs them all. */
 void cpu_hold(bool held);
@@ -29,8 +36,12 @@ enum cpu_action { CPU_ALLOCATION, CPU_COPY, CPU_LAUNCH, CPU_ACTION_COUNT };
 void cpu_fail(enum cpu_action action, long n);
 bool cpu_failure_is_pending(enum cpu_action action);
 
-/* The blocks of memory, streams and events that are alive. */
+/* The blocks of memory, streams and events that are alive, and the bytes of device memory among them. */
 long cpu_live_allocations(void);
+size_t cpu_allocated_bytes(void);
+
+/* While it is full, every allocation of device memory fails. */
+void cpu_set_memory_full(bool full);
 
 /* Has launches run by this function, in place of the kernels' source. Null ends that. */
 struct kernel;
@@ -45,7 +56,8 @@ shoal_status cpu_register_memory(const void *memory, size_t bytes);
 shoal_status cpu_unregister_memory(const void *memory);
 
 /* Records a stream's work instead of running it. As on a GPU, the capture is spoiled by a wait for that
- * stream or for an event from outside; cpu_end_capture then fails. */
+ * stream or for an event from outside; cpu_end_capture then fails. As with their runtimes, only the models of
+ * NVIDIA's cards tell the library when a graph is gone, or that a device has not been reset. */
 struct cpu_graph;
 shoal_status cpu_begin_capture(void *stream);
 shoal_status cpu_end_capture(void *stream, struct cpu_graph **graph);

@@ -26,7 +26,7 @@ enum { PROCESSORS = 4 };
 
 static char chosen_architecture[32];
 static atomic_int device_count = 1;
-static _Thread_local int device_of_thread;
+static _Thread_local int device_of_thread, context_of_thread;
 static atomic_long actions_until_failure[CPU_ACTION_COUNT];
 
 void cpu_set_model(const char *architecture)
@@ -107,6 +107,40 @@ shoal_status backend_set_device(int ordinal)
 {
     TRY(check_device(ordinal));
     device_of_thread = ordinal;
+    context_of_thread = 0;
+    return shoal_status_success;
+}
+
+void cpu_set_context(int context)
+{
+    context_of_thread = context;
+}
+
+int cpu_context(void)
+{
+    return context_of_thread;
+}
+
+void *backend_get_context(void)
+{
+    const intptr_t number = 1 + device_of_thread + CPU_MAX_DEVICES * context_of_thread;
+    return (void *)number; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+shoal_status backend_set_context(void *context)
+{
+    const int number = (int)(intptr_t)context - 1;
+    TRY(backend_set_device(number % CPU_MAX_DEVICES));
+    context_of_thread = number / CPU_MAX_DEVICES;
+    return shoal_status_success;
+}
+
+shoal_status backend_identify_context(uint64_t *id)
+{
+    const struct model *model;
+    TRY(check_device(device_of_thread));
+    TRY(cpu_current_model(&model));
+    *id = model->features & AMD_CARD ? 0 : (uint64_t)(1 + model - models);
     return shoal_status_success;
 }
 

@@ -124,10 +124,18 @@ shoal_status backend_load(const struct kernel *kernel, int *resident_blocks)
     return shoal_status_success;
 }
 
+static atomic_int context_of_last_launch;
+
+int cpu_context_of_last_launch(void)
+{
+    return context_of_last_launch;
+}
+
 shoal_status backend_launch(const struct kernel *kernel, int blocks, const void *arguments, enum order order,
                             void *stream)
 {
     (void)order;
+    context_of_last_launch = cpu_context();
     struct launch launch;
     launch.grid = (struct grid){.kernel = kernel, .blocks = blocks};
     TRY(check_kernel(kernel, &launch.grid.model));

@@ -1,4 +1,6 @@
 /* Device memory is ordinary host memory. */
+#include <stdatomic.h>
+
 #include "api/error.h"
 #include "backend/backend.h"
 #include "backend/cpu/resource.h"
@@ -23,8 +25,18 @@ static shoal_status release(enum resource_kind kind, void *memory)
     return destroy_resource(kind, memory);
 }
 
+static atomic_bool is_full;
+
+void cpu_set_memory_full(bool full)
+{
+    is_full = full;
+}
+
 shoal_status backend_malloc(void **memory, size_t bytes)
 {
+    *memory = NULL;
+    if (is_full)
+        return fail(shoal_status_memory_error, "cannot allocate %zu bytes: out of device memory", bytes);
     return allocate(DEVICE_MEMORY, memory, bytes);
 }
 

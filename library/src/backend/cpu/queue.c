@@ -88,6 +88,16 @@ shoal_status cpu_drain(const struct position *position)
     return status;
 }
 
+bool cpu_is_queued(long serial)
+{
+    pthread_mutex_lock(&lock);
+    const struct command *command = newest;
+    while (command && command->serial != serial)
+        command = command->next;
+    pthread_mutex_unlock(&lock);
+    return command;
+}
+
 int cpu_pending_launches(void)
 {
     int count = 0;

@@ -32,5 +32,7 @@ bool cpu_queue_is_held(void);
 /* Takes the command over, and returns its serial. */
 long cpu_enqueue(struct command *command);
 
+bool cpu_is_queued(long serial);
+
 /* Runs whatever precedes the position, or with null everything. It returns the first failure. */
 shoal_status cpu_drain(const struct position *position);

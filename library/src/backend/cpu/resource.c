@@ -18,6 +18,7 @@ struct resource {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void *tree, *loaded_kernels[CPU_MAX_DEVICES];
 static atomic_long live_count;
+static atomic_size_t device_bytes;
 
 static int compare_addresses(const void *left, const void *right)
 {
@@ -59,6 +60,7 @@ static shoal_status look_up(enum resource_kind kind, const void *address, bool s
     if (resource && strike_off) tdelete(resource, &tree, compare);
     pthread_mutex_unlock(&lock);
     if (!resource) return fail(shoal_status_invalid_value, "%p is not a live %s", address, names[kind]);
+    if (strike_off && kind == DEVICE_MEMORY) device_bytes -= resource->end - resource->begin;
     if (strike_off) free(resource);
     return shoal_status_success;
 }
@@ -79,6 +81,7 @@ shoal_status create_resource(enum resource_kind kind, size_t bytes, void **addre
         return fail(shoal_status_memory_error, "cannot allocate %zu bytes: out of memory", bytes);
     }
     live_count++;
+    if (kind == DEVICE_MEMORY) device_bytes += bytes;
     *address = memory;
     return shoal_status_success;
 }
@@ -120,6 +123,11 @@ void cpu_find_memory(uintptr_t address, uintptr_t *begin, uintptr_t *end)
 long cpu_live_allocations(void)
 {
     return live_count;
+}
+
+size_t cpu_allocated_bytes(void)
+{
+    return device_bytes;
 }
 
 shoal_status note_loaded(const void *kernel)

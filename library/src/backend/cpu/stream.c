@@ -11,12 +11,18 @@
 
 struct cpu_graph {
     struct command *first, **end;
+    struct tie {
+        struct tie *next;
+        void (*gone)(void *);
+        void *argument;
+    } * ties;
     bool spoiled;
 };
 
 struct stream {
     struct position position;
     struct cpu_graph *capture;
+    uint64_t id;
 };
 
 struct event {
@@ -104,8 +110,10 @@ long cpu_wait_count(void)
 
 shoal_status backend_create_stream(void **stream, bool blocking)
 {
+    static _Atomic uint64_t streams;
     TRY(create_resource(STREAM, sizeof(struct stream), stream));
-    *(struct stream *)*stream = (struct stream){.position = {*stream, cpu_current_device(), blocking, 0}};
+    *(struct stream *)*stream =
+        (struct stream){.position = {*stream, cpu_current_device(), blocking, 0}, .id = ++streams};
     return shoal_status_success;
 }
 
@@ -134,6 +142,26 @@ shoal_status backend_is_capturing(void *stream, bool *capturing)
     TRY(find_stream(stream, &found));
     *capturing = found.capture;
     return shoal_status_success;
+}
+
+shoal_status backend_stream_id(void *stream, uint64_t *id)
+{
+    struct stream found;
+    TRY(find_stream(stream, &found));
+    *id = found.id;
+    return shoal_status_success;
+}
+
+bool backend_tie_to_graph(void *stream, void (*gone)(void *), void *argument)
+{
+    const struct model *model;
+    if (cpu_current_model(&model) != shoal_status_success || model->features & AMD_CARD) return false;
+    struct cpu_graph *graph = ((struct stream *)stream)->capture;
+    struct tie *tie = malloc(sizeof *tie);
+    if (!tie) return false;
+    *tie = (struct tie){graph->ties, gone, argument};
+    graph->ties = tie;
+    return true;
 }
 
 shoal_status backend_create_event(void **event, bool timed)
@@ -181,6 +209,11 @@ shoal_status backend_wait(void *event)
     return wait_for(&(struct position){.device = -1, .awaited = own->serial});
 }
 
+bool backend_has_passed(void *event)
+{
+    return !cpu_is_queued(((const struct event *)event)->serial);
+}
+
 shoal_status backend_elapsed_us(void *begin, void *end, double *us)
 {
     const struct event *first = begin, *last = end;
@@ -225,6 +258,13 @@ shoal_status cpu_replay(const struct cpu_graph *graph, void *stream)
 
 void cpu_destroy_graph(struct cpu_graph *graph)
 {
+    if (graph && graph->ties) cpu_drain(NULL); /* its launches come first */
+    while (graph && graph->ties) {
+        struct tie *tie = graph->ties;
+        graph->ties = tie->next;
+        tie->gone(tie->argument);
+        free(tie);
+    }
     while (graph && graph->first) {
         struct command *command = graph->first;
         graph->first = command->next;

@@ -1,3 +1,5 @@
+#include <dlfcn.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 
@@ -14,15 +16,76 @@ const char *backend_name(void)
     return "cuda";
 }
 
-/* Which of the build's architectures the runtime picks for the device. */
-static shoal_status find_code_version(int ordinal, int *version)
+/* The runtime has no words for contexts. It loads the driver itself, so the library need not link it. */
+static struct {
+    int (*get_current)(void **context);
+    int (*set_current)(void *context);
+    int (*get_id)(void *context, unsigned long long *id);
+} driver;
+
+static void find_driver(void)
 {
-    int current;
+    void *library = dlopen("libcuda.so.1", RTLD_LAZY);
+    if (!library) return;
+    *(void **)&driver.get_current = dlsym(library, "cuCtxGetCurrent");
+    *(void **)&driver.set_current = dlsym(library, "cuCtxSetCurrent");
+    *(void **)&driver.get_id = dlsym(library, "cuCtxGetId");
+}
+
+void *backend_get_context(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_driver);
+    void *context = NULL;
+    return driver.get_current && driver.get_current(&context) == 0 ? context : NULL;
+}
+
+/* The two interfaces give their errors the same numbers. */
+shoal_status backend_set_context(void *context)
+{
+    return gpu_check((cudaError_t)driver.set_current(context), "select the handle's context");
+}
+
+shoal_status backend_identify_context(uint64_t *id)
+{
+    /* Unlike cudaSetDevice, this keeps a context that is current. */
+    TRY(gpu_check(RELAXED(cudaFree(NULL)), "start the runtime"));
+    void *context = backend_get_context();
+    unsigned long long number = 0;
+    TRY(gpu_check(driver.get_id ? (cudaError_t)driver.get_id(context, &number) : cudaErrorInsufficientDriver,
+                  "identify the context"));
+    *id = number + 1;
+    return shoal_status_success;
+}
+
+shoal_status backend_stream_id(void *stream, uint64_t *id)
+{
+    unsigned long long number = 0;
+    TRY(gpu_check(RELAXED(cudaStreamGetId(stream, &number)), "use the stream"));
+    *id = number;
+    return shoal_status_success;
+}
+
+bool backend_tie_to_graph(void *stream, void (*gone)(void *), void *argument)
+{
+    enum cudaStreamCaptureStatus status;
+    cudaGraph_t graph = NULL;
+    cudaUserObject_t object;
+#if CUDART_VERSION >= 13000
+    cudaStreamGetCaptureInfo(stream, &status, NULL, &graph, NULL, NULL, NULL);
+#else
+    cudaStreamGetCaptureInfo(stream, &status, NULL, &graph, NULL, NULL);
+#endif
+    return graph &&
+           cudaUserObjectCreate(&object, argument, gone, 1, cudaUserObjectNoDestructorSync) == cudaSuccess &&
+           cudaGraphRetainUserObject(graph, object, 1, cudaGraphUserObjectMove) == cudaSuccess;
+}
+
+/* Which of the build's architectures the runtime picks for the current device. */
+static shoal_status find_code_version(int *version)
+{
     struct cudaFuncAttributes attributes = {0};
-    TRY(backend_get_device(&current));
-    TRY(backend_set_device(ordinal));
     const cudaError_t error = RELAXED(cudaFuncGetAttributes(&attributes, kernels[0]->entry));
-    TRY(backend_set_device(current));
     *version = attributes.ptxVersion;
     return gpu_check(error == cudaErrorInvalidDeviceFunction ? GPU_ERROR_NO_CODE : error, "load the kernels");
 }
@@ -34,7 +97,7 @@ shoal_status backend_describe(int ordinal, struct device *device)
     const int capability = 10 * card.major + card.minor;
 
     int code = 0;
-    const shoal_status status = find_code_version(ordinal, &code);
+    const shoal_status status = find_code_version(&code);
     if (status == shoal_status_arch_mismatch)
         return fail(status,
                     "this build has no code for the %s (sm_%d), only for %s: rebuild with "

@@ -9,6 +9,41 @@ const char *backend_name(void)
     return "hip";
 }
 
+/* HIP has one context for each device, so the ordinal stands for it. */
+void *backend_get_context(void)
+{
+    int ordinal = -1;
+    if (hipGetDevice(&ordinal) != hipSuccess) (void)hipGetLastError();
+    return (void *)(intptr_t)(ordinal + 1); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+shoal_status backend_set_context(void *context)
+{
+    return backend_set_device((int)(intptr_t)context - 1);
+}
+
+shoal_status backend_identify_context(uint64_t *id)
+{
+    *id = 0;
+    return backend_get_device(&(int){0});
+}
+
+/* Destroying a stream waits for its work, so an address will do, except the one that each thread reads as its
+ * own stream. */
+shoal_status backend_stream_id(void *stream, uint64_t *id)
+{
+    static _Thread_local char this_thread;
+    *id = (uintptr_t)(stream == hipStreamPerThread ? &this_thread : stream);
+    return shoal_status_success;
+}
+
+/* ROCm 5.2, which we build with, has no objects that a graph can own. */
+bool backend_tie_to_graph(void *stream, void (*gone)(void *), void *argument)
+{
+    (void)stream, (void)gone, (void)argument;
+    return false;
+}
+
 shoal_status backend_describe(int ordinal, struct device *device)
 {
     hipDeviceProp_t card;

@@ -189,6 +189,13 @@ shoal_status backend_wait(void *event)
     return gpu_check_tidying(RELAXED(GPU(EventSynchronize)(event)), "wait for an event");
 }
 
+bool backend_has_passed(void *event)
+{
+    if (RELAXED(GPU(EventQuery)(event)) == GPU(Success)) return true;
+    (void)GPU(GetLastError)();
+    return false;
+}
+
 shoal_status backend_elapsed_us(void *begin, void *end, double *us)
 {
     float ms = 0;
