@@ -9,6 +9,7 @@ from __future__ import annotations
 import argparse
 import os
 import re
+import struct
 import subprocess
 import sys
 import tempfile
@@ -22,8 +23,23 @@ from generate_kernels import units  # noqa: E402
 from variants import KERNELS  # noqa: E402
 
 DISASSEMBLER = "llvm-objdump-22"
-PROGRAM_RESOURCES_2 = 52  # the offset of that word in a kernel's descriptor
 WITHOUT_ROCM = ("-nogpuinc", "-nogpulib", "-Xclang", "-mcode-object-version=5")
+# The first bits of a descriptor's code properties.
+INPUTS = ("private_segment_buffer", "dispatch_ptr", "queue_ptr", "kernarg_segment_ptr")
+
+
+def describe(card: str, descriptor: bytes) -> str:
+    """In the assembler's words. The disassembler omits a field, and refuses clang 15's for RDNA."""
+    scratch_bytes, resources_1, resources_2, properties = struct.unpack("<4xI40xIIH6x", descriptor)
+    fields = {
+        "private_segment_fixed_size": scratch_bytes,
+        "next_free_vgpr": (resources_1 % 64 + 1) * (4 if card == "gfx908" else 8),
+        "user_sgpr_count": resources_2 >> 1 & 31,
+        "wavefront_size32": properties >> 10 & 1,
+        **{f"user_sgpr_{name}": properties >> bit & 1 for bit, name in enumerate(INPUTS)},
+    }
+    lines = [f".amdgcn_target {card}", *(f".amdhsa_{name} {value}" for name, value in fields.items())]
+    return "".join(f"\t{line}\n" for line in lines) + ".end_amdhsa_kernel\n"
 
 
 def compile_unit(compiler: str, card: str, name: str, source: str, folder: Path) -> None:
@@ -34,21 +50,17 @@ def compile_unit(compiler: str, card: str, name: str, source: str, folder: Path)
         target = (f"--offload-arch={card}", "--cuda-device-only", "--no-gpu-bundle-output")
         language = ("-x", "hip", "-std=c++17", "-O3", f"-I{ROOT}/library/src")
         subprocess.run([compiler, *language, *flags, *target, "-c", unit, "-o", code], check=True)
-        sections = ("--section=.rodata", "--section=.text")
-        text = subprocess.check_output([DISASSEMBLER, "--disassemble-all", *sections, code], text=True)
+        text = subprocess.check_output([DISASSEMBLER, "--syms", "--disassemble", code], text=True)
         image = code.read_bytes()
 
-    # A kernel's descriptor and code are two symbols in the namespace KERNEL_scope.
-    listings: dict[str, str] = {}
-    _, *parts = re.split(r"(?m)^([0-9a-f]+) <_ZN\d+(\w+)_scope\d.*>:\n", text)
-    for address, kernel, part in zip(parts[::3], parts[1::3], parts[2::3]):
-        if kernel not in listings:  # the disassembler leaves this field of the descriptor out
-            user_registers = image[int(address, 16) + PROGRAM_RESOURCES_2] >> 1 & 31
-            listings[kernel] = f"\t.amdgcn_target {card}\n\t.amdhsa_user_sgpr_count {user_registers}\n"
-        listings[kernel] += re.sub(r" *// 0*(\w+):.*", r" // \1", part)
-    for kernel, listing in listings.items():
+    # A kernel's code and descriptor are two symbols in the namespace KERNEL_scope.
+    descriptors = re.findall(r"(?m)^([0-9a-f]+) .* _ZN\d+(\w+)_scope\d\w+\.kd$", text)
+    addresses = {kernel: int(address, 16) for address, kernel in descriptors}
+    _, *parts = re.split(r"(?m)^[0-9a-f]+ <_ZN\d+(\w+)_scope\d.*>:\n", text)
+    for kernel, listing in zip(parts[::2], parts[1::2]):
         if "s_trap" not in listing:  # which is all that a kernel has that was left out of the build
-            (folder / f"{kernel}.s").write_text(listing)
+            head = describe(card, image[addresses[kernel] :][:64])
+            (folder / f"{kernel}.s").write_text(head + re.sub(r" *// 0*(\w+):.*", r" // \1", listing))
 
 
 def main() -> None:

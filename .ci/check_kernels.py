@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 MAX_STACK_BYTES = 512  # of an NVIDIA thread: half as much as its registers hold
+MOST_FAULTS_SHOWN = 20
 LEAST_WAVES = 2  # on each AMD SIMD
 
 
@@ -64,7 +65,7 @@ def main() -> int:
     kernels = [Kernel(name, int(threads), int(size)) for name, threads, size in map(str.split, sys.stdin)]
     check = check_nvidia if options.card.startswith("sm_") else check_amd
     faults = list(check(options.card, options.code, kernels)) if kernels else ["no kernel is in use"]
-    for fault in faults:
+    for fault in faults[:MOST_FAULTS_SHOWN]:
         print(f"{options.card}: {fault}", file=sys.stderr)
     print(f"{options.card}: {len(kernels)} kernels in use")
     return 1 if faults else 0

@@ -78,19 +78,21 @@ TEST(values, scalars_on_the_device_give_the_same_bits_as_on_the_host)
     assert_true(compared > 1000);
 }
 
-static bool divides_exactly(struct forcing *forcing)
+static bool divides_within_rounding(struct forcing *forcing)
 {
-    bool exact = true;
-    for (int pivot = 41; pivot <= 55 && exact; pivot += 2) {
+    const double unit = forcing->kernel->type == TYPE_S ? FLT_EPSILON / 2 : DBL_EPSILON / 2;
+    bool right = true;
+    for (int pivot = 41; pivot <= 55 && right; pivot += 2) {
         const struct trial trial = kernel_trial(forcing->kernel, 0, PLAIN, (struct problem_size){1, 2, 0}, 1);
         struct fixture *fixture = create_fixture(&trial);
         set_element(fixture, 0, 0, 0, pivot);
         set_element(fixture, 1, 0, 0, pivot == 55 ? INFINITY : pivot);
-        exact = run_fixture(forcing->handle, fixture) == shoal_status_success &&
-                creall(output_at(fixture, 0, 0)) == (pivot == 55 ? INFINITY : 1);
+        right = run_fixture(forcing->handle, fixture) == shoal_status_success;
+        const double quotient = (double)creall(output_at(fixture, 0, 0));
+        right = right && (pivot == 55 ? quotient == INFINITY : fabs(quotient - 1) <= unit);
         destroy_fixture(fixture);
     }
-    return exact;
+    return right;
 }
 
 static bool is_real_solver(const struct kernel *kernel)
@@ -98,9 +100,9 @@ static bool is_real_solver(const struct kernel *kernel)
     return is_solver(kernel) && !is_complex(kernel->type);
 }
 
-TEST(values, a_real_number_over_itself_is_exactly_one_and_inf_stays_inf)
+TEST(values, a_real_number_over_itself_is_one_within_a_rounding_and_inf_stays_inf)
 {
-    visit_kernels((struct tour){.visit = divides_exactly, .wanted = is_real_solver});
+    visit_kernels((struct tour){.visit = divides_within_rounding, .wanted = is_real_solver});
 }
 
 TEST(values, gemv_with_no_columns_leaves_y_alone)

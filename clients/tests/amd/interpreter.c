@@ -96,10 +96,7 @@ static void prepare_first_wave(struct launch *launch)
     } inputs[] = {{"user_sgpr_private_segment_buffer", 4, NULL},
                   {"user_sgpr_dispatch_ptr", 2, &launch->memory.packet},
                   {"user_sgpr_queue_ptr", 2, NULL},
-                  {"user_sgpr_kernarg_segment_ptr", 2, launch->memory.arguments},
-                  {"user_sgpr_dispatch_id", 2, NULL},
-                  {"user_sgpr_flat_scratch_init", 2, NULL},
-                  {"user_sgpr_private_segment_size", 1, NULL}};
+                  {"user_sgpr_kernarg_segment_ptr", 2, launch->memory.arguments}};
     struct wave *wave = &launch->first;
     memset(wave->vectors, POISON, sizeof wave->vectors);
     int next = 0;

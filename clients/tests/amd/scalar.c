@@ -28,14 +28,6 @@ static u64 extract(u64 bits, u32 field, int size, bool is_signed)
     return is_signed ? (u64)((i64)bits >> (64 - width)) : bits >> (64 - width);
 }
 
-static u32 reversed(u32 bits)
-{
-    u32 result = 0;
-    for (int i = 0; i < 32; i++)
-        result |= (bits >> i & 1) << (31 - i);
-    return result;
-}
-
 /* clang-format off */
 BITWISE(s_and,   a & b)
 BITWISE(s_or,    a | b)

@@ -79,6 +79,14 @@ void write_row(struct wave *wave, const operand *to, enum operand_type type, con
 u64 read_mask(const struct wave *wave, int index);
 void write_mask(struct wave *wave, int index, u64 mask);
 
+static inline u32 reversed(u32 bits)
+{
+    u32 result = 0;
+    for (int i = 0; i < 32; i++)
+        result |= (bits >> i & 1) << (31 - i);
+    return result;
+}
+
 #define FOR_EACH_ACTIVE_LANE(lane)                                                                 \
     for (u64 left = read_mask(wave, EXEC), (lane); left && ((lane) = __builtin_ctzll(left), true); \
          left &= left - 1)

@@ -12,7 +12,7 @@
 #include "plan/size_check.h"
 #include "plan/view.h"
 
-enum { ELEMENTS_PER_BLOCK = 4096 };
+enum { ELEMENTS_PER_BLOCK = 4096, PROBLEMS_PER_BLOCK = 16 };
 
 struct inspection {
     shoal_handle handle;
@@ -78,7 +78,7 @@ static shoal_status queue_scan(const struct inspection *inspection, struct scan 
     TRY(backend_copy(scan->findings + 1, 0, inspection->starts, 0, starts_bytes, 1, handle->stream));
     TRY(backend_fill(scan->findings, 0, bytes, handle->stream));
     TRY(launch_utility(handle, "scan_operand", inspection->call->type,
-                       scan->elements / ELEMENTS_PER_BLOCK + 1, scan));
+                       scan->elements / ELEMENTS_PER_BLOCK + scan->count / PROBLEMS_PER_BLOCK + 1, scan));
     return backend_copy(findings, bytes, scan->findings, bytes, bytes, 1, handle->stream);
 }
 
