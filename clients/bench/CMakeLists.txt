@@ -43,7 +43,7 @@ target_include_directories(
   PRIVATE ${YAML_INCLUDE_DIR})
 target_link_libraries(
   shoal_bench
-  PUBLIC shoal_internal m
+  PUBLIC shoal_clients m
   PRIVATE OpenMP::OpenMP_C ${YAML_LIBRARY} ${CMAKE_DL_LIBS})
 
 add_executable(shoal-bench main.c measure.c)

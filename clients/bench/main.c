@@ -1,12 +1,13 @@
 /* shoal-bench: reads calls from its flags or from logs, runs each distinct one, and reports. */
 #include <limits.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "api/error.h"
 #include "help.h"
 #include "measure.h"
+#include "output.h"
 #include "read/log.h"
 
 enum { BAD_COMMAND = 255 }; /* as in rocblas-bench */
@@ -16,7 +17,7 @@ struct program {
     struct workload workload;
     struct column_choice columns;
     int64_t device;
-    bool has_failed;
+    bool has_failed, has_results;
 };
 
 static void complain(const char *kind)
@@ -31,35 +32,30 @@ static void print_version(void)
     printf("shoal-bench %s, %s back end", version, shoal_backend_name());
 }
 
-static bool is_same_file(const char *a, const char *b)
+/* Before the run, so that a long one is not lost. */
+static shoal_status check_outputs(const struct request *request, struct outputs *outputs)
 {
-    struct stat x, y;
-    return a && b && stat(a, &x) == 0 && stat(b, &y) == 0 && S_ISREG(x.st_mode) && x.st_dev == y.st_dev &&
-           x.st_ino == y.st_ino;
-}
-
-/* Before the run, so that a long one is not lost. What the file holds stays until there are results. */
-static shoal_status check_csv(const struct request *request)
-{
-    const char *path = request->text[FLAG_CSV];
-    if (!path || request->text[FLAG_DRY_RUN] || request->text[FLAG_EXPLAIN]) return shoal_status_success;
-    if (strcmp(path, "-") == 0) return bad_value(request, FLAG_CSV, "a file's name");
-    bool is_input = is_same_file(path, request->text[FLAG_SIZES]);
-    for (int i = 0; i < request->file_count; i++)
-        is_input |= is_same_file(path, request->files[i]);
-    if (is_input) return fail(shoal_status_invalid_value, "--csv would overwrite the input %s", path);
-    FILE *file = fopen(path, "a");
-    return file && fclose(file) == 0 ? shoal_status_success
-                                     : fail(shoal_status_invalid_value, "--csv %s: %m", path);
+    const char *csv = request->text[FLAG_CSV];
+    add_output(outputs, "standard output", "/dev/stdout");
+    if (!request->text[FLAG_DRY_RUN]) add_log_outputs(outputs);
+    if (csv && !request->text[FLAG_DRY_RUN] && !request->text[FLAG_EXPLAIN]) {
+        if (strcmp(csv, "-") == 0) return bad_value(request, FLAG_CSV, "a file's name");
+        TRY(check_replaceable(csv));
+        add_output(outputs, "--csv", csv);
+    }
+    TRY(check_input(outputs, request->text[FLAG_SIZES]));
+    return check_input(outputs, getenv("SHOAL_TUNING_FILE"));
 }
 
 static shoal_status write_csv(const char *path, const struct results *results)
 {
-    FILE *file = fopen(path, "w");
-    if (file) print_table(file, results);
-    const bool is_printed = file && !ferror(file);
-    return file && fclose(file) == 0 && is_printed ? shoal_status_success
-                                                   : fail(shoal_status_invalid_value, "--csv %s: %m", path);
+    char *text = NULL;
+    size_t length;
+    FILE *table = open_memstream(&text, &length);
+    if (table) print_table(table, results);
+    const shoal_status status = table && fclose(table) == 0 ? replace_file(path, text) : out_of_memory();
+    free(text);
+    return status;
 }
 
 static shoal_status read_program_flags(struct program *program)
@@ -87,6 +83,7 @@ static void read_logs(struct program *program)
                     flag_name(flag));
     for (int i = 0; i < request->file_count; i++) {
         if (read_log(&program->workload, request->files[i]) == shoal_status_success) continue;
+        if (program->workload.outputs.clash) return;
         complain("");
         program->has_failed = true;
     }
@@ -95,13 +92,15 @@ static void read_logs(struct program *program)
 static shoal_status read_calls(struct program *program)
 {
     TRY(read_program_flags(program));
+    TRY(check_outputs(&program->request, &program->workload.outputs));
     program->workload.command_line = &program->request;
     program->workload.echo = program->request.text[FLAG_DRY_RUN] ? stdout : NULL;
     if (program->request.file_count > 0)
         read_logs(program);
     else
         TRY(add_request(&program->workload, &program->request, (struct position){0}, 1));
-    if (program->workload.first) return check_csv(&program->request);
+    TRY(check_no_clash(&program->workload.outputs));
+    if (program->workload.first) return shoal_status_success;
     const char *filter = program->request.text[FLAG_FUNCTION_FILTER];
     return filter ? fail(shoal_status_invalid_value, "no call passes --function_filter '%s'", filter)
                   : shoal_status_success;
@@ -123,7 +122,9 @@ static shoal_status measure_and_report(struct program *program, struct rig *rig)
 
     for (int64_t i = 0; i < results.count; i++)
         program->has_failed |= is_wrong(&results.each[i]);
-    if (request->text[FLAG_CSV] && results.count > 0) status = write_csv(request->text[FLAG_CSV], &results);
+    program->has_results = results.count > 0;
+    if (request->text[FLAG_CSV] && program->has_results)
+        status = write_csv(request->text[FLAG_CSV], &results);
     if (request->text[FLAG_REPLAY]) print_summary(stdout, &results, &program->workload, request->files);
     free(results.each);
     return status;
@@ -158,12 +159,16 @@ static int run(struct program *program)
     } else if (run_calls(program) != shoal_status_success) {
         complain("");
         return EXIT_FAILURE;
+    } else if (program->request.text[FLAG_CSV] && !program->has_results) {
+        fprintf(stderr, "shoal-bench: note: nothing was timed, so %s is not written\n",
+                program->request.text[FLAG_CSV]);
     }
     return program->has_failed || program->workload.errors > 0 ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 int main(int argc, char **argv)
 {
+    signal(SIGXFSZ, SIG_IGN);
     struct program program = {.request.source = COMMAND_LINE};
     read_flags(&program.request, argc - 1, argv + 1);
     const int status = run(&program);

@@ -117,6 +117,7 @@ add_suite(size_file SOURCES bench_support.c LIBRARIES shoal_bench)
 add_suite(replay)
 add_suite(verify)
 add_suite(bench)
+add_suite(outputs)
 add_dependencies(shoal-tests shoal shoal-bench)
 set_source_files_properties(
     bench_support.c test_verify.c

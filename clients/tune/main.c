@@ -1,11 +1,12 @@
 /* shoal-tune: times the kernel variants on this device, and writes a tuning table. */
-#include <errno.h>
 #include <getopt.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "api/error.h"
 #include "campaign.h"
+#include "output.h"
 #include "read/log.h"
 
 static const char USAGE[] =
@@ -49,6 +50,11 @@ struct command {
     struct tuner tuner;
     struct campaign campaign;
     struct workload workload;
+    struct source_of_calls {
+        const char *text; /* a log's path, or the flags of a shape */
+        bool is_shape;
+    } * sources;
+    int source_count;
     const char *output, *timings;
     int device;
     bool wants_help, wants_variants;
@@ -98,10 +104,10 @@ static shoal_status take_option(struct command *command, int option, char *value
         command->device = (int)number;
         break;
     case 1: /* an argument that is no option */
-    case REPLAY: command->campaign.workload = &command->workload; return read_log(&command->workload, value);
+    case REPLAY:
     case SHAPE:
-        command->campaign.workload = &command->workload;
-        return add_command(&command->workload, value);
+        command->sources[command->source_count++] = (struct source_of_calls){value, option == SHAPE};
+        break;
     default: return fail(shoal_status_invalid_value, "see shoal-tune --help");
     }
     return shoal_status_success;
@@ -125,27 +131,34 @@ static void list_variants(const struct command *command)
     }
 }
 
-/* Appending nothing shows whether the file can be written, and keeps what it holds. */
-static shoal_status write_file(const char *path, const char *mode, const char *text)
+/* The table in force is the one input that the output may replace: it is read before the run. */
+static shoal_status read_inputs(struct command *command)
 {
-    FILE *file = path ? fopen(path, mode) : stdout;
-    const bool written = file && fputs(text, file) >= 0 && fflush(file) == 0 && !ferror(file);
-    if (path && file ? fclose(file) == 0 && written : written) return shoal_status_success;
-    return fail(shoal_status_invalid_value, "cannot write %s: %s", path ? path : "the table",
-                strerror(errno));
+    struct outputs *outputs = &command->workload.outputs;
+    add_output(outputs, "standard output", "/dev/stdout");
+    add_log_outputs(outputs);
+    TRY(check_input(outputs, getenv("SHOAL_TUNING_FILE")));
+    add_output(outputs, "--output", command->output);
+    TRY(check_input(outputs, command->timings));
+    add_output(outputs, "--timings", command->timings);
+    for (int i = 0; i < command->source_count; i++) {
+        command->campaign.workload = &command->workload;
+        TRY((command->sources[i].is_shape ? add_command : read_log)(&command->workload,
+                                                                    command->sources[i].text));
+    }
+    return check_no_clash(outputs);
 }
 
-/* An earlier table is replaced only once the new one is whole. */
 static shoal_status tune_into_file(struct command *command)
 {
-    TRY(write_file(command->output, "a", ""));
+    TRY(check_replaceable(command->output));
     char *text = NULL;
     size_t length;
     FILE *table = open_memstream(&text, &length);
     if (!table) return out_of_memory();
     shoal_status status = run_campaign(&command->tuner, &command->campaign, table);
     if (fclose(table) != 0 && status == shoal_status_success) status = out_of_memory();
-    if (status == shoal_status_success) status = write_file(command->output, "w", text);
+    if (status == shoal_status_success) status = replace_file(command->output, text);
     free(text);
     return status;
 }
@@ -159,18 +172,21 @@ static shoal_status tune(struct command *command)
     /* Growing the handle's own scratch would count against the first kernel that needed more. */
     TRY(lend_workspace(&tuner->rig, (size_t)processors << 20));
     TRY(open_timings(&command->campaign.timings, command->timings, &tuner->rig.device));
-    if (command->output) return tune_into_file(command);
-    TRY(run_campaign(tuner, &command->campaign, stdout));
-    return write_file(NULL, "w", "");
+    return command->output ? tune_into_file(command) : run_campaign(tuner, &command->campaign, stdout);
 }
 
 static shoal_status run_command(struct command *command, int argc, char **argv)
 {
+    if (!(command->sources = calloc(argc, sizeof *command->sources))) return out_of_memory();
     for (int option; (option = getopt_long(argc, argv, "-o:h", LONG_OPTIONS, NULL)) != -1;)
         TRY(take_option(command, option, optarg));
     for (; optind < argc; optind++)
         TRY(take_option(command, REPLAY, argv[optind]));
-    if (command->wants_help) return write_file(NULL, "w", USAGE);
+    if (command->wants_help) {
+        fputs(USAGE, stdout);
+        return shoal_status_success;
+    }
+    TRY(read_inputs(command));
     if (!command->campaign.operations) command->campaign.operations = ~0U;
     if (!command->campaign.types) command->campaign.types = ~0U;
 
@@ -182,12 +198,16 @@ static shoal_status run_command(struct command *command, int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    signal(SIGXFSZ, SIG_IGN);
     struct command command = {.tuner.variants = "*"};
-    const shoal_status status = run_command(&command, argc, argv);
+    shoal_status status = run_command(&command, argc, argv);
+    if (status == shoal_status_success && (fflush(stdout) != 0 || ferror(stdout)))
+        status = fail(shoal_status_invalid_value, "cannot write standard output: %m");
     if (status != shoal_status_success) fprintf(stderr, "shoal-tune: %s\n", shoal_last_error());
     const bool faultless = command.tuner.wrong_results == 0 && command.workload.errors == 0;
     close_timings(&command.campaign.timings);
     close_rig(&command.tuner.rig);
     free_workload(&command.workload);
+    free(command.sources);
     return status == shoal_status_success && faultless ? EXIT_SUCCESS : EXIT_FAILURE;
 }

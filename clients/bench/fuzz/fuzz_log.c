@@ -6,12 +6,12 @@
 #include "read/log.h"
 
 /* In place of size_cache.c, so that no input opens a file. */
-shoal_status load_sizes(struct index *files, const char *path, const char *log,
+shoal_status load_sizes(struct index *files, struct outputs *outputs, const char *path, const char *log,
                         const struct size_table **sizes)
 {
     static struct problem_sizes problems[] = {{.values = {3, 4}}, {.values = {0, 2}}};
     static const struct size_table table = {"sizes.csv", {true, true}, {3, 4}, 2, problems};
-    (void)files, (void)log;
+    (void)files, (void)outputs, (void)log;
     *sizes = &table;
     return strcmp(path, table.path) == 0 ? shoal_status_success
                                          : fail(shoal_status_invalid_value, "no such file");

@@ -14,12 +14,12 @@ mkdir -p "$build/fuzz/$name"
 sources=("$bench"/run/{case,placement,size_table}.c "$build/generated/descriptions.c"
     "$library"/src/api/{call,check,description,error}.c "$library"/src/layers/{format,line}.c)
 case $name in
-log) sources+=("$bench"/read/!(size_*|cells).c) ;;
+log) sources+=("$bench"/read/!(size_*|cells).c "$bench"/../common/{clash,paths}.c "$library"/src/api/environment.c) ;;
 sizes) sources+=("$bench"/read/{cells,lines,size_file}.c) ;;
 table) sources+=("$library"/src/tuning/table.c) ;;
 esac
 
 clang -std=gnu11 -D_GNU_SOURCE -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
-    -I"$bench" -I"$library/include" -I"$library/src" -o "$build/fuzz/fuzz_$name" \
+    -I"$bench" -I"$bench/../common" -I"$library/include" -I"$library/src" -o "$build/fuzz/fuzz_$name" \
     "$bench/fuzz/fuzz_$name.c" "${sources[@]}" -lyaml -lm
 "$build/fuzz/fuzz_$name" -timeout=10 -artifact_prefix="$build/fuzz/" "${@:3}" "$build/fuzz/$name" "$bench/fuzz/seeds/$name"

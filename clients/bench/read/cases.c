@@ -236,7 +236,8 @@ static shoal_status read_size_source(struct draft *draft, const struct case_read
         return is_unknown ? fail(shoal_status_not_implemented, "its sizes were not logged")
                           : shoal_status_success;
     }
-    TRY(load_sizes(reader->size_files, request->text[FLAG_SIZES], reader->log, &bench_case->sizes));
+    TRY(load_sizes(reader->size_files, reader->outputs, request->text[FLAG_SIZES], reader->log,
+                   &bench_case->sizes));
     const struct size_table *sizes = bench_case->sizes;
     if (!sizes->has[SIZE_N] || (!sizes->has[SIZE_M] && takes_m(&bench_case->call)))
         return fail(shoal_status_invalid_value, "%s has no column %s", sizes->path,

@@ -7,6 +7,7 @@
 
 struct case_reader {
     struct index *size_files;
+    struct outputs *outputs;
     const char *log; /* the file that holds the request, or null */
     /* `mended` says which arguments were raised to make the call valid; it is empty if none was. */
     shoal_status (*take)(void *context, const struct bench_case *bench_case, const char *mended);

@@ -134,6 +134,7 @@ shoal_status read_log(struct workload *workload, const char *path)
 {
     const bool is_standard_input = strcmp(path, "-") == 0;
     const char *name = is_standard_input ? "(standard input)" : path;
+    TRY(check_input(&workload->outputs, is_standard_input ? "/dev/stdin" : path));
     FILE *file = is_standard_input ? stdin : fopen(path, "r");
     workload->log++;
     if (!file) return fail(shoal_status_invalid_value, "%s: %m", path);

@@ -18,9 +18,11 @@ static const struct size_table *find_loaded(const struct index *files, const cha
     return find_in_index(files, hash_text(path), has_path, path);
 }
 
-static shoal_status load_path(struct index *files, const char *path, const struct size_table **sizes)
+static shoal_status load_path(struct index *files, struct outputs *outputs, const char *path,
+                              const struct size_table **sizes)
 {
     if ((*sizes = find_loaded(files, path))) return shoal_status_success;
+    TRY(check_input(outputs, path));
     FILE *file = fopen(path, "r");
     if (!file) return fail(shoal_status_invalid_value, "%s: %m", path);
     struct size_table *table;
@@ -42,10 +44,10 @@ static bool is_regular_file(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-shoal_status load_sizes(struct index *files, const char *path, const char *log,
+shoal_status load_sizes(struct index *files, struct outputs *outputs, const char *path, const char *log,
                         const struct size_table **sizes)
 {
-    if (!log) return load_path(files, path, sizes);
+    if (!log) return load_path(files, outputs, path, sizes);
 
     char beside[PATH_MAX];
     const int folder_length = (int)(basename(log) - log);
@@ -54,7 +56,7 @@ shoal_status load_sizes(struct index *files, const char *path, const char *log,
     const char *const candidates[] = {is_absolute ? path : beside, is_absolute ? beside : path};
     for (int i = 0; i < 2; i++)
         if (find_loaded(files, candidates[i]) || is_regular_file(candidates[i]))
-            return load_path(files, candidates[i], sizes);
+            return load_path(files, outputs, candidates[i], sizes);
     return fail(shoal_status_invalid_value, "cannot find the sizes file %s, there or beside the log", path);
 }
 

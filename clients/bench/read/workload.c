@@ -1,5 +1,6 @@
 #include "read/workload.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -119,8 +120,8 @@ shoal_status add_request(struct workload *workload, const struct request *reques
         TRY(read_settings(workload->command_line, &addition.settings));
         addition.filter = workload->command_line->text[FLAG_FUNCTION_FILTER];
     }
-    return read_cases(request,
-                      &(struct case_reader){&workload->size_files, position.file, take_case, &addition});
+    return read_cases(request, &(struct case_reader){&workload->size_files, &workload->outputs, position.file,
+                                                     take_case, &addition});
 }
 
 shoal_status add_command(struct workload *workload, const char *flags)
@@ -166,7 +167,17 @@ void report(const struct workload *workload, struct position position, const cha
     if (position.file)
         fprintf(out, "%s:%ld: %s: %s\n", position.file, position.line, kind, message);
     else
-        fprintf(out, "shoal-bench: %s: %s\n", kind, message);
+        fprintf(out, "%s: %s: %s\n", program_invocation_short_name, kind, message);
+}
+
+void report_call(const struct workload *workload, const struct tally *tally, const char *kind,
+                 const char *message)
+{
+    struct line command, line = {0};
+    format_case(&command, &tally->bench_case);
+    append_text(&line, message);
+    if (!tally->first.file) append(&line, ":%s", strchr(command.text, ' '));
+    report(workload, tally->first, kind, line.text);
 }
 
 void report_failed(struct workload *workload, struct position position, shoal_status status)

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "clash.h"
 #include "read/settings.h"
 #include "read/size_cache.h"
 
@@ -28,11 +29,12 @@ struct tally {
     struct tally *next; /* in order of first appearance */
 };
 
-/* Start it at zero, and set any of the first three. */
+/* Start it at zero, and set any of the first four. */
 struct workload {
     const struct request *command_line; /* its settings override those of the logs */
     FILE *echo;                         /* gets each call as a bench line */
     FILE *messages;                     /* gets the reports on what is not run, in place of stderr */
+    struct outputs outputs;             /* no log or size file may be one of these */
 
     struct tally *first, *last;
     int64_t distinct, skipped, errors;
@@ -53,6 +55,10 @@ void free_workload(struct workload *workload);
 
 /* Prints "FILE:LINE: kind: message". */
 void report(const struct workload *workload, struct position position, const char *kind, const char *message);
+
+/* Likewise. A call that stands in no file is shown by its flags. */
+void report_call(const struct workload *workload, const struct tally *tally, const char *kind,
+                 const char *message);
 
 /* Reports and counts a failure of add_request. */
 void report_failed(struct workload *workload, struct position position, shoal_status status);
