@@ -68,6 +68,7 @@ TEST(tune, a_row_without_an_option_stops_near_the_longest_that_was_timed)
                                {.times = times_of(INFINITY, 900, 100)}};
     measure_batch(100, 1, 100, 50, samples[0].measures);
     measure_batch(100, 999, 100, 50, samples[1].measures);
+    samples[0].times.tables = samples[1].times.tables = 1000;
     struct fit fit;
     assert_success(fit_rows(&field, samples, 2, false, &fit));
     assert_int_equal(fit.winners[0], UNCHAINED);
@@ -85,6 +86,7 @@ TEST(tune, a_kernel_of_one_column_gets_many_columns_only_up_to_the_orders_that_w
     measure_batch(8000, 1, 8000, 1, samples[0].measures);
     measure_batch(1000, 32, 1000, 1, samples[1].measures);
     measure_batch(1000, 999, 1000, 1, samples[2].measures);
+    samples[0].times.tables = samples[1].times.tables = samples[2].times.tables = 1000;
     struct fit fit;
     assert_success(fit_rows(&field, samples, COUNT_OF(samples), false, &fit));
     struct sample far = samples[0];
@@ -105,6 +107,28 @@ TEST(tune, rows_from_a_log_keep_to_its_shapes)
     assert_success(fit_rows(&field, &sample, 1, true, &fit));
     assert_true(fitted_time(&fit, &sample) == 10);
     assert_true(fitted_time(&fit, &far) == 40);
+}
+
+/* The tables in force win some shapes, which lie at random among the others. */
+TEST(tune, no_shape_gets_a_row_that_is_slower_than_the_tables_in_force)
+{
+    const struct field field = three_candidates();
+    int kept = 0, gained = 0;
+    for (int round = 0; round < 20; round++) {
+        struct sample samples[SAMPLE_COUNT];
+        invent_samples(&field, samples);
+        for (int i = 0; i < SAMPLE_COUNT; i++)
+            samples[i].times.tables = 20 * pow(8, random_fraction(round * SAMPLE_COUNT + i));
+        struct fit fit;
+        assert_success(fit_rows(&field, samples, SAMPLE_COUNT, round % 2, &fit));
+        for (const struct sample *sample = samples; sample < samples + SAMPLE_COUNT; sample++) {
+            assert_true(fitted_time(&fit, sample) <= 1.05 * sample->times.tables);
+            kept += !has_row(&fit, sample);
+            gained += fitted_time(&fit, sample) < sample->times.tables;
+        }
+    }
+    assert_in_range(kept, 100, 250);
+    assert_in_range(gained, 550, 700);
 }
 
 TEST(tune, a_large_shape_is_timed_with_the_kernel_of_the_tables_whatever_similar_shapes_say)
@@ -254,6 +278,135 @@ TEST(tune, the_timings_of_another_device_are_fitted_as_they_are)
     assert_contains(run_tuner(text_of("--timings '%s'", path), 1), "line 4 is damaged");
     assert_contains(run_tuner(text_of("--timings '%s'", file_of("notes.txt", "mine\n")), 1),
                     "not a file of timings");
+}
+
+#define GER_SHAPE "--shape '-f ger -r d -m 4 -n 4'"
+
+/* A file of this device's timings that holds only these lines. */
+static const char *timings_of(const char *lines)
+{
+    const char *path = temporary_path("timings.txt");
+    remove(path);
+    run_tuner(text_of("--timings '%s' " GER_SHAPE, path), 0);
+    const char *text = read_text(path);
+    return file_of("timings.txt", text_of("%.*s\n%s", (int)strcspn(text, "\n"), text, lines));
+}
+
+TEST(tune, a_cut_off_timing_is_measured_again)
+{
+    const char *variant = portable_kernel(OP_GER, UNLIMITED_KERNEL)->variant;
+    const char *path = timings_of(text_of("ger d m=4 n=4 k=1 batch=1: tables=9000000.0, %s=1", variant));
+    const char *command = text_of("--timings '%s' " GER_SHAPE, path);
+    assert_contains(run_tuner(command, 0), "line 2 is not used: it has no newline");
+    assert_null(strstr(read_text(path), "9000000"));
+    assert_int_equal(occurrences(read_text(path), "\nger d m=4 n=4 k=1 batch=1: tables="), 1);
+    assert_null(strstr(run_tuner(command, 0), "not used"));
+
+    static const char *const headers[] = {"shoal-tim", "shoal-timings 1: NVIDIA H1"};
+    for (int i = 0; i < COUNT_OF(headers); i++) {
+        file_of("timings.txt", headers[i]);
+        assert_contains(run_tuner(command, 0), "line 1 is not used");
+        assert_int_equal(occurrences(read_text(path), "shoal-tim"), 1);
+        assert_int_equal(occurrences(read_text(path), " processors)\nger d "), 1);
+    }
+    assert_contains(run_tuner(text_of("--timings '%s'", file_of("notes.txt", "# mine")), 1),
+                    "not a file of timings");
+}
+
+TEST(tune, a_cut_off_timing_of_another_device_is_not_fitted)
+{
+    const char *text = "shoal-timings 1: Another card\n"
+                       "trsm d m=8 n=8 k=8 batch=1: tables=90.0, fma_64x64=45.0\n"
+                       "trsm d m=8 n=8 k=8 batch=99: tables=90.0, lanes_32=1";
+    const char *path = file_of("timings.txt", text);
+    const char *output = run_tuner(text_of("--timings '%s'", path), 0);
+    assert_contains(output, "trsm: 2.00 times as fast");
+    assert_null(strstr(output, "fixed m<=32 lanes_32"));
+    assert_string_equal(read_text(path), text);
+}
+
+TEST(tune, a_timing_that_does_not_fit_in_its_file_leaves_nothing)
+{
+    const char *path = timings_of("");
+    const char *text = text_of("%s#%*s\n", read_text(path), 512 - 40 - (int)strlen(read_text(path)), "");
+    file_of("timings.txt", text);
+    const struct bench_run run = run_command("(ulimit -f 1; shoal-tune --timings timings.txt " GER_SHAPE
+                                             "; echo status $?) 2>&1 | cat");
+    assert_contains(run.out, "cannot write timings.txt: File too large\n");
+    assert_contains(run.out, "status 1\n");
+    assert_string_equal(read_text(path), text);
+}
+
+TEST(tune, timings_read_the_same_after_an_editor_and_no_line_is_dropped_in_silence)
+{
+    const char *text = "\xEF\xBB\xBF\r\nshoal-timings 1: Another card \r\n"
+                       "# by hand\r\n"
+                       "  trsm\td  m=8 n=8 k=8 batch=1: tables=90.0, FMA_64x64 = 45.0 \r\n"
+                       "shoal-timings 1: Another card\r\n"
+                       "rsm d m=9 n=8 k=8 batch=1: tables=90.0, fma_64x64=9.0\r\n";
+    const char *command = text_of("--timings '%s'", file_of("timings.txt", text));
+    const char *output = run_tuner(command, 0);
+    assert_contains(output, "for: Another card\n");
+    assert_contains(output, "trsm: 2.00 times as fast");
+    assert_contains(output, "line 6 is not used");
+    file_of("timings.txt", text_of("%sshoal-timings 1: A third card\n", text));
+    assert_contains(run_tuner(command, 1), "line 7 starts the times of another device");
+}
+
+/* `tables=900` is from before the table in force, which chooses the variant that takes 10. */
+TEST(tune, a_variant_that_is_slower_than_the_table_in_force_gets_no_row)
+{
+    const char *path =
+        timings_of("trsm d m=8 n=8 k=8 batch=1: tables=900.0, lanes_32=10.0, fma_64x64=10.2\n");
+    use_table("shoal-tuning 1\ntrsm d fixed lanes_32\n");
+    const char *output =
+        run_tuner(text_of("--timings '%s' --variant fma_64x64 --shape '-f trsm -r d -m 8 -n 8'", path), 0);
+    assert_contains(output, "trsm: no row for 1 of the shapes");
+    assert_contains(output, "\ntrsm d fixed lanes_32\n");
+    assert_null(strstr(output, "fma_64x64"));
+}
+
+TEST(tune, replacing_the_table_in_force_keeps_the_rows_that_were_not_tuned)
+{
+    const char *variant = portable_kernel(OP_GER, UNLIMITED_KERNEL)->variant;
+    const char *others = "trsm sd fixed m<=20 lanes_32\ntrsm d variable m<=20 lanes_32\n";
+    use_table(text_of("shoal-tuning 1\n%sger sd fixed m>=4 m<=4 n>=4 n<=4 outputs>=16 outputs<=16 %s\n",
+                      others, variant));
+    const char *table = temporary_path("table.txt");
+    for (int round = 0; round < 2; round++) {
+        run_tuner(text_of("-o '%s' " GER_SHAPE, table), 0);
+        assert_contains(read_text(table), text_of("%sger s fixed m>=4 ", others));
+        assert_int_equal(occurrences(read_text(table), "\nger d fixed "), 1);
+    }
+}
+
+TEST(tune, every_call_that_is_not_timed_is_named)
+{
+    const char *log = file_of("log", "shoal-bench -f ger -r d -m 4 -n 4\n"
+                                     "shoal-bench -f ger_vbatched -r d -m 4 -n 4\n"
+                                     "shoal-bench -f ger -r s -m 4 -n 4\n"
+                                     "shoal-bench -f ger -r d -m 0\n"
+                                     "shoal-bench -f trsv -r d -n 4\n"
+                                     "shoal-bench -f trsv_vbatched -r d -n 4\n");
+    const char *variant = portable_kernel(OP_GER, UNLIMITED_KERNEL)->variant;
+    const char *output = run_tuner(
+        text_of("--type d --megabytes 0.001 --variant %s '%s' --shape '-f ger -m 5'", variant, log), 0);
+    assert_null(strstr(output, "log:1:"));
+    assert_contains(output, "log:2: skipped: its own sizes are not timed");
+    assert_contains(output, "log:3: skipped: --operation or --type");
+    assert_contains(output, "log:4: skipped: this call has no work");
+    assert_contains(output, "log:5: skipped: none of the chosen variants");
+    assert_contains(output, "log:6: skipped: no variant that --variant matches");
+    assert_contains(output,
+                    "shoal-tune: skipped: --operation or --type leaves this call out: -f ger -r f32_r -m 5");
+    assert_contains(
+        output,
+        "kept without timing, since a batch within --megabytes would not fill the device: ger d variable");
+
+    output = run_tuner(
+        text_of("--timings '%s' '%s'", file_of("other", "shoal-timings 1: Another card\n"), log), 1);
+    assert_contains(output, "log:1: skipped: the timings of the other device lack this shape");
+    assert_contains(output, "log:2: skipped: the timings of another device hold no variable sizes");
 }
 
 TEST(tune, a_failed_run_names_its_cause_and_keeps_the_old_table)

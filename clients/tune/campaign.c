@@ -6,6 +6,7 @@
 #include "api/error.h"
 #include "classes.h"
 #include "fit.h"
+#include "new_table.h"
 #include "study.h"
 
 /* One operation's part of the table. */
@@ -13,7 +14,7 @@ struct section {
     struct fit fits[TYPE_COUNT];
     struct row classes[TYPE_COUNT][MAX_VARIABLE_ROWS];
     int class_counts[TYPE_COUNT];
-    int shapes;
+    int shapes, shapes_without_row;
     double loss, gain; /* sums of logarithms: against each shape's best, and against the tables in force */
 };
 
@@ -48,9 +49,10 @@ static shoal_status fit_type(const struct field *field, struct samples *samples,
     TRY(fit_rows(field, samples->each, samples->count, local, fit));
     for (const struct sample *sample = samples->each; sample < samples->each + measured; sample++) {
         const double us = fitted_time(fit, sample);
-        section->loss += log(us / sample->times.us[fastest(field, &sample->times)]);
+        section->loss += log(us / best_time(sample));
         section->gain += log(sample->times.tables / us);
         section->shapes++;
+        section->shapes_without_row += !has_row(fit, sample);
     }
     return shoal_status_success;
 }
@@ -60,101 +62,98 @@ static shoal_status tune_type(struct study *study, const struct workload *worklo
     const enum type type = study->field.type;
     TRY(workload ? study_workload(study, workload) : study_grid(study));
     TRY(fit_type(&study->field, workload ? &study->of_log : &study->known, workload != NULL, section));
-    if (study->has_variable_call && !study->timings->foreign)
+    if (study->has_variable_call && !study->timings->foreign && study->field.count > 0)
         return tune_classes(study->tuner, &study->field, section->classes[type],
                             &section->class_counts[type]);
     return shoal_status_success;
 }
 
-static void print_line(const struct row *row, FILE *table)
+static shoal_status write_section(const struct section *section, const char *name, struct new_table *table)
 {
-    print_row(row, table);
-    fputc('\n', table);
-}
-
-/* The grid cannot tell what mix of sizes callers send, so it keeps the size classes of the first table that
- * is meant for this device. */
-static void carry_over_classes(const struct tuning *tuning, const struct campaign *campaign, int operation,
-                               FILE *table)
-{
-    bool found = false;
-    for (int source = USER_TABLE; source <= DEVICE_TABLE && !found; source++)
-        for (int i = 0; i < tuning->tables[source].count; i++) {
-            struct row row = tuning->tables[source].rows[i];
-            row.types &= campaign->types;
-            if (!row.variable || (int)row.operation != operation || !row.types) continue;
-            print_line(&row, table);
-            found = true;
-        }
-}
-
-static bool print_section(const struct section *section, const char *name, FILE *table)
-{
-    bool any = section->shapes > 0;
-    if (any) {
-        fprintf(table, "\n# %s, %d shape%s: on average %.1f%% slower than each shape's best variant\n", name,
-                section->shapes, section->shapes == 1 ? "" : "s",
+    if (section->shapes > 0) {
+        fprintf(table->out, "\n# %s, %d shape%s: on average %.1f%% slower than each shape's best variant\n",
+                name, section->shapes, section->shapes == 1 ? "" : "s",
                 100 * expm1(section->loss / section->shapes));
         fprintf(stderr, "%s: %.2f times as fast as with the tables that were in force\n", name,
                 exp(section->gain / section->shapes));
     }
+    if (section->shapes_without_row > 0)
+        fprintf(stderr, "%s: no row for %d of the shapes, which keep the tables in force\n", name,
+                section->shapes_without_row);
     struct row rows[TYPE_COUNT * MAX_FITTED_ROWS];
     const int count = merge_types(section->fits, rows);
     for (int i = 0; i < count; i++)
-        print_line(&rows[i], table);
+        TRY(write_row(table, &rows[i]));
     for (enum type type = 0; type < TYPE_COUNT; type++)
-        for (int i = 0; i < section->class_counts[type]; i++) {
-            print_line(&section->classes[type][i], table);
-            any = true;
-        }
-    return any;
+        for (int i = 0; i < section->class_counts[type]; i++)
+            TRY(write_row(table, &section->classes[type][i]));
+    return shoal_status_success;
 }
 
-static shoal_status tune_operation(struct tuner *tuner, const struct campaign *campaign, int operation,
-                                   FILE *table, bool *has_rows)
+static shoal_status tune_operation(struct tuner *tuner, struct campaign *campaign, int operation,
+                                   struct new_table *table, bool *has_times)
 {
     struct section section = {0};
     for (enum type type = 0; type < TYPE_COUNT; type++) {
         struct study study = {.tuner = tuner, .timings = &campaign->timings};
         gather_field(tuner, (enum operation)operation, type, &study.field);
-        if (!is_chosen(campaign, operation, type) || study.field.count == 0) continue;
+        if (campaign->timings.foreign) study.field.in_force = NULL;
+        if (!is_chosen(campaign, operation, type)) continue;
         const shoal_status status = tune_type(&study, campaign->workload, &section);
         free_study(&study);
         TRY(status);
+        *has_times |= section.shapes + section.class_counts[type] > 0;
     }
-    if (!print_section(&section, operation_names[operation], table)) return shoal_status_success;
-    *has_rows = true;
-    if (!campaign->workload) carry_over_classes(tuning_of(tuner->rig.handle), campaign, operation, table);
-    fflush(table);
+    TRY(write_section(&section, operation_names[operation], table));
+    /* The grid cannot tell what mix of sizes callers send, so it keeps the size classes that it finds. */
+    if (!campaign->workload && section.shapes > 0)
+        TRY(copy_size_classes(table, tuning_of(tuner->rig.handle), operation, campaign->types));
+    fflush(table->out);
     return shoal_status_success;
 }
 
-/* A row can only answer for a call that is one job. */
-static void report_composite_calls(const struct tuner *tuner, const struct workload *workload)
+/* Why no time will be taken of the call as it stands, or null. */
+static const char *reason_to_skip(const struct tuner *tuner, const struct campaign *campaign,
+                                  const struct call *call)
 {
-    for (const struct tally *tally = workload->first; tally; tally = tally->next) {
-        const struct call *call = &tally->bench_case.call;
-        if (is_empty(call)) continue;
-        const struct call_summary summary = summarize_call(tuner->rig.handle, call);
-        if (summary.jobs > 1)
-            report(workload, tally->first, "skipped",
-                   "this call is several operations, which the grid tunes");
-        else if (!is_tunable(summary.operation))
-            report(workload, tally->first, "skipped", "only one variant can serve this call");
-    }
+    if (is_empty(call)) return "this call has no work";
+    const struct call_summary summary = summarize_call(tuner->rig.handle, call);
+    if (summary.jobs > 1) return "this call is several operations, which the grid tunes";
+    if (!is_tunable(summary.operation)) return "only one variant can serve this call";
+    if (!is_chosen(campaign, summary.operation, call->type))
+        return "--operation or --type leaves this call out";
+    if (call->layout != VBATCHED) return NULL;
+    if (campaign->timings.foreign) return "the timings of another device hold no variable sizes";
+    struct field field;
+    gather_field(tuner, summary.operation, call->type, &field);
+    return field.count == 0
+               ? "no variant that --variant matches can serve this call"
+               : "its own sizes are not timed; the size classes of its operation are, on drawn sizes";
 }
 
-shoal_status run_campaign(struct tuner *tuner, const struct campaign *campaign, FILE *table)
+static shoal_status write_table(struct tuner *tuner, struct campaign *campaign, struct new_table *table)
 {
-    if (campaign->workload) report_composite_calls(tuner, campaign->workload);
+    fprintf(table->out, TABLE_HEADER "\n# Written by shoal-tune for: %s\n", campaign->timings.device);
+    bool has_times = false;
+    for (int operation = 0; operation < OPERATION_COUNT; operation++)
+        if (is_tunable(operation)) TRY(tune_operation(tuner, campaign, operation, table, &has_times));
+    if (has_times) return copy_remaining_rows(table, &tuning_of(tuner->rig.handle)->tables[USER_TABLE]);
+    return fail(shoal_status_invalid_value,
+                "nothing to time: no call meets a variant of the chosen operations and types");
+}
+
+shoal_status run_campaign(struct tuner *tuner, struct campaign *campaign, FILE *out)
+{
+    for (const struct tally *tally = campaign->workload ? campaign->workload->first : NULL; tally;
+         tally = tally->next) {
+        const char *reason = reason_to_skip(tuner, campaign, &tally->bench_case.call);
+        if (reason) report_call(campaign->workload, tally, "skipped", reason);
+    }
     if (campaign->timings.foreign)
         fprintf(stderr, "shoal-tune: %s is from another device, so its times are fitted and none is added\n",
                 campaign->timings.path);
-    fprintf(table, TABLE_HEADER "\n# Written by shoal-tune for: %s\n", campaign->timings.device);
-    bool has_rows = false;
-    for (int operation = 0; operation < OPERATION_COUNT; operation++)
-        if (is_tunable(operation)) TRY(tune_operation(tuner, campaign, operation, table, &has_rows));
-    if (has_rows) return shoal_status_success;
-    return fail(shoal_status_invalid_value,
-                "nothing to time: no call meets a variant of the chosen operations and types");
+    struct new_table table = {.out = out};
+    const shoal_status status = write_table(tuner, campaign, &table);
+    free_new_table(&table);
+    return status;
 }

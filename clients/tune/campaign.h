@@ -22,4 +22,4 @@ static inline bool is_chosen(const struct campaign *campaign, int operation, enu
 }
 
 /* invalid_value if there was nothing to time. */
-shoal_status run_campaign(struct tuner *tuner, const struct campaign *campaign, FILE *table);
+shoal_status run_campaign(struct tuner *tuner, struct campaign *campaign, FILE *out);

@@ -1,5 +1,6 @@
 #include "classes.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -129,7 +130,13 @@ static shoal_status tune_class(struct tuner *tuner, const struct field *field, i
         row->limits[measure] = choice->limits[measure];
 
     draw_batch(tuner, field, menu, choice, sizes);
-    if (!fills_device(tuner, sizes)) return shoal_status_success;
+    if (!fills_device(tuner, sizes)) {
+        fputs("shoal-tune: kept without timing, since a batch within --megabytes would not fill the device: ",
+              stderr);
+        print_row(row, stderr);
+        fputc('\n', stderr);
+        return shoal_status_success;
+    }
     const struct bench_case bench_case = variable_case(field, sizes);
     struct field rivals = *field;
     rivals.size_class = row;
@@ -140,7 +147,7 @@ static shoal_status tune_class(struct tuner *tuner, const struct field *field, i
     for (int i = 0; i < field->count; i++)
         if (strcmp(field->candidates[i].kernel->variant, row->variant) == 0 &&
             field->candidates[i].option == row->option)
-            incumbent_us = times.us[i];
+            incumbent_us = fmin(incumbent_us, times.us[i]);
     const int best = fastest(field, &times);
     if (times.us[best] * CLEAR_GAIN < incumbent_us) row->variant = field->candidates[best].kernel->variant;
     return shoal_status_success;

@@ -18,7 +18,9 @@ struct contest {
 
 void gather_field(const struct tuner *tuner, enum operation operation, enum type type, struct field *field)
 {
-    *field = (struct field){.operation = operation, .type = type};
+    *field = (struct field){.operation = operation,
+                            .type = type,
+                            .in_force = &tuning_of(tuner->rig.handle)->menus[operation][type][false]};
     for (int i = 0; i < kernel_count; i++) {
         const struct kernel *kernel = kernels[i];
         if (kernel->operation != operation || kernel->type != type) continue;
@@ -27,6 +29,12 @@ void gather_field(const struct tuner *tuner, enum operation operation, enum type
             if (can_run(&tuner->rig.device, kernel, option))
                 field->candidates[field->count++] = (struct candidate){kernel, option};
     }
+}
+
+struct candidate choice_in_force(const struct field *field, const int64_t measures[MEASURE_COUNT])
+{
+    const struct choice *choice = field->in_force ? choose(field->in_force, measures) : NULL;
+    return choice ? (struct candidate){kernels[choice->kernel], choice->row->option} : (struct candidate){0};
 }
 
 uint64_t able_candidates(const struct field *field, int64_t rows, bool variable)

@@ -20,6 +20,7 @@ struct field {
     struct candidate candidates[MAX_CANDIDATES];
     /* If set, each is forced within its limits, so that all make as many launches. */
     const struct row *size_class;
+    const struct menu *in_force; /* the tables' rows for fixed sizes; null with the times of another device */
 };
 
 /* Microseconds, or INFINITY for a candidate that did not take part or gave a wrong result. */
@@ -37,6 +38,9 @@ struct tuner {
 };
 
 void gather_field(const struct tuner *tuner, enum operation operation, enum type type, struct field *field);
+
+/* What the tables in force run for a shape. The kernel is null if that is not known. */
+struct candidate choice_in_force(const struct field *field, const int64_t measures[MEASURE_COUNT]);
 
 /* `entered` has a bit for each candidate that is to take part. A wrong result is reported and counted. */
 shoal_status hold_contest(struct tuner *tuner, const struct bench_case *bench_case, const struct field *field,

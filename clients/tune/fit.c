@@ -7,14 +7,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double UNABLE =
-    1e6; /* the loss of a candidate without a time: finite, so that fewer is better */
+/* The loss of a candidate that has no time, or would slow the sample down. It is finite, so that fewer such
+ * samples are better. */
+static const double UNABLE = 1e6;
+
+/* What a leaf without a row loses on each sample that a row could have served. */
+static const double UNSERVED = 1e3;
+
+/* Times of one kernel differ by this factor from run to run. */
+static const double NOISE = 1.05;
+
+/* A leaf that gets no row, and leaves its samples to the tables in force. */
+enum { NO_WINNER = -1 };
 
 enum { MAX_QUESTIONS = 128, LOOKAHEAD = 2, LARGEST_TILE = 128 };
 
 struct entrant {
     const int64_t *measures;
     const double *losses; /* for each candidate */
+    bool can_gain;        /* some candidate is as fast as the tables in force */
 };
 
 struct group {
@@ -51,14 +62,19 @@ static bool matters(enum operation operation, enum measure measure)
 
 static double best_leaf(const struct field *field, struct group group, int *winner)
 {
-    double losses[MAX_CANDIDATES] = {0};
-    for (int i = 0; i < group.count; i++)
+    double losses[MAX_CANDIDATES] = {0}, least = 0;
+    for (int i = 0; i < group.count; i++) {
+        if (group.samples[i].can_gain) least += UNSERVED;
         for (int candidate = 0; candidate < field->count; candidate++)
             losses[candidate] += group.samples[i].losses[candidate];
-    *winner = 0;
-    for (int candidate = 1; candidate < field->count; candidate++)
-        if (losses[candidate] < losses[*winner]) *winner = candidate;
-    return losses[*winner];
+    }
+    *winner = NO_WINNER;
+    for (int candidate = 0; candidate < field->count; candidate++) {
+        if (losses[candidate] >= fmin(least, UNABLE)) continue;
+        least = losses[candidate];
+        *winner = candidate;
+    }
+    return least;
 }
 
 static void partition(struct group group, struct question question, struct group *yes, struct group *no)
@@ -145,9 +161,10 @@ static double best_tree(const struct field *field, struct group group, int depth
     return best;
 }
 
-/* `row` has the limits of the path so far, and `owed` rows must be left for the branches that it passed. */
+/* `row` has the limits of the path so far, and `owed` rows must be left for the branches that it passed.
+ * False if some leaf got no row. Later rows then need a lower limit, or they would take its shapes. */
 /* NOLINTNEXTLINE(misc-no-recursion): at most MAX_FITTED_ROWS deep */
-static void grow(const struct field *field, struct group group, struct row row, int owed, struct fit *fit)
+static bool grow(const struct field *field, struct group group, struct row row, int owed, struct fit *fit)
 {
     struct question question = {0};
     if (fit->count + owed + 2 <= MAX_FITTED_ROWS) best_tree(field, group, LOOKAHEAD, &question);
@@ -156,18 +173,20 @@ static void grow(const struct field *field, struct group group, struct row row, 
         struct row narrower = row;
         narrower.limits[question.measure].most = question.limit;
         partition(group, question, &yes, &no);
-        grow(field, yes, narrower, owed + 1, fit);
-        grow(field, no, row, owed, fit);
-        return;
+        const bool is_covered = grow(field, yes, narrower, owed + 1, fit);
+        if (!is_covered) row.limits[question.measure].least = question.limit + 1;
+        return grow(field, no, row, owed, fit) && is_covered;
     }
     int winner;
-    if (best_leaf(field, group, &winner) >= UNABLE) return;
+    best_leaf(field, group, &winner);
+    if (winner == NO_WINNER) return false;
     const struct kernel *kernel = field->candidates[winner].kernel;
     row.variant = kernel->variant;
     row.option = field->candidates[winner].option;
     if (kernel->max_m && kernel->max_m < row.limits[BY_M].most) row.limits[BY_M].most = kernel->max_m;
     fit->winners[fit->count] = winner;
     fit->rows[fit->count++] = row;
+    return true;
 }
 
 static int row_of(const struct fit *fit, const struct sample *sample)
@@ -178,10 +197,23 @@ static int row_of(const struct fit *fit, const struct sample *sample)
     return row;
 }
 
+bool has_row(const struct fit *fit, const struct sample *sample)
+{
+    return row_of(fit, sample) < fit->count;
+}
+
 double fitted_time(const struct fit *fit, const struct sample *sample)
 {
     const int row = row_of(fit, sample);
     return row < fit->count ? sample->times.us[fit->winners[row]] : sample->times.tables;
+}
+
+double best_time(const struct sample *sample)
+{
+    double best = sample->times.tables;
+    for (int i = 0; i < MAX_CANDIDATES; i++)
+        best = fmin(best, sample->times.us[i]);
+    return best;
 }
 
 /* A brief call's time is mostly its launch and its noise, and a long one matters more. The square makes one
@@ -189,18 +221,18 @@ double fitted_time(const struct fit *fit, const struct sample *sample)
 static double loss_of(const struct sample *sample, double us)
 {
     const double usual_us = 25;
-    double best = INFINITY;
-    for (int i = 0; i < MAX_CANDIDATES; i++)
-        best = fmin(best, sample->times.us[i]);
-    const double slowness = us / best;
-    return isfinite(slowness) ? fmin(sqrt(best / usual_us), 5) * (slowness * slowness - 1) / 2 : UNABLE;
+    if (us > NOISE * sample->times.tables) return UNABLE;
+    const double best = best_time(sample), slowness = us / best;
+    return fmin(sqrt(best / usual_us), 5) * (slowness * slowness - 1) / 2;
 }
 
+/* A sample that no row takes costs as in best_leaf, so that the rows stand whatever tables lie behind them.
+ */
 static double total_loss(const struct fit *fit, const struct sample *samples, int count)
 {
     double loss = 0;
     for (int i = 0; i < count; i++)
-        loss += loss_of(&samples[i], fitted_time(fit, &samples[i]));
+        loss += has_row(fit, &samples[i]) ? loss_of(&samples[i], fitted_time(fit, &samples[i])) : UNSERVED;
     return loss;
 }
 
@@ -291,7 +323,8 @@ static void keep_near_samples(const struct sample *samples, int count, struct ro
 static void enter(const struct field *field, const struct sample *sample, struct entrant *entrant,
                   double *losses)
 {
-    *entrant = (struct entrant){sample->measures, losses};
+    *entrant = (struct entrant){sample->measures, losses,
+                                sample->times.us[fastest(field, &sample->times)] <= sample->times.tables};
     for (int i = 0; i < field->count; i++)
         losses[i] = loss_of(sample, sample->times.us[i]);
 }

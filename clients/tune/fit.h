@@ -11,8 +11,8 @@ struct fit {
     int count;
 };
 
-/* With `local`, the rows keep to the neighbourhood of the samples, and leave other
- * shapes to the built-in tables. */
+/* No sample gets a variant that is slower, beyond noise, than the tables in force. With `local`, the rows
+ * keep to the neighbourhood of the samples, and leave other shapes to those tables. */
 shoal_status fit_rows(const struct field *field, const struct sample *samples, int count, bool local,
                       struct fit *fit);
 
@@ -22,3 +22,7 @@ int merge_types(const struct fit fits[TYPE_COUNT], struct row *rows);
 
 /* The time that the rows give the sample, or if none takes it, that of the tables in force. */
 double fitted_time(const struct fit *fit, const struct sample *sample);
+bool has_row(const struct fit *fit, const struct sample *sample);
+
+/* Among the candidates and the tables in force. */
+double best_time(const struct sample *sample);

@@ -7,6 +7,16 @@
 #include "api/error.h"
 #include "grid.h"
 
+/* The tables' choice has run twice, once as a candidate. Noise must not make it slower than itself. */
+static void use_one_time_for_choice(const struct field *field, struct sample *sample)
+{
+    const struct candidate chosen = choice_in_force(field, sample->measures);
+    for (int i = 0; i < field->count; i++)
+        if (field->candidates[i].kernel == chosen.kernel && field->candidates[i].option == chosen.option &&
+            isfinite(sample->times.us[i]))
+            sample->times.tables = sample->times.us[i];
+}
+
 /* Leaves out a shape that is known, and a case that does not fit the device. */
 static shoal_status measure(struct study *study, const struct bench_case *bench_case, struct sample *sample,
                             uint64_t entered)
@@ -24,8 +34,9 @@ static shoal_status measure(struct study *study, const struct bench_case *bench_
     TRY(status);
     if (isinf(sample->times.tables) || isinf(sample->times.us[fastest(&study->field, &sample->times)]))
         return shoal_status_success;
-    TRY(add_sample(&study->known, sample));
-    return write_timing(study->timings, &study->field, sample);
+    TRY(write_timing(study->timings, &study->field, sample));
+    use_one_time_for_choice(&study->field, sample);
+    return add_sample(&study->known, sample);
 }
 
 static double distance(const struct sample *a, const struct sample *b)
@@ -85,8 +96,10 @@ shoal_status study_grid(struct study *study)
     return shoal_status_success;
 }
 
-static shoal_status study_call(struct study *study, const struct bench_case *bench_case)
+static shoal_status study_call(struct study *study, const struct workload *workload,
+                               const struct tally *tally)
 {
+    const struct bench_case *bench_case = &tally->bench_case;
     const struct call_summary summary = summarize_call(study->tuner->rig.handle, &bench_case->call);
     if (summary.jobs != 1 || summary.operation != study->field.operation) return shoal_status_success;
     if (bench_case->call.layout == VBATCHED) {
@@ -98,7 +111,11 @@ static shoal_status study_call(struct study *study, const struct bench_case *ben
         sample.measures[i] = summary.measures[i];
     TRY(measure(study, bench_case, &sample, UINT64_MAX));
     const struct sample *known = find_sample(&study->known, sample.measures);
-    return known ? add_sample(&study->of_log, known) : shoal_status_success;
+    if (known) return add_sample(&study->of_log, known);
+    report_call(workload, tally, "skipped",
+                study->timings->foreign ? "the timings of the other device lack this shape"
+                                        : "none of the chosen variants could be timed on it");
+    return shoal_status_success;
 }
 
 shoal_status study_workload(struct study *study, const struct workload *workload)
@@ -106,7 +123,7 @@ shoal_status study_workload(struct study *study, const struct workload *workload
     TRY(read_timings(study->timings, &study->field, &study->known));
     for (const struct tally *tally = workload->first; tally; tally = tally->next) {
         const struct call *call = &tally->bench_case.call;
-        if (call->type == study->field.type && !is_empty(call)) TRY(study_call(study, &tally->bench_case));
+        if (call->type == study->field.type && !is_empty(call)) TRY(study_call(study, workload, tally));
     }
     return shoal_status_success;
 }

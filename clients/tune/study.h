@@ -6,7 +6,7 @@
 
 struct study {
     struct tuner *tuner;
-    const struct timings *timings;
+    struct timings *timings;
     struct field field;
     struct samples known;   /* all that were read or measured */
     struct samples of_log;  /* those of them that a workload calls for */

@@ -5,46 +5,82 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
+#include <unistd.h>
 
 #include "api/error.h"
+#include "output.h"
+#include "read/lines.h"
 
 #define TIMINGS_HEADER "shoal-timings 1: "
 
-enum { MAX_LINE = 8192 };
-
-static shoal_status flush(const struct timings *timings)
+/* Where a line's sizes start, after its operation and type. Null if it has no such start. */
+static char *after_subject(char *line, int *operation, unsigned *types)
 {
-    if (timings->file && fflush(timings->file) == 0 && !ferror(timings->file)) return shoal_status_success;
-    return fail(shoal_status_invalid_value, "cannot use %s: %s", timings->path, strerror(errno));
+    char name[16], letter[2];
+    int length = 0;
+    *types = 0;
+    if (sscanf(line, "%15s %1s%n", name, letter, &length) != 2) return NULL;
+    *operation = find_operation(name);
+    return *operation >= 0 && parse_types(letter, types) ? line + length : NULL;
 }
 
-static bool read_line(FILE *file, char line[MAX_LINE])
+/* Files may be joined, so a header may come again. */
+static shoal_status take_header(struct timings *timings, const struct lines *lines, const char *device)
 {
-    if (!fgets(line, MAX_LINE, file)) return false;
-    line[strcspn(line, "\r\n")] = '\0';
-    return true;
+    const bool is_other = strcmp(device, timings->device) != 0;
+    if (timings->has_header && is_other)
+        return fail(shoal_status_invalid_value,
+                    "%s, line %ld starts the times of another device: keep them in another file",
+                    timings->path, lines->number);
+    timings->has_header = true;
+    timings->foreign |= is_other;
+    snprintf(timings->device, sizeof timings->device, "%s", device);
+    return shoal_status_success;
+}
+
+static shoal_status survey_line(struct timings *timings, struct lines *lines)
+{
+    const off_t length = (off_t)strlen(lines->text);
+    char *text = trim(lines->text);
+    const bool is_header = starts_with(text, TIMINGS_HEADER), is_comment = !*text || *text == '#';
+    const bool is_part_of_header = lines->unended && starts_with(TIMINGS_HEADER, text);
+    int operation;
+    unsigned types;
+    if (!timings->has_header && !is_header && !is_part_of_header && (!is_comment || lines->unended))
+        return fail(shoal_status_invalid_value, "%s exists, and is not a file of timings", timings->path);
+    if (lines->too_long)
+        return fail(shoal_status_invalid_value, "%s, line %ld is too long", timings->path, lines->number);
+
+    if (lines->unended) {
+        timings->cut_at = ftello(timings->file) - length;
+        fprintf(stderr, "shoal-tune: %s, line %ld is not used: it has no newline, so it may be cut off\n",
+                timings->path, lines->number);
+    } else if (is_header) {
+        return take_header(timings, lines, skip_blanks(text + strlen(TIMINGS_HEADER)));
+    } else if (!is_comment && !after_subject(text, &operation, &types)) {
+        fprintf(stderr, "shoal-tune: %s, line %ld is not used: it starts with no operation and type\n",
+                timings->path, lines->number);
+    }
+    return shoal_status_success;
 }
 
 shoal_status open_timings(struct timings *timings, const char *path, const struct device *device)
 {
-    *timings = (struct timings){.path = path};
+    *timings = (struct timings){.path = path, .cut_at = -1};
     snprintf(timings->device, sizeof timings->device, "%s (%s, %d processors)", device->name,
              device->architecture, device->processors);
     if (!path) return shoal_status_success;
-    timings->file = fopen(path, "a+");
-    TRY(flush(timings));
+    timings->file = fopen(path, "r");
+    if (!timings->file)
+        return errno == ENOENT ? check_appendable(path)
+                               : fail(shoal_status_invalid_value, "cannot read %s: %m", path);
 
-    char line[MAX_LINE];
-    if (!read_line(timings->file, line)) {
-        fprintf(timings->file, TIMINGS_HEADER "%s\n", timings->device);
-        return flush(timings);
-    }
-    const char *header = strstr(line, TIMINGS_HEADER);
-    if (!header) return fail(shoal_status_invalid_value, "%s exists, and is not a file of timings", path);
-    const char *measured_on = header + strlen(TIMINGS_HEADER);
-    timings->foreign = strcmp(measured_on, timings->device) != 0;
-    snprintf(timings->device, sizeof timings->device, "%.*s", (int)sizeof timings->device - 1, measured_on);
-    return shoal_status_success;
+    struct lines lines = {.file = timings->file};
+    while (next_line(&lines))
+        TRY(survey_line(timings, &lines));
+    TRY(check_end(&lines, path));
+    return timings->foreign ? shoal_status_success : check_appendable(path);
 }
 
 void close_timings(struct timings *timings)
@@ -73,21 +109,29 @@ const struct sample *find_sample(const struct samples *samples, const int64_t me
     return NULL;
 }
 
-/* "mma_64x64 chained=61.5" */
-static bool parse_time(const char *text, const struct field *field, struct times *times)
+static bool names_choice(const char *variant, const char *option, const struct kernel *kernel,
+                         enum row_option wanted)
+{
+    return strcasecmp(variant, kernel->variant) == 0 && strcasecmp(option, option_names[wanted]) == 0;
+}
+
+/* "mma_64x64 chained=61.5". The line's `tables` may be that of other tables than today's, so the time of
+ * their choice is looked for too. */
+static bool parse_time(const char *text, const struct field *field, struct sample *sample, double *chosen_us)
 {
     char variant[64], option[16] = "";
     const char *equals = strchr(text, '=');
-    if (!equals || sscanf(text, " %63[^ =] %15[a-z]", variant, option) < 1) return false;
+    if (!equals || sscanf(text, " %63[^ \t=] %15[a-zA-Z]", variant, option) < 1) return false;
     char *end;
     const double us = strtod(equals + 1, &end);
     if (!(us > 0) || end[strspn(end, " \t")]) return false;
 
-    if (strcmp(variant, "tables") == 0) times->tables = us;
+    if (strcasecmp(variant, "tables") == 0) sample->times.tables = us;
+    const struct candidate chosen = choice_in_force(field, sample->measures);
+    if (chosen.kernel && names_choice(variant, option, chosen.kernel, chosen.option)) *chosen_us = us;
     for (int i = 0; i < field->count; i++)
-        if (strcmp(variant, field->candidates[i].kernel->variant) == 0 &&
-            strcmp(option, option_names[field->candidates[i].option]) == 0)
-            times->us[i] = us;
+        if (names_choice(variant, option, field->candidates[i].kernel, field->candidates[i].option))
+            sample->times.us[i] = us;
     return true;
 }
 
@@ -110,45 +154,63 @@ static bool parse_sample(char *text, const struct field *field, struct sample *s
     sample->times.tables = INFINITY;
     for (int i = 0; i < MAX_CANDIDATES; i++)
         sample->times.us[i] = INFINITY;
+    double chosen_us = INFINITY;
     for (const char *time; (time = strsep(&text, ","));)
-        if (!parse_time(time, field, &sample->times)) return false;
-    return sample->measures[BY_OUTPUTS] > 0 && isfinite(sample->times.tables);
+        if (!parse_time(time, field, sample, &chosen_us)) return false;
+    if (sample->measures[BY_OUTPUTS] == 0 || isinf(sample->times.tables)) return false;
+    if (isfinite(chosen_us)) sample->times.tables = chosen_us;
+    return true;
 }
 
 shoal_status read_timings(const struct timings *timings, const struct field *field, struct samples *samples)
 {
     if (!timings->file) return shoal_status_success;
-    char subject[16], line[MAX_LINE];
-    const int length = snprintf(subject, sizeof subject, "%s %c ", operation_names[field->operation],
-                                type_letter(field->type));
-    rewind(timings->file);
-    for (int number = 1; read_line(timings->file, line); number++) {
-        if (strncmp(line, subject, (size_t)length) != 0) continue;
+    if (fseeko(timings->file, 0, SEEK_SET) != 0)
+        return fail(shoal_status_invalid_value, "cannot read %s again: %m", timings->path);
+    struct lines lines = {.file = timings->file};
+    while (next_line(&lines) && !lines.unended) {
+        int operation;
+        unsigned types;
+        char *sizes = after_subject(lines.text, &operation, &types);
+        if (!sizes || operation != (int)field->operation || types != 1U << field->type) continue;
         struct sample sample;
-        if (!parse_sample(line + length, field, &sample))
+        if (!parse_sample(sizes, field, &sample))
             return fail(shoal_status_invalid_value,
-                        "%s, line %d is damaged; delete it to measure its shape again", timings->path,
-                        number);
+                        "%s, line %ld is damaged; delete it to measure its shape again", timings->path,
+                        lines.number);
         if (isfinite(sample.times.us[fastest(field, &sample.times)])) TRY(add_sample(samples, &sample));
     }
-    return shoal_status_success;
+    return check_end(&lines, timings->path);
 }
 
-shoal_status write_timing(const struct timings *timings, const struct field *field,
-                          const struct sample *sample)
+static void append_sample(struct line *line, const struct field *field, const struct sample *sample)
 {
-    if (!timings->file) return shoal_status_success;
     const int64_t *measures = sample->measures;
     struct times left = sample->times;
-    fprintf(timings->file, "%s %c m=%" PRId64 " n=%" PRId64 " k=%" PRId64 " batch=%" PRId64 ": tables=%.1f",
-            operation_names[field->operation], type_letter(field->type), measures[BY_M], measures[BY_N],
-            measures[BY_K], measures[BY_BATCH], left.tables);
+    append(line, "%s %c m=%" PRId64 " n=%" PRId64 " k=%" PRId64 " batch=%" PRId64 ": tables=%.1f",
+           operation_names[field->operation], type_letter(field->type), measures[BY_M], measures[BY_N],
+           measures[BY_K], measures[BY_BATCH], left.tables);
     for (int i = fastest(field, &left); isfinite(left.us[i]); i = fastest(field, &left)) {
         const struct candidate *candidate = &field->candidates[i];
-        fprintf(timings->file, ", %s%s%s=%.1f", candidate->kernel->variant,
-                candidate->option == NO_OPTION ? "" : " ", option_names[candidate->option], left.us[i]);
+        append(line, ", %s%s%s=%.1f", candidate->kernel->variant, candidate->option == NO_OPTION ? "" : " ",
+               option_names[candidate->option], left.us[i]);
         left.us[i] = INFINITY;
     }
-    fputc('\n', timings->file);
-    return flush(timings);
+    append(line, "\n");
+}
+
+shoal_status write_timing(struct timings *timings, const struct field *field, const struct sample *sample)
+{
+    if (!timings->path) return shoal_status_success;
+    /* Given a newline, a line that was cut off would pass for a whole one. */
+    if (timings->cut_at >= 0 && truncate(timings->path, timings->cut_at) != 0)
+        return fail(shoal_status_invalid_value, "cannot remove the last line of %s: %m", timings->path);
+    timings->cut_at = -1;
+
+    struct line line = {0};
+    if (!timings->has_header) append(&line, TIMINGS_HEADER "%s\n", timings->device);
+    append_sample(&line, field, sample);
+    TRY(append_to_file(timings->path, line.text));
+    timings->has_header = true;
+    return shoal_status_success;
 }

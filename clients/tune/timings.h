@@ -15,20 +15,21 @@ struct samples {
 };
 
 struct timings {
-    const char *path;
-    FILE *file;       /* null if no times are kept */
+    const char *path; /* null if no times are kept */
+    FILE *file;       /* for reading; null if there was none */
     char device[320]; /* that they were measured on */
     bool foreign;     /* it is not the present device, so nothing may be added */
+    bool has_header;
+    off_t cut_at; /* where a last line without a newline starts, or -1 */
 };
 
-/* Creates the file if there is none. `path` may be null. Whatever the status, close_timings follows. */
+/* `path` may be null, or name no file yet. Whatever the status, close_timings follows. */
 shoal_status open_timings(struct timings *timings, const char *path, const struct device *device);
 void close_timings(struct timings *timings);
 
 /* Adds the file's samples of the field's operation and type. Variants outside the field are passed over. */
 shoal_status read_timings(const struct timings *timings, const struct field *field, struct samples *samples);
-shoal_status write_timing(const struct timings *timings, const struct field *field,
-                          const struct sample *sample);
+shoal_status write_timing(struct timings *timings, const struct field *field, const struct sample *sample);
 
 shoal_status add_sample(struct samples *samples, const struct sample *sample);
 
