@@ -13,10 +13,12 @@ add_library(
   read/index.c
   read/lines.c
   read/log.c
+  read/repeats.c
   read/request.c
   read/settings.c
   read/size_cache.c
   read/size_file.c
+  read/size_heading.c
   read/sweep.c
   read/trace_line.c
   read/words.c

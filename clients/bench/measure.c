@@ -47,7 +47,10 @@ static shoal_status measure_operands(const struct workload *workload, const stru
         result->vendor_us = NAN;
         report(workload, result->tally->first, "not compared", shoal_last_error());
     }
-    return settings->verify ? verify_work(operands, LIBRARY_CALL, &result->verdict) : shoal_status_success;
+    result->is_verified = settings->verify && can_verify(&operands->bench_case);
+    if (result->is_verified) return verify_work(operands, LIBRARY_CALL, &result->verdict);
+    if (settings->verify) report_call(workload, result->tally, "not verified", "a scalar is nan or infinite");
+    return shoal_status_success;
 }
 
 static shoal_status measure(const struct workload *workload, struct rig *rig, const struct vendor *vendor,
@@ -80,7 +83,8 @@ shoal_status measure_workload(struct workload *workload, struct rig *rig, const 
     if (!results->each) return out_of_memory();
     int64_t done = 0;
     for (const struct tally *tally = workload->first; tally; tally = tally->next) {
-        struct result result = {.tally = tally, .vendor_us = NAN};
+        struct result result = {
+            .tally = tally, .vendor_us = NAN, .verdict = {.worst = {NAN, NAN}, .host_us = NAN}};
         show_progress(done++, workload->distinct);
         const shoal_status status = measure(workload, rig, vendor, &result);
         if (status != shoal_status_success) {

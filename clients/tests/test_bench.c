@@ -133,6 +133,20 @@ TEST(bench, a_wrong_result_fails_the_run)
     assert_contains(run.err, "WRONG RESULT");
 }
 
+TEST(bench, a_result_with_a_scalar_that_is_not_finite_is_not_called_right)
+{
+    file_of("log", "shoal-bench -f gemv -m 4 -n 4 --alpha nan --pointer_mode device\n"
+                   "shoal-bench -f gemv -m 4 -n 4 --beta nan --pointer_mode device\n"
+                   "shoal-bench -f gemv -m 4 -n 4 -r c --alphai nan\n"
+                   "shoal-bench -f gemv -m 4 -n 4 --beta inf\n"
+                   "shoal-bench -f gemv -m 4 -n 4 --alpha 1 --pointer_mode device\n");
+    const struct bench_run run = run_bench("--replay log -v 1 --csv table.csv");
+    assert_contains(run.err, "log:1: note: 1 takes the place of a scalar that is nan");
+    assert_int_equal(occurrences(run.err, ": not verified: a scalar is nan or infinite"), 4);
+    assert_contains(run.out, "verified: 1 calls right, 0 wrong\nnot verified: 4 calls\n");
+    assert_int_equal(occurrences(read_text(temporary_path("table.csv")), ",right,"), 1);
+}
+
 TEST(bench, a_replay_ranks_calls_and_compares_logs)
 {
     file_of("=rank0", "- { shoal_function: shoal_sger, M: 2, N: 2, call_count: 1 }\n"

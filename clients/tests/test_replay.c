@@ -123,6 +123,25 @@ TEST(replay, a_call_counts_once_where_layers_share_a_file)
     assert_int_equal(occurrences(reading.calls, "\n"), 3);
 }
 
+TEST(replay, two_runs_in_one_file_are_both_read_or_what_is_left_out_is_named)
+{
+    const struct reading reading =
+        read_log_text("shoal-bench " GEMV_FLAGS "\n"
+                      "- { shoal_function: shoal_sger, M: 2, N: 2, call_count: 5 }\n" GEMV_PROFILE
+                      "- { shoal_function: shoal_saxpy, N: 2, call_count: 1 }\n"
+                      "rocblas_strsv,U,N,N,4,0x10,4,0x20,1\n");
+    const struct tally *bench = reading.workload->first;
+    assert_int_equal(reading.workload->distinct, 3);
+    assert_int_equal(bench->calls, 1);
+    assert_int_equal(bench->next->bench_case.call.routine, TRSV);
+    assert_int_equal(bench->next->next->calls, 5);
+    assert_contains(reading.messages,
+                    "log:3: left out: 7 calls of the YAML entries are taken to repeat the 2 ");
+    assert_contains(reading.messages, "log:4: left out: 1 of the YAML entries cannot be run; the first is "
+                                      "this one: shoalBLAS has no function 'shoal_saxpy'");
+    assert_int_equal(occurrences(reading.messages, "\n"), 2);
+}
+
 /* The line stands between two good ones of its own format. */
 static struct reading read_among_others(const char *line, const char *message)
 {
@@ -311,6 +330,14 @@ static bool is_same_call(const struct bench_case *a, const struct bench_case *b,
     return (layer != BENCH || same_strides) && has_same_problems(a, b);
 }
 
+static int64_t all_calls(const struct workload *workload)
+{
+    int64_t calls = 0;
+    for (const struct tally *tally = workload->first; tally; tally = tally->next)
+        calls += tally->calls;
+    return calls;
+}
+
 TEST(replay, every_call_comes_back_through_each_layer)
 {
     const int count = write_every_call(temporary_path("calls"));
@@ -333,5 +360,10 @@ TEST(replay, every_call_comes_back_through_each_layer)
             if (!found || found->calls != 2) fail_msg("the %s layer lost %s", logs[layer], call->command);
         }
         if (layer == BENCH) assert_true(strcmp(reading.calls, read_text(temporary_path("bench"))) == 0);
+    }
+    static const char *const joined[] = {"profile trace bench", "profile bench", "trace profile"};
+    for (int i = 0; i < COUNT_OF(joined); i++) {
+        run_command("cat %s > joined", joined[i]);
+        assert_int_equal(all_calls(read_file(temporary_path("joined")).workload), 2 * count);
     }
 }

@@ -29,6 +29,15 @@ TEST(size_file, reads_the_same_however_it_was_saved)
         "\"m\", \"n\"\n\"16\", \" 3 \"\n1.2E+03,0.0\n",
         "Sizes m and n of the fronts,,\n,,\nm,n,\n16,3,\n,,\n\n1200,0,\n",
         "# fronts\nm,n\n16,3\n# the root\nm,n\n1200,0\n",
+        "# m,n\n1.600000000000000000e+01,3.000000000000000000e+00\n1.200000000000000000e+03,0\n",
+        "# fronts\n# m,n\n16 3\n# m,n\n1200 0\n",
+        "# n m\n\n3\t16\n0\t1200\n",
+        "#m,n\n16,3\n1200,0\n",
+        "# n,m\nm,n\n16,3\n# n,m\n1200,0\n",
+        "m,n \n16,3 \n1200,0\t\n \n",
+        "m n \n16 3 \n1200 0 \n",
+        "m,n\xC2\xA0\n16,3\xC2\xA0\n1200,0\n\xC2\xA0\n",
+        "m (rows),n [i]\n16,3\n1200,0\n",
         "#,note,m,n\n1,\"a, \"\"b\"\"\nc\",16,3\n2,3\" pipe,1200,0\n",
     };
     for (int i = 0; i < COUNT_OF(files); i++) {
@@ -49,6 +58,35 @@ TEST(size_file, knows_other_spellings_of_a_heading)
     assert_int_equal(problem.operands[2].ld.value, 7);
 }
 
+TEST(size_file, a_heading_with_a_remark_or_a_no_break_space_is_honoured)
+{
+    static const char *const headings[] = {"LDB\xC2\xA0", "ldb (elements)", "ldb[i]", "ldb[]", "LD B(i)"};
+    for (int i = 0; i < COUNT_OF(headings); i++) {
+        const struct bench_case *bench_case =
+            case_with_sizes("-f trsm_vbatched", text_of("m,n,%s\n2,3,9\n", headings[i]));
+        assert_int_equal(problem_call(bench_case, 0).operands[1].ld.value, 9);
+    }
+}
+
+TEST(size_file, a_column_that_is_not_used_is_named)
+{
+    static const char *const runs[][3] = {
+        {"trsm", ",m,n,k_means,lda,lda (bytes)\n0,2,3,4,5,40\n",
+         "not used: number 1, 'k_means', 'lda (bytes)'\n"},
+        {"trsm", "m,n,incx\n2,3,4\n", "does not use column incx of sizes.csv\n"},
+        {"trmm", "m,n,ldb,ldc\n2,3,4,5\n", "does not use column ldc of sizes.csv\n"},
+        {"trmm", "m,n,ldb,ldc\n2,3,4,4\n", ""},
+    };
+    for (int i = 0; i < COUNT_OF(runs); i++) {
+        file_of("sizes.csv", runs[i][1]);
+        const struct bench_run run =
+            run_command("shoal-bench -f %s_vbatched --sizes sizes.csv --dry-run", runs[i][0]);
+        assert_int_equal(run.status, 0);
+        assert_contains(run.err, runs[i][2]);
+        assert_int_equal(occurrences(run.err, "\n"), occurrences(runs[i][2], "\n"));
+    }
+}
+
 TEST(size_file, a_bad_row_is_named_by_its_line)
 {
     static const char *const files[][2] = {
@@ -63,6 +101,15 @@ TEST(size_file, a_bad_row_is_named_by_its_line)
         {"m,n\n1,2\n-1,2\n", "sizes.csv:3: shoal_strsm: m is -1"},
         {"m,n,ldb\n4,2,4\n5,2,4\n", "sizes.csv:3: shoal_strsm: ldb is 4"},
         {"m,n,M\n1,2,3\n", "sizes.csv:1: the header names M twice"},
+        {"m,n,lda (bytes)\n1,2,8\n", "sizes.csv:1: the column 'lda (bytes)' may mean lda"},
+        {"# m,n,d_lddb\n1,2,8\n", "sizes.csv:1: the column 'd_lddb' may mean ldb"},
+        {"m,n,LDB\xE2\x80\x8B\n1,2,8\n", "may mean ldb"},
+        {"m,n,ldb\xA0\n1,2,8\n", "may mean ldb"},
+        {"m,n,k:\n1,2,8\n", "may mean k"},
+        {"# m,n\n1,x\n3,4\n", "sizes.csv:2: n is 'x'"},
+        {"# m,n\n1,2\n# n,m\n3,4\n", "sizes.csv:3: this header differs from that of line 1"},
+        {"m,n,note\n1,2,3\nm,n,ldb\n1,2,3\n", "sizes.csv:3: m is 'm'"},
+        {"# m,n\n", "no rows"},
         {"1,2\n3,4\n", "no header"},
         {"", "no header"},
         {"m,n\n", "no rows"},

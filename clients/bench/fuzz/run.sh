@@ -15,7 +15,7 @@ sources=("$bench"/run/{case,placement,size_table}.c "$build/generated/descriptio
     "$library"/src/api/{call,check,description,error}.c "$library"/src/layers/{format,line}.c)
 case $name in
 log) sources+=("$bench"/read/!(size_*|cells).c "$bench"/../common/{clash,paths}.c "$library"/src/api/environment.c) ;;
-sizes) sources+=("$bench"/read/{cells,lines,size_file}.c) ;;
+sizes) sources+=("$bench"/read/{cells,lines,size_file,size_heading}.c) ;;
 table) sources+=("$library"/src/tuning/table.c) ;;
 esac
 

@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,8 +18,14 @@ struct draft {
     struct function function;
     struct sweep sweep;
     struct bench_case bench_case;
-    char mended[256];
+    struct line note;
 };
+
+static struct line *next_note(struct draft *draft)
+{
+    if (draft->note.length > 0) append_text(&draft->note, ", ");
+    return &draft->note;
+}
 
 static shoal_status read_option(const struct request *request, enum flag flag, enum argument_kind kind,
                                 int64_t *value)
@@ -82,9 +87,7 @@ static shoal_status mend(struct draft *draft, const struct argument *argument, i
     if (argument->kind != ARG_LEADING && (!is_output_stride || any_stride)) return shoal_status_success;
 
     *value = least;
-    const size_t length = strlen(draft->mended);
-    snprintf(draft->mended + length, sizeof draft->mended - length, "%s%s raised to %" PRId64,
-             length ? ", " : "", argument->flag, least);
+    append(next_note(draft), "%s raised to %" PRId64, argument->flag, least);
     return shoal_status_success;
 }
 
@@ -204,6 +207,32 @@ static shoal_status check_logged_pointers(const struct draft *draft)
     return status == shoal_status_invalid_pointer ? status : shoal_status_success;
 }
 
+static bool has_equal_columns(const struct size_table *sizes, enum size_column a, enum size_column b)
+{
+    for (const struct problem_sizes *row = sizes->problems; row < sizes->problems + sizes->count; row++)
+        if (row->values[a] != row->values[b]) return false;
+    return true;
+}
+
+static void note_unused_columns(struct draft *draft)
+{
+    const struct bench_case *bench_case = &draft->bench_case;
+    const struct size_table *sizes = bench_case->sizes;
+    bool is_used[SIZE_COLUMNS + 1] = {0};
+    FOR_EACH_ARGUMENT (argument, &bench_case->call)
+        if (is_extent(argument)) is_used[find_size_column(size_column(argument))] = true;
+    /* In place, the output has the input's leading dimension. */
+    if (bench_case->in_place && sizes->has[SIZE_LDC])
+        is_used[SIZE_LDC] = has_equal_columns(sizes, SIZE_LDB, SIZE_LDC);
+
+    for (enum size_column column = 0; column < SIZE_COLUMNS; column++)
+        if (sizes->has[column] && !is_used[column])
+            append(next_note(draft), "this call does not use column %s of %s", SIZE_COLUMN_NAMES[column],
+                   sizes->path);
+    if (*sizes->unknown_columns)
+        append(next_note(draft), "%s has columns that are not used: %s", sizes->path, sizes->unknown_columns);
+}
+
 static shoal_status complete_case(struct draft *draft)
 {
     struct bench_case *bench_case = &draft->bench_case;
@@ -216,6 +245,9 @@ static shoal_status complete_case(struct draft *draft)
     /* What is left of nan is a scalar that went unused, or that could not be read under capture. */
     if (isnan(creal(bench_case->alpha))) bench_case->alpha = 1;
     if (isnan(creal(bench_case->beta))) bench_case->beta = 1;
+    bench_case->scalar_is_unknown = has_nan;
+    if (has_nan) append_text(next_note(draft), "1 takes the place of a scalar that is nan");
+    if (bench_case->sizes) note_unused_columns(draft);
     return shoal_status_success;
 }
 
@@ -270,14 +302,15 @@ static shoal_status start_case(struct draft *draft, const struct case_reader *re
 
 shoal_status read_cases(const struct request *request, const struct case_reader *reader)
 {
-    struct draft draft = {.request = request};
+    struct draft draft; /* its note is too large to clear for each line of a log */
+    draft.request = request;
     TRY(start_case(&draft, reader));
     const struct bench_case common = draft.bench_case;
     do {
         draft.bench_case = common;
-        draft.mended[0] = '\0';
+        clear_line(&draft.note);
         TRY(complete_case(&draft));
-        TRY(reader->take(reader->context, &draft.bench_case, draft.mended));
+        TRY(reader->take(reader->context, &draft.bench_case, draft.note.text));
     } while (advance_sweep(&draft.sweep));
     return shoal_status_success;
 }

@@ -9,8 +9,8 @@ struct case_reader {
     struct index *size_files;
     struct outputs *outputs;
     const char *log; /* the file that holds the request, or null */
-    /* `mended` says which arguments were raised to make the call valid; it is empty if none was. */
-    shoal_status (*take)(void *context, const struct bench_case *bench_case, const char *mended);
+    /* `note` says where the case departs from the request, and is empty if it does not. */
+    shoal_status (*take)(void *context, const struct bench_case *bench_case, const char *note);
     void *context;
 };
 

@@ -10,6 +10,7 @@ struct log_reader {
     struct workload *workload;
     struct position position; /* of the call being read */
     struct lines lines;
+    bool has_calls; /* so far, also such as cannot be run */
 
     size_t length;
     char call[MAX_LINE + 1]; /* its text, gathered from one line or more */

@@ -6,18 +6,19 @@
 #include "api/error.h"
 #include "read/formats.h"
 
-/* Layers may share a file. Its calls are those of the first of these formats that it holds. */
+/* From the most exact to the least. */
 static const struct format {
+    const char *name;
     const char *(*find)(const char *line);
     shoal_status (*read)(struct log_reader *reader, const char *start);
     void (*follow)(struct log_reader *reader, const char *line);
 } FORMATS[] = {
-    {find_bench_call, read_bench_call, NULL},
-    {find_trace_call, read_trace_call, follow_trace},
-    {find_yaml_call, read_yaml_call, NULL},
+    {"bench lines", find_bench_call, read_bench_call, NULL},
+    {"trace lines", find_trace_call, read_trace_call, follow_trace},
+    {"YAML entries", find_yaml_call, read_yaml_call, NULL},
 };
 
-static const struct format *const BENCH = &FORMATS[0], *const YAML = &FORMATS[2];
+enum { BENCH, TRACE, YAML, FORMAT_COUNT };
 
 static shoal_status too_long(void)
 {
@@ -45,48 +46,117 @@ static bool opens_suite(char *line)
     return !*rest || is_comment(rest);
 }
 
-static shoal_status choose_format(struct log_reader *reader, const struct format **chosen)
+/* Null for a comment too. */
+static const char *find_call(const char *line, int *format)
 {
-    struct lines *lines = &reader->lines;
-    bool is_suite = false;
-    *chosen = YAML;
-    while (*chosen != BENCH && next_line(lines)) {
-        if (is_comment(lines->text)) continue;
-        is_suite |= opens_suite(lines->text);
-        for (const struct format *format = FORMATS; format < *chosen; format++)
-            if (format->find(lines->text)) *chosen = format;
+    for (*format = 0; *format < FORMAT_COUNT && !is_comment(line); ++*format) {
+        const char *start = FORMATS[*format].find(line);
+        if (start) return start;
     }
-    if (is_suite && *chosen == YAML)
-        return fail(shoal_status_invalid_value,
-                    "%s is a rocBLAS test suite, not a log: run it through rocblas-bench with "
-                    "ROCBLAS_LAYER=2, and replay what that logs",
-                    reader->position.file);
-    return shoal_status_success;
+    return NULL;
 }
 
-static shoal_status read_calls(struct log_reader *reader, const struct format *format)
+/* Sets a bit for each format that the file holds. */
+static shoal_status find_formats(struct log_reader *reader, unsigned *formats)
 {
-    struct lines *lines = &reader->lines;
-    bool has_calls = false;
-    while (next_line(lines)) {
-        reader->position.line = lines->number;
-        reader->length = 0;
-        if (lines->too_long) {
-            report_failed(reader->workload, reader->position, too_long());
+    bool is_suite = false;
+    *formats = 0;
+    for (int format; next_line(&reader->lines);) {
+        is_suite |= opens_suite(reader->lines.text);
+        if (find_call(reader->lines.text, &format)) *formats |= 1U << format;
+    }
+    if (!is_suite) return shoal_status_success;
+    *formats &= ~(1U << YAML);
+    if (*formats) return shoal_status_success;
+    return fail(shoal_status_invalid_value,
+                "%s is a rocBLAS test suite, not a log: run it through rocblas-bench with "
+                "ROCBLAS_LAYER=2, and replay what that logs",
+                reader->position.file);
+}
+
+/* The calls of one format that cannot be run, where a more exact format has been read before. Most likely
+ * that one had them too and has reported each, so they get one note in all. */
+struct failures {
+    long count;
+    struct position first;
+    char reason[256];
+};
+
+static void note_what_is_left_out(const struct log_reader *reader, const struct format *format,
+                                  const struct failures *failures)
+{
+    const struct repeats *repeats = reader->workload->repeats;
+    char message[512];
+    if (repeats->repeated_calls > 0) {
+        snprintf(message, sizeof message,
+                 "%.0f calls of the %s are taken to repeat the %.0f of a more exact layer; if they are from "
+                 "another run, move them to a file of their own",
+                 repeats->repeated_calls, format->name, repeats->earlier_calls);
+        report(reader->workload, (struct position){reader->position.file, repeats->first_line}, "left out",
+               message);
+    }
+    if (failures->count > 0) {
+        snprintf(message, sizeof message, "%ld of the %s cannot be run; the first is this one: %s",
+                 failures->count, format->name, failures->reason);
+        report(reader->workload, failures->first, "left out", message);
+    }
+}
+
+static shoal_status read_line(struct log_reader *reader, const struct format *format)
+{
+    const char *line = reader->lines.text;
+    reader->position.line = reader->lines.number;
+    reader->length = 0;
+    int found;
+    const char *start = find_call(line, &found);
+    if (start && &FORMATS[found] == format) return format->read(reader, start);
+    if (!start && format->follow && !is_comment(line)) format->follow(reader, line);
+    return shoal_status_continue;
+}
+
+static void read_format(struct log_reader *reader, const struct format *format, bool is_first_pass)
+{
+    const bool follows_calls = reader->has_calls;
+    struct failures failures = {0};
+    while (next_line(&reader->lines)) {
+        if (reader->lines.too_long) {
+            reader->position.line = reader->lines.number;
+            if (is_first_pass) report_failed(reader->workload, reader->position, too_long());
             continue;
         }
-        if (is_comment(lines->text)) continue;
-        const char *start = format->find(lines->text);
-        if (!start && format->follow) format->follow(reader, lines->text);
-        const shoal_status status = start ? format->read(reader, start) : shoal_status_continue;
-        if (status == shoal_status_continue) continue;
-        has_calls = true;
-        if (status != shoal_status_success) report_failed(reader->workload, reader->position, status);
+        const shoal_status status = read_line(reader, format);
+        reader->has_calls |= status != shoal_status_continue;
+        if (status == shoal_status_continue || status == shoal_status_success) continue;
+        if (!follows_calls) {
+            report_failed(reader->workload, reader->position, status);
+        } else if (failures.count++ == 0) {
+            failures.first = reader->position;
+            snprintf(failures.reason, sizeof failures.reason, "%s", shoal_last_error());
+        }
     }
-    TRY(check_end(lines, reader->position.file));
-    if (has_calls) return shoal_status_success;
+    if (follows_calls) note_what_is_left_out(reader, format, &failures);
+}
+
+/* One pass finds the formats, and one more reads each. */
+static shoal_status read_formats(struct log_reader *reader, struct repeats *repeats)
+{
+    FILE *file = reader->lines.file;
+    const char *name = reader->position.file;
+    const off_t start = ftello(file);
+    unsigned formats;
+    TRY(find_formats(reader, &formats));
+    if (__builtin_popcount(formats) > 1) reader->workload->repeats = repeats;
+    for (int format = 0; format < FORMAT_COUNT; format++) {
+        if (!(formats >> format & 1)) continue;
+        if (fseeko(file, start, SEEK_SET) != 0) return fail(shoal_status_invalid_value, "%s: %m", name);
+        reader->lines = (struct lines){.file = file};
+        start_layer(repeats);
+        read_format(reader, &FORMATS[format], repeats->layer == 1);
+    }
+    TRY(check_end(&reader->lines, name));
+    if (reader->has_calls) return shoal_status_success;
     return fail(shoal_status_invalid_value, "%s holds no call: no bench line, trace line or YAML entry",
-                reader->position.file);
+                name);
 }
 
 shoal_status read_log_file(struct workload *workload, FILE *file, const char *name)
@@ -97,14 +167,10 @@ shoal_status read_log_file(struct workload *workload, FILE *file, const char *na
     reader->position.file = name;
     reader->lines.file = file;
 
-    const off_t start = ftello(file);
-    const struct format *format;
-    shoal_status status = choose_format(reader, &format);
-    if (status == shoal_status_success) {
-        reader->lines = (struct lines){.file = file};
-        status = fseeko(file, start, SEEK_SET) == 0 ? read_calls(reader, format)
-                                                    : fail(shoal_status_invalid_value, "%s: %m", name);
-    }
+    struct repeats repeats = {0};
+    const shoal_status status = read_formats(reader, &repeats);
+    workload->repeats = NULL;
+    free_repeats(&repeats);
     free_yaml_map(&reader->map);
     free(reader);
     return status;

@@ -7,5 +7,5 @@
  * call. "-" is standard input. The workload keeps the pointer `path`. */
 shoal_status read_log(struct workload *workload, const char *path);
 
-/* Likewise for an open file, which is read twice. */
+/* Likewise for an open file, which is read several times. */
 shoal_status read_log_file(struct workload *workload, FILE *file, const char *name);

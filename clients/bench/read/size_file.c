@@ -8,6 +8,7 @@
 
 #include "api/error.h"
 #include "read/cells.h"
+#include "read/size_heading.h"
 #include "run/case.h"
 
 struct table {
@@ -15,36 +16,51 @@ struct table {
     int64_t capacity;
     char separator; /* 0 until the header is found */
     int width, places[SIZE_COLUMNS];
+    long header_line;
+    /* The last comment so far that could be the header, as numpy.savetxt writes it. */
+    char commented_header[MAX_LINE + 1];
     struct lines lines;
     struct cells cells;
 };
 
-#define bad_row(table, format, ...)                                                                  \
-    fail(shoal_status_invalid_value, "%s:%ld: " format, (table)->sizes->path, (table)->lines.number, \
-         __VA_ARGS__)
+#define bad_line(table, line, format, ...) \
+    fail(shoal_status_invalid_value, "%s:%ld: " format, (table)->sizes->path, line, __VA_ARGS__)
+#define bad_row(table, format, ...) bad_line(table, (table)->lines.number, format, __VA_ARGS__)
 
-/* People also write ld_a and Inc X, the API has ldx, and MAGMA ldda. To ignore those would change the call.
- */
-static enum size_column heading(const char *cell)
+static const char SEPARATORS[] = ",;\t| ";
+
+/* The separator that makes the text a header, whose cells it leaves in `cells`; or 0. Between blanks every
+ * word must be a heading, or a title with the word m or n would pass. */
+static char split_header(const char *text, struct cells *cells)
 {
-    char name[8];
-    size_t length = 0;
-    for (; *cell && length < sizeof name - 1; cell++)
-        if (!strchr(" _-", *cell)) name[length++] = (char)tolower((unsigned char)*cell);
-    name[length] = '\0';
-    if (starts_with(name, "ldd") && length == 4) memmove(name + 1, name + 2, length - 1);
-    return strcmp(name, "ldx") == 0 ? SIZE_LDC : find_size_column(name);
+    for (const char *separator = SEPARATORS; *separator; separator++) {
+        if (!split_cells(text, *separator, cells)) continue;
+        int known = 0, dimensions = 0;
+        for (int i = 0; i < cells->count; i++) {
+            known += heading(cells->cell[i]) < SIZE_COLUMNS;
+            dimensions += heading(cells->cell[i]) <= SIZE_N;
+        }
+        if (dimensions > 0 && (*separator != ' ' || known == cells->count)) return *separator;
+    }
+    return 0;
 }
 
-/* Tells a header from a title that happens to hold the word m or n. */
-static bool is_header(const struct cells *cells, char separator)
+/* To ignore a heading that was meant for a column would run another call than the file describes. */
+static shoal_status pass_over_column(struct table *table, int place)
 {
-    int known = 0, dimensions = 0;
-    for (int i = 0; i < cells->count; i++) {
-        known += heading(cells->cell[i]) < SIZE_COLUMNS;
-        dimensions += heading(cells->cell[i]) <= SIZE_N;
-    }
-    return dimensions > 0 && (separator != ' ' || known == cells->count);
+    const char *cell = table->cells.cell[place];
+    const enum size_column meant = resembled_column(cell);
+    if (meant < SIZE_COLUMNS && !table->sizes->has[meant])
+        return bad_line(table, table->header_line,
+                        "the column '%.40s' may mean %s: call it just %s, or something else", cell,
+                        SIZE_COLUMN_NAMES[meant], SIZE_COLUMN_NAMES[meant]);
+    char *list = table->sizes->unknown_columns, *end = list + strlen(list);
+    const size_t room = sizeof table->sizes->unknown_columns - (size_t)(end - list);
+    if (*cell)
+        snprintf(end, room, "%s'%.40s'", *list ? ", " : "", cell);
+    else
+        snprintf(end, room, "%snumber %d", *list ? ", " : "", place + 1);
+    return shoal_status_success;
 }
 
 static shoal_status take_header(struct table *table)
@@ -54,22 +70,39 @@ static shoal_status take_header(struct table *table)
         const enum size_column column = heading(table->cells.cell[i]);
         if (column == SIZE_COLUMNS) continue;
         if (table->sizes->has[column])
-            return bad_row(table, "the header names %s twice", table->cells.cell[i]);
+            return bad_line(table, table->header_line, "the header names %s twice", table->cells.cell[i]);
         table->sizes->has[column] = true;
         table->places[column] = i;
     }
+    for (int i = 0; i < table->cells.count; i++)
+        if (heading(table->cells.cell[i]) == SIZE_COLUMNS) TRY(pass_over_column(table, i));
     return shoal_status_success;
 }
 
-/* The separator is the one that makes the line a header. Lines above the header are titles. */
+/* savetxt copies its header as it is given, so the rows may have another separator. This line is their first.
+ */
+static shoal_status take_commented_header(struct table *table)
+{
+    table->separator = split_header(table->commented_header, &table->cells);
+    TRY(take_header(table));
+    for (const char *separator = SEPARATORS; *separator && !strchr(table->lines.text, table->separator);
+         separator++)
+        if (table->width > 1 && strchr(table->lines.text, *separator)) table->separator = *separator;
+    table->lines.held = true;
+    return shoal_status_success;
+}
+
+/* Lines above the header are titles. */
 static shoal_status seek_header(struct table *table)
 {
-    const char *text = table->lines.text;
-    for (const char *separator = ",;\t| "; *separator; separator++) {
-        if (!split_cells(text, *separator, &table->cells) || !is_header(&table->cells, *separator)) continue;
-        table->separator = *separator;
+    table->separator = split_header(table->lines.text, &table->cells);
+    if (table->separator) {
+        table->header_line = table->lines.number;
+        *table->commented_header = '\0';
         return take_header(table);
     }
+    if (*table->commented_header && strpbrk(table->lines.text, "0123456789"))
+        return take_commented_header(table);
     return shoal_status_success;
 }
 
@@ -125,15 +158,19 @@ static shoal_status add_problem(struct table *table)
     return shoal_status_success;
 }
 
+/* Whether the cells hold the header's columns in the header's places, and no others. */
 static bool repeats_header(const struct table *table)
 {
+    int found = 0, expected = 0;
     for (enum size_column column = 0; column < SIZE_COLUMNS; column++) {
+        if (!table->sizes->has[column]) continue;
         const int place = table->places[column];
-        if (table->sizes->has[column] &&
-            (place >= table->cells.count || heading(table->cells.cell[place]) != column))
-            return false;
+        if (place >= table->cells.count || heading(table->cells.cell[place]) != column) return false;
+        expected++;
     }
-    return true;
+    for (int i = 0; i < table->cells.count; i++)
+        found += heading(table->cells.cell[i]) < SIZE_COLUMNS;
+    return found == expected;
 }
 
 /* A spreadsheet's row of sums would pass for one more problem. */
@@ -167,16 +204,38 @@ static bool is_comment(const char *line)
     return text[0] == '#' && (!text[1] || text[1] == ' ' || text[1] == '#');
 }
 
+static shoal_status read_comment(struct table *table)
+{
+    const char *text = table->lines.text + strspn(table->lines.text, " \t#");
+    if (!split_header(text, &table->cells)) return shoal_status_success;
+    if (!table->separator) {
+        table->header_line = table->lines.number;
+        memcpy(table->commented_header, text, strlen(text) + 1);
+    } else if (*table->commented_header && !repeats_header(table)) {
+        return bad_row(table, "this header differs from that of line %ld", table->header_line);
+    }
+    return shoal_status_success;
+}
+
+/* Text that is pasted from a page or a spreadsheet has them where it shows a blank. */
+static void replace_no_break_spaces(char *text)
+{
+    while ((text = strstr(text, "\u00A0")))
+        memset(text, ' ', strlen("\u00A0"));
+}
+
 static shoal_status read_table(struct table *table)
 {
     const char *path = table->sizes->path;
     while (next_line(&table->lines)) {
         if (table->lines.too_long) return bad_row(table, "the line is longer than %d bytes", MAX_LINE);
-        if (is_comment(table->lines.text)) continue;
-        TRY(table->separator ? read_row(table) : seek_header(table));
+        replace_no_break_spaces(table->lines.text);
+        TRY(is_comment(table->lines.text) ? read_comment(table)
+            : table->separator            ? read_row(table)
+                                          : seek_header(table));
     }
     TRY(check_end(&table->lines, path));
-    if (!table->separator)
+    if (!table->header_line)
         return fail(shoal_status_invalid_value, "%s has no header: start it with a line such as m,n", path);
     if (table->sizes->count == 0)
         return fail(shoal_status_invalid_value, "%s has no rows below its header", path);

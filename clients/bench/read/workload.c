@@ -18,7 +18,7 @@ struct addition {
 
 /* A case as plain words, with no padding, so that it can be hashed and compared. */
 struct key {
-    int64_t alpha[2], beta[2], traits[11], arguments[MAX_ARGUMENTS];
+    int64_t alpha[2], beta[2], traits[12], arguments[MAX_ARGUMENTS];
 };
 
 static struct key key_of(const struct bench_case *c)
@@ -27,9 +27,9 @@ static struct key key_of(const struct bench_case *c)
     struct key key = {0};
     memcpy(key.alpha, &c->alpha, sizeof key.alpha);
     memcpy(key.beta, &c->beta, sizeof key.beta);
-    const int64_t traits[] = {call->routine,      call->type,      call->layout,      call->wide,
-                              c->alpha_stride,    c->beta_stride,  c->device_scalars, c->in_place,
-                              c->atomics_allowed, c->distribution, (intptr_t)c->sizes};
+    const int64_t traits[] = {call->routine,      call->type,      call->layout,       call->wide,
+                              c->alpha_stride,    c->beta_stride,  c->device_scalars,  c->in_place,
+                              c->atomics_allowed, c->distribution, (intptr_t)c->sizes, c->scalar_is_unknown};
     memcpy(key.traits, traits, sizeof traits);
     int64_t *next = key.arguments;
     FOR_EACH_ARGUMENT (argument, call)
@@ -86,12 +86,18 @@ static void echo_call(FILE *out, struct tally *tally, bool recurs)
     if (recurs && !tally->command) tally->command = strdup(line.text);
 }
 
-static shoal_status take_case(void *context, const struct bench_case *bench_case, const char *mended)
+static shoal_status take_case(void *context, const struct bench_case *bench_case, const char *note)
 {
     const struct addition *addition = context;
     struct workload *workload = addition->workload;
     if (addition->filter && !strstr(function_name(&bench_case->call).text, addition->filter))
         return shoal_status_success;
+    if (workload->repeats) {
+        const shoal_status status =
+            sort_out_repeat(workload->repeats, bench_case, addition->calls, addition->position.line);
+        if (status != shoal_status_success)
+            return status == shoal_status_continue ? shoal_status_success : status;
+    }
 
     const struct key key = key_of(bench_case);
     const uint64_t hash = hash_bytes(&key, sizeof key);
@@ -103,7 +109,7 @@ static shoal_status take_case(void *context, const struct bench_case *bench_case
                                       .settings = addition->settings,
                                       .first = addition->position}));
         tally = workload->last;
-        if (*mended) report(workload, addition->position, "note", mended);
+        if (*note) report(workload, addition->position, "note", note);
     }
     tally->settings.verify |= addition->settings.verify;
     TRY(count_calls(tally, workload->log, addition->calls));

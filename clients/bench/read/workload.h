@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "clash.h"
+#include "read/repeats.h"
 #include "read/settings.h"
 #include "read/size_cache.h"
 
@@ -38,7 +39,8 @@ struct workload {
 
     struct tally *first, *last;
     int64_t distinct, skipped, errors;
-    int log; /* the one being read, counted from 1 */
+    int log;                 /* the one being read, counted from 1 */
+    struct repeats *repeats; /* while that log is read, if it holds several layers */
 
     struct index tallies, size_files;
 };

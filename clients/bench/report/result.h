@@ -9,7 +9,8 @@ struct result {
     const struct tally *tally;
     struct cost cost;
     double us, vendor_us;   /* of one call; NaN where the vendor was not timed */
-    struct verdict verdict; /* if the tally's settings ask for one */
+    struct verdict verdict; /* if is_verified */
+    bool is_verified;
 };
 
 struct results {
@@ -31,7 +32,7 @@ static inline double rate(double amount, double us)
 
 static inline bool is_wrong(const struct result *result)
 {
-    return result->tally->settings.verify && !result->verdict.worst.within_rounding;
+    return result->is_verified && !result->verdict.worst.within_rounding;
 }
 
 /* A header line and a value line, as rocblas-bench prints them. */

@@ -109,12 +109,14 @@ static void print_comparison(FILE *out, const struct results *results)
 
 static void print_checks(FILE *out, const struct results *results, const struct workload *workload)
 {
-    double verified = 0, wrong = 0;
+    double verified = 0, wrong = 0, unverified = 0;
     for (const struct result *result = results->each; result < results->each + results->count; result++) {
-        if (result->tally->settings.verify) verified += (double)result->tally->calls;
+        if (result->tally->settings.verify)
+            *(result->is_verified ? &verified : &unverified) += (double)result->tally->calls;
         if (is_wrong(result)) wrong += (double)result->tally->calls;
     }
     if (verified > 0) fprintf(out, "verified: %.0f calls right, %.0f wrong\n", verified - wrong, wrong);
+    if (unverified > 0) fprintf(out, "not verified: %.0f calls\n", unverified);
     if (workload->skipped + workload->errors > 0)
         fprintf(out, "not run: %" PRId64 " skipped, %" PRId64 " with errors\n", workload->skipped,
                 workload->errors);

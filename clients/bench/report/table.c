@@ -53,8 +53,8 @@ static void print_row(FILE *out, const struct result *result, const char *vendor
     fprintf(out, ",%s", isnan(result->vendor_us) ? "" : vendor);
     print_figure(out, result->vendor_us);
     print_figure(out, result->vendor_us / result->us);
-    fprintf(out, ",%s", !tally->settings.verify ? "" : is_wrong(result) ? "wrong" : "right");
-    print_figure(out, tally->settings.verify ? result->verdict.worst.largest : NAN);
+    fprintf(out, ",%s", !result->is_verified ? "" : is_wrong(result) ? "wrong" : "right");
+    print_figure(out, result->verdict.worst.largest);
 
     struct line command;
     format_case(&command, &tally->bench_case);

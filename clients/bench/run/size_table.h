@@ -17,6 +17,7 @@ struct size_table {
     char *path;
     bool has[SIZE_COLUMNS];
     int32_t largest[SIZE_COLUMNS];
+    char unknown_columns[256]; /* their headings, for a note */
     int64_t count;
     struct problem_sizes *problems;
 };

@@ -144,6 +144,16 @@ static shoal_status check_result(const struct operands *operands, struct verdict
     return enough_memory ? shoal_status_success : out_of_memory();
 }
 
+static bool is_finite(double complex scalar)
+{
+    return isfinite(creal(scalar)) && isfinite(cimag(scalar));
+}
+
+bool can_verify(const struct bench_case *bench_case)
+{
+    return !bench_case->scalar_is_unknown && is_finite(bench_case->alpha) && is_finite(bench_case->beta);
+}
+
 shoal_status verify_work(const struct operands *operands, struct work work, struct verdict *verdict)
 {
     TRY(restore_output(operands));

@@ -1,0 +1,24 @@
+/* A file that several layers share has each call once in each layer, and a file of several runs may not. This
+ * tells the calls that a layer repeats from those that only it has. Calls are compared by what every layer
+ * records alike: routine, type, layout, options, sizes and batch count. */
+#pragma once
+
+#include "read/index.h"
+#include "run/case.h"
+
+/* Start it at zero. Layers are read one after another, the most exact first. */
+struct repeats {
+    int layer; /* the one being read */
+    struct index seen;
+    /* Doubles, since a profile's counts may add up to any size. The last two count this layer's. */
+    double earlier_calls, new_calls, repeated_calls;
+    long first_line; /* of a repeated call */
+};
+
+void start_layer(struct repeats *repeats);
+
+/* Counts the calls as new or repeated. `continue` means that an earlier layer had them. */
+shoal_status sort_out_repeat(struct repeats *repeats, const struct bench_case *bench_case, int64_t calls,
+                             long line);
+
+void free_repeats(struct repeats *repeats);
