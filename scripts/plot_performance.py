@@ -1,12 +1,18 @@
 #!/usr/bin/env python3
 """Draws docs/performance.svg from the first table of docs/performance.md."""
 
+import io
 import re
+import sys
 from pathlib import Path
 
 import matplotlib.pyplot as plt
 
-PAGE = Path(__file__).resolve().parents[1] / "docs/performance.md"
+ROOT = Path(__file__).resolve().parents[1]
+sys.path.append(str(ROOT / "clients/bench/plot"))
+from shoal_plot import replace_file  # noqa: E402
+
+PAGE = ROOT / "docs/performance.md"
 ROW = re.compile(r"(?m)^\| ([^|]+) \| \d+ \| ([\d.]+) \| ([\d.]+) \| \**([\d.]+)")
 
 
@@ -23,7 +29,12 @@ def main() -> None:
     axes.set_xlabel("Speed-up over the faster of cuBLAS and MAGMA, on an H100")
     axes.invert_yaxis()
     axes.legend(loc="lower right", frameon=False)
-    figure.savefig(PAGE.with_suffix(".svg"), metadata={"Date": None, "Creator": None})
+    picture, output = io.BytesIO(), PAGE.with_suffix(".svg")
+    figure.savefig(picture, format="svg", metadata={"Date": None, "Creator": None})
+    try:
+        replace_file(output, picture.getvalue())
+    except OSError as error:
+        sys.exit(f"cannot write {output}: {error.strerror}")
 
 
 if __name__ == "__main__":

@@ -122,6 +122,9 @@ add_dependencies(shoal-tests shoal shoal-bench)
 set_source_files_properties(
     bench_support.c test_verify.c
     PROPERTIES COMPILE_DEFINITIONS "SHOAL_BENCH=\"$<TARGET_FILE:shoal-bench>\";LIBSHOAL=\"$<TARGET_FILE:shoal>\"")
+add_suite(released_files)
+set_source_files_properties(
+    test_released_files.c PROPERTIES COMPILE_DEFINITIONS RELEASED_FILES="${CMAKE_CURRENT_SOURCE_DIR}/released_files")
 
 set(bench ${PROJECT_SOURCE_DIR}/clients/bench)
 find_python_with(matplotlib python)

@@ -2,6 +2,8 @@
 
 import dataclasses
 import os
+import resource
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -10,6 +12,18 @@ from pathlib import Path
 
 import shoal_plot
 from matplotlib.figure import Figure
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def run_python(*arguments, **options):
+    return subprocess.run(
+        [sys.executable, "-B", *arguments], capture_output=True, encoding="latin-1", **options
+    )
+
+
+def limit_file_size():
+    resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
 
 
 class Plot(unittest.TestCase):
@@ -20,10 +34,8 @@ class Plot(unittest.TestCase):
         flags = ["-f", "trsm", "-m", "2..16..1", "-n", "3", "-i", "1", "--csv", self.table]
         subprocess.run([os.environ["SHOAL_BENCH"], *flags], check=True, capture_output=True)
 
-    def run_plot(self):
-        return subprocess.run(
-            [sys.executable, shoal_plot.__file__, self.table], capture_output=True, text=True
-        )
+    def run_plot(self, *flags, **options):
+        return run_python(shoal_plot.__file__, self.table, *flags, **options)
 
     def test_writes_a_picture_beside_the_table(self):
         self.assertEqual(self.run_plot().returncode, 0)
@@ -70,6 +82,69 @@ class Plot(unittest.TestCase):
         run = self.run_plot()
         self.assertEqual(run.returncode, 1)
         self.assertIn("sweep.csv:3: M is 'x'", run.stderr)
+
+    def test_refuses_a_row_that_could_be_misread(self):
+        whole = self.table.read_text()
+        for text, message in [
+            (whole.replace(",N,3,3,", ",N,1.024,3,"), "sweep.csv:3: M is '1.024', which reads two ways"),
+            (whole[: whole.rindex(",,,,,")], "sweep.csv:16: the row stops before its vendor"),
+        ]:
+            self.table.write_text(text)
+            with self.assertRaisesRegex(shoal_plot.TableError, message):
+                shoal_plot.read_results(self.table)
+
+    def test_each_of_two_joined_tables_has_its_own_header(self):
+        expected, text = shoal_plot.read_results(self.table), self.table.read_text()
+        self.table.write_text(text + "\n".join(",".join(line.split(",")[::-1]) for line in text.splitlines()))
+        self.assertEqual(shoal_plot.read_results(self.table), 2 * expected)
+
+    def test_reads_the_table_of_the_first_release_whose_columns_are_todays(self):
+        released = ROOT / "clients/tests/released_files/results.csv"
+        results = shoal_plot.read_results(released)
+        self.assertEqual([r.us for r in results], [76.4107, 23.8531, 16.8049, 3963.59])
+        self.assertEqual(results[1].name, "gemm_strided_batched f64_r NT 6×7×8, batch 3")
+        self.assertEqual(released.read_text().splitlines()[0], self.table.read_text().splitlines()[0])
+
+    def test_a_failed_write_keeps_the_old_picture_and_makes_no_new_one(self):
+        old = self.table.with_name("old.svg")
+        old.write_text("what was there")
+        for output in (old, self.table.with_name("new.png")):
+            run = self.run_plot("-o", output, preexec_fn=limit_file_size)
+            self.assertEqual(run.returncode, 1)
+            self.assertIn(f"cannot write {output}: File too large", run.stderr)
+        self.assertEqual(old.read_text(), "what was there")
+        self.assertEqual(sorted(self.table.parent.iterdir()), [old, self.table])
+
+    def test_a_failed_write_keeps_the_picture_of_the_manual(self):
+        copy = self.table.parent
+        for folder in ("scripts", "docs", "clients/bench/plot"):
+            shutil.copytree(ROOT / folder, copy / folder)
+        script, picture = copy / "scripts/plot_performance.py", copy / "docs/performance.svg"
+        picture.write_text("what was there")
+        self.assertIn("File too large", run_python(script, preexec_fn=limit_file_size).stderr)
+        self.assertEqual(picture.read_text(), "what was there")
+        self.assertEqual(run_python(script).returncode, 0)
+        self.assertIn("Hardware limit", picture.read_text())
+
+    def test_keeps_a_link_and_a_mode(self):
+        old, link = self.table.with_name("old"), self.table.with_name("link.svg")
+        old.touch(0o640)
+        link.symlink_to("old")
+        self.assertEqual(self.run_plot("-o", link).returncode, 0)
+        self.assertEqual((link.is_symlink(), old.stat().st_mode & 0o777), (True, 0o640))
+        self.assertIn("</svg>", old.read_text())
+
+    def test_writes_to_devices_and_pipes(self):
+        self.assertRegex(self.run_plot("-o", "/dev/stdout").stdout, r"(?s)\A\x89PNG.*IEND....\Z")
+        self.assertEqual(self.run_plot("-o", "/dev/null").stdout, "/dev/null\n")
+        self.assertIn("cannot write /dev/full: No space", self.run_plot("-o", "/dev/full").stderr)
+
+    def test_never_writes_over_its_table(self):
+        text = self.table.read_text()
+        self.table.with_suffix(".png").symlink_to(self.table)
+        run = self.run_plot()
+        self.assertEqual((run.returncode, self.table.read_text()), (1, text))
+        self.assertIn("is the table itself", run.stderr)
 
 
 if __name__ == "__main__":

@@ -4,10 +4,15 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
 import csv
+import io
 import math
+import os
 import re
+import stat
 import sys
+import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -22,6 +27,7 @@ SIZES = ("M", "N", "K", "batch_count")
 RATES = {"gflops": "GFLOP/s", "gbytes_per_s": "GB/s"}
 COLUMNS = ("function", "precision", *OPTIONS, *SIZES, *RATES, "calls", "us", "vendor", "vendor_us")
 HEADER = re.compile(r'([,;\t])[ "]*(gflops|gbytes_per_s)', re.IGNORECASE)  # they cannot both come first
+GROUPED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # a thousand, or one with three decimals
 MOST_SERIES = 10  # as many as there are colours
 MOST_BARS = 12
 
@@ -52,6 +58,8 @@ class Result:
 
 
 def read_number(row: dict[str, str], column: str, decimal_mark: str) -> float:
+    if column in (*SIZES, "calls") and GROUPED.fullmatch(row[column]):
+        raise TableError(f"{column} is {row[column]!r}, which reads two ways: write it with digits only")
     try:
         number = float(row[column].replace(decimal_mark, "."))
     except ValueError:
@@ -77,17 +85,27 @@ def read_result(row: dict[str, str], decimal_mark: str) -> Result:
     )
 
 
-def read_rows(rows: Iterator[list[str]], decimal_mark: str) -> Iterator[Result]:
-    """Tables may be joined, and a spreadsheet's row of sums has no precision."""
-    header = [cell.strip().lower() for cell in next(rows)]
+def read_header(cells: list[str]) -> list[str]:
+    header = [cell.strip().lower() for cell in cells]
     for column in COLUMNS:
         if column.lower() not in header:
             raise TableError(f"no column {column}: give a table as shoal-bench --csv wrote it")
+    return header
+
+
+def read_rows(rows: Iterator[list[str]], decimal_mark: str) -> Iterator[Result]:
+    """Tables may be joined. A spreadsheet's row of sums has neither a precision nor a command."""
+    header = read_header(next(rows))
     for cells in rows:
-        by_heading = dict(zip(header, cells))
-        row = {column: by_heading.get(column.lower(), "").strip() for column in COLUMNS}
-        if row["precision"].lower() not in ("", "precision"):
-            yield read_result(row, decimal_mark)
+        if "precision" in (cell.strip().lower() for cell in cells):
+            header = read_header(cells)
+            continue
+        by_heading = {heading: cell.strip() for heading, cell in zip(header, cells)}
+        if not by_heading.get("precision") and not by_heading.get("command"):
+            continue
+        if len(cells) < len(header) and "command" in header[len(cells) :]:
+            raise TableError(f"the row stops before its {header[len(cells)]}, so it may be cut off")
+        yield read_result({column: by_heading.get(column.lower(), "") for column in COLUMNS}, decimal_mark)
 
 
 def read_results(path: Path) -> list[Result]:
@@ -194,13 +212,66 @@ def draw_shares(axes: Axes, results: list[Result]) -> None:
     axes.set(title="Time by call", xlabel="share of the total time (%)")
 
 
-def draw(results: list[Result], rate: str, output: Path) -> None:
+def draw(results: list[Result], rate: str, kind: str) -> bytes:
     from matplotlib.figure import Figure  # here, so that --help works without it
 
     figure = Figure(figsize=(14, 5.5), layout="constrained")
     draw_rates(figure.add_subplot(1, 2, 1), results, rate)
     draw_shares(figure.add_subplot(1, 2, 2), results)
-    figure.savefig(output, dpi=120)
+    picture = io.BytesIO()
+    figure.savefig(picture, format=kind, dpi=120)
+    return picture.getvalue()
+
+
+def is_standard_output(path: Path) -> bool:
+    return path.exists() and os.path.samestat(path.stat(), os.fstat(1))
+
+
+def is_stream(path: Path) -> bool:
+    """A device, a pipe or an open descriptor, which cannot be replaced."""
+    if not path.exists() or path.is_dir():
+        return False
+    return not path.is_file() or path.parent == Path("/dev/fd") or is_standard_output(path)
+
+
+def replace_file(path: Path, contents: bytes) -> None:
+    """Leaves the old file whole if the write fails. A symbolic link and the old file's mode are kept."""
+    if is_stream(path):
+        with open(os.dup(1) if is_standard_output(path) else path, "ab") as stream:
+            stream.write(contents)
+        return
+    target = Path(os.path.realpath(path))
+    mask = os.umask(0)
+    os.umask(mask)
+    mode = 0o666 & ~mask
+    with (
+        contextlib.suppress(FileNotFoundError),
+        target.open("r+b"),
+    ):  # a rename would not see that it is read-only
+        mode = stat.S_IMODE(target.stat().st_mode)
+    with tempfile.TemporaryDirectory(prefix=".shoal-", dir=target.parent) as folder:
+        draft = Path(folder, "draft")
+        with draft.open("wb") as file:
+            file.write(contents)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.chmod(mode)
+        draft.replace(target)
+
+
+def plot(table: Path, output: Path, rate: str) -> None:
+    results = read_results(table)
+    if not output.suffix and not is_stream(output):
+        output = output.with_suffix(".png")
+    if output.is_file() and output.samefile(table):
+        raise TableError(f"{output} is the table itself: name another output with -o")
+    picture = draw(results, rate, output.suffix[1:].lower() or "png")
+    try:
+        replace_file(output, picture)
+    except OSError as error:
+        raise OSError(f"cannot write {output}: {error.strerror}") from None
+    if not is_standard_output(output):
+        print(output)
 
 
 def main() -> None:
@@ -212,15 +283,12 @@ def main() -> None:
     parser.add_argument("--bandwidth", action="store_true", help="draw GB/s, not GFLOP/s")
     arguments = parser.parse_args()
     try:
-        results = read_results(arguments.table)
         output = arguments.output or arguments.table.with_suffix(".png")
-        output = output if output.suffix else output.with_suffix(".png")
-        draw(results, "gbytes_per_s" if arguments.bandwidth else "gflops", output)
+        plot(arguments.table, output, "gbytes_per_s" if arguments.bandwidth else "gflops")
     except ImportError as error:
         sys.exit(f"shoal-plot: {error}. Install matplotlib for {sys.executable}")
     except (TableError, OSError, ValueError) as error:
         sys.exit(f"shoal-plot: {error}")
-    print(output)
 
 
 if __name__ == "__main__":

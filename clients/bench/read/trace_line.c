@@ -153,7 +153,7 @@ shoal_status read_trace_call(struct log_reader *reader, const char *start)
 {
     TRY(gather(reader, start));
     struct request request = {.source = RECORD};
-    char *text = reader->call, *sizes = strstr(text, ",sizes=");
+    char *text = trim(reader->call), *sizes = strstr(text, ",sizes=");
     const char *name = request.text[FLAG_FUNCTION] = strsep(&text, ",");
     if (sizes) {
         *sizes = '\0';

@@ -1,0 +1,4 @@
+- { shoal_function: "shoal_ztrsm_batched", atomics_mode: atomics_not_allowed, side: 'L', uplo: 'L', transA: 'N', diag: 'U', m: 16, n: 4, lda: 16, ldb: 16, batch_count: 5, call_count: 2 }
+- { shoal_function: "shoal_dgemm_strided_batched_64", atomics_mode: atomics_not_allowed, transA: 'N', transB: 'T', M: 6, N: 7, K: 8, alpha: 1.0, lda: 6, stride_a: 48, ldb: 7, stride_b: 56, beta: 1.0, ldc: 6, stride_c: 42, batch_count: 3, call_count: 2 }
+- { shoal_function: "shoal_strmm", atomics_mode: atomics_not_allowed, side: 'L', uplo: 'U', transa: 'N', diag: 'N', m: 5, n: 3, lda: 5, ldb: 5, ldc: 5, call_count: 2 }
+- { shoal_function: "shoal_dgemv_vbatched", atomics_mode: atomics_not_allowed, transA: 'N', M: 8, N: 3, batch_count: 3, sizes: "/app/shoal-sizes-df0b9011e3e0cd4e.csv", call_count: 2 }
