@@ -16,6 +16,7 @@ from ._errors import LayoutError, ShapeError
 from ._frameworks import Array
 from ._library import backend, queue
 from ._operands import Operand, Order, Size, Sizes, operand
+from ._output import batch_axes, check_apart, check_writable
 
 
 class Stored(NamedTuple):
@@ -60,13 +61,6 @@ def _broadcast(batch: list[int], new: Operand) -> list[int]:
     return [y if x == 1 else x for x, y in reversed(pairs)]
 
 
-def _axes(each: Operand, batch: list[int]) -> list[tuple[int, int]]:
-    """The extent and stride of each batch dimension that has several problems, once broadcast."""
-    strides = [0] * (len(batch) - len(each.batch))
-    strides += [stride if extent > 1 else 0 for extent, stride in zip(each.batch, each.views[0].strides)]
-    return [axis for axis in zip(batch, strides) if axis[0] > 1]
-
-
 def _is_one_stride(axes: list[tuple[int, int]]) -> bool:
     return all(outer[1] == inner[0] * inner[1] for outer, inner in zip(axes, axes[1:]))
 
@@ -80,23 +74,6 @@ def _addresses(each: Operand, axes: list[tuple[int, int]]) -> list[int]:
 
 def _size_argument(size: Size) -> object:
     return ctypes.c_void_p(size.address) if isinstance(size, Sizes) else ctypes.c_int64(size)
-
-
-def _same_start(one: Operand, other: Operand) -> bool:
-    if one.table and other.table:
-        return one.table.addresses == other.table.addresses and any(0 not in v.shape for v in one.views)
-    return one.address == other.address and 0 not in one.views[0].shape + other.views[0].shape
-
-
-def _check_writable(result: Operand) -> None:
-    whole = result.views[0]
-    if result.table:
-        if result.table.unwritable:
-            raise LayoutError(result.table.unwritable)
-    elif not whole.framework.is_writable(whole.source):
-        raise LayoutError("out is read-only")
-    elif 0 not in whole.shape and any(stride == 0 for _, stride in _axes(result, result.batch)):
-        raise LayoutError(f"{result.describe(0)}, so its problems overlap")
 
 
 class Allocation(NamedTuple):
@@ -124,6 +101,7 @@ class Call:
         self.out: Array = None
         self.allocation: Allocation | None = None
         self.repeatable: Invocation | None = None  # if all that it needs of its arrays is their addresses
+        self._has_allocated = False
         self._inputs = inputs
         self._first = inputs[0]
         self._batch = self._first.batch
@@ -150,6 +128,7 @@ class Call:
 
     def allocate(self, dimensions: Sequence[Size], order: Order, zero: bool = False) -> Array:
         """A new array, or list of arrays, for the result."""
+        self._has_allocated = True
         flipped = order is Order.COLUMN_MAJOR and len(dimensions) == 2
         step, views = -1 if flipped else 1, self._first.views
         if self._first.table:
@@ -160,22 +139,17 @@ class Call:
         return self.allocation.make(views[0])
 
     def output(self, out: Array, rank: int, may_be: Operand | None = None) -> Operand:
-        """Admits the output, which must not start where an input does unless it is the array `may_be`."""
+        """Admits the output, which must not overlap an input unless it is the array `may_be`."""
         self.out, result = out, operand("out", out, rank)
         self._admit(result)
         if result.batch != self._batch:
             raise ShapeError(f"{result.describe(0)}, but the batch is {tuple(self._batch)}")
-        if self.is_empty:
+        if self.is_empty or self._has_allocated:
             return result
-        _check_writable(result)
+        check_writable(result)
         for each in self._inputs:
-            if _same_start(each, result) and not (each is may_be and self._coincide(each, result)):
-                raise LayoutError(f"out overlaps {each.name}")
+            check_apart(result, each, each is may_be)
         return result
-
-    def _coincide(self, one: Operand, other: Operand) -> bool:
-        same_problems = bool(one.table) or _axes(one, self._batch) == _axes(other, self._batch)
-        return same_problems and one.leading == other.leading
 
     def scalar(self, name: str, value: complex) -> Argument:
         element = self._first.views[0].element
@@ -193,7 +167,7 @@ class Call:
             places = [(each.address,) for each in operands]
             self._queue(f"{routine}_vbatched", head, rest, places, ctypes.c_int32(count))
             return
-        axes = [_axes(each, self._batch) for each in operands]
+        axes = [batch_axes(each, self._batch) for each in operands]
         if not all(map(_is_one_stride, axes)):
             self._run_at(routine, head, rest, list(map(_addresses, operands, axes)))
             return

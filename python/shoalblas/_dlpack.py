@@ -7,7 +7,7 @@ import ctypes
 from typing import NamedTuple
 
 from ._errors import DeviceError, LayoutError
-from ._frameworks import Array, Framework, framework_of
+from ._frameworks import Array, Framework, framework_of, is_masked
 from ._library import backend
 
 
@@ -80,6 +80,8 @@ def _bad_type(name: str, source: Array) -> TypeError:
 def view(name: str, source: Array) -> View:
     framework = framework_of(source.__class__)
     if framework is None:
+        if is_masked(source.__class__):
+            raise TypeError(f"{name} is a masked array, whose mask would be lost: pass its filled values")
         raise TypeError(f"{name} is a {type(source).__name__}, not a NumPy, PyTorch or CuPy array")
     try:
         capsule = framework.export(name, source)

@@ -6,9 +6,11 @@ import array
 import functools
 import sys
 import types
+from collections.abc import Iterable
 from typing import Any
 
 from ._errors import LayoutError
+from ._keepers import CuPyKeeper, Keeper, PyTorchKeeper
 
 Array = Any
 
@@ -28,8 +30,12 @@ class Framework:
             source = self.module.asarray(types.SimpleNamespace(__array_interface__=interface, base=source))
         return source.__dlpack__()
 
-    def is_writable(self, source: Array) -> bool:
-        return bool(source.flags.writeable)
+    def find_read_only(self, sources: Iterable[Array]) -> int | None:
+        """The place of the first that must not be written."""
+        return next((i for i, source in enumerate(sources) if not source.flags.writeable), None)
+
+    def keeper(self, arrays: list[Array]) -> Keeper:
+        return Keeper()
 
     def stream(self, device: int) -> int:
         return 0
@@ -48,8 +54,11 @@ class _CuPy(Framework):
     def export(self, name: str, source: Array) -> object:
         return source.__dlpack__(stream=-1)
 
-    def is_writable(self, source: Array) -> bool:
-        return True
+    def find_read_only(self, sources: Iterable[Array]) -> int | None:
+        return None
+
+    def keeper(self, arrays: list[Array]) -> Keeper:
+        return CuPyKeeper(self.module, arrays)
 
     def stream(self, device: int) -> int:
         return int(self.module.cuda.get_current_stream(device).ptr)
@@ -74,8 +83,11 @@ class _PyTorch(Framework):
             raise ValueError(f"{name} requires grad, which shoalblas does not track: pass {name}.detach()")
         return self.module.to_dlpack(source)
 
-    def is_writable(self, source: Array) -> bool:
-        return True
+    def find_read_only(self, sources: Iterable[Array]) -> int | None:
+        return None
+
+    def keeper(self, arrays: list[Array]) -> Keeper:
+        return PyTorchKeeper(self.module, arrays) if arrays[0].is_cuda else Keeper()
 
     def stream(self, device: int) -> int:
         return int(self.module.cuda.current_stream(device).cuda_stream)
@@ -87,14 +99,23 @@ class _PyTorch(Framework):
         return self.module.frombuffer(table, dtype=self.module.uint8).to(like.device)
 
 
+_MASKED = [("numpy.ma", "MaskedArray"), ("torch.masked", "MaskedTensor")]
 _FRAMEWORKS = [("numpy", "ndarray", Framework), ("cupy", "ndarray", _CuPy), ("torch", "Tensor", _PyTorch)]
+
+
+def _derives_from(array_type: type, module_name: str, class_name: str) -> bool:
+    """Imports nothing: whoever holds an array has imported its library."""
+    return issubclass(array_type, getattr(sys.modules.get(module_name), class_name, ()))
+
+
+def is_masked(array_type: type) -> bool:
+    return any(_derives_from(array_type, *names) for names in _MASKED)
 
 
 @functools.cache
 def framework_of(array_type: type) -> Framework | None:
-    """Imports nothing: whoever holds an array has imported its library."""
+    """None for a masked array too."""
     for module_name, class_name, framework in _FRAMEWORKS:
-        module = sys.modules.get(module_name)
-        if module and issubclass(array_type, getattr(module, class_name)):
-            return framework(module)
+        if _derives_from(array_type, module_name, class_name) and not is_masked(array_type):
+            return framework(sys.modules[module_name])
     return None

@@ -5,12 +5,16 @@ from __future__ import annotations
 import array
 import dataclasses
 import enum
-from collections.abc import Iterable, Iterator, Sequence
+import functools
+import weakref
+from collections.abc import Iterable, Iterator, MutableMapping, Sequence
 from typing import Any, NamedTuple, Union
 
 from ._dlpack import View, check_alike, upload, view
 from ._errors import LayoutError, ShapeError
 from ._frameworks import Array
+from ._keepers import Keeper
+from ._overlap import Member, find_overlap, region_of
 
 
 class Order(enum.IntEnum):
@@ -29,12 +33,26 @@ class Sizes:
 Size = Union[int, Sizes]
 
 
-class Table(NamedTuple):
-    """What a variable-size operand keeps."""
+@dataclasses.dataclass(eq=False)
+class Table:
+    """What a variable-size operand keeps. In a Batch it lasts, and so do the checks that it has passed."""
 
+    views: Sequence[View]
     addresses: array.array[int]
-    unwritable: str  # why it cannot be an output, if so
-    storage: Array
+    storage: Array  # the addresses and sizes, on the device
+    # The inputs that this output does not overlap, and whether it was allowed to be that very input.
+    checked_against: MutableMapping[Table, bool] = dataclasses.field(
+        default_factory=weakref.WeakKeyDictionary
+    )
+
+    @functools.cached_property
+    def members(self) -> list[Member]:
+        """Those that are not empty, as outputs."""
+        return [Member(region_of(each), i, True) for i, each in enumerate(self.views) if 0 not in each.shape]
+
+    @functools.cached_property
+    def overlap_within(self) -> tuple[Member, Member] | None:
+        return find_overlap(self.members)
 
 
 class Operand(NamedTuple):
@@ -132,22 +150,12 @@ def _member_views(name: str, arrays: Iterable[Array]) -> list[View]:
     return views
 
 
-def _unwritable(views: list[View]) -> str:
-    starts: dict[int, int] = {}
-    for i, member in enumerate(views):
-        if not member.framework.is_writable(member.source):
-            return f"out[{i}] is read-only"
-        if 0 not in member.shape and starts.setdefault(member.address, i) != i:
-            return f"out[{i}] overlaps out[{starts[member.address]}]"
-    return ""
-
-
 def _variable(name: str, arrays: Iterable[Array]) -> Operand:
     views = _member_views(name, arrays)
     if not views:
         none = Sizes(array.array("i"), 0)
         return Operand(
-            name, (), 2, none, none, (none, none), tuple(Order), 0, [0], Table(none.values, "", None)
+            name, (), 2, none, none, (none, none), tuple(Order), 0, [0], Table((), none.values, None)
         )
     rank, count = len(views[0].shape), len(views)
     pointers, *integers = zip(*(_locate(f"{name}[{i}]", member, rank) for i, member in enumerate(views)))
@@ -159,7 +167,7 @@ def _variable(name: str, arrays: Iterable[Array]) -> Operand:
     storage, address = upload(views[0], array.array("q", b"".join([addresses, *fields])))
     rows, columns, *leading = (Sizes(field, address + (8 + 4 * i) * count) for i, field in enumerate(fields))
     orders = _orders(min(leading[0].values), min(leading[1].values))
-    table = Table(addresses, _unwritable(views), storage)
+    table = Table(views, addresses, storage)
     return Operand(
         name, views, rank, rows, columns, (leading[0], leading[1]), orders, address, [count], table
     )
@@ -174,6 +182,9 @@ class Batch(Sequence[Any]):
     def __init__(self, arrays: Iterable[Array]) -> None:
         self._arrays = list(arrays)
         self._operand = _variable("arrays", self._arrays)
+        self._keeper = Keeper()
+        if (table := self._operand.table) and table.views:
+            self._keeper = table.views[0].framework.keeper([*self._arrays, table.storage])
 
     def __getitem__(self, index: int | slice) -> Any:
         return self._arrays[index]
@@ -183,6 +194,13 @@ class Batch(Sequence[Any]):
 
     def __len__(self) -> int:
         return len(self._arrays)
+
+
+def note_uses(sources: Iterable[Array]) -> None:
+    """Follows a call on these operands."""
+    for source in sources:
+        if isinstance(source, Batch):
+            source._keeper.note_use()
 
 
 def operand(name: str, source: Array, rank: int | None = None) -> Operand:

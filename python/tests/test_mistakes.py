@@ -2,7 +2,7 @@
 
 import numpy
 import pytest
-from shoalblas import DeviceError, LayoutError, ShapeError, backend, gemv, ger, trmm, trsm, trtri
+from shoalblas import Batch, DeviceError, LayoutError, ShapeError, backend, gemv, ger, trmm, trsm, trtri
 
 
 @pytest.fixture
@@ -100,3 +100,48 @@ def test_a_mistake_is_caught_after_the_same_call_without_it(ones):
         solve(a, b, out=a)
     with pytest.raises(TypeError, match=r"alpha is .*, which is no float64 scalar"):
         solve(a, b, alpha=numpy.ones(2), out=b)
+
+
+def read_only(array):
+    array.flags.writeable = False
+    return array
+
+
+def test_a_read_only_array_is_read_but_not_written(arrays, tmp_path):
+    if arrays.name != "numpy":
+        pytest.skip("NumPy only")
+    numpy.save(tmp_path / "a.npy", 2 * numpy.eye(2))
+    b = read_only(numpy.ones(2))
+    for a in (
+        read_only(2 * numpy.eye(2)),
+        numpy.frombuffer((2 * numpy.eye(2)).tobytes()).reshape(2, 2),
+        numpy.load(tmp_path / "a.npy", mmap_mode="r"),
+    ):
+        assert solve(a, b).tolist() == solve([a], Batch([b]))[0].tolist() == [0.5, 0.5]
+        with pytest.raises(LayoutError, match="out is read-only"):
+            trtri(a, upper=True, out=a)
+
+    out = numpy.zeros(2)
+    outs = Batch([numpy.zeros(2), out])
+    solve(a, b, out=out), solve([a, a], [b, b], out=outs)
+    read_only(out)
+    with pytest.raises(LayoutError, match="out is read-only"):
+        solve(a, b, alpha=1, out=out)
+    with pytest.raises(LayoutError, match=r"out\[1\] is read-only"):
+        solve([a, a], [b, b], alpha=3, out=outs)
+    assert out.tolist() == [0.5, 0.5]
+
+
+@pytest.mark.filterwarnings("ignore:The PyTorch API of MaskedTensors")
+def test_a_masked_array_is_refused(arrays, ones):
+    if arrays.name == "cupy":
+        pytest.skip("CuPy has no masked arrays")
+    make = numpy.ma.array if arrays.name == "numpy" else arrays.module.masked.masked_tensor
+    masked = make(ones(2), mask=ones(2) > 0)
+    solve(ones(2, 2), ones(2), out=ones(2))
+    with pytest.raises(TypeError, match="b is a masked array"):
+        solve(ones(2, 2), masked, out=ones(2))
+    with pytest.raises(TypeError, match="out is a masked array"):
+        solve(ones(2, 2), ones(2), out=masked)
+    with pytest.raises(TypeError, match=r"arrays\[1\] is a masked array"):
+        Batch([ones(2), masked])

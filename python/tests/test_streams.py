@@ -28,6 +28,28 @@ def test_a_call_follows_slow_work_on_the_current_stream(gpu):
             assert gpu.get(x).tolist() == gpu.get(listed).tolist() == [4096 ** (power - 1) / 2] * 2
 
 
+def test_a_dropped_batch_outlasts_its_work_on_a_side_stream(gpu):
+    module, cuda = gpu.module, gpu.module.cuda
+    stream = cuda.Stream() if gpu.name == "torch" else cuda.Stream(non_blocking=True)
+    slow, hosts = gpu.put(numpy.ones((8192, 8192))), [2 * numpy.eye(n) for n in (2, 3, 4)]
+    for is_warm in (False, True):  # the first round may wait while kernels load
+        results = [gpu.put(numpy.ones(len(host))) for host in hosts]
+        a, b = Batch(map(gpu.put, hosts)), Batch(results)
+        cuda.synchronize() if gpu.name == "torch" else cuda.Device().synchronize()
+        with cuda.stream(stream) if gpu.name == "torch" else stream:
+            for _ in range(20):
+                slow @ slow
+            trsm(a, b, upper=True, out=b)
+        del a, b
+        # These take any memory that the batches have given back, on the stream that allocated it.
+        zeros = [module.zeros_like(results[0]) for _ in range(4096)]
+        was_busy = not (stream.query() if gpu.name == "torch" else stream.done)
+        stream.synchronize()
+        assert [gpu.get(each).tolist() for each in results] == [[0.5] * len(host) for host in hosts]
+        assert was_busy or not is_warm
+        del zeros
+
+
 def test_a_prepared_batch_is_captured_in_a_graph(gpu):
     if gpu.name != "torch":
         pytest.skip("PyTorch only")
