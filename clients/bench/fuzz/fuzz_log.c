@@ -10,7 +10,8 @@ shoal_status load_sizes(struct index *files, struct outputs *outputs, const char
                         const struct size_table **sizes)
 {
     static struct problem_sizes problems[] = {{.values = {3, 4}}, {.values = {0, 2}}};
-    static const struct size_table table = {"sizes.csv", {true, true}, {3, 4}, 2, problems};
+    static const struct size_table table = {
+        .path = "sizes.csv", .has = {true, true}, .largest = {3, 4}, .count = 2, .problems = problems};
     (void)files, (void)outputs, (void)log;
     *sizes = &table;
     return strcmp(path, table.path) == 0 ? shoal_status_success
