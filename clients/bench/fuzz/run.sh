@@ -14,7 +14,7 @@ mkdir -p "$build/fuzz/$name"
 sources=("$bench"/run/{case,placement,size_table}.c "$build/generated/descriptions.c"
     "$library"/src/api/{call,check,description,error}.c "$library"/src/layers/{format,line}.c)
 case $name in
-log) sources+=("$bench"/read/!(size_*|cells).c "$bench"/../common/{clash,paths}.c "$library"/src/api/environment.c) ;;
+log) sources+=("$bench"/read/!(size_*|cells).c "$bench"/../common/{clash,paths}.c "$library"/src/api/{environment,output}.c) ;;
 sizes) sources+=("$bench"/read/{cells,lines,size_file,size_heading}.c) ;;
 table) sources+=("$library"/src/tuning/table.c) ;;
 esac
