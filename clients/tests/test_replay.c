@@ -225,7 +225,7 @@ TEST(replay, tells_a_cut_between_flags_from_a_typed_command)
     assert_string_equal(read_log_text(GEMV_LINE "shoal-bench -f gemv -m 5").messages, "");
 }
 
-TEST(replay, entries_of_one_form_keep_their_own_numbers)
+TEST(replay, yaml_numbers_are_read_past_comments_escapes_and_anchors)
 {
     const struct workload *workload =
         read_log_text("- { function: gemv, precision: f32_r, M: 1, N: 20, alpha: 0.5e1 }\n"

@@ -171,7 +171,6 @@ shoal_status read_log_file(struct workload *workload, FILE *file, const char *na
     const shoal_status status = read_formats(reader, &repeats);
     workload->repeats = NULL;
     free_repeats(&repeats);
-    free_yaml_map(&reader->map);
     free(reader);
     return status;
 }

@@ -1,7 +1,6 @@
 /* Parses flat YAML maps, one at a time. */
 #pragma once
 
-#include "read/index.h"
 #include "read/lines.h"
 
 enum { MAX_KEYS = 128 };
@@ -9,7 +8,7 @@ enum { MAX_KEYS = 128 };
 /* An escape grows, and so does an empty value, but neither to over twice the room of its source. */
 enum { WORD_BYTES_PER_BYTE = 2 };
 
-/* Start it at zero. Each map that is parsed takes the place of the last. */
+/* Each map that is parsed takes the place of the last. */
 struct yaml_map {
     int count;
     struct yaml_pair {
@@ -17,10 +16,7 @@ struct yaml_map {
     } pairs[MAX_KEYS];
 
     char words[WORD_BYTES_PER_BYTE * (MAX_LINE + 1)];
-    char form[MAX_LINE + 1];
-    struct index recent_forms;
 };
 
 /* The text has at most MAX_LINE bytes. */
 shoal_status parse_yaml_map(struct yaml_map *map, const char *text);
-void free_yaml_map(struct yaml_map *map);
