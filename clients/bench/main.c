@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "api/error.h"
+#include "files/output.h"
 #include "help.h"
 #include "measure.h"
-#include "output.h"
 #include "read/log.h"
 
 enum { BAD_COMMAND = 255 }; /* as in rocblas-bench */

@@ -104,7 +104,7 @@ add_test(NAME log_threads COMMAND shoal-tests log_files.eight_threads_share_one)
 add_suite(numerics)
 
 # The plans
-add_suite(tuning SOURCES plan_support.c LIBRARIES shoal_bench)
+add_suite(tuning SOURCES plan_support.c LIBRARIES shoal_clients)
 set_source_files_properties(
     test_tuning.c PROPERTIES COMPILE_DEFINITIONS RELEASED_VARIANTS="${CMAKE_CURRENT_SOURCE_DIR}/released_variants.txt")
 add_suite(plan)
@@ -114,7 +114,7 @@ add_dependencies(shoal-tests shoal-tune)
 set_source_files_properties(test_tune.c PROPERTIES COMPILE_DEFINITIONS SHOAL_TUNE="$<TARGET_FILE:shoal-tune>")
 
 # The clients
-add_suite(size_file SOURCES bench_support.c LIBRARIES shoal_bench)
+add_suite(size_file SOURCES bench_support.c LIBRARIES shoal_clients)
 add_suite(replay)
 add_suite(verify)
 add_suite(bench)
@@ -127,18 +127,18 @@ add_suite(released_files)
 set_source_files_properties(
     test_released_files.c PROPERTIES COMPILE_DEFINITIONS RELEASED_FILES="${CMAKE_CURRENT_SOURCE_DIR}/released_files")
 
-set(bench ${PROJECT_SOURCE_DIR}/clients/bench)
+set(clients ${PROJECT_SOURCE_DIR}/clients)
 find_python_with(matplotlib python)
 if(python)
     add_test(NAME plot COMMAND ${python} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_plot.py)
     set_tests_properties(
-        plot PROPERTIES ENVIRONMENT "PYTHONPATH=${bench}/plot;SHOAL_BENCH=$<TARGET_FILE:shoal-bench>")
+        plot PROPERTIES ENVIRONMENT "PYTHONPATH=${clients}/bench/plot;SHOAL_BENCH=$<TARGET_FILE:shoal-bench>")
 endif()
 
 # They need clang and libFuzzer, so only `ctest -C fuzz` runs them.
 foreach(reader log sizes table)
     add_test(NAME fuzz.${reader} CONFIGURATIONS fuzz
-             COMMAND ${bench}/fuzz/run.sh ${PROJECT_BINARY_DIR} ${reader} -seed=1 -runs=100000)
+             COMMAND ${clients}/common/fuzz/run.sh ${PROJECT_BINARY_DIR} ${reader} -seed=1 -runs=100000)
 endforeach()
 
 # What the library computes

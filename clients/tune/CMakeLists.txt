@@ -1,7 +1,7 @@
 # The tests link the tuner's parts too.
 add_library(shoal_tune STATIC campaign.c classes.c contest.c fingerprint.c fit.c grid.c new_table.c study.c timings.c)
 target_include_directories(shoal_tune PUBLIC .)
-target_link_libraries(shoal_tune PUBLIC shoal_bench)
+target_link_libraries(shoal_tune PUBLIC shoal_clients)
 
 add_executable(shoal-tune main.c)
 target_link_libraries(shoal-tune PRIVATE shoal_tune)

@@ -6,7 +6,7 @@
 
 #include "api/error.h"
 #include "campaign.h"
-#include "output.h"
+#include "files/output.h"
 #include "read/log.h"
 
 static const char USAGE[] =

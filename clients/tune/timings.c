@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "api/error.h"
-#include "output.h"
+#include "files/output.h"
 #include "read/lines.h"
 
 #define TIMINGS_HEADER "shoal-timings 1: "

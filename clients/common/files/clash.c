@@ -1,8 +1,8 @@
-#include "clash.h"
+#include "files/clash.h"
 
 #include "api/environment.h"
 #include "api/error.h"
-#include "paths.h"
+#include "files/paths.h"
 
 void add_output(struct outputs *outputs, const char *role, const char *path)
 {

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "clash.h"
+#include "files/clash.h"
 #include "read/repeats.h"
 #include "read/settings.h"
 #include "read/size_cache.h"

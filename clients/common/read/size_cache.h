@@ -3,7 +3,7 @@
 
 #include <shoal/shoal.h>
 
-#include "clash.h"
+#include "files/clash.h"
 #include "read/index.h"
 #include "run/size_table.h"
 

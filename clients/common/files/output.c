@@ -1,4 +1,4 @@
-#include "output.h"
+#include "files/output.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "api/error.h"
-#include "paths.h"
+#include "files/paths.h"
 
 struct target {
     char path[PATH_MAX]; /* after any links */
