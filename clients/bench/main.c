@@ -106,17 +106,18 @@ static shoal_status read_calls(struct program *program)
                   : shoal_status_success;
 }
 
-static shoal_status measure_and_report(struct program *program, struct rig *rig)
+static shoal_status measure_and_report(struct program *program, struct device_context *context)
 {
     const struct request *request = &program->request;
     struct vendor vendor = {0};
     if (request->text[FLAG_COMPARE]) {
-        program->columns.vendor = open_vendor(&vendor, backend_vendor(), rig->stream) == shoal_status_success;
+        program->columns.vendor =
+            open_vendor(&vendor, backend_vendor(), context->stream) == shoal_status_success;
         if (!program->columns.vendor) complain("--compare is ignored: ");
     }
     struct results results;
-    shoal_status status = measure_workload(&program->workload, rig, program->columns.vendor ? &vendor : NULL,
-                                           program->columns, &results);
+    shoal_status status = measure_workload(
+        &program->workload, context, program->columns.vendor ? &vendor : NULL, program->columns, &results);
     close_vendor(&vendor);
     TRY(status);
 
@@ -133,15 +134,15 @@ static shoal_status measure_and_report(struct program *program, struct rig *rig)
 static shoal_status run_calls(struct program *program)
 {
     if (program->workload.echo || !program->workload.first) return shoal_status_success;
-    struct rig rig;
-    TRY(open_rig(&rig, (int)program->device));
+    struct device_context context;
+    TRY(open_device_context(&context, (int)program->device));
     print_version();
-    printf(", device %d: %s\n", rig.device.ordinal, rig.device.name);
+    printf(", device %d: %s\n", context.device.ordinal, context.device.name);
     fflush(stdout);
     const shoal_status status = program->request.text[FLAG_EXPLAIN]
-                                    ? explain_workload(&program->workload, &rig)
-                                    : measure_and_report(program, &rig);
-    close_rig(&rig);
+                                    ? explain_workload(&program->workload, &context)
+                                    : measure_and_report(program, &context);
+    close_device_context(&context);
     return status;
 }
 

@@ -30,36 +30,36 @@ static void report_wrong(const struct workload *workload, const struct result *r
 {
     struct line line;
     char message[sizeof line.text + 64];
-    format_case(&line, &result->tally->bench_case);
+    format_case(&line, &result->entry->bench_case);
     snprintf(message, sizeof message, "problem %" PRId64 ", largest residual %g: %s",
              result->verdict.first_wrong, result->verdict.worst.largest, line.text);
-    report(workload, result->tally->first, "WRONG RESULT", message);
+    report(workload, result->entry->first, "WRONG RESULT", message);
 }
 
 static shoal_status measure_operands(const struct workload *workload, const struct operands *operands,
                                      const struct vendor *vendor, struct result *result)
 {
-    const struct settings *settings = &result->tally->settings;
+    const struct settings *settings = &result->entry->settings;
     result->cost = case_cost(&operands->bench_case);
     TRY(time_work(operands, LIBRARY_CALL, &settings->timing, &result->us));
     if (vendor &&
         time_vendor(vendor, operands, settings->timing, &result->vendor_us) != shoal_status_success) {
         result->vendor_us = NAN;
-        report(workload, result->tally->first, "not compared", shoal_last_error());
+        report(workload, result->entry->first, "not compared", shoal_last_error());
     }
     result->is_verified = settings->verify && can_verify(&operands->bench_case);
     if (result->is_verified) return verify_work(operands, LIBRARY_CALL, &result->verdict);
-    if (settings->verify) report_call(workload, result->tally, "not verified", "a scalar is nan or infinite");
+    if (settings->verify) report_call(workload, result->entry, "not verified", "a scalar is nan or infinite");
     return shoal_status_success;
 }
 
-static shoal_status measure(const struct workload *workload, struct rig *rig, const struct vendor *vendor,
-                            struct result *result)
+static shoal_status measure(const struct workload *workload, struct device_context *context,
+                            const struct vendor *vendor, struct result *result)
 {
-    const struct tally *tally = result->tally;
+    const struct workload_entry *entry = result->entry;
     struct operands operands;
-    TRY(lend_workspace(rig, tally->settings.workspace));
-    TRY(set_up_operands(&operands, rig, &tally->bench_case, tally->settings.initialization));
+    TRY(lend_workspace(context, entry->settings.workspace));
+    TRY(set_up_operands(&operands, context, &entry->bench_case, entry->settings.initialization));
     const shoal_status status = measure_operands(workload, &operands, vendor, result);
     release_operands(&operands);
     return status;
@@ -75,22 +75,23 @@ static void show_progress(int64_t done, int64_t all)
         fputs("\033[K", stderr);
 }
 
-shoal_status measure_workload(struct workload *workload, struct rig *rig, const struct vendor *vendor,
-                              struct column_choice columns, struct results *results)
+shoal_status measure_workload(struct workload *workload, struct device_context *context,
+                              const struct vendor *vendor, struct column_choice columns,
+                              struct results *results)
 {
     *results = (struct results){calloc(workload->distinct + 1, sizeof *results->each),
                                 .vendor = vendor ? vendor->kind->name : NULL};
     if (!results->each) return out_of_memory();
     int64_t done = 0;
-    for (const struct tally *tally = workload->first; tally; tally = tally->next) {
+    for (const struct workload_entry *entry = workload->first; entry; entry = entry->next) {
         struct result result = {
-            .tally = tally, .vendor_us = NAN, .verdict = {.worst = {NAN, NAN}, .host_us = NAN}};
+            .entry = entry, .vendor_us = NAN, .verdict = {.worst = {NAN, NAN}, .host_us = NAN}};
         show_progress(done++, workload->distinct);
-        const shoal_status status = measure(workload, rig, vendor, &result);
+        const shoal_status status = measure(workload, context, vendor, &result);
         if (status != shoal_status_success) {
-            const bool is_skipped = status == shoal_status_memory_error && tally->first.file;
+            const bool is_skipped = status == shoal_status_memory_error && entry->first.file;
             ++*(is_skipped ? &workload->skipped : &workload->errors);
-            report(workload, tally->first, is_skipped ? "skipped" : "failed", shoal_last_error());
+            report(workload, entry->first, is_skipped ? "skipped" : "failed", shoal_last_error());
             continue;
         }
         print_columns(stdout, &result, columns);
@@ -102,18 +103,18 @@ shoal_status measure_workload(struct workload *workload, struct rig *rig, const 
     return shoal_status_success;
 }
 
-shoal_status explain_workload(const struct workload *workload, struct rig *rig)
+shoal_status explain_workload(const struct workload *workload, struct device_context *context)
 {
-    for (const struct tally *tally = workload->first; tally; tally = tally->next) {
+    for (const struct workload_entry *entry = workload->first; entry; entry = entry->next) {
         struct line line;
-        format_case(&line, &tally->bench_case);
+        format_case(&line, &entry->bench_case);
         printf("\n%s\n", line.text);
 
         double complex storage[MAX_ARGUMENTS];
-        const struct call call = stand_in_call(&tally->bench_case, storage);
-        TRY(configure_handle(rig->handle, &tally->bench_case));
-        if (check_call(&call, pointer_mode(&tally->bench_case)) == shoal_status_continue)
-            explain_call(rig->handle, &call, stdout);
+        const struct call call = stand_in_call(&entry->bench_case, storage);
+        TRY(configure_handle(context->handle, &entry->bench_case));
+        if (check_call(&call, pointer_mode(&entry->bench_case)) == shoal_status_continue)
+            explain_call(context->handle, &call, stdout);
         else
             puts("nothing to do");
     }

@@ -22,17 +22,17 @@ const struct bench_case *case_of(const char *flags)
     return &workload->first->bench_case;
 }
 
-static void delete_rig(void *rig)
+static void delete_device_context(void *context)
 {
-    close_rig(rig);
+    close_device_context(context);
 }
 
-struct rig *new_rig(void)
+struct device_context *new_device_context(void)
 {
-    struct rig *rig = new_memory(sizeof *rig);
-    assert_success(open_rig(rig, 0));
-    defer(delete_rig, rig);
-    return rig;
+    struct device_context *context = new_memory(sizeof *context);
+    assert_success(open_device_context(context, 0));
+    defer(delete_device_context, context);
+    return context;
 }
 
 static void delete_operands(void *operands)
@@ -40,11 +40,12 @@ static void delete_operands(void *operands)
     release_operands(operands);
 }
 
-struct operands *new_operands(struct rig *rig, const char *flags, enum initialization initialization)
+struct operands *new_operands(struct device_context *context, const char *flags,
+                              enum initialization initialization)
 {
     const struct bench_case *bench_case = case_of(flags);
     struct operands *operands = new_memory(sizeof *operands);
-    assert_success(set_up_operands(operands, rig, bench_case, initialization));
+    assert_success(set_up_operands(operands, context, bench_case, initialization));
     defer(delete_operands, operands);
     return operands;
 }

@@ -9,8 +9,9 @@
 struct workload *new_workload(void);
 /* The first case of these flags. */
 const struct bench_case *case_of(const char *flags);
-struct rig *new_rig(void);
-struct operands *new_operands(struct rig *rig, const char *flags, enum initialization initialization);
+struct device_context *new_device_context(void);
+struct operands *new_operands(struct device_context *context, const char *flags,
+                              enum initialization initialization);
 
 struct bench_run {
     int status;

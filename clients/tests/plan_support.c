@@ -26,7 +26,7 @@ const char *explanation_of(const struct operands *operands)
     size_t length;
     FILE *out = open_memstream(&text, &length);
     assert_non_null(out);
-    explain_call(operands->rig->handle, &operands->call, out);
+    explain_call(operands->context->handle, &operands->call, out);
     fclose(out);
     defer(free, text);
     return text;

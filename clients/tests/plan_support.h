@@ -12,9 +12,9 @@ enum kernel_kind { LIMITED_KERNEL, UNLIMITED_KERNEL, CHAINING_KERNEL };
 const struct kernel *portable_kernel(enum operation operation, enum kernel_kind kind);
 
 /* Both last until the test ends. */
-static inline struct operands *operands_of(struct rig *rig, const char *bench_flags)
+static inline struct operands *operands_of(struct device_context *context, const char *bench_flags)
 {
-    return new_operands(rig, bench_flags, HPL);
+    return new_operands(context, bench_flags, HPL);
 }
 
 const char *explanation_of(const struct operands *operands);

@@ -43,8 +43,9 @@ TEST(released_files, a_tuning_table_gives_its_rows)
 {
     set_variable("SHOAL_TUNING_FILE", RELEASED_FILES "/tuning.txt");
     assert_int_equal(tuning_of(new_handle())->tables[USER_TABLE].count, 6);
-    assert_contains(explanation_of(operands_of(new_rig(), "-f trsm_batched -r d -m 8 -n 4 --batch_count 2")),
-                    "tuning.txt, line 11");
+    assert_contains(
+        explanation_of(operands_of(new_device_context(), "-f trsm_batched -r d -m 8 -n 4 --batch_count 2")),
+        "tuning.txt, line 11");
 }
 
 /* Under another device's name, nothing is measured. */

@@ -130,7 +130,7 @@ TEST(replay, two_runs_in_one_file_are_both_read_or_what_is_left_out_is_named)
                       "- { shoal_function: shoal_sger, M: 2, N: 2, call_count: 5 }\n" GEMV_PROFILE
                       "- { shoal_function: shoal_saxpy, N: 2, call_count: 1 }\n"
                       "rocblas_strsv,U,N,N,4,0x10,4,0x20,1\n");
-    const struct tally *bench = reading.workload->first;
+    const struct workload_entry *bench = reading.workload->first;
     assert_int_equal(reading.workload->distinct, 3);
     assert_int_equal(bench->calls, 1);
     assert_int_equal(bench->next->bench_case.call.routine, TRSV);
@@ -238,12 +238,12 @@ TEST(replay, yaml_numbers_are_read_past_comments_escapes_and_anchors)
         double alpha;
     } expected[] = {{TYPE_S, 1, 20, 5}, {TYPE_D, 300, 4, 10.25}, {TYPE_S, 7, 10, 2}};
     assert_int_equal(workload->distinct, COUNT_OF(expected));
-    const struct tally *tally = workload->first;
-    for (int i = 0; i < COUNT_OF(expected); i++, tally = tally->next) {
-        assert_int_equal(tally->bench_case.call.type, expected[i].type);
-        assert_int_equal(tally->bench_case.call.m.value, expected[i].m);
-        assert_int_equal(tally->bench_case.call.n.value, expected[i].n);
-        assert_true(tally->bench_case.alpha == expected[i].alpha);
+    const struct workload_entry *entry = workload->first;
+    for (int i = 0; i < COUNT_OF(expected); i++, entry = entry->next) {
+        assert_int_equal(entry->bench_case.call.type, expected[i].type);
+        assert_int_equal(entry->bench_case.call.m.value, expected[i].m);
+        assert_int_equal(entry->bench_case.call.n.value, expected[i].n);
+        assert_true(entry->bench_case.alpha == expected[i].alpha);
     }
 }
 
@@ -333,8 +333,8 @@ static bool is_same_call(const struct bench_case *a, const struct bench_case *b,
 static int64_t all_calls(const struct workload *workload)
 {
     int64_t calls = 0;
-    for (const struct tally *tally = workload->first; tally; tally = tally->next)
-        calls += tally->calls;
+    for (const struct workload_entry *entry = workload->first; entry; entry = entry->next)
+        calls += entry->calls;
     return calls;
 }
 
@@ -353,8 +353,8 @@ TEST(replay, every_call_comes_back_through_each_layer)
         const struct reading reading = read_file(temporary_path(logs[layer]));
         assert_string_equal(reading.messages, "");
         assert_int_equal(reading.workload->distinct, count);
-        for (const struct tally *call = made->first; call; call = call->next) {
-            const struct tally *found = reading.workload->first;
+        for (const struct workload_entry *call = made->first; call; call = call->next) {
+            const struct workload_entry *found = reading.workload->first;
             while (found && !is_same_call(&call->bench_case, &found->bench_case, layer))
                 found = found->next;
             if (!found || found->calls != 2) fail_msg("the %s layer lost %s", logs[layer], call->command);

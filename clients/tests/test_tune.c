@@ -3,24 +3,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "campaign.h"
+#include "driver.h"
 #include "fingerprint.h"
 #include "fit.h"
 #include "grid.h"
 #include "plan_support.h"
-#include "study.h"
+#include "sampling.h"
 
 enum { SMALL, UNCHAINED, IN_CHAIN, SAMPLE_COUNT = 8 * 5 };
 
-static struct field three_candidates(void)
+static struct candidates three_candidates(void)
 {
     const struct kernel *large = portable_kernel(OP_TRSM, CHAINING_KERNEL);
-    return (struct field){.operation = OP_TRSM,
-                          .type = TYPE_D,
-                          .count = 3,
-                          .candidates = {{portable_kernel(OP_TRSM, LIMITED_KERNEL), NO_OPTION},
-                                         {large, NO_OPTION},
-                                         {large, CHAINED}}};
+    return (struct candidates){.operation = OP_TRSM,
+                               .type = TYPE_D,
+                               .count = 3,
+                               .each = {{portable_kernel(OP_TRSM, LIMITED_KERNEL), NO_OPTION},
+                                        {large, NO_OPTION},
+                                        {large, CHAINED}}};
 }
 
 static struct times times_of(double small, double unchained, double in_chain)
@@ -32,9 +32,9 @@ static struct times times_of(double small, double unchained, double in_chain)
 }
 
 /* The small kernel wins where it can run. Elsewhere a chain wins up to 1000 columns. All has 2% of noise. */
-static void invent_samples(const struct field *field, struct sample *samples)
+static void invent_samples(const struct candidates *candidates, struct sample *samples)
 {
-    const int max_m = field->candidates[SMALL].kernel->max_m;
+    const int max_m = candidates->each[SMALL].kernel->max_m;
     for (int i = 0; i < SAMPLE_COUNT; i++) {
         const int64_t m = (int64_t)max_m << i % 8 >> 1, batch = (int64_t)pow(10, floor(i / 8.0));
         measure_batch(m, 4, m, batch, samples[i].measures);
@@ -47,39 +47,39 @@ static void invent_samples(const struct field *field, struct sample *samples)
 
 TEST(tune, finds_the_rule_behind_noisy_times)
 {
-    const struct field field = three_candidates();
+    const struct candidates candidates = three_candidates();
     struct sample samples[SAMPLE_COUNT];
-    invent_samples(&field, samples);
+    invent_samples(&candidates, samples);
     struct fit fit;
-    assert_success(fit_rows(&field, samples, SAMPLE_COUNT, false, &fit));
+    assert_success(fit_rows(&candidates, samples, SAMPLE_COUNT, false, &fit));
 
     assert_int_equal(fit.count, 3);
-    assert_int_equal(fit.winners[0], SMALL);
-    assert_int_equal(fit.winners[1], IN_CHAIN);
+    assert_int_equal(fit.choices[0], SMALL);
+    assert_int_equal(fit.choices[1], IN_CHAIN);
     assert_int_equal(fit.rows[1].limits[BY_COLUMNS].most, 1024);
-    assert_int_equal(fit.winners[2], UNCHAINED);
+    assert_int_equal(fit.choices[2], UNCHAINED);
     assert_true(is_unlimited(fit.rows[2].limits));
 }
 
 TEST(tune, a_row_without_an_option_stops_near_the_longest_that_was_timed)
 {
-    const struct field field = three_candidates();
+    const struct candidates candidates = three_candidates();
     struct sample samples[] = {{.times = times_of(INFINITY, 100, 900)},
                                {.times = times_of(INFINITY, 900, 100)}};
     measure_batch(100, 1, 100, 50, samples[0].measures);
     measure_batch(100, 999, 100, 50, samples[1].measures);
     samples[0].times.tables = samples[1].times.tables = 1000;
     struct fit fit;
-    assert_success(fit_rows(&field, samples, 2, false, &fit));
-    assert_int_equal(fit.winners[0], UNCHAINED);
+    assert_success(fit_rows(&candidates, samples, 2, false, &fit));
+    assert_int_equal(fit.choices[0], UNCHAINED);
     assert_int_equal(fit.rows[0].limits[BY_M].most, 256);
 }
 
 TEST(tune, a_kernel_of_one_column_gets_many_columns_only_up_to_the_orders_that_were_timed)
 {
-    struct field field = three_candidates();
-    field.candidates[UNCHAINED].kernel = kernels[find_kernel(OP_TRSM, TYPE_D, "fma_64x64")];
-    field.candidates[IN_CHAIN].kernel = kernels[find_kernel(OP_TRSM, TYPE_D, "column_64_by_256")];
+    struct candidates candidates = three_candidates();
+    candidates.each[UNCHAINED].kernel = kernels[find_kernel(OP_TRSM, TYPE_D, "fma_64x64")];
+    candidates.each[IN_CHAIN].kernel = kernels[find_kernel(OP_TRSM, TYPE_D, "column_64_by_256")];
     struct sample samples[] = {{.times = times_of(INFINITY, 900, 100)},
                                {.times = times_of(INFINITY, 900, 100)},
                                {.times = times_of(INFINITY, 100, 900)}};
@@ -88,7 +88,7 @@ TEST(tune, a_kernel_of_one_column_gets_many_columns_only_up_to_the_orders_that_w
     measure_batch(1000, 999, 1000, 1, samples[2].measures);
     samples[0].times.tables = samples[1].times.tables = samples[2].times.tables = 1000;
     struct fit fit;
-    assert_success(fit_rows(&field, samples, COUNT_OF(samples), false, &fit));
+    assert_success(fit_rows(&candidates, samples, COUNT_OF(samples), false, &fit));
     struct sample far = samples[0];
     for (int n = 1; n <= 32; n *= 32) {
         measure_batch(30000, n, 30000, 1, far.measures);
@@ -99,12 +99,12 @@ TEST(tune, a_kernel_of_one_column_gets_many_columns_only_up_to_the_orders_that_w
 
 TEST(tune, rows_from_a_log_keep_to_its_shapes)
 {
-    const struct field field = three_candidates();
+    const struct candidates candidates = three_candidates();
     struct sample sample = {.times = times_of(INFINITY, 20, 10)}, far = sample;
     measure_batch(300, 90, 300, 1, sample.measures);
     measure_batch(300, 90, 300, 100, far.measures);
     struct fit fit;
-    assert_success(fit_rows(&field, &sample, 1, true, &fit));
+    assert_success(fit_rows(&candidates, &sample, 1, true, &fit));
     assert_true(fitted_time(&fit, &sample) == 10);
     assert_true(fitted_time(&fit, &far) == 40);
 }
@@ -112,15 +112,15 @@ TEST(tune, rows_from_a_log_keep_to_its_shapes)
 /* The tables in force win some shapes, which lie at random among the others. */
 TEST(tune, no_shape_gets_a_row_that_is_slower_than_the_tables_in_force)
 {
-    const struct field field = three_candidates();
+    const struct candidates candidates = three_candidates();
     int kept = 0, gained = 0;
     for (int round = 0; round < 20; round++) {
         struct sample samples[SAMPLE_COUNT];
-        invent_samples(&field, samples);
+        invent_samples(&candidates, samples);
         for (int i = 0; i < SAMPLE_COUNT; i++)
             samples[i].times.tables = 20 * pow(8, random_fraction(round * SAMPLE_COUNT + i));
         struct fit fit;
-        assert_success(fit_rows(&field, samples, SAMPLE_COUNT, round % 2, &fit));
+        assert_success(fit_rows(&candidates, samples, SAMPLE_COUNT, round % 2, &fit));
         for (const struct sample *sample = samples; sample < samples + SAMPLE_COUNT; sample++) {
             assert_true(fitted_time(&fit, sample) <= 1.05 * sample->times.tables);
             kept += !has_row(&fit, sample);
@@ -133,17 +133,18 @@ TEST(tune, no_shape_gets_a_row_that_is_slower_than_the_tables_in_force)
 
 TEST(tune, a_large_shape_is_timed_with_the_kernel_of_the_tables_whatever_similar_shapes_say)
 {
-    const struct field field = three_candidates();
+    const struct candidates candidates = three_candidates();
     use_table(
-        text_of("shoal-tuning 1\ntrsm d fixed %s chained\n", field.candidates[IN_CHAIN].kernel->variant));
-    struct tuner tuner = {.rig = *new_rig()};
+        text_of("shoal-tuning 1\ntrsm d fixed %s chained\n", candidates.each[IN_CHAIN].kernel->variant));
+    struct tuner tuner = {.context = *new_device_context()};
     struct sample similar = {.times = times_of(5, 900, 900)}, large;
     measure_batch(4, 1, 4, 1, similar.measures);
     measure_batch(4, 4096, 4, 1, large.measures);
-    const struct study study = {.tuner = &tuner, .field = field, .known = {.each = &similar, .count = 1}};
-    assert_int_equal(plausible_candidates(&study, &large), 1 << SMALL | 1 << UNCHAINED | 1 << IN_CHAIN);
+    const struct sampling sampling = {
+        .tuner = &tuner, .candidates = candidates, .known = {.each = &similar, .count = 1}};
+    assert_int_equal(plausible_candidates(&sampling, &large), 1 << SMALL | 1 << UNCHAINED | 1 << IN_CHAIN);
     similar.times = times_of(900, 900, 5);
-    assert_int_equal(plausible_candidates(&study, &large), 1 << UNCHAINED | 1 << IN_CHAIN);
+    assert_int_equal(plausible_candidates(&sampling, &large), 1 << UNCHAINED | 1 << IN_CHAIN);
 }
 
 TEST(tune, every_grid_point_is_one_job_of_its_operation)
@@ -178,7 +179,7 @@ static bool agrees_after_change(struct fingerprint *fingerprint, int element, do
     const double value = ((const double *)output->host)[element] * factor;
     assert_success(restore_output(operands));
     assert_success(
-        backend_copy((double *)output->device + element, 8, &value, 8, 8, 1, operands->rig->stream));
+        backend_copy((double *)output->device + element, 8, &value, 8, 8, 1, operands->context->stream));
     bool agrees;
     assert_success(take_fingerprint(fingerprint, &agrees));
     return agrees;
@@ -187,7 +188,7 @@ static bool agrees_after_change(struct fingerprint *fingerprint, int element, do
 TEST(tune, a_fingerprint_notices_one_wrong_element)
 {
     struct fingerprint *fingerprint = calloc(1, sizeof *fingerprint);
-    const struct operands *operands = operands_of(new_rig(), "-f ger -r d -m 100 -n 200");
+    const struct operands *operands = operands_of(new_device_context(), "-f ger -r d -m 100 -n 200");
     defer(release_fingerprint, fingerprint);
     assert_success(open_fingerprint(fingerprint, operands));
     assert_false(agrees_after_change(fingerprint, 0, 1));
@@ -222,7 +223,7 @@ TEST(tune, the_table_from_a_log_serves_its_calls)
     assert_contains(read_text(timings), portable_kernel(OP_TRSM, CHAINING_KERNEL)->variant);
     assert_contains(output, "bench.log:2: skipped");
 
-    const struct operands *operands = operands_of(new_rig(), call);
+    const struct operands *operands = operands_of(new_device_context(), call);
     assert_contains(explanation_of(operands), "table.txt, line");
     assert_right(operands, LIBRARY_CALL);
 }
@@ -234,7 +235,8 @@ TEST(tune, the_grid_gives_fixed_rows_and_keeps_the_size_classes)
     use_table(text_of("shoal-tuning 1\n%s", classes));
     run_tuner(text_of("--operation ger --type d --megabytes 0.001 -o '%s'", temporary_path("table.txt")), 0);
     assert_contains(read_text(temporary_path("table.txt")), classes);
-    assert_contains(explanation_of(operands_of(new_rig(), "-f ger -r d -m 4 -n 4")), "table.txt, line");
+    assert_contains(explanation_of(operands_of(new_device_context(), "-f ger -r d -m 4 -n 4")),
+                    "table.txt, line");
 }
 
 TEST(tune, a_log_with_variable_sizes_gets_size_classes)

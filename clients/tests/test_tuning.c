@@ -136,7 +136,8 @@ TEST(tuning, bounds_the_size_classes_and_keeps_one_for_any_size)
     const struct menu *menu = &tuning_of(new_handle())->menus[OP_TRSM][TYPE_D][true];
     assert_int_equal(menu->count, MAX_VARIABLE_ROWS + 1);
     assert_true(is_unlimited(menu->choices[MAX_VARIABLE_ROWS].limits));
-    assert_right(operands_of(new_rig(), "-f trsm_vbatched -r d -m 14 -n 2 --batch_count 100"), LIBRARY_CALL);
+    assert_right(operands_of(new_device_context(), "-f trsm_vbatched -r d -m 14 -n 2 --batch_count 100"),
+                 LIBRARY_CALL);
 }
 
 TEST(tuning, a_bad_or_missing_file_stops_the_handle)

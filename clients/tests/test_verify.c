@@ -17,7 +17,7 @@ static int64_t first_wrong(const struct operands *operands, struct work work)
 /* Runs the call, then changes the first element of its last problem's output. */
 static shoal_status spoil_one_element(const struct operands *operands, void *error)
 {
-    TRY(invoke(operands->rig->handle, &operands->call));
+    TRY(invoke(operands->context->handle, &operands->call));
     TRY(fetch_result(operands));
     const struct placement *output = &operands->placements[operands->count - 1];
     const struct matrix matrix = problem_matrix(output, operands->result, output->count - 1);
@@ -26,12 +26,12 @@ static shoal_status spoil_one_element(const struct operands *operands, void *err
     store(matrix.type, spoilt, value + (1 + cabs(value)) * *(double *)error);
     const size_t size = type_size(matrix.type);
     return backend_copy(output->device + (spoilt - operands->result), size, spoilt, size, size, 1,
-                        operands->rig->stream);
+                        operands->context->stream);
 }
 
 static shoal_status run_other_call(const struct operands *operands, void *call)
 {
-    return call ? invoke(operands->rig->handle, call) : shoal_status_success;
+    return call ? invoke(operands->context->handle, call) : shoal_status_success;
 }
 
 /* Options follow from the bits of `variant`, so that a walk over all functions meets each. */
@@ -49,7 +49,7 @@ static void write_flags(char flags[256], const struct call *call, unsigned varia
 }
 
 static void for_each_function(void (*test)(const struct operands *, const char *flags, void *),
-                              struct rig *rig, void *context)
+                              struct device_context *context, void *argument)
 {
     for (unsigned i = 0; i < ROUTINE_COUNT * LAYOUT_COUNT * TYPE_COUNT; i++) {
         const struct call call = {.routine = i % ROUTINE_COUNT,
@@ -61,16 +61,16 @@ static void for_each_function(void (*test)(const struct operands *, const char *
         struct workload workload = {0};
         struct operands operands;
         assert_success(add_command(&workload, flags));
-        assert_success(set_up_operands(&operands, rig, &workload.first->bench_case, HPL));
-        test(&operands, flags, context);
+        assert_success(set_up_operands(&operands, context, &workload.first->bench_case, HPL));
+        test(&operands, flags, argument);
         release_operands(&operands);
         free_workload(&workload);
     }
 }
 
-static void tell_right_from_wrong(const struct operands *operands, const char *flags, void *context)
+static void tell_right_from_wrong(const struct operands *operands, const char *flags, void *argument)
 {
-    (void)context;
+    (void)argument;
     double small = is_single(operands->call.type) ? 1e-3 : 1e-11, not_a_number = NAN;
     const int64_t last = operands->call.batch_count - 1;
     if (first_wrong(operands, LIBRARY_CALL) != -1) fail_msg("refused: %s", flags);
@@ -84,7 +84,7 @@ static void tell_right_from_wrong(const struct operands *operands, const char *f
 
 TEST(verify, tells_right_from_wrong_for_every_function)
 {
-    for_each_function(tell_right_from_wrong, new_rig(), NULL);
+    for_each_function(tell_right_from_wrong, new_device_context(), NULL);
 }
 
 TEST(verify, notices_any_option_that_is_ignored)
@@ -97,9 +97,9 @@ TEST(verify, notices_any_option_that_is_ignored)
                                         "-f trtri_diag -n 40 --block 32 --diag U"};
     static const char *const letters[] = {
         [ARG_SIDE] = "LR", [ARG_FILL] = "UL", [ARG_OPERATION] = "NTC", [ARG_DIAGONAL] = "NU"};
-    struct rig *rig = new_rig();
+    struct device_context *context = new_device_context();
     for (int i = 0; i < COUNT_OF(cases); i++) {
-        const struct operands *operands = new_operands(rig, cases[i], HPL);
+        const struct operands *operands = new_operands(context, cases[i], HPL);
         FOR_EACH_ARGUMENT (argument, &operands->call) {
             for (const char *letter = is_option(argument) ? letters[argument->kind] : ""; *letter; letter++) {
                 struct call other = operands->call;
@@ -115,10 +115,10 @@ TEST(verify, notices_any_option_that_is_ignored)
 TEST(verify, notices_a_neighbours_scalar)
 {
     const struct operands *operands = new_operands(
-        new_rig(), "-f gemv_batched -m 5 -n 4 --batch_count 4 --beta 1 --alpha_stride 3 --beta_stride -2",
-        HPL);
+        new_device_context(),
+        "-f gemv_batched -m 5 -n 4 --batch_count 4 --beta 1 --alpha_stride 3 --beta_stride -2", HPL);
     assert_int_equal(first_wrong(operands, LIBRARY_CALL), -1);
-    assert_success(shoal_set_batch_alpha_stride(operands->rig->handle, 0));
+    assert_success(shoal_set_batch_alpha_stride(operands->context->handle, 0));
     assert_int_equal(first_wrong(operands, LIBRARY_CALL), 1);
 }
 
@@ -126,10 +126,10 @@ TEST(verify, one_element_shows_in_a_long_sum_and_in_a_wide_matrix)
 {
     static const char *const cases[] = {"-f gemv -m 20000 -n 3 --transposeA T", "-f trsm -m 3 -n 20000",
                                         "-f trsv -n 600"};
-    struct rig *rig = new_rig();
+    struct device_context *context = new_device_context();
     double error = 0.05;
     for (int i = 0; i < COUNT_OF(cases); i++) {
-        const struct operands *operands = new_operands(rig, cases[i], HPL);
+        const struct operands *operands = new_operands(context, cases[i], HPL);
         assert_int_equal(first_wrong(operands, LIBRARY_CALL), -1);
         assert_int_equal(first_wrong(operands, (struct work){spoil_one_element, &error}), 0);
     }
@@ -150,10 +150,10 @@ TEST(verify, passes_right_results_of_odd_calls_and_values)
         "-f trsm_strided_batched_ex -r c -m 130 -n 2 --batch_count 2",
         "-f gemm_strided_batched -m 3 -n 3 -k 4 --lda 20 --stride_a 4 --stride_b 1 --batch_count 5",
     };
-    struct rig *rig = new_rig();
+    struct device_context *context = new_device_context();
     for (int i = 0; i < COUNT_OF(cases); i++)
         for (enum initialization initialization = HPL; initialization <= DENORM; initialization++)
-            if (first_wrong(new_operands(rig, cases[i], initialization), LIBRARY_CALL) != -1)
+            if (first_wrong(new_operands(context, cases[i], initialization), LIBRARY_CALL) != -1)
                 fail_msg("refused with initialization %d: %s", initialization, cases[i]);
 }
 
@@ -170,7 +170,7 @@ static shoal_status watch_magnitudes(const struct operands *operands, void *call
     }
     assert_true(largest > 1e-30 && largest < 1e30);
     ++*(int *)calls;
-    return invoke(operands->rig->handle, &operands->call);
+    return invoke(operands->context->handle, &operands->call);
 }
 
 TEST(verify, timing_keeps_an_output_from_drifting)
@@ -181,12 +181,12 @@ TEST(verify, timing_keeps_an_output_from_drifting)
                                         "-f trsv -n 30",
                                         "-f gemv -m 4 -n 4 --beta 7",
                                         "-f gemm -m 4 -n 4 -k 4 --alpha 0 --beta 0.5"};
-    struct rig *rig = new_rig();
+    struct device_context *context = new_device_context();
     for (int i = 0; i < COUNT_OF(cases); i++) {
         int calls = 0;
         double us;
         const struct timing timing = {.warm_ups = 2, .iterations = 700};
-        assert_success(time_work(new_operands(rig, cases[i], RAND_INT),
+        assert_success(time_work(new_operands(context, cases[i], RAND_INT),
                                  (struct work){watch_magnitudes, &calls}, &timing, &us));
         assert_int_equal(calls, 702);
         assert_true(us > 0);
@@ -202,10 +202,10 @@ TEST(verify, refuses_sizes_beyond_memory)
         "-f gemv_vbatched -r z -m 200000000 -n 200000000 --batch_count 9",
         "-f gemv_batched -m 1 -n 1 --batch_count 9 --alpha_stride 4000000000000000000",
     };
-    struct rig *rig = new_rig();
+    struct device_context *context = new_device_context();
     for (int i = 0; i < COUNT_OF(cases); i++) {
         struct operands operands;
-        assert_status(set_up_operands(&operands, rig, case_of(cases[i]), HPL), shoal_status_memory_error);
+        assert_status(set_up_operands(&operands, context, case_of(cases[i]), HPL), shoal_status_memory_error);
         assert_contains(shoal_last_error(), "too large");
     }
 }
@@ -228,16 +228,16 @@ static void check_vendor(const struct operands *operands, const char *flags, voi
 TEST(verify, the_vendor_computes_what_we_do)
 {
     static const struct vendor_kind stand_in = {"libshoal", {LIBSHOAL}, "shoal_", false};
-    struct rig *rig = new_rig();
+    struct device_context *context = new_device_context();
     struct vendor vendor;
     if (backend_is_cpu())
         assert_success(open_vendor(&vendor, &stand_in, NULL));
-    else if (open_vendor(&vendor, backend_vendor(), rig->stream) != shoal_status_success)
+    else if (open_vendor(&vendor, backend_vendor(), context->stream) != shoal_status_success)
         skip();
-    for_each_function(check_vendor, rig, &vendor);
-    check_vendor(new_operands(rig, "-f gemv_batched -m 5 -n 4 --batch_count 4 --alpha_stride 2", HPL),
+    for_each_function(check_vendor, context, &vendor);
+    check_vendor(new_operands(context, "-f gemv_batched -m 5 -n 4 --batch_count 4 --alpha_stride 2", HPL),
                  "strides", &vendor);
-    check_vendor(new_operands(rig,
+    check_vendor(new_operands(context,
                               "-f gemm_vbatched -r d -m 9 -n 7 -k 5 --batch_count 4 --transposeB T --beta 2",
                               HPL),
                  "groups", &vendor);

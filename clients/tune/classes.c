@@ -48,7 +48,7 @@ static struct range range_to_draw(const struct menu *menu, const struct choice *
 
 static bool fills_device(const struct tuner *tuner, const struct size_table *sizes)
 {
-    return sizes->count >= (int64_t)PROBLEMS_PER_PROCESSOR * tuner->rig.device.processors;
+    return sizes->count >= (int64_t)PROBLEMS_PER_PROCESSOR * tuner->context.device.processors;
 }
 
 static int64_t draw(struct range range, uint64_t key)
@@ -67,8 +67,8 @@ static void add_problem(struct size_table *sizes, const struct call *call)
     sizes->count++;
 }
 
-static void draw_batch(const struct tuner *tuner, const struct field *field, const struct menu *menu,
-                       const struct choice *choice, struct size_table *sizes)
+static void draw_batch(const struct tuner *tuner, const struct candidates *candidates,
+                       const struct menu *menu, const struct choice *choice, struct size_table *sizes)
 {
     struct range ranges[3];
     for (enum measure measure = BY_M; measure <= BY_K; measure++) {
@@ -77,15 +77,16 @@ static void draw_batch(const struct tuner *tuner, const struct field *field, con
     }
     double bytes = 0;
     for (uint64_t i = 0; i < (uint64_t)MAX_PROBLEMS * DRAWS_PER_PROBLEM; i++) {
-        const struct grid_point point = constrain_point(
-            field->operation, (struct grid_point){draw(ranges[BY_M], 3 * i), draw(ranges[BY_N], 3 * i + 1),
-                                                  draw(ranges[BY_K], 3 * i + 2), 1});
-        const double each = problem_bytes(field->operation, field->type, point);
+        const struct grid_point point =
+            constrain_point(candidates->operation,
+                            (struct grid_point){draw(ranges[BY_M], 3 * i), draw(ranges[BY_N], 3 * i + 1),
+                                                draw(ranges[BY_K], 3 * i + 2), 1});
+        const double each = problem_bytes(candidates->operation, candidates->type, point);
         int64_t measures[MEASURE_COUNT];
         measure_batch(point.m, point.n, point.k, 1, measures);
         if (choose(menu, measures) != choice || each > tuner->shape_bytes) continue;
 
-        const struct bench_case problem = case_at(field->operation, field->type, point);
+        const struct bench_case problem = case_at(candidates->operation, candidates->type, point);
         add_problem(sizes, &problem.call);
         bytes += each;
         if (bytes >= (fills_device(tuner, sizes) ? 1 : ROOM) * tuner->shape_bytes ||
@@ -94,10 +95,10 @@ static void draw_batch(const struct tuner *tuner, const struct field *field, con
     }
 }
 
-static struct bench_case variable_case(const struct field *field, const struct size_table *sizes)
+static struct bench_case variable_case(const struct candidates *candidates, const struct size_table *sizes)
 {
     struct bench_case bench_case =
-        case_at(field->operation, field->type, (struct grid_point){1, 1, 1, sizes->count});
+        case_at(candidates->operation, candidates->type, (struct grid_point){1, 1, 1, sizes->count});
     struct call *call = &bench_case.call;
     bench_case.sizes = sizes;
     call->layout = VBATCHED;
@@ -110,26 +111,27 @@ static struct bench_case variable_case(const struct field *field, const struct s
 }
 
 /* Whether to chain or split depends on how few problems a caller sends, which a full batch cannot show. */
-static uint64_t rivals_of(const struct field *field, const struct row *row)
+static uint64_t alternatives_to(const struct candidates *candidates, const struct row *row)
 {
-    uint64_t rivals = able_candidates(field, row->limits[BY_M].most, true);
-    for (int i = 0; i < field->count; i++)
-        if (field->candidates[i].option != row->option ||
-            (row->option == SPLIT && !field->candidates[i].kernel->chains))
-            rivals &= ~(UINT64_C(1) << i);
-    return rivals;
+    uint64_t alternatives = able_candidates(candidates, row->limits[BY_M].most, true);
+    for (int i = 0; i < candidates->count; i++)
+        if (candidates->each[i].option != row->option ||
+            (row->option == SPLIT && !candidates->each[i].kernel->chains))
+            alternatives &= ~(UINT64_C(1) << i);
+    return alternatives;
 }
 
-static shoal_status tune_class(struct tuner *tuner, const struct field *field, int index,
+static shoal_status tune_class(struct tuner *tuner, const struct candidates *candidates, int index,
                                struct size_table *sizes, struct row *row)
 {
-    const struct menu *menu = &tuning_of(tuner->rig.handle)->menus[field->operation][field->type][true];
+    const struct menu *menu =
+        &tuning_of(tuner->context.handle)->menus[candidates->operation][candidates->type][true];
     const struct choice *choice = &menu->choices[index];
     *row = unlimited_row(kernels[choice->kernel], choice->row->option, true);
     for (int measure = 0; measure < MEASURE_COUNT; measure++)
         row->limits[measure] = choice->limits[measure];
 
-    draw_batch(tuner, field, menu, choice, sizes);
+    draw_batch(tuner, candidates, menu, choice, sizes);
     if (!fills_device(tuner, sizes)) {
         fputs("shoal-tune: kept without timing, since a batch within --megabytes would not fill the device: ",
               stderr);
@@ -137,30 +139,33 @@ static shoal_status tune_class(struct tuner *tuner, const struct field *field, i
         fputc('\n', stderr);
         return shoal_status_success;
     }
-    const struct bench_case bench_case = variable_case(field, sizes);
-    struct field rivals = *field;
-    rivals.size_class = row;
+    const struct bench_case bench_case = variable_case(candidates, sizes);
+    struct candidates in_class = *candidates;
+    in_class.size_class = row;
     struct times times;
-    TRY(hold_contest(tuner, &bench_case, &rivals, rivals_of(field, row), &times));
+    TRY(time_candidates(tuner, &bench_case, &in_class, alternatives_to(candidates, row), &times));
 
-    double incumbent_us = times.tables;
-    for (int i = 0; i < field->count; i++)
-        if (strcmp(field->candidates[i].kernel->variant, row->variant) == 0 &&
-            field->candidates[i].option == row->option)
-            incumbent_us = fmin(incumbent_us, times.us[i]);
-    const int best = fastest(field, &times);
-    if (times.us[best] * CLEAR_GAIN < incumbent_us) row->variant = field->candidates[best].kernel->variant;
+    double current_us = times.tables;
+    for (int i = 0; i < candidates->count; i++)
+        if (strcmp(candidates->each[i].kernel->variant, row->variant) == 0 &&
+            candidates->each[i].option == row->option)
+            current_us = fmin(current_us, times.us[i]);
+    const int best = fastest(candidates, &times);
+    if (times.us[best] * CLEAR_GAIN < current_us) row->variant = candidates->each[best].kernel->variant;
     return shoal_status_success;
 }
 
-shoal_status tune_classes(struct tuner *tuner, const struct field *field, struct row *rows, int *count)
+shoal_status tune_classes(struct tuner *tuner, const struct candidates *candidates, struct row *rows,
+                          int *count)
 {
-    const int classes = tuning_of(tuner->rig.handle)->menus[field->operation][field->type][true].count;
+    const int classes =
+        tuning_of(tuner->context.handle)->menus[candidates->operation][candidates->type][true].count;
     struct problem_sizes *problems = calloc(MAX_PROBLEMS, sizeof *problems);
     shoal_status status = problems ? shoal_status_success : out_of_memory();
     for (*count = 0; *count < classes && *count < MAX_VARIABLE_ROWS && status == shoal_status_success;
          ++*count)
-        status = tune_class(tuner, field, *count, &(struct size_table){.problems = problems}, &rows[*count]);
+        status =
+            tune_class(tuner, candidates, *count, &(struct size_table){.problems = problems}, &rows[*count]);
     free(problems);
     return status;
 }

@@ -2,7 +2,8 @@
  * kernel that is fastest on a batch of its own sizes. */
 #pragma once
 
-#include "contest.h"
+#include "candidates.h"
 
 /* `rows` has room for MAX_VARIABLE_ROWS. */
-shoal_status tune_classes(struct tuner *tuner, const struct field *field, struct row *rows, int *count);
+shoal_status tune_classes(struct tuner *tuner, const struct candidates *candidates, struct row *rows,
+                          int *count);

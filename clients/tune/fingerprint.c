@@ -25,7 +25,7 @@ static int64_t real_count(const struct fingerprint *fingerprint)
 
 static shoal_status copy_now(const struct fingerprint *fingerprint, void *to, const void *from, size_t bytes)
 {
-    void *stream = fingerprint->operands->rig->stream;
+    void *stream = fingerprint->operands->context->stream;
     TRY(backend_copy(to, bytes, from, bytes, bytes, 1, stream));
     return backend_synchronize(stream);
 }
@@ -77,7 +77,7 @@ static shoal_status add_columns(const struct fingerprint *fingerprint, int64_t r
                      {.data = fingerprint->on_device, .ld.value = 1}},
         .batch_count = 1,
     };
-    return run_call(fingerprint->operands->rig->helper, &gemv);
+    return run_call(fingerprint->operands->context->helper, &gemv);
 }
 
 static bool agrees_with_trusted(const struct fingerprint *fingerprint, int64_t length)
@@ -99,7 +99,7 @@ shoal_status take_fingerprint(struct fingerprint *fingerprint, bool *agrees)
     const int64_t whole = real_count(fingerprint) / FINGERPRINT_LENGTH;
     const int64_t rest = real_count(fingerprint) % FINGERPRINT_LENGTH;
     TRY(backend_fill(fingerprint->on_device, 0, FINGERPRINT_LENGTH * size,
-                     fingerprint->operands->rig->stream));
+                     fingerprint->operands->context->stream));
     TRY(add_columns(fingerprint, FINGERPRINT_LENGTH, 0, whole));
     TRY(add_columns(fingerprint, rest, whole, 1));
 

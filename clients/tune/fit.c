@@ -18,18 +18,18 @@ static const double UNSERVED = 1e3;
 static const double NOISE = 1.05;
 
 /* A leaf that gets no row, and leaves its samples to the tables in force. */
-enum { NO_WINNER = -1 };
+enum { NO_CANDIDATE = -1 };
 
 enum { MAX_QUESTIONS = 128, LOOKAHEAD = 2, LARGEST_TILE = 128 };
 
-struct entrant {
+struct scored_sample {
     const int64_t *measures;
     const double *losses; /* for each candidate */
     bool can_gain;        /* some candidate is as fast as the tables in force */
 };
 
 struct group {
-    struct entrant *samples;
+    struct scored_sample *samples;
     int count;
     double row_price;
 };
@@ -60,19 +60,19 @@ static bool matters(enum operation operation, enum measure measure)
     }
 }
 
-static double best_leaf(const struct field *field, struct group group, int *winner)
+static double best_leaf(const struct candidates *candidates, struct group group, int *choice)
 {
     double losses[MAX_CANDIDATES] = {0}, least = 0;
     for (int i = 0; i < group.count; i++) {
         if (group.samples[i].can_gain) least += UNSERVED;
-        for (int candidate = 0; candidate < field->count; candidate++)
+        for (int candidate = 0; candidate < candidates->count; candidate++)
             losses[candidate] += group.samples[i].losses[candidate];
     }
-    *winner = NO_WINNER;
-    for (int candidate = 0; candidate < field->count; candidate++) {
+    *choice = NO_CANDIDATE;
+    for (int candidate = 0; candidate < candidates->count; candidate++) {
         if (losses[candidate] >= fmin(least, UNABLE)) continue;
         least = losses[candidate];
-        *winner = candidate;
+        *choice = candidate;
     }
     return least;
 }
@@ -82,9 +82,9 @@ static void partition(struct group group, struct question question, struct group
     int count = 0;
     for (int i = 0; i < group.count; i++) {
         if (group.samples[i].measures[question.measure] > question.limit) continue;
-        const struct entrant entrant = group.samples[i];
+        const struct scored_sample scored = group.samples[i];
         group.samples[i] = group.samples[count];
-        group.samples[count++] = entrant;
+        group.samples[count++] = scored;
     }
     *yes = (struct group){group.samples, count, group.row_price};
     *no = (struct group){group.samples + count, group.count - count, group.row_price};
@@ -122,11 +122,11 @@ static int64_t next_value(struct group group, enum measure measure, int64_t boun
 }
 
 /* Round limits are few, which bounds the search however many samples there are. */
-static int list_questions(const struct field *field, struct group group, struct question *questions)
+static int list_questions(const struct candidates *candidates, struct group group, struct question *questions)
 {
     int count = 0;
     for (enum measure measure = 0; measure < MEASURE_COUNT; measure++) {
-        if (!matters(field->operation, measure)) continue;
+        if (!matters(candidates->operation, measure)) continue;
         int64_t below = next_value(group, measure, 0);
         for (int64_t above; (above = next_value(group, measure, below)) > 0; below = above) {
             const int64_t limit = limit_between(measure, below, above);
@@ -139,20 +139,21 @@ static int list_questions(const struct field *field, struct group group, struct 
 /* The least loss and price of a tree of up to that depth. `first` gets its first question, with a limit of 0
  * if it is a leaf. */
 /* NOLINTNEXTLINE(misc-no-recursion): LOOKAHEAD deep */
-static double best_tree(const struct field *field, struct group group, int depth, struct question *first)
+static double best_tree(const struct candidates *candidates, struct group group, int depth,
+                        struct question *first)
 {
-    int winner;
-    double best = best_leaf(field, group, &winner);
+    int choice;
+    double best = best_leaf(candidates, group, &choice);
     *first = (struct question){0};
     if (depth == 0 || best <= group.row_price) return best;
 
     struct question questions[MAX_QUESTIONS], unused;
-    const int count = list_questions(field, group, questions);
+    const int count = list_questions(candidates, group, questions);
     for (int i = 0; i < count; i++) {
         struct group yes, no;
         partition(group, questions[i], &yes, &no);
-        const double loss = group.row_price + best_tree(field, yes, depth - 1, &unused) +
-                            best_tree(field, no, depth - 1, &unused);
+        const double loss = group.row_price + best_tree(candidates, yes, depth - 1, &unused) +
+                            best_tree(candidates, no, depth - 1, &unused);
         if (loss < best) {
             best = loss;
             *first = questions[i];
@@ -161,30 +162,31 @@ static double best_tree(const struct field *field, struct group group, int depth
     return best;
 }
 
-/* `row` has the limits of the path so far, and `owed` rows must be left for the branches that it passed.
+/* `row` has the limits of the path so far, and `reserved` rows must be left for the branches that it passed.
  * False if some leaf got no row. Later rows then need a lower limit, or they would take its shapes. */
 /* NOLINTNEXTLINE(misc-no-recursion): at most MAX_FITTED_ROWS deep */
-static bool grow(const struct field *field, struct group group, struct row row, int owed, struct fit *fit)
+static bool grow(const struct candidates *candidates, struct group group, struct row row, int reserved,
+                 struct fit *fit)
 {
     struct question question = {0};
-    if (fit->count + owed + 2 <= MAX_FITTED_ROWS) best_tree(field, group, LOOKAHEAD, &question);
+    if (fit->count + reserved + 2 <= MAX_FITTED_ROWS) best_tree(candidates, group, LOOKAHEAD, &question);
     if (question.limit > 0) {
         struct group yes, no;
         struct row narrower = row;
         narrower.limits[question.measure].most = question.limit;
         partition(group, question, &yes, &no);
-        const bool is_covered = grow(field, yes, narrower, owed + 1, fit);
+        const bool is_covered = grow(candidates, yes, narrower, reserved + 1, fit);
         if (!is_covered) row.limits[question.measure].least = question.limit + 1;
-        return grow(field, no, row, owed, fit) && is_covered;
+        return grow(candidates, no, row, reserved, fit) && is_covered;
     }
-    int winner;
-    best_leaf(field, group, &winner);
-    if (winner == NO_WINNER) return false;
-    const struct kernel *kernel = field->candidates[winner].kernel;
+    int choice;
+    best_leaf(candidates, group, &choice);
+    if (choice == NO_CANDIDATE) return false;
+    const struct kernel *kernel = candidates->each[choice].kernel;
     row.variant = kernel->variant;
-    row.option = field->candidates[winner].option;
+    row.option = candidates->each[choice].option;
     if (kernel->max_m && kernel->max_m < row.limits[BY_M].most) row.limits[BY_M].most = kernel->max_m;
-    fit->winners[fit->count] = winner;
+    fit->choices[fit->count] = choice;
     fit->rows[fit->count++] = row;
     return true;
 }
@@ -205,7 +207,7 @@ bool has_row(const struct fit *fit, const struct sample *sample)
 double fitted_time(const struct fit *fit, const struct sample *sample)
 {
     const int row = row_of(fit, sample);
-    return row < fit->count ? sample->times.us[fit->winners[row]] : sample->times.tables;
+    return row < fit->count ? sample->times.us[fit->choices[row]] : sample->times.tables;
 }
 
 double best_time(const struct sample *sample)
@@ -244,7 +246,7 @@ static void drop_needless_rows(struct fit *fit, const struct sample *samples, in
         shorter.count--;
         for (int i = row; i < shorter.count; i++) {
             shorter.rows[i] = fit->rows[i + 1];
-            shorter.winners[i] = fit->winners[i + 1];
+            shorter.choices[i] = fit->choices[i + 1];
         }
         if (total_loss(&shorter, samples, count) < total_loss(fit, samples, count) + row_price(count))
             *fit = shorter;
@@ -280,20 +282,20 @@ static void repeat_row(struct fit *fit, int index)
 {
     for (int i = fit->count++; i > index; i--) {
         fit->rows[i] = fit->rows[i - 1];
-        fit->winners[i] = fit->winners[i - 1];
+        fit->choices[i] = fit->choices[i - 1];
     }
 }
 
 /* A kernel that takes one column at a time reads the triangle again for each, which is ruinous once that has
  * outgrown the cache. Past the orders that were timed, its row keeps only the calls with a few columns. */
-static void bound_rereading(const struct field *field, struct fit *fit, const struct sample *samples,
-                            int count)
+static void bound_rereading(const struct candidates *candidates, struct fit *fit,
+                            const struct sample *samples, int count)
 {
     enum { FEW_COLUMNS = 8 };
-    if (!matters(field->operation, BY_COLUMNS)) return;
+    if (!matters(candidates->operation, BY_COLUMNS)) return;
     for (int index = fit->count - 2; index >= 0 && fit->count < MAX_FITTED_ROWS; index--) {
         struct row *row = &fit->rows[index];
-        if (field->candidates[fit->winners[index]].kernel->tile_n > 1 || row->limits[BY_M].most < INT64_MAX ||
+        if (candidates->each[fit->choices[index]].kernel->tile_n > 1 || row->limits[BY_M].most < INT64_MAX ||
             row->limits[BY_N].most <= FEW_COLUMNS)
             continue;
         const int64_t longest = longest_timed(fit, index, samples, count, BY_M, FEW_COLUMNS);
@@ -320,34 +322,35 @@ static void keep_near_samples(const struct sample *samples, int count, struct ro
     }
 }
 
-static void enter(const struct field *field, const struct sample *sample, struct entrant *entrant,
-                  double *losses)
+static void score(const struct candidates *candidates, const struct sample *sample,
+                  struct scored_sample *scored, double *losses)
 {
-    *entrant = (struct entrant){sample->measures, losses,
-                                sample->times.us[fastest(field, &sample->times)] <= sample->times.tables};
-    for (int i = 0; i < field->count; i++)
+    *scored =
+        (struct scored_sample){sample->measures, losses,
+                               sample->times.us[fastest(candidates, &sample->times)] <= sample->times.tables};
+    for (int i = 0; i < candidates->count; i++)
         losses[i] = loss_of(sample, sample->times.us[i]);
 }
 
-shoal_status fit_rows(const struct field *field, const struct sample *samples, int count, bool local,
-                      struct fit *fit)
+shoal_status fit_rows(const struct candidates *candidates, const struct sample *samples, int count,
+                      bool local, struct fit *fit)
 {
     fit->count = 0;
-    if (count == 0 || field->count == 0) return shoal_status_success;
-    struct entrant *entrants = calloc((size_t)count, sizeof *entrants);
-    double *losses = calloc((size_t)count, (size_t)field->count * sizeof *losses);
-    const bool has_memory = entrants && losses;
+    if (count == 0 || candidates->count == 0) return shoal_status_success;
+    struct scored_sample *scored = calloc((size_t)count, sizeof *scored);
+    double *losses = calloc((size_t)count, (size_t)candidates->count * sizeof *losses);
+    const bool has_memory = scored && losses;
     if (has_memory) {
         for (int i = 0; i < count; i++)
-            enter(field, &samples[i], &entrants[i], losses + (size_t)i * field->count);
-        struct row row = unlimited_row(field->candidates[0].kernel, NO_OPTION, false);
+            score(candidates, &samples[i], &scored[i], losses + (size_t)i * candidates->count);
+        struct row row = unlimited_row(candidates->each[0].kernel, NO_OPTION, false);
         if (local) keep_near_samples(samples, count, &row);
-        grow(field, (struct group){entrants, count, row_price(count)}, row, 0, fit);
+        grow(candidates, (struct group){scored, count, row_price(count)}, row, 0, fit);
         drop_needless_rows(fit, samples, count);
         bound_serial_work(fit, samples, count);
-        bound_rereading(field, fit, samples, count);
+        bound_rereading(candidates, fit, samples, count);
     }
-    free(entrants);
+    free(scored);
     free(losses);
     return has_memory ? shoal_status_success : out_of_memory();
 }

@@ -7,14 +7,14 @@ enum { MAX_FITTED_ROWS = 96 };
 
 struct fit {
     struct row rows[MAX_FITTED_ROWS];
-    int winners[MAX_FITTED_ROWS]; /* each row's candidate */
+    int choices[MAX_FITTED_ROWS]; /* each row's candidate */
     int count;
 };
 
 /* No sample gets a variant that is slower, beyond noise, than the tables in force. With `local`, the rows
  * keep to the neighbourhood of the samples, and leave other shapes to those tables. */
-shoal_status fit_rows(const struct field *field, const struct sample *samples, int count, bool local,
-                      struct fit *fit);
+shoal_status fit_rows(const struct candidates *candidates, const struct sample *samples, int count,
+                      bool local, struct fit *fit);
 
 /* Writes the rows of all types as one list, in which a row that several have stands once. Returns its length.
  */

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "api/error.h"
-#include "campaign.h"
+#include "driver.h"
 #include "files/output.h"
 #include "read/log.h"
 
@@ -48,7 +48,7 @@ static const struct option LONG_OPTIONS[] = {{"output", required_argument, NULL,
 
 struct command {
     struct tuner tuner;
-    struct campaign campaign;
+    struct driver driver;
     struct workload workload;
     struct source_of_calls {
         const char *text; /* a log's path, or the flags of a shape */
@@ -91,9 +91,9 @@ static shoal_status take_option(struct command *command, int option, char *value
     case VARIANTS: command->wants_variants = true; break;
     case VARIANT: command->tuner.variants = value; break;
     case TIMINGS: command->timings = value; break;
-    case OPERATION: return parse_operations(value, &command->campaign.operations);
+    case OPERATION: return parse_operations(value, &command->driver.operations);
     case TYPE:
-        if (parse_types(value, &command->campaign.types)) break;
+        if (parse_types(value, &command->driver.types)) break;
         return fail(shoal_status_invalid_value, "--type takes some of the letters sdcz, not \"%s\"", value);
     case MEGABYTES:
         TRY(parse_number("--megabytes", value, 0.001, &number));
@@ -120,14 +120,14 @@ static void list_variants(const struct command *command)
     for (int i = 0; i < kernel_count; i++) {
         const struct kernel *kernel = kernels[i];
         if (kernel->operation == OP_UTILITY ||
-            !is_chosen(&command->campaign, kernel->operation, kernel->type) ||
-            !can_run(&command->tuner.rig.device, kernel, NO_OPTION))
+            !is_chosen(&command->driver, kernel->operation, kernel->type) ||
+            !can_run(&command->tuner.context.device, kernel, NO_OPTION))
             continue;
         printf("%-9s %-4c %-20s %4d x %-4d %-7d %-7d", operation_names[kernel->operation],
                type_letter(kernel->type), kernel->variant, kernel->tile_m, kernel->tile_n, kernel->threads,
                kernel->shared_bytes);
         if (kernel->max_m) printf(" m<=%d", kernel->max_m);
-        puts(can_run(&command->tuner.rig.device, kernel, CHAINED) ? " can be chained" : "");
+        puts(can_run(&command->tuner.context.device, kernel, CHAINED) ? " can be chained" : "");
     }
 }
 
@@ -142,7 +142,7 @@ static shoal_status read_inputs(struct command *command)
     TRY(check_input(outputs, command->timings));
     add_output(outputs, "--timings", command->timings);
     for (int i = 0; i < command->source_count; i++) {
-        command->campaign.workload = &command->workload;
+        command->driver.workload = &command->workload;
         TRY((command->sources[i].is_shape ? add_command : read_log)(&command->workload,
                                                                     command->sources[i].text));
     }
@@ -156,7 +156,7 @@ static shoal_status tune_into_file(struct command *command)
     size_t length;
     FILE *table = open_memstream(&text, &length);
     if (!table) return out_of_memory();
-    shoal_status status = run_campaign(&command->tuner, &command->campaign, table);
+    shoal_status status = run_driver(&command->tuner, &command->driver, table);
     if (fclose(table) != 0 && status == shoal_status_success) status = out_of_memory();
     if (status == shoal_status_success) status = replace_file(command->output, text);
     free(text);
@@ -166,13 +166,13 @@ static shoal_status tune_into_file(struct command *command)
 static shoal_status tune(struct command *command)
 {
     struct tuner *tuner = &command->tuner;
-    const int processors = tuner->rig.device.processors;
+    const int processors = tuner->context.device.processors;
     if (tuner->shape_bytes == 0) tuner->shape_bytes = 0.5e6 * processors;
-    tuner->exhaustive = command->campaign.workload != NULL;
+    tuner->exhaustive = command->driver.workload != NULL;
     /* Growing the handle's own scratch would count against the first kernel that needed more. */
-    TRY(lend_workspace(&tuner->rig, (size_t)processors << 20));
-    TRY(open_timings(&command->campaign.timings, command->timings, &tuner->rig.device));
-    return command->output ? tune_into_file(command) : run_campaign(tuner, &command->campaign, stdout);
+    TRY(lend_workspace(&tuner->context, (size_t)processors << 20));
+    TRY(open_timings(&command->driver.timings, command->timings, &tuner->context.device));
+    return command->output ? tune_into_file(command) : run_driver(tuner, &command->driver, stdout);
 }
 
 static shoal_status run_command(struct command *command, int argc, char **argv)
@@ -187,10 +187,10 @@ static shoal_status run_command(struct command *command, int argc, char **argv)
         return shoal_status_success;
     }
     TRY(read_inputs(command));
-    if (!command->campaign.operations) command->campaign.operations = ~0U;
-    if (!command->campaign.types) command->campaign.types = ~0U;
+    if (!command->driver.operations) command->driver.operations = ~0U;
+    if (!command->driver.types) command->driver.types = ~0U;
 
-    TRY(open_rig(&command->tuner.rig, command->device));
+    TRY(open_device_context(&command->tuner.context, command->device));
     if (!command->wants_variants) return tune(command);
     list_variants(command);
     return shoal_status_success;
@@ -205,8 +205,8 @@ int main(int argc, char **argv)
         status = fail(shoal_status_invalid_value, "cannot write standard output: %m");
     if (status != shoal_status_success) fprintf(stderr, "shoal-tune: %s\n", shoal_last_error());
     const bool faultless = command.tuner.wrong_results == 0 && command.workload.errors == 0;
-    close_timings(&command.campaign.timings);
-    close_rig(&command.tuner.rig);
+    close_timings(&command.driver.timings);
+    close_device_context(&command.tuner.context);
     free_workload(&command.workload);
     free(command.sources);
     return status == shoal_status_success && faultless ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -117,7 +117,8 @@ static bool names_choice(const char *variant, const char *option, const struct k
 
 /* "mma_64x64 chained=61.5". The line's `tables` may be that of other tables than today's, so the time of
  * their choice is looked for too. */
-static bool parse_time(const char *text, const struct field *field, struct sample *sample, double *chosen_us)
+static bool parse_time(const char *text, const struct candidates *candidates, struct sample *sample,
+                       double *chosen_us)
 {
     char variant[64], option[16] = "";
     const char *equals = strchr(text, '=');
@@ -127,10 +128,10 @@ static bool parse_time(const char *text, const struct field *field, struct sampl
     if (!(us > 0) || end[strspn(end, " \t")]) return false;
 
     if (strcasecmp(variant, "tables") == 0) sample->times.tables = us;
-    const struct candidate chosen = choice_in_force(field, sample->measures);
+    const struct candidate chosen = choice_in_force(candidates, sample->measures);
     if (chosen.kernel && names_choice(variant, option, chosen.kernel, chosen.option)) *chosen_us = us;
-    for (int i = 0; i < field->count; i++)
-        if (names_choice(variant, option, field->candidates[i].kernel, field->candidates[i].option))
+    for (int i = 0; i < candidates->count; i++)
+        if (names_choice(variant, option, candidates->each[i].kernel, candidates->each[i].option))
             sample->times.us[i] = us;
     return true;
 }
@@ -144,7 +145,7 @@ static bool parse_size(char **text, const char *label, int64_t *size)
 }
 
 /* The line after its operation and type. */
-static bool parse_sample(char *text, const struct field *field, struct sample *sample)
+static bool parse_sample(char *text, const struct candidates *candidates, struct sample *sample)
 {
     int64_t m, n, k, batch;
     if (!parse_size(&text, "m=", &m) || !parse_size(&text, "n=", &n) || !parse_size(&text, "k=", &k) ||
@@ -156,13 +157,14 @@ static bool parse_sample(char *text, const struct field *field, struct sample *s
         sample->times.us[i] = INFINITY;
     double chosen_us = INFINITY;
     for (const char *time; (time = strsep(&text, ","));)
-        if (!parse_time(time, field, sample, &chosen_us)) return false;
+        if (!parse_time(time, candidates, sample, &chosen_us)) return false;
     if (sample->measures[BY_OUTPUTS] == 0 || isinf(sample->times.tables)) return false;
     if (isfinite(chosen_us)) sample->times.tables = chosen_us;
     return true;
 }
 
-shoal_status read_timings(const struct timings *timings, const struct field *field, struct samples *samples)
+shoal_status read_timings(const struct timings *timings, const struct candidates *candidates,
+                          struct samples *samples)
 {
     if (!timings->file) return shoal_status_success;
     if (fseeko(timings->file, 0, SEEK_SET) != 0)
@@ -172,26 +174,26 @@ shoal_status read_timings(const struct timings *timings, const struct field *fie
         int operation;
         unsigned types;
         char *sizes = after_subject(lines.text, &operation, &types);
-        if (!sizes || operation != (int)field->operation || types != 1U << field->type) continue;
+        if (!sizes || operation != (int)candidates->operation || types != 1U << candidates->type) continue;
         struct sample sample;
-        if (!parse_sample(sizes, field, &sample))
+        if (!parse_sample(sizes, candidates, &sample))
             return fail(shoal_status_invalid_value,
                         "%s, line %ld is damaged; delete it to measure its shape again", timings->path,
                         lines.number);
-        if (isfinite(sample.times.us[fastest(field, &sample.times)])) TRY(add_sample(samples, &sample));
+        if (isfinite(sample.times.us[fastest(candidates, &sample.times)])) TRY(add_sample(samples, &sample));
     }
     return check_end(&lines, timings->path);
 }
 
-static void append_sample(struct line *line, const struct field *field, const struct sample *sample)
+static void append_sample(struct line *line, const struct candidates *candidates, const struct sample *sample)
 {
     const int64_t *measures = sample->measures;
     struct times left = sample->times;
     append(line, "%s %c m=%" PRId64 " n=%" PRId64 " k=%" PRId64 " batch=%" PRId64 ": tables=%.1f",
-           operation_names[field->operation], type_letter(field->type), measures[BY_M], measures[BY_N],
-           measures[BY_K], measures[BY_BATCH], left.tables);
-    for (int i = fastest(field, &left); isfinite(left.us[i]); i = fastest(field, &left)) {
-        const struct candidate *candidate = &field->candidates[i];
+           operation_names[candidates->operation], type_letter(candidates->type), measures[BY_M],
+           measures[BY_N], measures[BY_K], measures[BY_BATCH], left.tables);
+    for (int i = fastest(candidates, &left); isfinite(left.us[i]); i = fastest(candidates, &left)) {
+        const struct candidate *candidate = &candidates->each[i];
         append(line, ", %s%s%s=%.1f", candidate->kernel->variant, candidate->option == NO_OPTION ? "" : " ",
                option_names[candidate->option], left.us[i]);
         left.us[i] = INFINITY;
@@ -199,7 +201,8 @@ static void append_sample(struct line *line, const struct field *field, const st
     append(line, "\n");
 }
 
-shoal_status write_timing(struct timings *timings, const struct field *field, const struct sample *sample)
+shoal_status write_timing(struct timings *timings, const struct candidates *candidates,
+                          const struct sample *sample)
 {
     if (!timings->path) return shoal_status_success;
     /* Given a newline, a line that was cut off would pass for a whole one. */
@@ -209,7 +212,7 @@ shoal_status write_timing(struct timings *timings, const struct field *field, co
 
     struct line line = {0};
     if (!timings->has_header) append(&line, TIMINGS_HEADER "%s\n", timings->device);
-    append_sample(&line, field, sample);
+    append_sample(&line, candidates, sample);
     TRY(append_to_file(timings->path, line.text));
     timings->has_header = true;
     return shoal_status_success;

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "contest.h"
+#include "candidates.h"
 
 struct sample {
     int64_t measures[MEASURE_COUNT];
@@ -27,9 +27,12 @@ struct timings {
 shoal_status open_timings(struct timings *timings, const char *path, const struct device *device);
 void close_timings(struct timings *timings);
 
-/* Adds the file's samples of the field's operation and type. Variants outside the field are passed over. */
-shoal_status read_timings(const struct timings *timings, const struct field *field, struct samples *samples);
-shoal_status write_timing(struct timings *timings, const struct field *field, const struct sample *sample);
+/* Adds the file's samples of the candidates' operation and type. Other variants are passed
+ * over. */
+shoal_status read_timings(const struct timings *timings, const struct candidates *candidates,
+                          struct samples *samples);
+shoal_status write_timing(struct timings *timings, const struct candidates *candidates,
+                          const struct sample *sample);
 
 shoal_status add_sample(struct samples *samples, const struct sample *sample);
 

@@ -72,8 +72,8 @@ static void print_arguments(struct row *row, const struct bench_case *bench_case
 
 static void print_measurements(struct row *row, const struct result *result)
 {
-    const struct settings *settings = &result->tally->settings;
-    const enum routine routine = result->tally->bench_case.call.routine;
+    const struct settings *settings = &result->entry->settings;
+    const enum routine routine = result->entry->bench_case.call.routine;
     print_count(row, "cold_iters", settings->timing.warm_ups);
     print_count(row, "hot_iters", settings->timing.iterations);
     print_figure(row, "rocblas-Gflops", rate(result->cost.flops, result->us));
@@ -92,7 +92,7 @@ static void print_measurements(struct row *row, const struct result *result)
 static void print_row(struct row row, const struct result *result, struct column_choice choice)
 {
     static const char *const types[] = {"a_type", "b_type", "c_type", "d_type", "compute_type"};
-    const struct bench_case *bench_case = &result->tally->bench_case;
+    const struct bench_case *bench_case = &result->entry->bench_case;
     if (choice.function) print_text(&row, "function", bench_name(bench_case));
     for (size_t i = 0; choice.types && i < sizeof types / sizeof *types; i++)
         print_text(&row, types[i], precision_name(bench_case->call.type));

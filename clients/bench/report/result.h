@@ -6,7 +6,7 @@
 #include "run/verify.h"
 
 struct result {
-    const struct tally *tally;
+    const struct workload_entry *entry;
     struct cost cost;
     double us, vendor_us;   /* of one call; NaN where the vendor was not timed */
     struct verdict verdict; /* if is_verified */
@@ -21,7 +21,7 @@ struct results {
 
 static inline double total_us(const struct result *result)
 {
-    return result->us * (double)result->tally->calls;
+    return result->us * (double)result->entry->calls;
 }
 
 /* In units of 10^9 a second. */

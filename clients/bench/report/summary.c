@@ -28,7 +28,7 @@ static double percent(double part, double whole)
 static void print_call(FILE *out, const struct result *result)
 {
     struct line line;
-    format_case(&line, &result->tally->bench_case);
+    format_case(&line, &result->entry->bench_case);
     fprintf(out, "  %s%s\n", strchr(line.text, ' ') + 1, is_wrong(result) ? "  WRONG" : "");
 }
 
@@ -40,7 +40,7 @@ static void print_ranking(FILE *out, const struct results *results)
     fputs("  call\n", out);
     for (const struct result *result = results->each; result < results->each + results->count; result++) {
         fprintf(out, "%5.1f%% %9" PRId64 " %11.3f %10.1f %9.5g %8.4g", percent(total_us(result), all_us),
-                result->tally->calls, total_us(result) / 1e3, result->us,
+                result->entry->calls, total_us(result) / 1e3, result->us,
                 rate(result->cost.flops, result->us), rate(result->cost.bytes, result->us));
         if (results->vendor && isnan(result->vendor_us))
             fprintf(out, " %10s %8s", "-", "-");
@@ -54,9 +54,9 @@ static double time_in_log(const struct results *results, int log)
 {
     double us = 0;
     for (int64_t i = 0; i < results->count; i++)
-        for (const struct share *share = results->each[i].tally->shares; share && share->log >= log;
-             share = share->next)
-            if (share->log == log) us += results->each[i].us * (double)share->calls;
+        for (const struct log_count *in_log = results->each[i].entry->per_log; in_log && in_log->log >= log;
+             in_log = in_log->next)
+            if (in_log->log == log) us += results->each[i].us * (double)in_log->calls;
     return us;
 }
 
@@ -82,7 +82,7 @@ static void print_totals(FILE *out, const struct results *results)
 {
     double calls = 0, flops = 0, bytes = 0;
     for (const struct result *result = results->each; result < results->each + results->count; result++) {
-        const double count = (double)result->tally->calls;
+        const double count = (double)result->entry->calls;
         calls += count;
         flops += count * result->cost.flops;
         bytes += count * result->cost.bytes;
@@ -99,7 +99,7 @@ static void print_comparison(FILE *out, const struct results *results)
     for (const struct result *result = results->each; result < results->each + results->count; result++) {
         if (isnan(result->vendor_us)) continue;
         ours += total_us(result);
-        theirs += result->vendor_us * (double)result->tally->calls;
+        theirs += result->vendor_us * (double)result->entry->calls;
         compared++;
     }
     if (compared > 0)
@@ -111,9 +111,9 @@ static void print_checks(FILE *out, const struct results *results, const struct 
 {
     double verified = 0, wrong = 0, unverified = 0;
     for (const struct result *result = results->each; result < results->each + results->count; result++) {
-        if (result->tally->settings.verify)
-            *(result->is_verified ? &verified : &unverified) += (double)result->tally->calls;
-        if (is_wrong(result)) wrong += (double)result->tally->calls;
+        if (result->entry->settings.verify)
+            *(result->is_verified ? &verified : &unverified) += (double)result->entry->calls;
+        if (is_wrong(result)) wrong += (double)result->entry->calls;
     }
     if (verified > 0) fprintf(out, "verified: %.0f calls right, %.0f wrong\n", verified - wrong, wrong);
     if (unverified > 0) fprintf(out, "not verified: %.0f calls\n", unverified);

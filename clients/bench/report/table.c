@@ -39,12 +39,12 @@ static void print_text(FILE *out, const char *text)
 
 static void print_row(FILE *out, const struct result *result, const char *vendor, double all_us)
 {
-    const struct tally *tally = result->tally;
-    const struct call largest = largest_problem(&tally->bench_case);
-    fprintf(out, "%s,%s", bench_name(&tally->bench_case), precision_name(largest.type));
+    const struct workload_entry *entry = result->entry;
+    const struct call largest = largest_problem(&entry->bench_case);
+    fprintf(out, "%s,%s", bench_name(&entry->bench_case), precision_name(largest.type));
     for (int i = 0; i < ARGUMENT_COLUMN_COUNT; i++)
         print_argument(out, &largest, ARGUMENT_COLUMNS[i]);
-    fprintf(out, ",%" PRId64 ",%" PRId64, tally->bench_case.call.batch_count, tally->calls);
+    fprintf(out, ",%" PRId64 ",%" PRId64, entry->bench_case.call.batch_count, entry->calls);
 
     print_figure(out, result->us);
     print_figure(out, total_us(result) / all_us);
@@ -57,10 +57,10 @@ static void print_row(FILE *out, const struct result *result, const char *vendor
     print_figure(out, result->verdict.worst.largest);
 
     struct line command;
-    format_case(&command, &tally->bench_case);
-    print_text(out, tally->first.file ? tally->first.file : "");
+    format_case(&command, &entry->bench_case);
+    print_text(out, entry->first.file ? entry->first.file : "");
     fputc(',', out);
-    if (tally->first.file) fprintf(out, "%ld", tally->first.line);
+    if (entry->first.file) fprintf(out, "%ld", entry->first.line);
     print_text(out, command.text);
     fputc('\n', out);
 }

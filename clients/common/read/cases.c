@@ -13,7 +13,7 @@
 
 enum { DEFAULT_SIZE = 128, DEFAULT_BLOCK = 128 };
 
-struct draft {
+struct case_builder {
     const struct request *request;
     struct function function;
     struct sweep sweep;
@@ -21,10 +21,10 @@ struct draft {
     struct line note;
 };
 
-static struct line *next_note(struct draft *draft)
+static struct line *next_note(struct case_builder *builder)
 {
-    if (draft->note.length > 0) append_text(&draft->note, ", ");
-    return &draft->note;
+    if (builder->note.length > 0) append_text(&builder->note, ", ");
+    return &builder->note;
 }
 
 static shoal_status read_option(const struct request *request, enum flag flag, enum argument_kind kind,
@@ -45,25 +45,25 @@ static shoal_status read_option(const struct request *request, enum flag flag, e
     return bad_value(request, flag, letters[kind]);
 }
 
-static int64_t read_size(const struct draft *draft, enum flag flag)
+static int64_t read_size(const struct case_builder *builder, enum flag flag)
 {
-    const struct call *call = &draft->bench_case.call;
-    const char *const *text = draft->request->text;
-    const struct size_table *sizes = draft->bench_case.sizes;
+    const struct call *call = &builder->bench_case.call;
+    const char *const *text = builder->request->text;
+    const struct size_table *sizes = builder->bench_case.sizes;
     const enum size_column column = SIZE_M + (flag - FLAG_M);
     if (sizes && sizes->has[column]) return sizes->largest[column];
-    if (text[flag]) return swept_value(&draft->sweep, flag);
+    if (text[flag]) return swept_value(&builder->sweep, flag);
     if (flag == FLAG_K && call->layout == VBATCHED) return sizes ? 0 : call->n.value;
     /* Up to ROCm 6.0, the order of trsv and trmv was -m. */
-    if (flag == FLAG_N && text[FLAG_M] && !takes_m(call)) return swept_value(&draft->sweep, FLAG_M);
+    if (flag == FLAG_N && text[FLAG_M] && !takes_m(call)) return swept_value(&builder->sweep, FLAG_M);
     return DEFAULT_SIZE;
 }
 
-static shoal_status read_batch_count(const struct draft *draft, int64_t *count)
+static shoal_status read_batch_count(const struct case_builder *builder, int64_t *count)
 {
-    const struct size_table *sizes = draft->bench_case.sizes;
-    const bool is_given = draft->request->text[FLAG_BATCH_COUNT];
-    *count = is_given ? swept_value(&draft->sweep, FLAG_BATCH_COUNT) : sizes ? sizes->count : 1;
+    const struct size_table *sizes = builder->bench_case.sizes;
+    const bool is_given = builder->request->text[FLAG_BATCH_COUNT];
+    *count = is_given ? swept_value(&builder->sweep, FLAG_BATCH_COUNT) : sizes ? sizes->count : 1;
     if (!sizes || *count == sizes->count) return shoal_status_success;
     return fail(shoal_status_invalid_value, "--batch_count is %" PRId64 ", but %s has %" PRId64 " problems",
                 *count, sizes->path, sizes->count);
@@ -78,51 +78,54 @@ static shoal_status tight_stride(const struct call *call, int operand, int64_t *
 }
 
 /* Where rocblas-bench raises an argument of gemm that is too small. */
-static shoal_status mend(struct draft *draft, const struct argument *argument, int64_t least, int64_t *value)
+static shoal_status raise_argument(struct case_builder *builder, const struct argument *argument,
+                                   int64_t least, int64_t *value)
 {
-    const struct call *call = &draft->bench_case.call;
+    const struct call *call = &builder->bench_case.call;
     bool any_stride = false;
-    TRY(read_switch(draft->request, FLAG_ANY_STRIDE, &any_stride));
+    TRY(read_switch(builder->request, FLAG_ANY_STRIDE, &any_stride));
     const bool is_output_stride = argument->kind == ARG_STRIDE && argument->operand == describe(call)->output;
     if (argument->kind != ARG_LEADING && (!is_output_stride || any_stride)) return shoal_status_success;
 
     *value = least;
-    append(next_note(draft), "%s raised to %" PRId64, argument->flag, least);
+    append(next_note(builder), "%s raised to %" PRId64, argument->flag, least);
     return shoal_status_success;
 }
 
 /* A leading dimension, increment or stride. */
-static shoal_status read_distance(struct draft *draft, const struct argument *argument, int64_t *value)
+static shoal_status read_distance(struct case_builder *builder, const struct argument *argument,
+                                  int64_t *value)
 {
-    const struct call *call = &draft->bench_case.call;
+    const struct call *call = &builder->bench_case.call;
     const enum flag flag = argument_flag(call, argument);
-    const bool may_mend =
-        call->routine == GEMM && call->layout != VBATCHED && draft->request->source != RECORD;
+    const bool may_raise =
+        call->routine == GEMM && call->layout != VBATCHED && builder->request->source != RECORD;
     int64_t tight = 1;
     if (argument->kind == ARG_LEADING)
         tight = call->layout == VBATCHED ? 0 : tight_ld(call, argument->operand);
     if (argument->kind == ARG_STRIDE) TRY(tight_stride(call, argument->operand, &tight));
     *value = tight;
-    TRY(read_integer(draft->request, flag, INT64_MIN, value));
-    return may_mend && *value < tight ? mend(draft, argument, tight, value) : shoal_status_success;
+    TRY(read_integer(builder->request, flag, INT64_MIN, value));
+    return may_raise && *value < tight ? raise_argument(builder, argument, tight, value)
+                                       : shoal_status_success;
 }
 
-static shoal_status read_argument(struct draft *draft, const struct argument *argument)
+static shoal_status read_argument(struct case_builder *builder, const struct argument *argument)
 {
-    struct call *call = &draft->bench_case.call;
+    struct call *call = &builder->bench_case.call;
     int64_t value = call->block;
     if (is_option(argument))
-        TRY(read_option(draft->request, argument_flag(call, argument), argument->kind, &value));
+        TRY(read_option(builder->request, argument_flag(call, argument), argument->kind, &value));
     else if (argument->kind == ARG_SIZE)
-        value = read_size(draft, argument_flag(call, argument));
+        value = read_size(builder, argument_flag(call, argument));
     else if (argument->kind == ARG_BATCH_COUNT)
-        TRY(read_batch_count(draft, &value));
+        TRY(read_batch_count(builder, &value));
     else if (argument->kind != ARG_BLOCK)
-        TRY(read_distance(draft, argument, &value));
+        TRY(read_distance(builder, argument, &value));
 
     if (argument->kind != ARG_STRIDE && llabs(value) > INT32_MAX) {
         if (call->layout == VBATCHED)
-            return bad_value(draft->request, argument_flag(call, argument),
+            return bad_value(builder->request, argument_flag(call, argument),
                              "below 2^31 in a variable-size batch");
         call->wide = true;
     }
@@ -130,14 +133,14 @@ static shoal_status read_argument(struct draft *draft, const struct argument *ar
     return shoal_status_success;
 }
 
-static shoal_status read_scalar_flags(const struct draft *draft, enum flag flag, enum flag stride_flag,
-                                      double complex *value, int64_t *stride)
+static shoal_status read_scalar_flags(const struct case_builder *builder, enum flag flag,
+                                      enum flag stride_flag, double complex *value, int64_t *stride)
 {
-    const struct call *call = &draft->bench_case.call;
+    const struct call *call = &builder->bench_case.call;
     double re = creal(*value), im = 0;
-    TRY(read_real(draft->request, flag, &re));
-    TRY(read_real(draft->request, flag + 1, &im));
-    TRY(read_integer(draft->request, stride_flag, INT64_MIN, stride));
+    TRY(read_real(builder->request, flag, &re));
+    TRY(read_real(builder->request, flag + 1, &im));
+    TRY(read_integer(builder->request, stride_flag, INT64_MIN, stride));
     if (call->layout == PLAIN) *stride = 0;
 
     double complex rounded;
@@ -148,37 +151,37 @@ static shoal_status read_scalar_flags(const struct draft *draft, enum flag flag,
     return shoal_status_success;
 }
 
-static shoal_status read_scalars(struct draft *draft)
+static shoal_status read_scalars(struct case_builder *builder)
 {
-    struct bench_case *bench_case = &draft->bench_case;
+    struct bench_case *bench_case = &builder->bench_case;
     FOR_EACH_ARGUMENT (argument, &bench_case->call) {
         if (argument->kind != ARG_SCALAR) continue;
         if (!is_beta(argument))
-            TRY(read_scalar_flags(draft, FLAG_ALPHA, FLAG_ALPHA_STRIDE, &bench_case->alpha,
+            TRY(read_scalar_flags(builder, FLAG_ALPHA, FLAG_ALPHA_STRIDE, &bench_case->alpha,
                                   &bench_case->alpha_stride));
         else
-            TRY(read_scalar_flags(draft, FLAG_BETA, FLAG_BETA_STRIDE, &bench_case->beta,
+            TRY(read_scalar_flags(builder, FLAG_BETA, FLAG_BETA_STRIDE, &bench_case->beta,
                                   &bench_case->beta_stride));
     }
     const bool has_strides = bench_case->alpha_stride || bench_case->beta_stride;
     int on_device = has_strides;
-    TRY(read_choice(draft->request, FLAG_POINTER_MODE, "host, device", &on_device));
+    TRY(read_choice(builder->request, FLAG_POINTER_MODE, "host, device", &on_device));
     bench_case->device_scalars = on_device;
     if (has_strides && !on_device)
-        return bad_value(draft->request, FLAG_POINTER_MODE, "device where scalars have a stride");
+        return bad_value(builder->request, FLAG_POINTER_MODE, "device where scalars have a stride");
     return shoal_status_success;
 }
 
 /* In place, the output's own flags say nothing, except in a record, where they show if the call was valid. */
-static shoal_status read_aliasing(struct draft *draft)
+static shoal_status read_aliasing(struct case_builder *builder)
 {
-    const struct request *request = draft->request;
-    struct call *call = &draft->bench_case.call;
+    const struct request *request = builder->request;
+    struct call *call = &builder->bench_case.call;
     if (describe(call)->reused < 0) return shoal_status_success;
     struct operand *input = &call->operands[describe(call)->reused],
                    *output = &call->operands[describe(call)->output];
 
-    bool apart = draft->function.out_of_place, together = draft->function.ex;
+    bool apart = builder->function.out_of_place, together = builder->function.ex;
     TRY(read_switch(request, FLAG_OUTOFPLACE, &apart));
     TRY(read_switch(request, FLAG_INPLACE, &together));
     if (request->text[FLAG_OUTOFPLACE] && request->text[FLAG_INPLACE] && apart == together)
@@ -188,21 +191,21 @@ static shoal_status read_aliasing(struct draft *draft)
                         (request->text[FLAG_STRIDE_C] && input->stride != output->stride);
     if (differ && request->source != COMMAND_LINE && !request->tells_aliasing && !together) apart = true;
 
-    draft->bench_case.in_place = !apart && (together || call->routine == TRMM);
-    if (draft->bench_case.in_place && (request->source != RECORD || !differ)) *output = *input;
+    builder->bench_case.in_place = !apart && (together || call->routine == TRMM);
+    if (builder->bench_case.in_place && (request->source != RECORD || !differ)) *output = *input;
     return shoal_status_success;
 }
 
 /* A log shows a null scalar as nan, and a trace a null operand as 0. */
-static shoal_status check_logged_pointers(const struct draft *draft)
+static shoal_status check_logged_pointers(const struct case_builder *builder)
 {
-    const struct bench_case *bench_case = &draft->bench_case;
+    const struct bench_case *bench_case = &builder->bench_case;
     double complex storage[MAX_ARGUMENTS];
     struct call call = stand_in_call(bench_case, storage);
     if (!bench_case->device_scalars && isnan(creal(bench_case->alpha))) call.alpha = NULL;
     if (!bench_case->device_scalars && isnan(creal(bench_case->beta))) call.beta = NULL;
     for (int i = 0; i < MAX_OPERANDS; i++)
-        if (draft->request->null_operands >> i & 1) call.operands[i].data = NULL;
+        if (builder->request->null_operands >> i & 1) call.operands[i].data = NULL;
     const shoal_status status = check_call(&call, pointer_mode(bench_case));
     return status == shoal_status_invalid_pointer ? status : shoal_status_success;
 }
@@ -214,9 +217,9 @@ static bool has_equal_columns(const struct size_table *sizes, enum size_column a
     return true;
 }
 
-static void note_unused_columns(struct draft *draft)
+static void note_unused_columns(struct case_builder *builder)
 {
-    const struct bench_case *bench_case = &draft->bench_case;
+    const struct bench_case *bench_case = &builder->bench_case;
     const struct size_table *sizes = bench_case->sizes;
     bool is_used[SIZE_COLUMNS + 1] = {0};
     FOR_EACH_ARGUMENT (argument, &bench_case->call)
@@ -227,34 +230,35 @@ static void note_unused_columns(struct draft *draft)
 
     for (enum size_column column = 0; column < SIZE_COLUMNS; column++)
         if (sizes->has[column] && !is_used[column])
-            append(next_note(draft), "this call does not use column %s of %s", SIZE_COLUMN_NAMES[column],
+            append(next_note(builder), "this call does not use column %s of %s", SIZE_COLUMN_NAMES[column],
                    sizes->path);
     if (*sizes->unknown_columns)
-        append(next_note(draft), "%s has columns that are not used: %s", sizes->path, sizes->unknown_columns);
+        append(next_note(builder), "%s has columns that are not used: %s", sizes->path,
+               sizes->unknown_columns);
 }
 
-static shoal_status complete_case(struct draft *draft)
+static shoal_status complete_case(struct case_builder *builder)
 {
-    struct bench_case *bench_case = &draft->bench_case;
+    struct bench_case *bench_case = &builder->bench_case;
     FOR_EACH_ARGUMENT (argument, &bench_case->call)
-        if (!is_pointer(argument)) TRY(read_argument(draft, argument));
-    TRY(read_aliasing(draft));
+        if (!is_pointer(argument)) TRY(read_argument(builder, argument));
+    TRY(read_aliasing(builder));
 
     const bool has_nan = isnan(creal(bench_case->alpha)) || isnan(creal(bench_case->beta));
-    if (has_nan || draft->request->null_operands) TRY(check_logged_pointers(draft));
+    if (has_nan || builder->request->null_operands) TRY(check_logged_pointers(builder));
     /* What is left of nan is a scalar that went unused, or that could not be read under capture. */
     if (isnan(creal(bench_case->alpha))) bench_case->alpha = 1;
     if (isnan(creal(bench_case->beta))) bench_case->beta = 1;
     bench_case->scalar_is_unknown = has_nan;
-    if (has_nan) append_text(next_note(draft), "1 takes the place of a scalar that is nan");
-    if (bench_case->sizes) note_unused_columns(draft);
+    if (has_nan) append_text(next_note(builder), "1 takes the place of a scalar that is nan");
+    if (bench_case->sizes) note_unused_columns(builder);
     return shoal_status_success;
 }
 
-static shoal_status read_size_source(struct draft *draft, const struct case_reader *reader)
+static shoal_status read_size_source(struct case_builder *builder, const struct case_reader *reader)
 {
-    const struct request *request = draft->request;
-    struct bench_case *bench_case = &draft->bench_case;
+    const struct request *request = builder->request;
+    struct bench_case *bench_case = &builder->bench_case;
     int distribution = UNIFORM;
     TRY(read_choice(request, FLAG_DISTRIBUTION, "uniform, skewed", &distribution));
     if (bench_case->call.layout != VBATCHED)
@@ -278,39 +282,39 @@ static shoal_status read_size_source(struct draft *draft, const struct case_read
 }
 
 /* All that stays the same along a sweep. */
-static shoal_status start_case(struct draft *draft, const struct case_reader *reader)
+static shoal_status start_case(struct case_builder *builder, const struct case_reader *reader)
 {
-    const struct request *request = draft->request;
-    struct bench_case *bench_case = &draft->bench_case;
-    TRY(read_function(request, &draft->function));
+    const struct request *request = builder->request;
+    struct bench_case *bench_case = &builder->bench_case;
+    TRY(read_function(request, &builder->function));
     TRY(check_words(request));
 
     int api = 0; /* the odd ones are _64 */
     TRY(read_choice(request, FLAG_API, "0, 1, 2, 3, C, C_64, FORTRAN, FORTRAN_64", &api));
-    draft->function.wide |= api % 2;
-    *bench_case =
-        (struct bench_case){.call = bare_call(&draft->function), .alpha = 1, .named_ex = draft->function.ex};
+    builder->function.wide |= api % 2;
+    *bench_case = (struct bench_case){
+        .call = bare_call(&builder->function), .alpha = 1, .named_ex = builder->function.ex};
     if (bench_case->call.routine == TRSM_INV || bench_case->call.routine == TRTRI_DIAG) {
         bench_case->call.block = DEFAULT_BLOCK;
         TRY(read_integer(request, FLAG_BLOCK, -INT32_MAX, &bench_case->call.block));
     }
     TRY(read_switch(request, FLAG_ATOMICS_ALLOWED, &bench_case->atomics_allowed));
-    TRY(read_scalars(draft));
-    TRY(read_sweep(request, &draft->sweep));
-    return read_size_source(draft, reader);
+    TRY(read_scalars(builder));
+    TRY(read_sweep(request, &builder->sweep));
+    return read_size_source(builder, reader);
 }
 
 shoal_status read_cases(const struct request *request, const struct case_reader *reader)
 {
-    struct draft draft; /* its note is too large to clear for each line of a log */
-    draft.request = request;
-    TRY(start_case(&draft, reader));
-    const struct bench_case common = draft.bench_case;
+    struct case_builder builder; /* its note is too large to clear for each line of a log */
+    builder.request = request;
+    TRY(start_case(&builder, reader));
+    const struct bench_case common = builder.bench_case;
     do {
-        draft.bench_case = common;
-        clear_line(&draft.note);
-        TRY(complete_case(&draft));
-        TRY(reader->take(reader->context, &draft.bench_case, draft.note.text));
-    } while (advance_sweep(&draft.sweep));
+        builder.bench_case = common;
+        clear_line(&builder.note);
+        TRY(complete_case(&builder));
+        TRY(reader->take(reader->context, &builder.bench_case, builder.note.text));
+    } while (advance_sweep(&builder.sweep));
     return shoal_status_success;
 }

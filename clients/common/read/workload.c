@@ -8,7 +8,7 @@
 #include "read/cases.h"
 #include "read/words.h"
 
-struct addition {
+struct request_info {
     struct workload *workload;
     struct settings settings;
     const char *filter;
@@ -37,97 +37,96 @@ static struct key key_of(const struct bench_case *c)
     return key;
 }
 
-static bool has_key(const void *tally, const void *key)
+static bool has_key(const void *entry, const void *key)
 {
-    const struct key own = key_of(&((const struct tally *)tally)->bench_case);
+    const struct key own = key_of(&((const struct workload_entry *)entry)->bench_case);
     return memcmp(&own, key, sizeof own) == 0;
 }
 
-static shoal_status add_tally(struct workload *workload, uint64_t hash, const struct tally *model)
+static shoal_status add_entry(struct workload *workload, uint64_t hash, const struct workload_entry *model)
 {
     /* A refusal is well-formed, whichever status the library gives it. */
     if (check_case(&model->bench_case) != shoal_status_success) return shoal_status_invalid_size;
 
-    struct tally *tally = malloc(sizeof *tally);
-    if (tally) *tally = *model;
-    if (!tally || !add_to_index(&workload->tallies, hash, tally)) {
-        free(tally);
+    struct workload_entry *entry = malloc(sizeof *entry);
+    if (entry) *entry = *model;
+    if (!entry || !add_to_index(&workload->entries, hash, entry)) {
+        free(entry);
         return out_of_memory();
     }
-    *(workload->last ? &workload->last->next : &workload->first) = tally;
-    workload->last = tally;
+    *(workload->last ? &workload->last->next : &workload->first) = entry;
+    workload->last = entry;
     workload->distinct++;
     return shoal_status_success;
 }
 
-static shoal_status count_calls(struct tally *tally, int log, int64_t calls)
+static shoal_status count_calls(struct workload_entry *entry, int log, int64_t calls)
 {
     int64_t total;
-    if (__builtin_add_overflow(tally->calls, calls, &total))
+    if (__builtin_add_overflow(entry->calls, calls, &total))
         return fail(shoal_status_invalid_value, "the call counts add up to over 2^63");
-    if (!tally->shares || tally->shares->log != log) {
-        struct share *share = malloc(sizeof *share);
-        if (!share) return out_of_memory();
-        *share = (struct share){.log = log, .next = tally->shares};
-        tally->shares = share;
+    if (!entry->per_log || entry->per_log->log != log) {
+        struct log_count *in_log = malloc(sizeof *in_log);
+        if (!in_log) return out_of_memory();
+        *in_log = (struct log_count){.log = log, .next = entry->per_log};
+        entry->per_log = in_log;
     }
-    tally->shares->calls += calls;
-    tally->calls = total;
+    entry->per_log->calls += calls;
+    entry->calls = total;
     return shoal_status_success;
 }
 
 /* Only a call that recurs keeps its line. */
-static void echo_call(FILE *out, struct tally *tally, bool recurs)
+static void echo_call(FILE *out, struct workload_entry *entry, bool recurs)
 {
     struct line line;
-    if (!tally->command) format_case(&line, &tally->bench_case);
-    fputs(tally->command ? tally->command : line.text, out);
+    if (!entry->command) format_case(&line, &entry->bench_case);
+    fputs(entry->command ? entry->command : line.text, out);
     fputc('\n', out);
-    if (recurs && !tally->command) tally->command = strdup(line.text);
+    if (recurs && !entry->command) entry->command = strdup(line.text);
 }
 
 static shoal_status take_case(void *context, const struct bench_case *bench_case, const char *note)
 {
-    const struct addition *addition = context;
-    struct workload *workload = addition->workload;
-    if (addition->filter && !strstr(function_name(&bench_case->call).text, addition->filter))
+    const struct request_info *info = context;
+    struct workload *workload = info->workload;
+    if (info->filter && !strstr(function_name(&bench_case->call).text, info->filter))
         return shoal_status_success;
     if (workload->repeats) {
         const shoal_status status =
-            sort_out_repeat(workload->repeats, bench_case, addition->calls, addition->position.line);
+            sort_out_repeat(workload->repeats, bench_case, info->calls, info->position.line);
         if (status != shoal_status_success)
             return status == shoal_status_continue ? shoal_status_success : status;
     }
 
     const struct key key = key_of(bench_case);
     const uint64_t hash = hash_bytes(&key, sizeof key);
-    struct tally *tally = find_in_index(&workload->tallies, hash, has_key, &key);
-    const bool recurs = tally;
+    struct workload_entry *entry = find_in_index(&workload->entries, hash, has_key, &key);
+    const bool recurs = entry;
     if (!recurs) {
-        TRY(add_tally(workload, hash,
-                      &(struct tally){.bench_case = *bench_case,
-                                      .settings = addition->settings,
-                                      .first = addition->position}));
-        tally = workload->last;
-        if (*note) report(workload, addition->position, "note", note);
+        TRY(add_entry(workload, hash,
+                      &(struct workload_entry){
+                          .bench_case = *bench_case, .settings = info->settings, .first = info->position}));
+        entry = workload->last;
+        if (*note) report(workload, info->position, "note", note);
     }
-    tally->settings.verify |= addition->settings.verify;
-    TRY(count_calls(tally, workload->log, addition->calls));
-    if (workload->echo) echo_call(workload->echo, tally, recurs);
+    entry->settings.verify |= info->settings.verify;
+    TRY(count_calls(entry, workload->log, info->calls));
+    if (workload->echo) echo_call(workload->echo, entry, recurs);
     return shoal_status_success;
 }
 
 shoal_status add_request(struct workload *workload, const struct request *request, struct position position,
                          int64_t calls)
 {
-    struct addition addition = {workload, DEFAULT_SETTINGS, .position = position, .calls = calls};
-    TRY(read_settings(request, &addition.settings));
+    struct request_info info = {workload, DEFAULT_SETTINGS, .position = position, .calls = calls};
+    TRY(read_settings(request, &info.settings));
     if (workload->command_line) {
-        TRY(read_settings(workload->command_line, &addition.settings));
-        addition.filter = workload->command_line->text[FLAG_FUNCTION_FILTER];
+        TRY(read_settings(workload->command_line, &info.settings));
+        info.filter = workload->command_line->text[FLAG_FUNCTION_FILTER];
     }
     return read_cases(request, &(struct case_reader){&workload->size_files, &workload->outputs, position.file,
-                                                     take_case, &addition});
+                                                     take_case, &info});
 }
 
 shoal_status add_command(struct workload *workload, const char *flags)
@@ -145,24 +144,24 @@ shoal_status add_command(struct workload *workload, const char *flags)
     return status;
 }
 
-static void free_tally(struct tally *tally)
+static void free_entry(struct workload_entry *entry)
 {
-    while (tally->shares) {
-        struct share *share = tally->shares;
-        tally->shares = share->next;
-        free(share);
+    while (entry->per_log) {
+        struct log_count *in_log = entry->per_log;
+        entry->per_log = in_log->next;
+        free(in_log);
     }
-    free(tally->command);
-    free(tally);
+    free(entry->command);
+    free(entry);
 }
 
 void free_workload(struct workload *workload)
 {
-    for (struct tally *tally = workload->first, *next; tally; tally = next) {
-        next = tally->next;
-        free_tally(tally);
+    for (struct workload_entry *entry = workload->first, *next; entry; entry = next) {
+        next = entry->next;
+        free_entry(entry);
     }
-    free_index(&workload->tallies, NULL);
+    free_index(&workload->entries, NULL);
     free_size_files(&workload->size_files);
     *workload = (struct workload){0};
 }
@@ -176,14 +175,14 @@ void report(const struct workload *workload, struct position position, const cha
         fprintf(out, "%s: %s: %s\n", program_invocation_short_name, kind, message);
 }
 
-void report_call(const struct workload *workload, const struct tally *tally, const char *kind,
+void report_call(const struct workload *workload, const struct workload_entry *entry, const char *kind,
                  const char *message)
 {
     struct line command, line = {0};
-    format_case(&command, &tally->bench_case);
+    format_case(&command, &entry->bench_case);
     append_text(&line, message);
-    if (!tally->first.file) append(&line, ":%s", strchr(command.text, ' '));
-    report(workload, tally->first, kind, line.text);
+    if (!entry->first.file) append(&line, ":%s", strchr(command.text, ' '));
+    report(workload, entry->first, kind, line.text);
 }
 
 void report_failed(struct workload *workload, struct position position, shoal_status status)

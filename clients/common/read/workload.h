@@ -14,20 +14,20 @@ struct position {
     long line;
 };
 
-struct tally {
+struct workload_entry {
     struct bench_case bench_case;
     struct settings settings;
     struct position first;
     int64_t calls;
     /* The calls in each log that has any, the latest log first. */
-    struct share {
+    struct log_count {
         int log;
         int64_t calls;
-        struct share *next;
-    } * shares;
+        struct log_count *next;
+    } * per_log;
 
-    char *command;      /* once it has been echoed twice */
-    struct tally *next; /* in order of first appearance */
+    char *command;               /* once it has been echoed twice */
+    struct workload_entry *next; /* in order of first appearance */
 };
 
 /* Start it at zero, and set any of the first four. */
@@ -37,12 +37,12 @@ struct workload {
     FILE *messages;                     /* gets the reports on what is not run, in place of stderr */
     struct outputs outputs;             /* no log or size file may be one of these */
 
-    struct tally *first, *last;
+    struct workload_entry *first, *last;
     int64_t distinct, skipped, errors;
     int log;                 /* the one being read, counted from 1 */
     struct repeats *repeats; /* while that log is read, if it holds several layers */
 
-    struct index tallies, size_files;
+    struct index entries, size_files;
 };
 
 /* Adds the request's cases. invalid_value means that it is malformed, and any other failure that it cannot be
@@ -59,7 +59,7 @@ void free_workload(struct workload *workload);
 void report(const struct workload *workload, struct position position, const char *kind, const char *message);
 
 /* Likewise. A call that stands in no file is shown by its flags. */
-void report_call(const struct workload *workload, const struct tally *tally, const char *kind,
+void report_call(const struct workload *workload, const struct workload_entry *entry, const char *kind,
                  const char *message);
 
 /* Reports and counts a failure of add_request. */

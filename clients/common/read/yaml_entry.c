@@ -105,7 +105,7 @@ static shoal_status read_entry_function(const struct yaml_map *map, struct funct
     return fail(shoal_status_invalid_value, "the entry has no rocblas_function or shoal_function");
 }
 
-static shoal_status add_entry(struct log_reader *reader, const struct yaml_map *map)
+static shoal_status add_map(struct log_reader *reader, const struct yaml_map *map)
 {
     struct function function;
     TRY(read_entry_function(map, &function));
@@ -141,5 +141,5 @@ shoal_status read_yaml_call(struct log_reader *reader, const char *start)
                          starts_with(reader->call, "{ shoal");
     if (!is_call) return shoal_status_continue;
     TRY(parse_yaml_map(&reader->map, reader->call));
-    return add_entry(reader, &reader->map);
+    return add_map(reader, &reader->map);
 }

@@ -76,7 +76,7 @@ static shoal_status allocate_pair(struct operands *operands, size_t bytes, char 
 static shoal_status upload(const struct operands *operands, char *device, const char *host, size_t bytes)
 {
     if (bytes == 0) return shoal_status_success;
-    return backend_copy(device, bytes, host, bytes, bytes, 1, operands->rig->stream);
+    return backend_copy(device, bytes, host, bytes, bytes, 1, operands->context->stream);
 }
 
 /* Between any two buffers of this placement. */
@@ -134,7 +134,7 @@ static shoal_status make_operand(struct operands *operands, int operand, enum in
     } else {
         TRY(allocate_pair(operands, (size_t)placement->bytes, &placement->host, &placement->device));
         fill_operand(placement, operand, initialization);
-        TRY(copy_operand(placement, placement->device, placement->host, operands->rig->stream));
+        TRY(copy_operand(placement, placement->device, placement->host, operands->context->stream));
         if (call->layout != PLAIN) TRY(make_pointers(operands, placement));
     }
     const bool indirect = call->layout == BATCHED || call->layout == VBATCHED;
@@ -216,7 +216,7 @@ static shoal_status invert_blocks(const struct operands *operands)
         .operands = {solve->operands[0], solve->operands[1]},
         .batch_count = solve->layout == STRIDED && solve->operands[1].stride == 0 ? 1 : solve->batch_count,
     };
-    return is_empty(solve) ? shoal_status_success : run_call(operands->rig->helper, &inversion);
+    return is_empty(solve) ? shoal_status_success : run_call(operands->context->helper, &inversion);
 }
 
 static shoal_status make_all(struct operands *operands, enum initialization initialization)
@@ -230,16 +230,16 @@ static shoal_status make_all(struct operands *operands, enum initialization init
 
     const struct placement *output = output_of(operands);
     TRY(allocate_pair(operands, (size_t)output->bytes, &operands->result, &operands->pristine));
-    TRY(copy_operand(output, operands->pristine, output->device, operands->rig->stream));
-    TRY(configure_handle(operands->rig->handle, &operands->bench_case));
-    return backend_synchronize(operands->rig->stream);
+    TRY(copy_operand(output, operands->pristine, output->device, operands->context->stream));
+    TRY(configure_handle(operands->context->handle, &operands->bench_case));
+    return backend_synchronize(operands->context->stream);
 }
 
-shoal_status set_up_operands(struct operands *operands, struct rig *rig, const struct bench_case *bench_case,
-                             enum initialization initialization)
+shoal_status set_up_operands(struct operands *operands, struct device_context *context,
+                             const struct bench_case *bench_case, enum initialization initialization)
 {
     *operands = (struct operands){
-        .rig = rig,
+        .context = context,
         .bench_case = *bench_case,
         .call = bench_case->call,
         .count = operand_count(&bench_case->call),
@@ -251,7 +251,7 @@ shoal_status set_up_operands(struct operands *operands, struct rig *rig, const s
 
 void release_operands(struct operands *operands)
 {
-    backend_synchronize(operands->rig->stream);
+    backend_synchronize(operands->context->stream);
     while (operands->buffer_count > 0) {
         const struct buffer buffer = operands->buffers[--operands->buffer_count];
         if (buffer.on_device)
@@ -266,12 +266,12 @@ void release_operands(struct operands *operands)
 shoal_status restore_output(const struct operands *operands)
 {
     const struct placement *output = output_of(operands);
-    return copy_operand(output, output->device, operands->pristine, operands->rig->stream);
+    return copy_operand(output, output->device, operands->pristine, operands->context->stream);
 }
 
 shoal_status fetch_result(const struct operands *operands)
 {
     const struct placement *output = output_of(operands);
-    TRY(copy_operand(output, operands->result, output->device, operands->rig->stream));
-    return backend_synchronize(operands->rig->stream);
+    TRY(copy_operand(output, operands->result, output->device, operands->context->stream));
+    return backend_synchronize(operands->context->stream);
 }

@@ -1,14 +1,14 @@
 /* A case's data, on the device and mirrored on the host. Set it up once, then time and verify at will. */
 #pragma once
 
+#include "run/device_context.h"
 #include "run/placement.h"
-#include "run/rig.h"
 #include "run/values.h"
 
 enum { MAX_BUFFERS = 32 };
 
 struct operands {
-    struct rig *rig;
+    struct device_context *context;
     struct bench_case bench_case;
     struct call call; /* ready for invoke(), while this struct stays where it is */
 
@@ -25,10 +25,10 @@ struct operands {
     int buffer_count;
 };
 
-/* Takes a case that has passed check_case, and gives the rig's handle its pointer mode and scalar strides.
- * memory_error means that the case does not fit. After a failure there is nothing to release. */
-shoal_status set_up_operands(struct operands *operands, struct rig *rig, const struct bench_case *bench_case,
-                             enum initialization initialization);
+/* Takes a case that has passed check_case, and gives the context's handle its pointer mode and scalar
+ * strides. memory_error means that the case does not fit. After a failure there is nothing to release. */
+shoal_status set_up_operands(struct operands *operands, struct device_context *context,
+                             const struct bench_case *bench_case, enum initialization initialization);
 void release_operands(struct operands *operands);
 
 /* Queues a copy that undoes all calls so far. */

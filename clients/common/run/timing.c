@@ -6,10 +6,10 @@
 #include "api/error.h"
 #include "backend/backend.h"
 
-static shoal_status queue_library_call(const struct operands *operands, void *context)
+static shoal_status queue_library_call(const struct operands *operands, void *argument)
 {
-    (void)context;
-    return invoke(operands->rig->handle, &operands->call);
+    (void)argument;
+    return invoke(operands->context->handle, &operands->call);
 }
 
 const struct work LIBRARY_CALL = {.queue = queue_library_call};
@@ -27,13 +27,13 @@ static int64_t calls_between_restores(const struct bench_case *bench_case)
 
 static shoal_status time_span(const struct operands *operands, struct work work, int64_t calls, double *us)
 {
-    const struct rig *rig = operands->rig;
-    TRY(backend_record(rig->begin, rig->stream));
+    const struct device_context *context = operands->context;
+    TRY(backend_record(context->begin, context->stream));
     for (int64_t i = 0; i < calls; i++)
-        TRY(work.queue(operands, work.context));
-    TRY(backend_record(rig->end, rig->stream));
-    TRY(backend_wait(rig->end));
-    return backend_elapsed_us(rig->begin, rig->end, us);
+        TRY(work.queue(operands, work.argument));
+    TRY(backend_record(context->end, context->stream));
+    TRY(backend_wait(context->end));
+    return backend_elapsed_us(context->begin, context->end, us);
 }
 
 static shoal_status time_series(const struct operands *operands, struct work work, int64_t calls,
@@ -53,7 +53,7 @@ static shoal_status time_series(const struct operands *operands, struct work wor
 static shoal_status time_cold_call(const struct operands *operands, struct work work, double *us)
 {
     TRY(restore_output(operands));
-    TRY(evict_caches(operands->rig));
+    TRY(evict_caches(operands->context));
     return time_span(operands, work, 1, us);
 }
 

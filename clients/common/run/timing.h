@@ -2,10 +2,10 @@
 
 #include "run/operands.h"
 
-/* Something to time or verify: `queue` puts one run of the operands' call on the rig's stream. */
+/* Something to time or verify: `queue` puts one run of the operands' call on the context's stream. */
 struct work {
-    shoal_status (*queue)(const struct operands *operands, void *context);
-    void *context;
+    shoal_status (*queue)(const struct operands *operands, void *argument);
+    void *argument;
 };
 
 /* The call, through its public entry point. */

@@ -235,10 +235,10 @@ void release_vendor_calls(struct vendor_calls *calls)
     free(calls->arrays);
 }
 
-static shoal_status queue_vendor_calls(const struct operands *operands, void *context)
+static shoal_status queue_vendor_calls(const struct operands *operands, void *argument)
 {
     (void)operands;
-    const struct vendor_calls *calls = context;
+    const struct vendor_calls *calls = argument;
     for (int64_t i = 0; i < calls->count; i++)
         TRY(call_vendor(calls->vendor, calls->function, calls->arguments[i]));
     return shoal_status_success;

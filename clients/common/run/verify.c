@@ -134,7 +134,7 @@ static shoal_status check_result(const struct operands *operands, struct verdict
         const struct problem problem = find_problem(operands, index);
         const struct equation equation = definition(call, &problem, i % blocks);
         struct residual residual = {0};
-        enough_memory = probe(&equation, &residual) && enough_memory;
+        enough_memory = freivalds_check(&equation, &residual) && enough_memory;
         largest = fmax(largest, residual.largest);
         mean = fmax(mean, residual.mean);
         if (!residual.within_rounding && index < first_wrong) first_wrong = index;
@@ -157,7 +157,7 @@ bool can_verify(const struct bench_case *bench_case)
 shoal_status verify_work(const struct operands *operands, struct work work, struct verdict *verdict)
 {
     TRY(restore_output(operands));
-    TRY(work.queue(operands, work.context));
+    TRY(work.queue(operands, work.argument));
     TRY(fetch_result(operands));
     const double start = omp_get_wtime();
     TRY(check_result(operands, verdict));

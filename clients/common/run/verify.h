@@ -1,7 +1,7 @@
 /* Checks a result on the host, against the routine's definition. It shares nothing with the kernels. */
 #pragma once
 
-#include "run/probe.h"
+#include "run/freivalds.h"
 #include "run/timing.h"
 
 struct verdict {

@@ -4,7 +4,7 @@
 #include "read/workload.h"
 #include "timings.h"
 
-struct campaign {
+struct driver {
     unsigned operations, types;      /* a bit for each that is to be tuned */
     const struct workload *workload; /* null for the grid */
     struct timings timings;
@@ -16,10 +16,10 @@ static inline bool is_tunable(int operation)
     return operation >= 0 && operation != OP_TRSM_INV;
 }
 
-static inline bool is_chosen(const struct campaign *campaign, int operation, enum type type)
+static inline bool is_chosen(const struct driver *driver, int operation, enum type type)
 {
-    return campaign->operations >> operation & 1 && campaign->types >> type & 1;
+    return driver->operations >> operation & 1 && driver->types >> type & 1;
 }
 
 /* invalid_value if there was nothing to time. */
-shoal_status run_campaign(struct tuner *tuner, struct campaign *campaign, FILE *out);
+shoal_status run_driver(struct tuner *tuner, struct driver *driver, FILE *out);

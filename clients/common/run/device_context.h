@@ -4,7 +4,7 @@
 #include "backend/backend.h"
 #include "run/case.h"
 
-struct rig {
+struct device_context {
     shoal_handle handle; /* for the calls under test */
     shoal_handle helper; /* for the client's own work, so that it leaves that handle alone */
     void *stream, *begin, *end;
@@ -14,14 +14,14 @@ struct rig {
 };
 
 /* Selects the device. After a failure there is nothing to close. */
-shoal_status open_rig(struct rig *rig, int device);
-void close_rig(struct rig *rig);
+shoal_status open_device_context(struct device_context *context, int device);
+void close_device_context(struct device_context *context);
 
 /* Gives the handle the case's modes and scalar strides. */
 shoal_status configure_handle(shoal_handle handle, const struct bench_case *bench_case);
 
 /* Lends the handle this much device memory in place of what it had; 0 leaves it to manage its own. */
-shoal_status lend_workspace(struct rig *rig, size_t bytes);
+shoal_status lend_workspace(struct device_context *context, size_t bytes);
 
 /* Queues a read of enough other memory to push the operands out of the device's caches. */
-shoal_status evict_caches(struct rig *rig);
+shoal_status evict_caches(struct device_context *context);

@@ -35,4 +35,4 @@ struct residual {
 struct factor transposed(struct factor factor);
 
 /* False if the host is out of memory. */
-bool probe(const struct equation *equation, struct residual *residual);
+bool freivalds_check(const struct equation *equation, struct residual *residual);

@@ -3,7 +3,7 @@
 
 #include "plan/plan.h"
 #include "run/case.h"
-#include "run/rig.h"
+#include "run/device_context.h"
 
 enum { MAX_CANDIDATES = 64 };
 
@@ -13,11 +13,11 @@ struct candidate {
 };
 
 /* The candidates for one operation and type. */
-struct field {
+struct candidates {
     enum operation operation;
     enum type type;
     int count;
-    struct candidate candidates[MAX_CANDIDATES];
+    struct candidate each[MAX_CANDIDATES];
     /* If set, each is forced within its limits, so that all make as many launches. */
     const struct row *size_class;
     const struct menu *in_force; /* the tables' rows for fixed sizes; null with the times of another device */
@@ -30,23 +30,24 @@ struct times {
 };
 
 struct tuner {
-    struct rig rig;
+    struct device_context context;
     double shape_bytes;   /* of operands that keep the device busy for long enough to time it */
     const char *variants; /* a shell pattern */
     bool exhaustive;      /* even a candidate that has no hope runs */
     int wrong_results;
 };
 
-void gather_field(const struct tuner *tuner, enum operation operation, enum type type, struct field *field);
+void gather_candidates(const struct tuner *tuner, enum operation operation, enum type type,
+                       struct candidates *candidates);
 
 /* What the tables in force run for a shape. The kernel is null if that is not known. */
-struct candidate choice_in_force(const struct field *field, const int64_t measures[MEASURE_COUNT]);
+struct candidate choice_in_force(const struct candidates *candidates, const int64_t measures[MEASURE_COUNT]);
 
-/* `entered` has a bit for each candidate that is to take part. A wrong result is reported and counted. */
-shoal_status hold_contest(struct tuner *tuner, const struct bench_case *bench_case, const struct field *field,
-                          uint64_t entered, struct times *times);
+/* `selected` has a bit for each candidate that is to take part. A wrong result is reported and counted. */
+shoal_status time_candidates(struct tuner *tuner, const struct bench_case *bench_case,
+                             const struct candidates *candidates, uint64_t selected, struct times *times);
 
 /* The candidates that take any problem of up to that many rows, with fixed or variable sizes. */
-uint64_t able_candidates(const struct field *field, int64_t rows, bool variable);
+uint64_t able_candidates(const struct candidates *candidates, int64_t rows, bool variable);
 
-int fastest(const struct field *field, const struct times *times);
+int fastest(const struct candidates *candidates, const struct times *times);

@@ -1,4 +1,4 @@
-#include "campaign.h"
+#include "driver.h"
 
 #include <math.h>
 
@@ -7,7 +7,7 @@
 #include "classes.h"
 #include "fit.h"
 #include "new_table.h"
-#include "study.h"
+#include "sampling.h"
 
 /* One operation's part of the table. */
 struct section {
@@ -40,13 +40,13 @@ static shoal_status assume_deeper_batches(struct samples *samples)
     return shoal_status_success;
 }
 
-static shoal_status fit_type(const struct field *field, struct samples *samples, bool local,
+static shoal_status fit_type(const struct candidates *candidates, struct samples *samples, bool local,
                              struct section *section)
 {
-    struct fit *fit = &section->fits[field->type];
+    struct fit *fit = &section->fits[candidates->type];
     const int measured = samples->count;
     if (!local) TRY(assume_deeper_batches(samples));
-    TRY(fit_rows(field, samples->each, samples->count, local, fit));
+    TRY(fit_rows(candidates, samples->each, samples->count, local, fit));
     for (const struct sample *sample = samples->each; sample < samples->each + measured; sample++) {
         const double us = fitted_time(fit, sample);
         section->loss += log(us / best_time(sample));
@@ -57,13 +57,15 @@ static shoal_status fit_type(const struct field *field, struct samples *samples,
     return shoal_status_success;
 }
 
-static shoal_status tune_type(struct study *study, const struct workload *workload, struct section *section)
+static shoal_status tune_type(struct sampling *sampling, const struct workload *workload,
+                              struct section *section)
 {
-    const enum type type = study->field.type;
-    TRY(workload ? study_workload(study, workload) : study_grid(study));
-    TRY(fit_type(&study->field, workload ? &study->of_log : &study->known, workload != NULL, section));
-    if (study->has_variable_call && !study->timings->foreign && study->field.count > 0)
-        return tune_classes(study->tuner, &study->field, section->classes[type],
+    const enum type type = sampling->candidates.type;
+    TRY(workload ? sample_workload(sampling, workload) : sample_grid(sampling));
+    TRY(fit_type(&sampling->candidates, workload ? &sampling->of_log : &sampling->known, workload != NULL,
+                 section));
+    if (sampling->has_variable_call && !sampling->timings->foreign && sampling->candidates.count > 0)
+        return tune_classes(sampling->tuner, &sampling->candidates, section->classes[type],
                             &section->class_counts[type]);
     return shoal_status_success;
 }
@@ -90,70 +92,70 @@ static shoal_status write_section(const struct section *section, const char *nam
     return shoal_status_success;
 }
 
-static shoal_status tune_operation(struct tuner *tuner, struct campaign *campaign, int operation,
+static shoal_status tune_operation(struct tuner *tuner, struct driver *driver, int operation,
                                    struct new_table *table, bool *has_times)
 {
     struct section section = {0};
     for (enum type type = 0; type < TYPE_COUNT; type++) {
-        struct study study = {.tuner = tuner, .timings = &campaign->timings};
-        gather_field(tuner, (enum operation)operation, type, &study.field);
-        if (campaign->timings.foreign) study.field.in_force = NULL;
-        if (!is_chosen(campaign, operation, type)) continue;
-        const shoal_status status = tune_type(&study, campaign->workload, &section);
-        free_study(&study);
+        struct sampling sampling = {.tuner = tuner, .timings = &driver->timings};
+        gather_candidates(tuner, (enum operation)operation, type, &sampling.candidates);
+        if (driver->timings.foreign) sampling.candidates.in_force = NULL;
+        if (!is_chosen(driver, operation, type)) continue;
+        const shoal_status status = tune_type(&sampling, driver->workload, &section);
+        free_sampling(&sampling);
         TRY(status);
         *has_times |= section.shapes + section.class_counts[type] > 0;
     }
     TRY(write_section(&section, operation_names[operation], table));
     /* The grid cannot tell what mix of sizes callers send, so it keeps the size classes that it finds. */
-    if (!campaign->workload && section.shapes > 0)
-        TRY(copy_size_classes(table, tuning_of(tuner->rig.handle), operation, campaign->types));
+    if (!driver->workload && section.shapes > 0)
+        TRY(copy_size_classes(table, tuning_of(tuner->context.handle), operation, driver->types));
     fflush(table->out);
     return shoal_status_success;
 }
 
 /* Why no time will be taken of the call as it stands, or null. */
-static const char *reason_to_skip(const struct tuner *tuner, const struct campaign *campaign,
+static const char *reason_to_skip(const struct tuner *tuner, const struct driver *driver,
                                   const struct call *call)
 {
     if (is_empty(call)) return "this call has no work";
-    const struct call_summary summary = summarize_call(tuner->rig.handle, call);
+    const struct call_summary summary = summarize_call(tuner->context.handle, call);
     if (summary.jobs > 1) return "this call is several operations, which the grid tunes";
     if (!is_tunable(summary.operation)) return "only one variant can serve this call";
-    if (!is_chosen(campaign, summary.operation, call->type))
+    if (!is_chosen(driver, summary.operation, call->type))
         return "--operation or --type leaves this call out";
     if (call->layout != VBATCHED) return NULL;
-    if (campaign->timings.foreign) return "the timings of another device hold no variable sizes";
-    struct field field;
-    gather_field(tuner, summary.operation, call->type, &field);
-    return field.count == 0
+    if (driver->timings.foreign) return "the timings of another device hold no variable sizes";
+    struct candidates candidates;
+    gather_candidates(tuner, summary.operation, call->type, &candidates);
+    return candidates.count == 0
                ? "no variant that --variant matches can serve this call"
                : "its own sizes are not timed; the size classes of its operation are, on drawn sizes";
 }
 
-static shoal_status write_table(struct tuner *tuner, struct campaign *campaign, struct new_table *table)
+static shoal_status write_table(struct tuner *tuner, struct driver *driver, struct new_table *table)
 {
-    fprintf(table->out, TABLE_HEADER "\n# Written by shoal-tune for: %s\n", campaign->timings.device);
+    fprintf(table->out, TABLE_HEADER "\n# Written by shoal-tune for: %s\n", driver->timings.device);
     bool has_times = false;
     for (int operation = 0; operation < OPERATION_COUNT; operation++)
-        if (is_tunable(operation)) TRY(tune_operation(tuner, campaign, operation, table, &has_times));
-    if (has_times) return copy_remaining_rows(table, &tuning_of(tuner->rig.handle)->tables[USER_TABLE]);
+        if (is_tunable(operation)) TRY(tune_operation(tuner, driver, operation, table, &has_times));
+    if (has_times) return copy_remaining_rows(table, &tuning_of(tuner->context.handle)->tables[USER_TABLE]);
     return fail(shoal_status_invalid_value,
                 "nothing to time: no call meets a variant of the chosen operations and types");
 }
 
-shoal_status run_campaign(struct tuner *tuner, struct campaign *campaign, FILE *out)
+shoal_status run_driver(struct tuner *tuner, struct driver *driver, FILE *out)
 {
-    for (const struct tally *tally = campaign->workload ? campaign->workload->first : NULL; tally;
-         tally = tally->next) {
-        const char *reason = reason_to_skip(tuner, campaign, &tally->bench_case.call);
-        if (reason) report_call(campaign->workload, tally, "skipped", reason);
+    for (const struct workload_entry *entry = driver->workload ? driver->workload->first : NULL; entry;
+         entry = entry->next) {
+        const char *reason = reason_to_skip(tuner, driver, &entry->bench_case.call);
+        if (reason) report_call(driver->workload, entry, "skipped", reason);
     }
-    if (campaign->timings.foreign)
+    if (driver->timings.foreign)
         fprintf(stderr, "shoal-tune: %s is from another device, so its times are fitted and none is added\n",
-                campaign->timings.path);
+                driver->timings.path);
     struct new_table table = {.out = out};
-    const shoal_status status = write_table(tuner, campaign, &table);
+    const shoal_status status = write_table(tuner, driver, &table);
     free_new_table(&table);
     return status;
 }

@@ -1,7 +1,7 @@
 /* A worst-case rounding bound grows so fast with the sizes that a wrong element would hide under it. Rounding
  * errors in fact add up like a random walk, so each sum here carries the sum of its terms' squares, and a
  * residual is judged against the root of that. */
-#include "run/probe.h"
+#include "run/freivalds.h"
 
 #include <float.h>
 #include <math.h>
@@ -82,7 +82,7 @@ static bool add_term(const struct term *term, double size, const struct sum *x, 
 }
 
 /* No entry is small, or its column would go unchecked. */
-static void draw_probe(struct sum *x, int64_t length)
+static void draw_random_vector(struct sum *x, int64_t length)
 {
     for (int64_t j = 0; j < length; j++) {
         const double fraction = random_fraction(j), value = fraction + copysign(0.5, fraction);
@@ -127,12 +127,12 @@ static struct residual judge(const struct equation *equation, double size, const
     };
 }
 
-bool probe(const struct equation *equation, struct residual *residual)
+bool freivalds_check(const struct equation *equation, struct residual *residual)
 {
     struct sum *x = calloc(equation->columns + equation->rows + 1, sizeof *x);
     if (!x) return false;
     struct sum *total = x + equation->columns;
-    draw_probe(x, equation->columns);
+    draw_random_vector(x, equation->columns);
 
     const double size = result_size(equation);
     bool enough_memory = true;
