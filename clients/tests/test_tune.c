@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "driver.h"
 #include "fingerprint.h"
 #include "fit.h"
 #include "grid.h"

@@ -1,5 +1,18 @@
 # The tests link the tuner's parts too.
-add_library(shoal_tune STATIC driver.c classes.c candidates.c fingerprint.c fit.c grid.c new_table.c sampling.c timings.c)
+add_library(
+  shoal_tune STATIC
+  candidates.c
+  classes.c
+  comparison.c
+  driver.c
+  fingerprint.c
+  fit.c
+  grid.c
+  merge.c
+  new_table.c
+  samples.c
+  sampling.c
+  timings.c)
 target_include_directories(shoal_tune PUBLIC .)
 target_link_libraries(shoal_tune PUBLIC shoal_clients)
 

@@ -1,4 +1,5 @@
-/* Times, on one case, every kernel that could serve it. */
+/* What a table row could name for an operation and type: each kernel that the device can run, once with each
+ * option that it takes. A set of candidates is a mask, with a bit for each place in that list. */
 #pragma once
 
 #include "plan/plan.h"
@@ -42,10 +43,6 @@ void gather_candidates(const struct tuner *tuner, enum operation operation, enum
 
 /* What the tables in force run for a shape. The kernel is null if that is not known. */
 struct candidate choice_in_force(const struct candidates *candidates, const int64_t measures[MEASURE_COUNT]);
-
-/* `selected` has a bit for each candidate that is to take part. A wrong result is reported and counted. */
-shoal_status time_candidates(struct tuner *tuner, const struct bench_case *bench_case,
-                             const struct candidates *candidates, uint64_t selected, struct times *times);
 
 /* The candidates that take any problem of up to that many rows, with fixed or variable sizes. */
 uint64_t able_candidates(const struct candidates *candidates, int64_t rows, bool variable);

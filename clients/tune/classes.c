@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "api/error.h"
+#include "comparison.h"
 #include "grid.h"
 #include "run/values.h"
 

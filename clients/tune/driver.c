@@ -6,6 +6,7 @@
 #include "api/error.h"
 #include "classes.h"
 #include "fit.h"
+#include "merge.h"
 #include "new_table.h"
 #include "sampling.h"
 

@@ -5,7 +5,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* The loss of a candidate that has no time, or would slow the sample down. It is finite, so that fewer such
  * samples are better. */
@@ -353,43 +352,4 @@ shoal_status fit_rows(const struct candidates *candidates, const struct sample *
     free(scored);
     free(losses);
     return has_memory ? shoal_status_success : out_of_memory();
-}
-
-static bool is_same_rule(const struct row *a, const struct row *b)
-{
-    return a->option == b->option && strcmp(a->variant, b->variant) == 0 &&
-           memcmp(a->limits, b->limits, sizeof a->limits) == 0;
-}
-
-/* Whether another type has the row too, but behind others that must be written first. */
-static bool is_awaited(const struct fit fits[TYPE_COUNT], const int next[TYPE_COUNT], const struct row *row)
-{
-    for (enum type type = 0; type < TYPE_COUNT; type++)
-        for (int i = next[type] + 1; i < fits[type].count; i++)
-            if (is_same_rule(&fits[type].rows[i], row)) return true;
-    return false;
-}
-
-static const struct row *next_to_write(const struct fit fits[TYPE_COUNT], const int next[TYPE_COUNT])
-{
-    const struct row *first = NULL;
-    for (enum type type = 0; type < TYPE_COUNT; type++) {
-        if (next[type] == fits[type].count) continue;
-        const struct row *row = &fits[type].rows[next[type]];
-        if (!is_awaited(fits, next, row)) return row;
-        if (!first) first = row;
-    }
-    return first;
-}
-
-int merge_types(const struct fit fits[TYPE_COUNT], struct row *rows)
-{
-    int next[TYPE_COUNT] = {0}, count = 0;
-    for (const struct row *row; (row = next_to_write(fits, next)); count++) {
-        rows[count] = *row;
-        for (enum type type = 0; type < TYPE_COUNT; type++)
-            if (next[type] < fits[type].count && is_same_rule(&fits[type].rows[next[type]], row))
-                rows[count].types |= fits[type].rows[next[type]++].types;
-    }
-    return count;
 }

@@ -1,7 +1,7 @@
 /* From times at some shapes to a few table rows for the shapes between them. */
 #pragma once
 
-#include "timings.h"
+#include "samples.h"
 
 enum { MAX_FITTED_ROWS = 96 };
 
@@ -15,10 +15,6 @@ struct fit {
  * keep to the neighbourhood of the samples, and leave other shapes to those tables. */
 shoal_status fit_rows(const struct candidates *candidates, const struct sample *samples, int count,
                       bool local, struct fit *fit);
-
-/* Writes the rows of all types as one list, in which a row that several have stands once. Returns its length.
- */
-int merge_types(const struct fit fits[TYPE_COUNT], struct row *rows);
 
 /* The time that the rows give the sample, or if none takes it, that of the tables in force. */
 double fitted_time(const struct fit *fit, const struct sample *sample);

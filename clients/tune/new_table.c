@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "run/case.h"
+#include "out_of_memory.h"
 
 shoal_status write_row(struct new_table *table, const struct row *row)
 {

@@ -5,6 +5,7 @@
 
 #include "api/check.h"
 #include "api/error.h"
+#include "comparison.h"
 #include "grid.h"
 
 /* The tables' choice has run twice, once as a candidate. Noise must not make it slower than itself. */

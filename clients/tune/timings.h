@@ -2,17 +2,7 @@
  */
 #pragma once
 
-#include "candidates.h"
-
-struct sample {
-    int64_t measures[MEASURE_COUNT];
-    struct times times;
-};
-
-struct samples {
-    struct sample *each;
-    int count, capacity;
-};
+#include "samples.h"
 
 struct timings {
     const char *path; /* null if no times are kept */
@@ -33,8 +23,3 @@ shoal_status read_timings(const struct timings *timings, const struct candidates
                           struct samples *samples);
 shoal_status write_timing(struct timings *timings, const struct candidates *candidates,
                           const struct sample *sample);
-
-shoal_status add_sample(struct samples *samples, const struct sample *sample);
-
-/* Null if there is none of that shape. */
-const struct sample *find_sample(const struct samples *samples, const int64_t measures[MEASURE_COUNT]);

@@ -11,11 +11,11 @@ library=$common/../../library
 build=$1 name=$2
 mkdir -p "$build/fuzz/$name"
 
-sources=("$common"/run/{case,placement,size_table}.c "$build/generated/descriptions.c"
+sources=("$common"/run/{case,case_line,placement,size_table}.c "$build/generated/descriptions.c"
     "$library"/src/api/{call,check,description,error}.c "$library"/src/layers/{format,line}.c)
 case $name in
 log) sources+=("$common"/read/!(size_*|cells).c "$common"/files/{clash,paths}.c "$library"/src/api/{environment,output}.c) ;;
-sizes) sources+=("$common"/read/{cells,lines,size_file,size_heading}.c) ;;
+sizes) sources+=("$common"/read/{cells,lines,size_file,size_heading,text}.c) ;;
 table) sources+=("$library"/src/tuning/table.c) ;;
 esac
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "api/error.h"
-#include "read/lines.h"
+#include "read/text.h"
 
 enum { MAX_NAME = 64 };
 

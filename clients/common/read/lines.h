@@ -4,7 +4,8 @@
 #include <shoal/shoal.h>
 #include <stdbool.h>
 #include <stdio.h>
-#include <string.h>
+
+#include "read/text.h"
 
 enum { MAX_LINE = 1 << 16 }; /* bytes */
 
@@ -26,13 +27,3 @@ bool next_line(struct lines *lines);
 
 /* After the last line: fails if the file was not read to its end. */
 shoal_status check_end(const struct lines *lines, const char *name);
-
-const char *skip_blanks(const char *text);
-char *trim(char *text);
-/* If the text ends so, removes that end. */
-bool cut_suffix(char *text, const char *suffix);
-
-static inline bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}

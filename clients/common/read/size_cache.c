@@ -1,12 +1,13 @@
 #include "read/size_cache.h"
 
 #include <limits.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "api/error.h"
+#include "out_of_memory.h"
 #include "read/size_file.h"
-#include "run/case.h"
 
 static bool has_path(const void *sizes, const void *path)
 {

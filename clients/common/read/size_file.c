@@ -7,9 +7,9 @@
 #include <strings.h>
 
 #include "api/error.h"
+#include "out_of_memory.h"
 #include "read/cells.h"
 #include "read/size_heading.h"
-#include "run/case.h"
 
 struct table {
     struct size_table *sizes;

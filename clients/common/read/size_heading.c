@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "read/lines.h"
+#include "read/text.h"
 
 enum { MAX_HEADING = 64 };
 

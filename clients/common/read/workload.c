@@ -1,6 +1,5 @@
 #include "read/workload.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -164,35 +163,4 @@ void free_workload(struct workload *workload)
     free_index(&workload->entries, NULL);
     free_size_files(&workload->size_files);
     *workload = (struct workload){0};
-}
-
-void report(const struct workload *workload, struct position position, const char *kind, const char *message)
-{
-    FILE *out = workload->messages ? workload->messages : stderr;
-    if (position.file)
-        fprintf(out, "%s:%ld: %s: %s\n", position.file, position.line, kind, message);
-    else
-        fprintf(out, "%s: %s: %s\n", program_invocation_short_name, kind, message);
-}
-
-void report_call(const struct workload *workload, const struct workload_entry *entry, const char *kind,
-                 const char *message)
-{
-    struct line command, line = {0};
-    format_case(&command, &entry->bench_case);
-    append_text(&line, message);
-    if (!entry->first.file) append(&line, ":%s", strchr(command.text, ' '));
-    report(workload, entry->first, kind, line.text);
-}
-
-void report_failed(struct workload *workload, struct position position, shoal_status status)
-{
-    const bool is_malformed = status == shoal_status_invalid_value;
-    const bool is_rejected = status == shoal_status_invalid_size || status == shoal_status_invalid_pointer;
-    ++*(is_malformed ? &workload->errors : &workload->skipped);
-    report(workload, position,
-           is_malformed  ? "malformed or cut off"
-           : is_rejected ? "skipped, rejected"
-                         : "skipped",
-           shoal_last_error());
 }

@@ -4,7 +4,7 @@
 #include <yaml.h>
 
 #include "api/error.h"
-#include "run/case.h"
+#include "out_of_memory.h"
 
 /* A map on its way out of libyaml's events. */
 struct progress {

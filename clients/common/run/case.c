@@ -1,8 +1,6 @@
 #include "run/case.h"
 
-#include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "api/check.h"
 #include "api/error.h"
@@ -36,14 +34,6 @@ static void draw_sizes(const struct bench_case *bench_case, int64_t index, struc
     /* Equal bounds give equal draws, so that B is square, as in the updates of a factorization. */
     problem->k.value =
         draw_size(bench_case, largest->k.value, index, largest->k.value == largest->n.value ? 1 : 2);
-}
-
-/* The column that holds the argument, or SIZE_COLUMNS. */
-static enum size_column column_of(const struct size_table *sizes, const struct argument *argument)
-{
-    if (!sizes || !is_extent(argument)) return SIZE_COLUMNS;
-    const enum size_column column = find_size_column(size_column(argument));
-    return column < SIZE_COLUMNS && sizes->has[column] ? column : SIZE_COLUMNS;
 }
 
 /* Makes a plain call of one problem. `row` is its row of the table, or null if its sizes are set already. */
@@ -149,39 +139,4 @@ shoal_status check_case(const struct bench_case *bench_case)
         return shoal_status_success;
     return fail(shoal_status_invalid_value,
                 "in place, the output must have the input's leading dimension and stride");
-}
-
-static void append_flag(struct line *line, const char *flag, const char *value)
-{
-    snprintf(line->text + line->length, sizeof line->text - line->length, " %s %s", flag, value);
-    line->length += strlen(line->text + line->length);
-}
-
-/* What only a person asks of a variable-size batch, and so no log line holds. */
-static void append_size_rules(struct line *line, const struct bench_case *bench_case)
-{
-    FOR_EACH_ARGUMENT (argument, &bench_case->call) {
-        if (!is_extent(argument) || column_of(bench_case->sizes, argument) < SIZE_COLUMNS) continue;
-        if (argument->kind == ARG_SIZE && !bench_case->sizes) continue;
-        const int64_t value = get_integer(&bench_case->call, argument);
-        if (value == (argument->kind == ARG_INCREMENT ? 1 : 0)) continue;
-        char digits[24];
-        snprintf(digits, sizeof digits, "%" PRId64, value);
-        append_flag(line, argument->flag, digits);
-    }
-    if (bench_case->distribution == SKEWED) append_flag(line, "--distribution", "skewed");
-}
-
-void format_case(struct line *line, const struct bench_case *bench_case)
-{
-    const struct call_notes notes = {
-        .alpha = {creal(bench_case->alpha), cimag(bench_case->alpha), .stride = bench_case->alpha_stride},
-        .beta = {creal(bench_case->beta), cimag(bench_case->beta), .stride = bench_case->beta_stride},
-        .pointer_mode = pointer_mode(bench_case),
-        .atomics_mode = atomics_mode(bench_case),
-        .out_of_place = !bench_case->in_place,
-        .sizes_file = bench_case->sizes ? bench_case->sizes->path : NULL,
-    };
-    format_bench(line, &bench_case->call, &notes);
-    if (bench_case->call.layout == VBATCHED) append_size_rules(line, bench_case);
 }

@@ -4,8 +4,8 @@
 #include <complex.h>
 
 #include "api/description.h"
-#include "api/error.h"
 #include "layers/format.h"
+#include "out_of_memory.h"
 #include "run/size_table.h"
 
 enum distribution { UNIFORM, SKEWED };
@@ -53,9 +53,3 @@ int64_t tight_ld(const struct call *call, int operand);
 
 /* The shoal-bench command that runs the case. */
 void format_case(struct line *line, const struct bench_case *bench_case);
-
-static inline shoal_status out_of_memory(void)
-{
-    fail(shoal_status_memory_error, "the host is out of memory");
-    return shoal_status_memory_error;
-}

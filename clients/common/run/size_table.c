@@ -11,3 +11,10 @@ enum size_column find_size_column(const char *name)
         column++;
     return column;
 }
+
+enum size_column column_of(const struct size_table *sizes, const struct argument *argument)
+{
+    if (!sizes || !is_extent(argument)) return SIZE_COLUMNS;
+    const enum size_column column = find_size_column(size_column(argument));
+    return column < SIZE_COLUMNS && sizes->has[column] ? column : SIZE_COLUMNS;
+}

@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "api/description.h"
+
 enum size_column { SIZE_M, SIZE_N, SIZE_K, SIZE_LDA, SIZE_LDB, SIZE_LDC, SIZE_INCX, SIZE_INCY, SIZE_COLUMNS };
 
 extern const char *const SIZE_COLUMN_NAMES[SIZE_COLUMNS];
@@ -24,3 +26,6 @@ struct size_table {
 
 /* Takes either case. SIZE_COLUMNS if there is none of that name. */
 enum size_column find_size_column(const char *name);
+
+/* The column that holds the argument, or SIZE_COLUMNS. The table may be null. */
+enum size_column column_of(const struct size_table *sizes, const struct argument *argument);
