@@ -6,6 +6,10 @@
 #include "read/log.h"
 #include "run/operands.h"
 
+/* Routines times layouts times types, without the _64 forms: the least that a walk over all of them must
+ * meet. */
+enum { RELEASED_FUNCTIONS = 172 };
+
 struct workload *new_workload(void);
 /* The first case of these flags. */
 const struct bench_case *case_of(const char *flags);

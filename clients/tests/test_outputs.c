@@ -46,7 +46,7 @@ TEST(outputs, a_failed_write_keeps_the_old_file_and_makes_no_new_one)
 
 TEST(outputs, a_run_without_results_makes_no_file)
 {
-    assert_int_equal(run_command("shoal-tune --variant none -o table --timings times").status, 1);
+    assert_contains(run_command("shoal-tune --variant none -o table --timings times").err, "nothing to time");
     assert_contains(run_command("shoal-bench -f ger -m 2000000 -n 2000000 --csv table").err,
                     "table is not written");
     assert_contains(run_command("shoal-bench -f ger --dry-run --csv table").err, "table is not written");
@@ -131,6 +131,7 @@ TEST(outputs, an_input_is_never_written_to)
     file_of("times", "shoal-timings 1: Another card\n");
     run_command("mkdir d; ln -s log soft; ln log hard");
     const char *before = run_command("cat log sizes bad table times").out;
+    assert_int_equal(occurrences(before, "\n"), 8);
 
     static const char *const spellings[] = {"log",  "./d/../log", "\"$PWD/log\"", "soft",
                                             "hard", "sizes",      "bad"};

@@ -346,6 +346,7 @@ TEST(replay, every_call_comes_back_through_each_layer)
                     "SHOAL_LOG_PROFILE_PATH=profile shoal-bench --replay calls -i 1 -j 1");
     assert_string_equal(run.err, "");
     const struct workload *made = read_file(temporary_path("calls")).workload;
+    assert_true(count >= 2 * RELEASED_FUNCTIONS);
     assert_int_equal(made->distinct, count);
 
     static const char *const logs[] = {[TRACE] = "trace", [BENCH] = "bench", [PROFILE] = "profile"};

@@ -1,4 +1,5 @@
 /* shoal-bench's operands, timing and check of results. */
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -51,6 +52,7 @@ static void write_flags(char flags[256], const struct call *call, unsigned varia
 static void for_each_function(void (*test)(const struct operands *, const char *flags, void *),
                               struct device_context *context, void *argument)
 {
+    int functions = 0;
     for (unsigned i = 0; i < ROUTINE_COUNT * LAYOUT_COUNT * TYPE_COUNT; i++) {
         const struct call call = {.routine = i % ROUTINE_COUNT,
                                   .layout = i / ROUTINE_COUNT % LAYOUT_COUNT,
@@ -65,7 +67,9 @@ static void for_each_function(void (*test)(const struct operands *, const char *
         test(&operands, flags, argument);
         release_operands(&operands);
         free_workload(&workload);
+        functions++;
     }
+    assert_in_range(functions, RELEASED_FUNCTIONS, INT_MAX);
 }
 
 static void tell_right_from_wrong(const struct operands *operands, const char *flags, void *argument)
@@ -98,6 +102,7 @@ TEST(verify, notices_any_option_that_is_ignored)
     static const char *const letters[] = {
         [ARG_SIDE] = "LR", [ARG_FILL] = "UL", [ARG_OPERATION] = "NTC", [ARG_DIAGONAL] = "NU"};
     struct device_context *context = new_device_context();
+    int changes = 0;
     for (int i = 0; i < COUNT_OF(cases); i++) {
         const struct operands *operands = new_operands(context, cases[i], HPL);
         FOR_EACH_ARGUMENT (argument, &operands->call) {
@@ -107,9 +112,11 @@ TEST(verify, notices_any_option_that_is_ignored)
                 const bool is_same = get_integer(&other, argument) == get_integer(&operands->call, argument);
                 assert_int_equal(first_wrong(operands, (struct work){run_other_call, &other}),
                                  is_same ? -1 : 0);
+                changes += !is_same;
             }
         }
     }
+    assert_int_equal(changes, 22);
 }
 
 TEST(verify, notices_a_neighbours_scalar)
@@ -221,6 +228,7 @@ static void check_vendor(const struct operands *operands, const char *flags, voi
         fail_msg("%s: %s", flags, shoal_last_error());
     if (status == shoal_status_success && !solves_apart && first_wrong(operands, vendor_work(&calls)) != -1)
         fail_msg("the vendor was asked something else: %s", flags);
+    if (status == shoal_status_success) assert_true(calls.count > 0);
     release_vendor_calls(&calls);
 }
 
