@@ -19,7 +19,7 @@ static shoal_status time_vendor(const struct vendor *vendor, const struct operan
     shoal_status status = prepare_vendor_calls(&calls, vendor, operands);
     const int64_t enough = 1 + ENOUGH_VENDOR_CALLS / (calls.count + 1);
     if (calls.count > 1 && timing.iterations > enough) timing.iterations = enough;
-    /* Vendors load a kernel at its first use, which is not what anyone means to time. */
+    /* Always one warm-up: vendors load a kernel at its first use, and that must not be timed. */
     if (timing.warm_ups == 0 || timing.warm_ups > enough) timing.warm_ups = 1;
     if (status == shoal_status_success) status = time_work(operands, vendor_work(&calls), &timing, us);
     release_vendor_calls(&calls);

@@ -19,7 +19,8 @@ struct candidates {
     enum type type;
     int count;
     struct candidate each[MAX_CANDIDATES];
-    /* If set, each is forced within its limits, so that all make as many launches. */
+    /* If set, a candidate is forced only within this class's limits, so that each makes as many launches as
+     * the tables do. */
     const struct row *size_class;
     const struct menu *in_force; /* the tables' rows for fixed sizes; null with the times of another device */
 };
@@ -32,9 +33,9 @@ struct times {
 
 struct tuner {
     struct device_context context;
-    double shape_bytes;   /* of operands that keep the device busy for long enough to time it */
+    double shape_bytes;   /* the operands of a batch that fills the device */
     const char *variants; /* a shell pattern */
-    bool exhaustive;      /* even a candidate that has no hope runs */
+    bool exhaustive;      /* time even the candidates that are far from the best */
     int wrong_results;
 };
 

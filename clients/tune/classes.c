@@ -9,16 +9,18 @@
 #include "grid.h"
 #include "run/values.h"
 
-/* A class holds more kinds of batch than the one that is timed, so its kernel changes only for a clear gain.
- */
+/* Users send many other batches to a class than the one that is timed, so its kernel changes only for this
+ * gain. */
 static const double CLEAR_GAIN = 1.1;
 
 enum { MAX_PROBLEMS = 200000, DRAWS_PER_PROBLEM = 16, LEAST_OPEN_LIMIT = 64 };
 
-/* Large problems fill the device only in a batch of more than the usual bytes, up to ROOM times more. */
+/* A batch fills the device with this many problems for each processor. To get there with large problems, it
+ * may take ROOM times the usual bytes. */
 enum { PROBLEMS_PER_PROCESSOR = 4, ROOM = 6 };
 
-/* A split class is for rare sums, far longer than the rest. */
+/* The largest size that the classes' limits name. Split classes do not count: they are for rare sums, far
+ * longer than the rest. */
 static int64_t largest_limit(const struct choice *choices, int count)
 {
     int64_t largest = 0;
@@ -33,8 +35,8 @@ static int64_t largest_limit(const struct choice *choices, int count)
     return largest;
 }
 
-/* An m without a limit goes to twice the menu's largest limit, as does any size of the last class. Other
- * sizes without one keep in proportion to the class. */
+/* The sizes to draw for a class. Where it has no upper limit, m goes to twice the largest limit of any class,
+ * as do all sizes of the last class; n and k go to the largest limit of this one. */
 static struct range range_to_draw(const struct menu *menu, const struct choice *choice, enum measure measure)
 {
     const bool beyond_all = measure == BY_M || is_unlimited(choice->limits);
@@ -111,7 +113,8 @@ static struct bench_case variable_case(const struct candidates *candidates, cons
     return bench_case;
 }
 
-/* Whether to chain or split depends on how few problems a caller sends, which a full batch cannot show. */
+/* The candidates that may replace the row's kernel. They keep its option: whether to chain or split depends
+ * on how few problems a caller sends, which a full batch cannot show. */
 static uint64_t alternatives_to(const struct candidates *candidates, const struct row *row)
 {
     uint64_t alternatives = able_candidates(candidates, row->limits[BY_M].most, true);

@@ -43,7 +43,7 @@ static struct call_summary summary_of(const struct comparison *comparison)
     return summarize_call(comparison->tuner->context.handle, &comparison->operands.call);
 }
 
-/* Growing the scratch would spoil the time of a candidate's only run. */
+/* Allocates the scratch beforehand, or that would count in the time of a candidate's only run. */
 static shoal_status ready_scratch(const struct comparison *comparison)
 {
     shoal_handle handle = comparison->tuner->context.handle;
@@ -75,8 +75,9 @@ static shoal_status time_forced(struct comparison *comparison, struct candidate 
     return shoal_status_success;
 }
 
-/* A few hopeless runs would take longer than all the rest of the grid: those that leave the device almost
- * idle where the best does not, and those that flood it with far smaller pieces. */
+/* Whether the forced candidate's plan is so much worse than the best one's that it is not worth running. It
+ * leaves the device almost idle, or cuts the work into far smaller pieces. A few such runs would take longer
+ * than the rest of the grid. */
 static bool is_far_from_best(const struct comparison *comparison)
 {
     enum { BRIEF_US = 15, FAR = 32, LANES_PER_PROCESSOR = 64, PIECES_PER_PROCESSOR = 256 };
@@ -104,7 +105,8 @@ static shoal_status time_each(struct comparison *comparison, const struct candid
         row.variant = candidate.kernel->variant;
         row.option = candidate.option;
         TRY(force_row(handle, &row));
-        /* An option that makes no more pieces has had no effect, so the launch is the last candidate's. */
+        /* An option that makes no more pieces has no effect here. The launch is then that of the same kernel
+         * without it, which is the previous candidate. */
         const int64_t last_pieces = pieces;
         pieces = summary_of(comparison).pieces;
         if (candidate.option != NO_OPTION && pieces > 0 && pieces == last_pieces)

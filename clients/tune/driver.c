@@ -10,17 +10,19 @@
 #include "new_table.h"
 #include "sampling.h"
 
-/* One operation's part of the table. */
+/* What has been found for one operation, in all types. */
 struct section {
     struct fit fits[TYPE_COUNT];
     struct row classes[TYPE_COUNT][MAX_VARIABLE_ROWS];
     int class_counts[TYPE_COUNT];
     int shapes, shapes_without_row;
-    double loss, gain; /* sums of logarithms: against each shape's best, and against the tables in force */
+    /* Sums of logarithms of ratios: our time over the best, and that of the tables in force over ours. */
+    double loss, gain;
 };
 
-/* Batches that are too large to time are taken to behave like the largest of their shape, if that was enough
- * to fill a device. Otherwise they would get the kernel of some other shape with as many columns. */
+/* Adds, for each shape's largest batch that fills the device, a copy with 16 times the problems and the same
+ * times. Such batches are too large to time, and without a sample they would get the kernel of some other
+ * shape with as many columns. */
 static shoal_status assume_deeper_batches(struct samples *samples)
 {
     enum { FILLING_BATCH = 256, DEEPER = 16 };

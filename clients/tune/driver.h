@@ -1,4 +1,11 @@
-/* Tunes one operation and type after another, and prints the table. */
+/* Runs the tuner, one operation and type after another:
+ *
+ *   sampling   times the candidates on the grid's shapes or a log's, unless the file of timings has them
+ *   fit        turns those samples into rows for fixed sizes, and merge joins the types' rows
+ *   classes    times the size classes, if a log has variable sizes
+ *   new_table  prints the rows, and keeps what is still needed of the old table
+ *
+ * "The tables in force" are those that a handle reads today: SHOAL_TUNING_FILE, then the built-in ones. */
 #pragma once
 
 #include "read/workload.h"

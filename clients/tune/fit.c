@@ -1,6 +1,15 @@
-/* Grows a decision tree whose questions are "measure <= limit" and whose leaves are candidates. Read from the
- * left, its leaves are first-match rows that need upper limits only. A sample's loss grows with its time over
- * its best, and a row has a price in the same unit, so that noise earns none. */
+/* Fits rows by growing a decision tree. Its questions are "measure <= limit", and its leaves are candidates.
+ *
+ *          m <= 32?                 Read from the left, the leaves are rows of which the first
+ *         /        \                that matches wins, so each needs only its path's upper limits:
+ *      lanes   columns <= 1024?
+ *               /         \           m<=32          lanes
+ *           chained      plain        columns<=1024  chained
+ *                                                    plain
+ *
+ * A sample's loss grows with its time over its best. Each row has a price in the same unit, so a question is
+ * asked only if it saves more than that, and noise earns no row. Afterwards, needless rows are dropped, and
+ * those that would be ruinous far beyond the samples get a bound. */
 #include "fit.h"
 
 #include <math.h>
@@ -38,13 +47,15 @@ struct question {
     int64_t limit;
 };
 
-/* More samples bring more noise for a row to explain. */
+/* The loss that a row must save. It rises with the samples, since more of them bring more noise to explain.
+ */
 static double row_price(int samples)
 {
     return fmax(0.4, sqrt(samples) / 28);
 }
 
-/* The measures that are free for the operation, and the one that best tells its parallelism. */
+/* Whether rows may limit the measure: it is a size that the operation leaves free, or the one that best tells
+ * how much of the device a batch fills. */
 static bool matters(enum operation operation, enum measure measure)
 {
     const bool gemv = operation == OP_GEMV_N || operation == OP_GEMV_T;
@@ -98,8 +109,9 @@ static int64_t round_up(int64_t value)
     return power / 4 * 3 >= value ? power / 4 * 3 : power;
 }
 
-/* A round limit that parts the two values, or 0. A small size just past a tile's behaves like the next
- * tile's; anything else changes gradually. */
+/* A round limit in [below, above), or 0 if there is none. Small sizes are parted at a power of two, because a
+ * size just past a tile costs as much as the next tile. Others change gradually, and are parted in the
+ * middle. */
 static int64_t limit_between(enum measure measure, int64_t below, int64_t above)
 {
     const int64_t tile = (int64_t)exp2(ceil(log2((double)below)));
@@ -217,8 +229,8 @@ double best_time(const struct sample *sample)
     return best;
 }
 
-/* A brief call's time is mostly its launch and its noise, and a long one matters more. The square makes one
- * bad case cost more than many slight ones. */
+/* The cost of giving the sample a kernel that takes `us`. Long calls weigh more, since a brief one's time is
+ * mostly its launch and noise. The square makes one bad case cost more than many slight ones. */
 static double loss_of(const struct sample *sample, double us)
 {
     const double usual_us = 25;
@@ -227,8 +239,8 @@ static double loss_of(const struct sample *sample, double us)
     return fmin(sqrt(best / usual_us), 5) * (slowness * slowness - 1) / 2;
 }
 
-/* A sample that no row takes costs as in best_leaf, so that the rows stand whatever tables lie behind them.
- */
+/* Losing its row costs a sample as much as in best_leaf, so that no row is dropped only because the tables in
+ * force agree with it. */
 static double total_loss(const struct fit *fit, const struct sample *samples, int count)
 {
     double loss = 0;
@@ -237,7 +249,8 @@ static double total_loss(const struct fit *fit, const struct sample *samples, in
     return loss;
 }
 
-/* A tree repeats an answer in several branches. A list can often leave it to a later row. */
+/* A tree may give the same answer in several branches. In a list, a later row can often stand for them all.
+ */
 static void drop_needless_rows(struct fit *fit, const struct sample *samples, int count)
 {
     for (int row = fit->count - 2; row >= 0; row--) {
@@ -264,8 +277,9 @@ static int64_t longest_timed(const struct fit *fit, int index, const struct samp
     return longest;
 }
 
-/* Without an option, one group of threads works through a whole sum or triangle, which is ruinous if that is
- * far longer than any that was timed. Such shapes are left to the later rows. */
+/* A row that is neither chained nor split has one block work through a whole sum or triangle. That is ruinous
+ * far beyond the lengths that were timed, so the row stops at twice the longest, and later rows take the
+ * rest. */
 static void bound_serial_work(struct fit *fit, const struct sample *samples, int count)
 {
     for (int index = 0; index < fit->count - 1; index++) {

@@ -4,7 +4,8 @@
 
 #include "run/values.h"
 
-/* A grid has every pair of an m and an n (or for gemv a k), and some shapes besides. Zero ends a list. */
+/* An operation's shapes: each `first` as m with each `second` as n and k, and those that are listed whole. A
+ * zero ends a list. */
 struct grid {
     int64_t first[13], second[8];
     int64_t besides[32][3];
@@ -96,8 +97,9 @@ double problem_bytes(enum operation operation, enum type type, struct grid_point
     return (double)elements * (double)type_size(type);
 }
 
-/* A shape is timed in a batch that fills the device, in one of a sixteenth that does not, and alone or, if it
- * is small, in a few. Large triangles with few columns fill the device only in a deeper batch. */
+/* Adds the shape in up to four batches: one that fills the device, a sixteenth of that, and a single problem,
+ * or a few if it is tiny. Large triangles with few columns also get a deeper batch, since only that fills the
+ * device. */
 static int add_shape(enum operation operation, enum type type, double bytes, struct grid_point shape,
                      struct grid_point *points)
 {

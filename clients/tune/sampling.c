@@ -8,7 +8,8 @@
 #include "comparison.h"
 #include "grid.h"
 
-/* The tables' choice has run twice, once as a candidate. Noise must not make it slower than itself. */
+/* The tables' choice has been timed twice: through the tables, and as a candidate. One time stands for both,
+ * or noise could make it slower than itself. */
 static void use_one_time_for_choice(const struct candidates *candidates, struct sample *sample)
 {
     const struct candidate chosen = choice_in_force(candidates, sample->measures);
@@ -18,7 +19,7 @@ static void use_one_time_for_choice(const struct candidates *candidates, struct 
             sample->times.tables = sample->times.us[i];
 }
 
-/* Leaves out a shape that is known, and a case that does not fit the device. */
+/* Times the shape and adds it to `known`, unless it is there already or cannot be timed. */
 static shoal_status measure(struct sampling *sampling, const struct bench_case *bench_case,
                             struct sample *sample, uint64_t selected)
 {

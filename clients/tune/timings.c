@@ -94,8 +94,8 @@ static bool names_choice(const char *variant, const char *option, const struct k
     return strcasecmp(variant, kernel->variant) == 0 && strcasecmp(option, option_names[wanted]) == 0;
 }
 
-/* "mma_64x64 chained=61.5". The line's `tables` may be that of other tables than today's, so the time of
- * their choice is looked for too. */
+/* Reads one time, such as "mma_64x64 chained=61.5". The line's `tables` is that of the tables of its day, so
+ * the time of what today's tables choose goes to *chosen_us, if the line has it. */
 static bool parse_time(const char *text, const struct candidates *candidates, struct sample *sample,
                        double *chosen_us)
 {

@@ -60,7 +60,7 @@ static double time_in_log(const struct results *results, int log)
     return us;
 }
 
-/* Where each log is a rank's, the run waits for the slowest. */
+/* With a log for each MPI rank, the slowest one sets the time of the run. */
 static void print_imbalance(FILE *out, const struct results *results, int count, char *const *logs)
 {
     const double all_us = sum_of_times(results);

@@ -26,7 +26,8 @@ static void print_figure(FILE *out, double figure)
     if (!isnan(figure)) fprintf(out, "%g", figure);
 }
 
-/* A spreadsheet would run a cell that starts like a formula. Only a path can, and ./ leaves that the same. */
+/* A spreadsheet would run a cell that starts like a formula. Only a path can start so, and ./ before it is
+ * harmless. */
 static void print_text(FILE *out, const char *text)
 {
     fputs(*text && strchr("=+-@ \t\r\n", *text) ? ",\"./" : ",\"", out);

@@ -18,7 +18,8 @@ static bool follows(const char *line, const char *place, const char *text)
     return (size_t)(place - line) >= length && memcmp(place - length, text, length) == 0;
 }
 
-/* Prose mentions the program too, and a script also runs it for its help or on a file. */
+/* Whether the text after the program's name describes a call. It may instead be prose that mentions the
+ * program, or a command that asks for help or replays a file. */
 static bool has_call_flags(const char *flags)
 {
     if (strcmp(flags, "\\") == 0) return true;
@@ -74,7 +75,8 @@ static shoal_status gather_command(struct log_reader *reader, const char *start)
     return shoal_status_success;
 }
 
-/* The first argument that a log would give and the request does not, or null. */
+/* The first flag that a log's line would have and this request lacks, or null. *has_later_ones tells whether
+ * it has any that come after that one. */
 static const char *missing_flag(const struct request *request, bool *has_later_ones)
 {
     struct function function;
@@ -91,8 +93,9 @@ static const char *missing_flag(const struct request *request, bool *has_later_o
     return missing;
 }
 
-/* A line that is cut off between two flags is still a valid command. It shows by ending a log with no
- * newline, and with only its last arguments missing. */
+/* A line that is cut off between two flags is still a valid command, so it is told by three signs: the file's
+ * first line gave every argument, as a log does; this one ends the file without a newline; and only its last
+ * arguments are missing. */
 static shoal_status check_whole(struct log_reader *reader, const struct request *request)
 {
     const bool may_be_cut = reader->origin == LOGGED && reader->lines.unended;
@@ -112,7 +115,7 @@ static shoal_status read_command(struct log_reader *reader, char **text)
     const bool is_ours = starts_with(*text, "shoal");
     struct request request = {.source = is_ours ? RECORD : ROCBLAS_SCRIPT, .tells_aliasing = is_ours};
     *text += skip_program(*text) - *text;
-    /* Where a writer died or ran out of disk, the next one's line goes on from the same place. */
+    /* If a process died or ran out of disk in the middle of a line, the next writer's line continues it. */
     const char *next = find_named_program(*text);
     if (next && next < *text + strcspn(*text, "|;&#<>()`'\""))
         return fail(shoal_status_invalid_value, "another command starts within this one");

@@ -77,7 +77,7 @@ static shoal_status tight_stride(const struct call *call, int operand, int64_t *
     return fail(shoal_status_invalid_size, "too large: an operand would have over 2^63 elements");
 }
 
-/* Where rocblas-bench raises an argument of gemm that is too small. */
+/* Raises a leading dimension of gemm, or its output's stride, to `least`, as rocblas-bench does. */
 static shoal_status raise_argument(struct case_builder *builder, const struct argument *argument,
                                    int64_t least, int64_t *value)
 {
@@ -172,7 +172,8 @@ static shoal_status read_scalars(struct case_builder *builder)
     return shoal_status_success;
 }
 
-/* In place, the output's own flags say nothing, except in a record, where they show if the call was valid. */
+/* Decides whether the call is in place. If so, the output takes the input's leading dimension and stride,
+ * except in a record where they differ: the library refused that call, and must refuse it again. */
 static shoal_status read_aliasing(struct case_builder *builder)
 {
     const struct request *request = builder->request;
@@ -186,7 +187,8 @@ static shoal_status read_aliasing(struct case_builder *builder)
     TRY(read_switch(request, FLAG_INPLACE, &together));
     if (request->text[FLAG_OUTOFPLACE] && request->text[FLAG_INPLACE] && apart == together)
         return fail(shoal_status_invalid_value, "--inplace contradicts --outofplace");
-    /* Where a log does not say how trmm ran, two leading dimensions do. */
+    /* rocBLAS's logs do not say whether trmm was in place, but it was not if B and C are laid out
+     * differently. */
     const bool differ = (request->text[FLAG_LDC] && input->ld.value != output->ld.value) ||
                         (request->text[FLAG_STRIDE_C] && input->stride != output->stride);
     if (differ && request->source != COMMAND_LINE && !request->tells_aliasing && !together) apart = true;
@@ -246,7 +248,8 @@ static shoal_status complete_case(struct case_builder *builder)
 
     const bool has_nan = isnan(creal(bench_case->alpha)) || isnan(creal(bench_case->beta));
     if (has_nan || builder->request->null_operands) TRY(check_logged_pointers(builder));
-    /* What is left of nan is a scalar that went unused, or that could not be read under capture. */
+    /* A nan that the library accepts is a scalar that went unused, or one on the device. 1 is timed in its
+     * place. */
     if (isnan(creal(bench_case->alpha))) bench_case->alpha = 1;
     if (isnan(creal(bench_case->beta))) bench_case->beta = 1;
     bench_case->scalar_is_unknown = has_nan;
@@ -281,7 +284,7 @@ static shoal_status read_size_source(struct case_builder *builder, const struct 
     return shoal_status_success;
 }
 
-/* All that stays the same along a sweep. */
+/* Reads the parts of the case that stay the same along a sweep. */
 static shoal_status start_case(struct case_builder *builder, const struct case_reader *reader)
 {
     const struct request *request = builder->request;

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Eight bytes at a time. The high half of a product is the well-mixed one, so the halves change places. */
+/* Adds a word to the hash. The high half of the product is the well-mixed one, and slots are chosen by the
+ * low bits, so the halves change places. */
 static uint64_t mix_in(uint64_t hash, uint64_t word)
 {
     const uint64_t product = (hash ^ word) * 0x9E3779B97F4A7C15U;

@@ -74,8 +74,8 @@ static shoal_status find_formats(struct log_reader *reader, unsigned *formats)
                 reader->position.file);
 }
 
-/* The calls of one format that cannot be run, where a more exact format has been read before. Most likely
- * that one had them too and has reported each, so they get one note in all. */
+/* The lines of a later format that cannot be run. An earlier format most likely had the same calls, and each
+ * has been reported there, so these get one note in all. */
 struct failures {
     long count;
     struct position first;

@@ -1,6 +1,7 @@
-/* A file that several layers share has each call once in each layer, and a file of several runs may not. This
- * tells the calls that a layer repeats from those that only it has. Calls are compared by what every layer
- * records alike: routine, type, layout, options, sizes and batch count. */
+/* Tells, in a file with several layers, the calls that a layer repeats from those that only it has. If the
+ * layers logged one run, all are repeats and must count once. If the file holds several runs, the others must
+ * not be lost. Calls are compared by what every layer records alike: routine, type, layout, options, sizes
+ * and batch count. */
 #pragma once
 
 #include "read/index.h"

@@ -149,7 +149,8 @@ static bool looks_like_flag(const char *word)
     return word[0] == '-' && (word[1] == '-' || (word[1] >= 'a' && word[1] <= 'z' && !word[2]));
 }
 
-/* Gathers the files of every --replay in one run of `words`, over words that have been read. */
+/* Moves the file's name next to the earlier ones, so that `files` is one array even with several --replay.
+ * Only words that have been read are overwritten. */
 static void add_file(struct request *request, char **word)
 {
     if (!request->files) request->files = word;

@@ -28,8 +28,8 @@ enum flag {
 };
 // clang-format on
 
-/* rocblas-bench mends some bad arguments, and scripts rely on it. A record of a call is taken as it stands.
- */
+/* Where a request comes from. rocblas-bench raises a leading dimension that is too small, and scripts rely on
+ * it, so we do too. A RECORD is a log's account of a call that was made, and is taken as it stands. */
 enum request_source { COMMAND_LINE, ROCBLAS_SCRIPT, RECORD };
 
 struct request {

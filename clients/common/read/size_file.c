@@ -173,7 +173,7 @@ static bool repeats_header(const struct table *table)
     return found == expected;
 }
 
-/* A spreadsheet's row of sums would pass for one more problem. */
+/* The cell that marks a spreadsheet's row of sums, which would pass for one more problem; or null. */
 static const char *total_label(const struct cells *cells)
 {
     static const char *const labels[] = {"total",    "total:", "totals",  "grand total",
@@ -217,7 +217,7 @@ static shoal_status read_comment(struct table *table)
     return shoal_status_success;
 }
 
-/* Text that is pasted from a page or a spreadsheet has them where it shows a blank. */
+/* Text that is pasted from a page or a spreadsheet may have no-break spaces where it shows blanks. */
 static void replace_no_break_spaces(char *text)
 {
     while ((text = strstr(text, "\u00A0")))

@@ -18,7 +18,8 @@ static bool is_name_character(char c)
     return isalnum((unsigned char)c) || c == '_';
 }
 
-/* Output that lacks its newline may run into the name, but my_rocblas_gemm is another program's. */
+/* A program's own output may run straight into the name, so anything may precede it but an underscore:
+ * my_rocblas_gemm is not a call. */
 static bool starts_name(const char *line, const char *place)
 {
     return (starts_with(place, "rocblas_") || starts_with(place, "shoal_")) &&
@@ -36,7 +37,8 @@ static const char *find_traced_name(const char *line, const char **start)
     return NULL;
 }
 
-/* Every routine of any BLAS has several arguments, unlike a program's own rocblas_version,4.4. */
+/* Tells a call from a program's own line such as rocblas_version,4.4: it has several arguments, or a name
+ * that we know. */
 static bool names_routine(const char *start)
 {
     const char *first = strchr(start, ',');
@@ -58,7 +60,8 @@ const char *find_trace_call(const char *line)
     return names_routine(start) ? start : NULL;
 }
 
-/* A trace does not tell handles apart, so this is exact only where they take turns. */
+/* Keeps track of the pointer mode. A trace does not name the handle, so this is exact only if one is used at
+ * a time. */
 void follow_trace(struct log_reader *reader, const char *line)
 {
     const char *start, *name = find_traced_name(line, &start);

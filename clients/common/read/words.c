@@ -45,7 +45,7 @@ static char *unquote(char **text)
 
 shoal_status split_words(char **text, struct words *words)
 {
-    char *ends[MAX_WORDS]; /* marked last, since a word's end may be the next operator's place */
+    char *ends[MAX_WORDS]; /* terminated at the end, since an operator may follow a word directly */
     bool is_target = false;
     words->count = 0;
     for (;;) {

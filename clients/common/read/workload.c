@@ -44,7 +44,8 @@ static bool has_key(const void *entry, const void *key)
 
 static shoal_status add_entry(struct workload *workload, uint64_t hash, const struct workload_entry *model)
 {
-    /* A refusal is well-formed, whichever status the library gives it. */
+    /* Never invalid_value, which would report the line as malformed when it is the library that refuses it.
+     */
     if (check_case(&model->bench_case) != shoal_status_success) return shoal_status_invalid_size;
 
     struct workload_entry *entry = malloc(sizeof *entry);
@@ -75,7 +76,7 @@ static shoal_status count_calls(struct workload_entry *entry, int log, int64_t c
     return shoal_status_success;
 }
 
-/* Only a call that recurs keeps its line. */
+/* Formatting is slow, so a call that recurs keeps its line. Keeping all would double the memory. */
 static void echo_call(FILE *out, struct workload_entry *entry, bool recurs)
 {
     struct line line;

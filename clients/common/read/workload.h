@@ -1,4 +1,8 @@
-/* The distinct cases of some commands or logs, with how often each was called. */
+/* The distinct calls of some commands or logs, with how often each was made. A call gets here in three steps:
+ *
+ *   text -> request    read_flags, or a reader of formats.h, finds the text of each flag
+ *   request -> cases   read_cases applies the defaults, and expands a sweep
+ *   cases -> entries   add_request merges equal cases, and counts them */
 #pragma once
 
 #include <stdio.h>
@@ -26,7 +30,7 @@ struct workload_entry {
         struct log_count *next;
     } * per_log;
 
-    char *command;               /* once it has been echoed twice */
+    char *command;               /* its bench line, kept once it has been echoed twice */
     struct workload_entry *next; /* in order of first appearance */
 };
 

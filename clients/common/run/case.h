@@ -1,4 +1,4 @@
-/* A call without its data: all that is needed to make it again. */
+/* A case is a call without its data: all that is needed to make the call again. */
 #pragma once
 
 #include <complex.h>
@@ -10,9 +10,9 @@
 
 enum distribution { UNIFORM, SKEWED };
 
-/* A variable-size case takes from `sizes` the columns that it has. Without a table, m, n and k are the
- * largest sizes to draw. A leading dimension of 0 is tight in each problem, and a k of 0 beside a table is n.
- */
+/* In a variable-size case, each problem's sizes come from `sizes`, and `call` gives the columns that it
+ * lacks. Without a table they are drawn, up to the m, n and k of `call`. There, a leading dimension of 0
+ * means tight in each problem, and with a table a k of 0 means each problem's n. */
 struct bench_case {
     struct call call; /* its pointers are null */
     double complex alpha, beta;
@@ -34,8 +34,8 @@ struct call problem_call(const struct bench_case *bench_case, int64_t index);
 /* Likewise, with the largest of each size. */
 struct call largest_problem(const struct bench_case *bench_case);
 
-/* Where each problem has its own scalar, neighbours differ, so that a check sees one read in another's place.
- */
+/* The scalar of one problem. With a stride, neighbours get different ones, so that the check notices a kernel
+ * that reads the wrong one. */
 double complex problem_scalar(double complex value, int64_t stride, int64_t index);
 
 /* The call with pointers that will do for checking and planning it, but not for running it. */

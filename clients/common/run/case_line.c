@@ -3,7 +3,8 @@
 
 #include "run/case.h"
 
-/* What only a person asks of a variable-size batch, and so no log line holds. */
+/* The flags that shape a variable-size batch without a column in a size file. The library's logs never need
+ * them, so format_bench does not write them. */
 static void append_size_rules(struct line *line, const struct bench_case *bench_case)
 {
     FOR_EACH_ARGUMENT (argument, &bench_case->call) {

@@ -5,7 +5,7 @@
 #include "api/error.h"
 #include "plan/plan.h"
 
-/* No card has a last-level cache of half this much for each of its processors. */
+/* The matrix that evicts the caches has 2 MB for each processor, over twice any card's last-level cache. */
 enum { FILLER_ROWS = 1 << 14, FILLER_COLUMNS_PER_PROCESSOR = 32 };
 
 static shoal_status create_resources(struct device_context *context, int device)
@@ -66,7 +66,8 @@ shoal_status lend_workspace(struct device_context *context, size_t bytes)
     return shoal_set_workspace(context->handle, context->workspace, bytes);
 }
 
-/* A gemv does the reading. A fill would leave dirty lines, and the timed call would pay to write them. */
+/* Reads the matrix with a gemv. Writing it would leave dirty cache lines, which the timed call would pay to
+ * flush. */
 shoal_status evict_caches(struct device_context *context)
 {
     const int64_t m = FILLER_ROWS, n = (int64_t)FILLER_COLUMNS_PER_PROCESSOR * context->device.processors;

@@ -61,7 +61,8 @@ static struct sum *multiply(const struct factor *factor, double scale, const str
     return y;
 }
 
-/* total += term * x / size. A result is divided as it is read, or its squares could leave the range. */
+/* total += term * x / size. The division comes first, or the squares of a huge or tiny result would leave the
+ * range. */
 static bool add_term(const struct term *term, double size, const struct sum *x, int64_t rows,
                      struct sum *total)
 {
@@ -81,7 +82,7 @@ static bool add_term(const struct term *term, double size, const struct sum *x, 
     return true;
 }
 
-/* No entry is small, or its column would go unchecked. */
+/* Every entry is between 0.5 and 1 in size: a small one would leave its column unchecked. */
 static void draw_random_vector(struct sum *x, int64_t length)
 {
     for (int64_t j = 0; j < length; j++) {
@@ -98,7 +99,7 @@ static double longest_sum(const struct equation *equation)
     return length;
 }
 
-/* What the scalars make of operands near 1. */
+/* The size to expect of the result's elements. Operands are near 1, so it is that of the larger scalar. */
 static double result_size(const struct equation *equation)
 {
     const double size = fmax(cabs(equation->terms[1].weight), cabs(equation->terms[2].weight));

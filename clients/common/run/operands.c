@@ -10,7 +10,7 @@
 #include "backend/backend.h"
 #include "plan/plan.h"
 
-/* Its pointers, sizes and places, at the most. */
+/* An upper bound on what a problem takes besides its elements: pointers, sizes and struct place. */
 enum { BOOKKEEPING_BYTES_PER_PROBLEM = 160 };
 
 static const struct placement *output_of(const struct operands *operands)
@@ -79,14 +79,14 @@ static shoal_status upload(const struct operands *operands, char *device, const 
     return backend_copy(device, bytes, host, bytes, bytes, 1, operands->context->stream);
 }
 
-/* Between any two buffers of this placement. */
+/* Copies between any two buffers that are laid out as this placement. */
 static shoal_status copy_operand(const struct placement *placement, char *to, const char *from, void *stream)
 {
     const struct place place = placement->first;
     const size_t size = type_size(placement->type), bytes = (size_t)placement->bytes;
     if (bytes == 0) return shoal_status_success;
 
-    /* A panel of a much larger matrix, as factorizations pass. */
+    /* Factorizations pass panels of much larger matrices. Only the panel is copied, not the gaps. */
     const bool is_panel = placement->count == 1 && placement->shape.form != VECTOR && place.columns > 1 &&
                           place.ld > 2 * place.rows;
     if (!is_panel) return backend_copy(to, bytes, from, bytes, bytes, 1, stream);
@@ -201,7 +201,8 @@ static shoal_status make_scalars(struct operands *operands)
     return shoal_status_success;
 }
 
-/* The check of trsm_inv looks at A alone, so it stays independent although the library makes these. */
+/* The library itself makes trsm_inv's inverted blocks. The check still shares nothing with it, since it reads
+ * A alone. */
 static shoal_status invert_blocks(const struct operands *operands)
 {
     const struct call *solve = &operands->call;

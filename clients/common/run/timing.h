@@ -1,3 +1,4 @@
+/* Times work on the device, between two events on its stream. */
 #pragma once
 
 #include "run/operands.h"

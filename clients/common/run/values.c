@@ -38,8 +38,8 @@ void fill_general(const struct matrix *matrix, enum initialization initializatio
 
 void fill_triangles(const struct matrix *matrix, uintptr_t key_origin)
 {
-    /* Random signs cancel, so this scale keeps the off-diagonal norm near 1/3. Entries of size 1/order would
-     * do that too, but a check would hardly notice one that a kernel had lost. */
+    /* Random signs cancel, so this scale keeps the norm of the off-diagonal part near 1/3. Entries of size
+     * 1/order would be safe too, but so small that the check would miss one that a kernel had lost. */
     fill(matrix, HPL, 0.5 / sqrt((double)matrix->rows), key_origin);
     for (int64_t i = 0; i < matrix->rows; i++) {
         char *to = element(matrix, i, i);

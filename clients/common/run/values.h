@@ -20,7 +20,8 @@ static inline double random_fraction(uint64_t key)
     return (double)(int64_t)random_bits(key) * 0x1p-64;
 }
 
-/* An element's key is its address less `key_origin`, so that problems which overlap agree on it. */
+/* An element's key is its address minus `key_origin`. Problems that overlap therefore write the same values.
+ */
 void fill_general(const struct matrix *matrix, enum initialization initialization, uintptr_t key_origin);
 
 /* Either triangle of the result, with its own diagonal or a unit one, has singular values within a factor of

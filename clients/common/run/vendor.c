@@ -23,8 +23,8 @@ const struct vendor_kind *backend_vendor(void)
     return strcmp(backend, "cuda") == 0 ? &cublas : strcmp(backend, "hip") == 0 ? &rocblas : NULL;
 }
 
-/* Every argument is an integer or a pointer. The 64-bit Linux ABIs pass each in a word of its own, and let a
- * function ignore those that it does not take. */
+/* Calls a function of any of the vendor's signatures. Every argument is an integer or a pointer, the 64-bit
+ * Linux ABIs pass each in a word of its own, and a function ignores the words that it does not take. */
 static shoal_status call_vendor(const struct vendor *vendor, void *function, const intptr_t a[MAX_ARGUMENTS])
 {
     typedef intptr_t word;
@@ -119,7 +119,8 @@ static intptr_t vendor_integer(const struct vendor *vendor, const struct call *c
     }
 }
 
-/* Neither vendor solves out of place, so theirs works on X alone and is spared the copy. */
+/* Neither vendor solves out of place, so their call is an in-place trsm on X, and is not charged for a copy
+ * of B. */
 static struct call vendor_form(struct call call)
 {
     if (call.routine == TRSM_OUTOFPLACE || call.routine == TRSM_INV) {

@@ -19,7 +19,8 @@ static struct factor as_factor(const struct operands *operands, int operand, cha
     struct factor factor = {.matrix = problem_matrix(placement, copy, index)};
     if (placement->shape.form == TRIANGLE || placement->shape.form == INVERTED_BLOCKS)
         factor.part = call->uplo == shoal_fill_lower ? LOWER : UPPER;
-    /* An inverse that has its own storage holds its ones. */
+    /* Only A's own storage has an implied unit diagonal. An inverse that is stored elsewhere holds real ones.
+     */
     factor.unit = call->diag == shoal_diagonal_unit && placement->host == operands->placements[0].host;
     return placement->shape.form == VECTOR ? transposed(factor) : factor;
 }
