@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "api/error.h"
-#include "plan/plan.h"
 
 static const struct placement *output_of(const struct fingerprint *fingerprint)
 {
@@ -61,23 +60,10 @@ static shoal_status add_columns(const struct fingerprint *fingerprint, int64_t r
     if (rows == 0 || columns == 0) return shoal_status_success;
     const enum type type = real_type(fingerprint);
     const size_t size = type_size(type);
-    double one;
-    store(type, (char *)&one, 1);
-    const struct call gemv = {
-        .routine = GEMV,
-        .type = type,
-        .trans_a = shoal_operation_none,
-        .m.value = rows,
-        .n.value = columns,
-        .alpha = &one,
-        .beta = &one,
-        .operands = {{.data = output_of(fingerprint)->device + first * FINGERPRINT_LENGTH * size,
-                      .ld.value = FINGERPRINT_LENGTH},
-                     {.data = fingerprint->on_device + (FINGERPRINT_LENGTH + first) * size, .ld.value = 1},
-                     {.data = fingerprint->on_device, .ld.value = 1}},
-        .batch_count = 1,
-    };
-    return run_call(fingerprint->operands->context->helper, &gemv);
+    char *a = output_of(fingerprint)->device + first * FINGERPRINT_LENGTH * size;
+    char *weights = fingerprint->on_device + (FINGERPRINT_LENGTH + first) * size;
+    return add_product_on_device(fingerprint->operands->context, type, shoal_operation_none, rows, columns, a,
+                                 FINGERPRINT_LENGTH, weights, fingerprint->on_device);
 }
 
 static bool agrees_with_trusted(const struct fingerprint *fingerprint, int64_t length)

@@ -4,6 +4,7 @@
 
 #include "api/error.h"
 #include "plan/plan.h"
+#include "run/matrix.h"
 
 /* The matrix that evicts the caches has 2 MB for each processor, over twice any card's last-level cache. */
 enum { FILLER_ROWS = 1 << 14, FILLER_COLUMNS_PER_PROCESSOR = 32 };
@@ -66,6 +67,26 @@ shoal_status lend_workspace(struct device_context *context, size_t bytes)
     return shoal_set_workspace(context->handle, context->workspace, bytes);
 }
 
+shoal_status add_product_on_device(const struct device_context *context, enum type type,
+                                   shoal_operation operation, int64_t m, int64_t n, void *a, int64_t lda,
+                                   void *x, void *y)
+{
+    double complex one;
+    store(type, &one, 1);
+    const struct call gemv = {
+        .routine = GEMV,
+        .type = type,
+        .trans_a = operation,
+        .m.value = m,
+        .n.value = n,
+        .alpha = &one,
+        .beta = &one,
+        .operands = {{.data = a, .ld.value = lda}, {.data = x, .ld.value = 1}, {.data = y, .ld.value = 1}},
+        .batch_count = 1,
+    };
+    return run_call(context->helper, &gemv);
+}
+
 /* Reads the matrix with a gemv. Writing it would leave dirty cache lines, which the timed call would pay to
  * flush. */
 shoal_status evict_caches(struct device_context *context)
@@ -77,17 +98,5 @@ shoal_status evict_caches(struct device_context *context)
         TRY(backend_fill(context->cache_filler, 0, bytes, context->stream));
     }
     float *a = context->cache_filler, *x = a + m * n, *y = x + m;
-    const float one = 1, zero = 0;
-    const struct call gemv = {
-        .routine = GEMV,
-        .type = TYPE_S,
-        .trans_a = shoal_operation_transpose,
-        .m.value = m,
-        .n.value = n,
-        .alpha = &one,
-        .beta = &zero,
-        .operands = {{.data = a, .ld.value = m}, {.data = x, .ld.value = 1}, {.data = y, .ld.value = 1}},
-        .batch_count = 1,
-    };
-    return run_call(context->helper, &gemv);
+    return add_product_on_device(context, TYPE_S, shoal_operation_transpose, m, n, a, m, x, y);
 }

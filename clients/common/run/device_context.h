@@ -23,5 +23,10 @@ shoal_status configure_handle(shoal_handle handle, const struct bench_case *benc
 /* Lends the handle this much device memory in place of what it had; 0 leaves it to manage its own. */
 shoal_status lend_workspace(struct device_context *context, size_t bytes);
 
+/* Queues y += op(A) x on the helper handle. A is m x n, and not empty. */
+shoal_status add_product_on_device(const struct device_context *context, enum type type,
+                                   shoal_operation operation, int64_t m, int64_t n, void *a, int64_t lda,
+                                   void *x, void *y);
+
 /* Queues a read of enough other memory to push the operands out of the device's caches. */
 shoal_status evict_caches(struct device_context *context);
