@@ -123,6 +123,25 @@ TEST(replay, a_call_counts_once_where_layers_share_a_file)
     assert_int_equal(occurrences(reading.calls, "\n"), 3);
 }
 
+TEST(replay, two_runs_in_one_file_are_both_read_or_what_is_left_out_is_named)
+{
+    const struct reading reading =
+        read_log_text("shoal-bench " GEMV_FLAGS "\n"
+                      "- { shoal_function: shoal_sger, M: 2, N: 2, call_count: 5 }\n" GEMV_PROFILE
+                      "- { shoal_function: shoal_saxpy, N: 2, call_count: 1 }\n"
+                      "rocblas_strsv,U,N,N,4,0x10,4,0x20,1\n");
+    const struct workload_entry *bench = reading.workload->first;
+    assert_int_equal(reading.workload->distinct, 3);
+    assert_int_equal(bench->calls, 1);
+    assert_int_equal(bench->next->bench_case.call.routine, TRSV);
+    assert_int_equal(bench->next->next->calls, 5);
+    assert_contains(reading.messages,
+                    "log:3: left out: 7 calls of the YAML entries are taken to repeat the 2 ");
+    assert_contains(reading.messages, "log:4: left out: 1 of the YAML entries cannot be run; the first is "
+                                      "this one: shoalBLAS has no function 'shoal_saxpy'");
+    assert_int_equal(occurrences(reading.messages, "\n"), 2);
+}
+
 /* The line stands between two good ones of its own format. */
 static struct reading read_among_others(const char *line, const char *message)
 {
@@ -206,7 +225,7 @@ TEST(replay, tells_a_cut_between_flags_from_a_typed_command)
     assert_string_equal(read_log_text(GEMV_LINE "shoal-bench -f gemv -m 5").messages, "");
 }
 
-TEST(replay, entries_of_one_form_keep_their_own_numbers)
+TEST(replay, yaml_numbers_are_read_past_comments_escapes_and_anchors)
 {
     const struct workload *workload =
         read_log_text("- { function: gemv, precision: f32_r, M: 1, N: 20, alpha: 0.5e1 }\n"
@@ -219,12 +238,12 @@ TEST(replay, entries_of_one_form_keep_their_own_numbers)
         double alpha;
     } expected[] = {{TYPE_S, 1, 20, 5}, {TYPE_D, 300, 4, 10.25}, {TYPE_S, 7, 10, 2}};
     assert_int_equal(workload->distinct, COUNT_OF(expected));
-    const struct tally *tally = workload->first;
-    for (int i = 0; i < COUNT_OF(expected); i++, tally = tally->next) {
-        assert_int_equal(tally->bench_case.call.type, expected[i].type);
-        assert_int_equal(tally->bench_case.call.m.value, expected[i].m);
-        assert_int_equal(tally->bench_case.call.n.value, expected[i].n);
-        assert_true(tally->bench_case.alpha == expected[i].alpha);
+    const struct workload_entry *entry = workload->first;
+    for (int i = 0; i < COUNT_OF(expected); i++, entry = entry->next) {
+        assert_int_equal(entry->bench_case.call.type, expected[i].type);
+        assert_int_equal(entry->bench_case.call.m.value, expected[i].m);
+        assert_int_equal(entry->bench_case.call.n.value, expected[i].n);
+        assert_true(entry->bench_case.alpha == expected[i].alpha);
     }
 }
 
@@ -311,6 +330,14 @@ static bool is_same_call(const struct bench_case *a, const struct bench_case *b,
     return (layer != BENCH || same_strides) && has_same_problems(a, b);
 }
 
+static int64_t all_calls(const struct workload *workload)
+{
+    int64_t calls = 0;
+    for (const struct workload_entry *entry = workload->first; entry; entry = entry->next)
+        calls += entry->calls;
+    return calls;
+}
+
 TEST(replay, every_call_comes_back_through_each_layer)
 {
     const int count = write_every_call(temporary_path("calls"));
@@ -319,6 +346,7 @@ TEST(replay, every_call_comes_back_through_each_layer)
                     "SHOAL_LOG_PROFILE_PATH=profile shoal-bench --replay calls -i 1 -j 1");
     assert_string_equal(run.err, "");
     const struct workload *made = read_file(temporary_path("calls")).workload;
+    assert_true(count >= 2 * RELEASED_FUNCTIONS);
     assert_int_equal(made->distinct, count);
 
     static const char *const logs[] = {[TRACE] = "trace", [BENCH] = "bench", [PROFILE] = "profile"};
@@ -326,12 +354,17 @@ TEST(replay, every_call_comes_back_through_each_layer)
         const struct reading reading = read_file(temporary_path(logs[layer]));
         assert_string_equal(reading.messages, "");
         assert_int_equal(reading.workload->distinct, count);
-        for (const struct tally *call = made->first; call; call = call->next) {
-            const struct tally *found = reading.workload->first;
+        for (const struct workload_entry *call = made->first; call; call = call->next) {
+            const struct workload_entry *found = reading.workload->first;
             while (found && !is_same_call(&call->bench_case, &found->bench_case, layer))
                 found = found->next;
             if (!found || found->calls != 2) fail_msg("the %s layer lost %s", logs[layer], call->command);
         }
         if (layer == BENCH) assert_true(strcmp(reading.calls, read_text(temporary_path("bench"))) == 0);
+    }
+    static const char *const joined[] = {"profile trace bench", "profile bench", "trace profile"};
+    for (int i = 0; i < COUNT_OF(joined); i++) {
+        run_command("cat %s > joined", joined[i]);
+        assert_int_equal(all_calls(read_file(temporary_path("joined")).workload), 2 * count);
     }
 }

@@ -1,24 +1,43 @@
-/* Grows a decision tree whose questions are "measure <= limit" and whose leaves are candidates. Read from the
- * left, its leaves are first-match rows that need upper limits only. A sample's loss grows with its time over
- * its best, and a row has a price in the same unit, so that noise earns none. */
+/* Fits rows by growing a decision tree. Its questions are "measure <= limit", and its leaves are candidates.
+ *
+ *          m <= 32?                 Read from the left, the leaves are rows of which the first
+ *         /        \                that matches wins, so each needs only its path's upper limits:
+ *      lanes   columns <= 1024?
+ *               /         \           m<=32          lanes
+ *           chained      plain        columns<=1024  chained
+ *                                                    plain
+ *
+ * A sample's loss grows with its time over its best. Each row has a price in the same unit, so a question is
+ * asked only if it saves more than that, and noise earns no row. Afterwards, needless rows are dropped, and
+ * those that would be ruinous far beyond the samples get a bound. */
 #include "fit.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-static const double UNABLE =
-    1e6; /* the loss of a candidate without a time: finite, so that fewer is better */
+/* The loss of a candidate that has no time, or would slow the sample down. It is finite, so that fewer such
+ * samples are better. */
+static const double UNABLE = 1e6;
+
+/* What a leaf without a row loses on each sample that a row could have served. */
+static const double UNSERVED = 1e3;
+
+/* Times of one kernel differ by this factor from run to run. */
+static const double NOISE = 1.05;
+
+/* A leaf that gets no row, and leaves its samples to the tables in force. */
+enum { NO_CANDIDATE = -1 };
 
 enum { MAX_QUESTIONS = 128, LOOKAHEAD = 2, LARGEST_TILE = 128 };
 
-struct entrant {
+struct scored_sample {
     const int64_t *measures;
     const double *losses; /* for each candidate */
+    bool can_gain;        /* some candidate is as fast as the tables in force */
 };
 
 struct group {
-    struct entrant *samples;
+    struct scored_sample *samples;
     int count;
     double row_price;
 };
@@ -28,13 +47,15 @@ struct question {
     int64_t limit;
 };
 
-/* More samples bring more noise for a row to explain. */
+/* The loss that a row must save. It rises with the samples, since more of them bring more noise to explain.
+ */
 static double row_price(int samples)
 {
     return fmax(0.4, sqrt(samples) / 28);
 }
 
-/* The measures that are free for the operation, and the one that best tells its parallelism. */
+/* Whether rows may limit the measure: it is a size that the operation leaves free, or the one that best tells
+ * how much of the device a batch fills. */
 static bool matters(enum operation operation, enum measure measure)
 {
     const bool gemv = operation == OP_GEMV_N || operation == OP_GEMV_T;
@@ -49,16 +70,21 @@ static bool matters(enum operation operation, enum measure measure)
     }
 }
 
-static double best_leaf(const struct field *field, struct group group, int *winner)
+static double best_leaf(const struct candidates *candidates, struct group group, int *choice)
 {
-    double losses[MAX_CANDIDATES] = {0};
-    for (int i = 0; i < group.count; i++)
-        for (int candidate = 0; candidate < field->count; candidate++)
+    double losses[MAX_CANDIDATES] = {0}, least = 0;
+    for (int i = 0; i < group.count; i++) {
+        if (group.samples[i].can_gain) least += UNSERVED;
+        for (int candidate = 0; candidate < candidates->count; candidate++)
             losses[candidate] += group.samples[i].losses[candidate];
-    *winner = 0;
-    for (int candidate = 1; candidate < field->count; candidate++)
-        if (losses[candidate] < losses[*winner]) *winner = candidate;
-    return losses[*winner];
+    }
+    *choice = NO_CANDIDATE;
+    for (int candidate = 0; candidate < candidates->count; candidate++) {
+        if (losses[candidate] >= fmin(least, UNABLE)) continue;
+        least = losses[candidate];
+        *choice = candidate;
+    }
+    return least;
 }
 
 static void partition(struct group group, struct question question, struct group *yes, struct group *no)
@@ -66,9 +92,9 @@ static void partition(struct group group, struct question question, struct group
     int count = 0;
     for (int i = 0; i < group.count; i++) {
         if (group.samples[i].measures[question.measure] > question.limit) continue;
-        const struct entrant entrant = group.samples[i];
+        const struct scored_sample scored = group.samples[i];
         group.samples[i] = group.samples[count];
-        group.samples[count++] = entrant;
+        group.samples[count++] = scored;
     }
     *yes = (struct group){group.samples, count, group.row_price};
     *no = (struct group){group.samples + count, group.count - count, group.row_price};
@@ -83,8 +109,9 @@ static int64_t round_up(int64_t value)
     return power / 4 * 3 >= value ? power / 4 * 3 : power;
 }
 
-/* A round limit that parts the two values, or 0. A small size just past a tile's behaves like the next
- * tile's; anything else changes gradually. */
+/* A round limit in [below, above), or 0 if there is none. Small sizes are parted at a power of two, because a
+ * size just past a tile costs as much as the next tile. Others change gradually, and are parted in the
+ * middle. */
 static int64_t limit_between(enum measure measure, int64_t below, int64_t above)
 {
     const int64_t tile = (int64_t)exp2(ceil(log2((double)below)));
@@ -106,11 +133,11 @@ static int64_t next_value(struct group group, enum measure measure, int64_t boun
 }
 
 /* Round limits are few, which bounds the search however many samples there are. */
-static int list_questions(const struct field *field, struct group group, struct question *questions)
+static int list_questions(const struct candidates *candidates, struct group group, struct question *questions)
 {
     int count = 0;
     for (enum measure measure = 0; measure < MEASURE_COUNT; measure++) {
-        if (!matters(field->operation, measure)) continue;
+        if (!matters(candidates->operation, measure)) continue;
         int64_t below = next_value(group, measure, 0);
         for (int64_t above; (above = next_value(group, measure, below)) > 0; below = above) {
             const int64_t limit = limit_between(measure, below, above);
@@ -123,20 +150,21 @@ static int list_questions(const struct field *field, struct group group, struct 
 /* The least loss and price of a tree of up to that depth. `first` gets its first question, with a limit of 0
  * if it is a leaf. */
 /* NOLINTNEXTLINE(misc-no-recursion): LOOKAHEAD deep */
-static double best_tree(const struct field *field, struct group group, int depth, struct question *first)
+static double best_tree(const struct candidates *candidates, struct group group, int depth,
+                        struct question *first)
 {
-    int winner;
-    double best = best_leaf(field, group, &winner);
+    int choice;
+    double best = best_leaf(candidates, group, &choice);
     *first = (struct question){0};
     if (depth == 0 || best <= group.row_price) return best;
 
     struct question questions[MAX_QUESTIONS], unused;
-    const int count = list_questions(field, group, questions);
+    const int count = list_questions(candidates, group, questions);
     for (int i = 0; i < count; i++) {
         struct group yes, no;
         partition(group, questions[i], &yes, &no);
-        const double loss = group.row_price + best_tree(field, yes, depth - 1, &unused) +
-                            best_tree(field, no, depth - 1, &unused);
+        const double loss = group.row_price + best_tree(candidates, yes, depth - 1, &unused) +
+                            best_tree(candidates, no, depth - 1, &unused);
         if (loss < best) {
             best = loss;
             *first = questions[i];
@@ -145,29 +173,33 @@ static double best_tree(const struct field *field, struct group group, int depth
     return best;
 }
 
-/* `row` has the limits of the path so far, and `owed` rows must be left for the branches that it passed. */
+/* `row` has the limits of the path so far, and `reserved` rows must be left for the branches that it passed.
+ * False if some leaf got no row. Later rows then need a lower limit, or they would take its shapes. */
 /* NOLINTNEXTLINE(misc-no-recursion): at most MAX_FITTED_ROWS deep */
-static void grow(const struct field *field, struct group group, struct row row, int owed, struct fit *fit)
+static bool grow(const struct candidates *candidates, struct group group, struct row row, int reserved,
+                 struct fit *fit)
 {
     struct question question = {0};
-    if (fit->count + owed + 2 <= MAX_FITTED_ROWS) best_tree(field, group, LOOKAHEAD, &question);
+    if (fit->count + reserved + 2 <= MAX_FITTED_ROWS) best_tree(candidates, group, LOOKAHEAD, &question);
     if (question.limit > 0) {
         struct group yes, no;
         struct row narrower = row;
         narrower.limits[question.measure].most = question.limit;
         partition(group, question, &yes, &no);
-        grow(field, yes, narrower, owed + 1, fit);
-        grow(field, no, row, owed, fit);
-        return;
+        const bool is_covered = grow(candidates, yes, narrower, reserved + 1, fit);
+        if (!is_covered) row.limits[question.measure].least = question.limit + 1;
+        return grow(candidates, no, row, reserved, fit) && is_covered;
     }
-    int winner;
-    if (best_leaf(field, group, &winner) >= UNABLE) return;
-    const struct kernel *kernel = field->candidates[winner].kernel;
+    int choice;
+    best_leaf(candidates, group, &choice);
+    if (choice == NO_CANDIDATE) return false;
+    const struct kernel *kernel = candidates->each[choice].kernel;
     row.variant = kernel->variant;
-    row.option = field->candidates[winner].option;
+    row.option = candidates->each[choice].option;
     if (kernel->max_m && kernel->max_m < row.limits[BY_M].most) row.limits[BY_M].most = kernel->max_m;
-    fit->winners[fit->count] = winner;
+    fit->choices[fit->count] = choice;
     fit->rows[fit->count++] = row;
+    return true;
 }
 
 static int row_of(const struct fit *fit, const struct sample *sample)
@@ -178,33 +210,47 @@ static int row_of(const struct fit *fit, const struct sample *sample)
     return row;
 }
 
+bool has_row(const struct fit *fit, const struct sample *sample)
+{
+    return row_of(fit, sample) < fit->count;
+}
+
 double fitted_time(const struct fit *fit, const struct sample *sample)
 {
     const int row = row_of(fit, sample);
-    return row < fit->count ? sample->times.us[fit->winners[row]] : sample->times.tables;
+    return row < fit->count ? sample->times.us[fit->choices[row]] : sample->times.tables;
 }
 
-/* A brief call's time is mostly its launch and its noise, and a long one matters more. The square makes one
- * bad case cost more than many slight ones. */
+double best_time(const struct sample *sample)
+{
+    double best = sample->times.tables;
+    for (int i = 0; i < MAX_CANDIDATES; i++)
+        best = fmin(best, sample->times.us[i]);
+    return best;
+}
+
+/* The cost of giving the sample a kernel that takes `us`. Long calls weigh more, since a brief one's time is
+ * mostly its launch and noise. The square makes one bad case cost more than many slight ones. */
 static double loss_of(const struct sample *sample, double us)
 {
     const double usual_us = 25;
-    double best = INFINITY;
-    for (int i = 0; i < MAX_CANDIDATES; i++)
-        best = fmin(best, sample->times.us[i]);
-    const double slowness = us / best;
-    return isfinite(slowness) ? fmin(sqrt(best / usual_us), 5) * (slowness * slowness - 1) / 2 : UNABLE;
+    if (us > NOISE * sample->times.tables) return UNABLE;
+    const double best = best_time(sample), slowness = us / best;
+    return fmin(sqrt(best / usual_us), 5) * (slowness * slowness - 1) / 2;
 }
 
+/* Losing its row costs a sample as much as in best_leaf, so that no row is dropped only because the tables in
+ * force agree with it. */
 static double total_loss(const struct fit *fit, const struct sample *samples, int count)
 {
     double loss = 0;
     for (int i = 0; i < count; i++)
-        loss += loss_of(&samples[i], fitted_time(fit, &samples[i]));
+        loss += has_row(fit, &samples[i]) ? loss_of(&samples[i], fitted_time(fit, &samples[i])) : UNSERVED;
     return loss;
 }
 
-/* A tree repeats an answer in several branches. A list can often leave it to a later row. */
+/* A tree may give the same answer in several branches. In a list, a later row can often stand for them all.
+ */
 static void drop_needless_rows(struct fit *fit, const struct sample *samples, int count)
 {
     for (int row = fit->count - 2; row >= 0; row--) {
@@ -212,7 +258,7 @@ static void drop_needless_rows(struct fit *fit, const struct sample *samples, in
         shorter.count--;
         for (int i = row; i < shorter.count; i++) {
             shorter.rows[i] = fit->rows[i + 1];
-            shorter.winners[i] = fit->winners[i + 1];
+            shorter.choices[i] = fit->choices[i + 1];
         }
         if (total_loss(&shorter, samples, count) < total_loss(fit, samples, count) + row_price(count))
             *fit = shorter;
@@ -231,8 +277,9 @@ static int64_t longest_timed(const struct fit *fit, int index, const struct samp
     return longest;
 }
 
-/* Without an option, one group of threads works through a whole sum or triangle, which is ruinous if that is
- * far longer than any that was timed. Such shapes are left to the later rows. */
+/* A row that is neither chained nor split has one block work through a whole sum or triangle. That is ruinous
+ * far beyond the lengths that were timed, so the row stops at twice the longest, and later rows take the
+ * rest. */
 static void bound_serial_work(struct fit *fit, const struct sample *samples, int count)
 {
     for (int index = 0; index < fit->count - 1; index++) {
@@ -248,20 +295,20 @@ static void repeat_row(struct fit *fit, int index)
 {
     for (int i = fit->count++; i > index; i--) {
         fit->rows[i] = fit->rows[i - 1];
-        fit->winners[i] = fit->winners[i - 1];
+        fit->choices[i] = fit->choices[i - 1];
     }
 }
 
 /* A kernel that takes one column at a time reads the triangle again for each, which is ruinous once that has
  * outgrown the cache. Past the orders that were timed, its row keeps only the calls with a few columns. */
-static void bound_rereading(const struct field *field, struct fit *fit, const struct sample *samples,
-                            int count)
+static void bound_rereading(const struct candidates *candidates, struct fit *fit,
+                            const struct sample *samples, int count)
 {
     enum { FEW_COLUMNS = 8 };
-    if (!matters(field->operation, BY_COLUMNS)) return;
+    if (!matters(candidates->operation, BY_COLUMNS)) return;
     for (int index = fit->count - 2; index >= 0 && fit->count < MAX_FITTED_ROWS; index--) {
         struct row *row = &fit->rows[index];
-        if (field->candidates[fit->winners[index]].kernel->tile_n > 1 || row->limits[BY_M].most < INT64_MAX ||
+        if (candidates->each[fit->choices[index]].kernel->tile_n > 1 || row->limits[BY_M].most < INT64_MAX ||
             row->limits[BY_N].most <= FEW_COLUMNS)
             continue;
         const int64_t longest = longest_timed(fit, index, samples, count, BY_M, FEW_COLUMNS);
@@ -288,72 +335,35 @@ static void keep_near_samples(const struct sample *samples, int count, struct ro
     }
 }
 
-static void enter(const struct field *field, const struct sample *sample, struct entrant *entrant,
-                  double *losses)
+static void score(const struct candidates *candidates, const struct sample *sample,
+                  struct scored_sample *scored, double *losses)
 {
-    *entrant = (struct entrant){sample->measures, losses};
-    for (int i = 0; i < field->count; i++)
+    *scored =
+        (struct scored_sample){sample->measures, losses,
+                               sample->times.us[fastest(candidates, &sample->times)] <= sample->times.tables};
+    for (int i = 0; i < candidates->count; i++)
         losses[i] = loss_of(sample, sample->times.us[i]);
 }
 
-shoal_status fit_rows(const struct field *field, const struct sample *samples, int count, bool local,
-                      struct fit *fit)
+shoal_status fit_rows(const struct candidates *candidates, const struct sample *samples, int count,
+                      bool local, struct fit *fit)
 {
     fit->count = 0;
-    if (count == 0 || field->count == 0) return shoal_status_success;
-    struct entrant *entrants = calloc((size_t)count, sizeof *entrants);
-    double *losses = calloc((size_t)count, (size_t)field->count * sizeof *losses);
-    const bool has_memory = entrants && losses;
+    if (count == 0 || candidates->count == 0) return shoal_status_success;
+    struct scored_sample *scored = calloc((size_t)count, sizeof *scored);
+    double *losses = calloc((size_t)count, (size_t)candidates->count * sizeof *losses);
+    const bool has_memory = scored && losses;
     if (has_memory) {
         for (int i = 0; i < count; i++)
-            enter(field, &samples[i], &entrants[i], losses + (size_t)i * field->count);
-        struct row row = unlimited_row(field->candidates[0].kernel, NO_OPTION, false);
+            score(candidates, &samples[i], &scored[i], losses + (size_t)i * candidates->count);
+        struct row row = unlimited_row(candidates->each[0].kernel, NO_OPTION, false);
         if (local) keep_near_samples(samples, count, &row);
-        grow(field, (struct group){entrants, count, row_price(count)}, row, 0, fit);
+        grow(candidates, (struct group){scored, count, row_price(count)}, row, 0, fit);
         drop_needless_rows(fit, samples, count);
         bound_serial_work(fit, samples, count);
-        bound_rereading(field, fit, samples, count);
+        bound_rereading(candidates, fit, samples, count);
     }
-    free(entrants);
+    free(scored);
     free(losses);
     return has_memory ? shoal_status_success : out_of_memory();
-}
-
-static bool is_same_rule(const struct row *a, const struct row *b)
-{
-    return a->option == b->option && strcmp(a->variant, b->variant) == 0 &&
-           memcmp(a->limits, b->limits, sizeof a->limits) == 0;
-}
-
-/* Whether another type has the row too, but behind others that must be written first. */
-static bool is_awaited(const struct fit fits[TYPE_COUNT], const int next[TYPE_COUNT], const struct row *row)
-{
-    for (enum type type = 0; type < TYPE_COUNT; type++)
-        for (int i = next[type] + 1; i < fits[type].count; i++)
-            if (is_same_rule(&fits[type].rows[i], row)) return true;
-    return false;
-}
-
-static const struct row *next_to_write(const struct fit fits[TYPE_COUNT], const int next[TYPE_COUNT])
-{
-    const struct row *first = NULL;
-    for (enum type type = 0; type < TYPE_COUNT; type++) {
-        if (next[type] == fits[type].count) continue;
-        const struct row *row = &fits[type].rows[next[type]];
-        if (!is_awaited(fits, next, row)) return row;
-        if (!first) first = row;
-    }
-    return first;
-}
-
-int merge_types(const struct fit fits[TYPE_COUNT], struct row *rows)
-{
-    int next[TYPE_COUNT] = {0}, count = 0;
-    for (const struct row *row; (row = next_to_write(fits, next)); count++) {
-        rows[count] = *row;
-        for (enum type type = 0; type < TYPE_COUNT; type++)
-            if (next[type] < fits[type].count && is_same_rule(&fits[type].rows[next[type]], row))
-                rows[count].types |= fits[type].rows[next[type]++].types;
-    }
-    return count;
 }
