@@ -19,8 +19,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "scripts"))
 
-from generate_kernels import units  # noqa: E402
-from variants import KERNELS  # noqa: E402
+from generate_kernels import operation_enum, units  # noqa: E402
+from routines import KERNELS  # noqa: E402
 
 DISASSEMBLER = "llvm-objdump-22"
 WITHOUT_ROCM = ("-nogpuinc", "-nogpulib", "-Xclang", "-mcode-object-version=5")
@@ -46,9 +46,10 @@ def compile_unit(compiler: str, card: str, name: str, source: str, folder: Path)
     flags = ("-D__HIP_PLATFORM_AMD__",) if compiler == "hipcc" else WITHOUT_ROCM
     with tempfile.TemporaryDirectory() as scratch:
         unit, code = Path(scratch, name), Path(scratch, "code")
-        unit.write_text(source)
+        for file, text in {name: source, **operation_enum()}.items():
+            Path(scratch, file).write_text(text)
         target = (f"--offload-arch={card}", "--cuda-device-only", "--no-gpu-bundle-output")
-        language = ("-x", "hip", "-std=c++17", "-O3", f"-I{ROOT}/library/src")
+        language = ("-x", "hip", "-std=c++17", "-O3", f"-I{ROOT}/library/src", f"-I{scratch}")
         subprocess.run([compiler, *language, *flags, *target, "-c", unit, "-o", code], check=True)
         text = subprocess.check_output([DISASSEMBLER, "--syms", "--disassemble", code], text=True)
         image = code.read_bytes()

@@ -1,11 +1,12 @@
-"""The routines of legacy cuBLAS, the Fortran BLAS and MAGMA, as variations on api_description.py."""
+"""The routines of legacy cuBLAS, the Fortran BLAS and MAGMA, as variations on ours."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from api_description import EXTENTS, OPTIONS, ROUTINES, Argument, Function, Kind, Layout
+from routines import ROUTINES
+from routines.model import EXTENTS, OPTIONS, Argument, Function, Kind, Layout
 
 ROUTINE = {routine.name: routine for routine in ROUTINES}
 CLASSIC = ("gemv", "ger", "geru", "gerc", "gemm", "trsm", "trmm", "trsv", "trmv")
@@ -40,28 +41,27 @@ class Foreign:
 def signatures(routine: str, layout: Layout) -> Iterator[Function]:
     """These libraries' trmm overwrites B, so it has the arguments of trsm."""
     listed = ROUTINE["trsm" if routine == "trmm" else routine]
-    return (Function(listed, letter, layout, wide=False) for letter in listed.types)
+    return (Function(listed, letter, layout, is_64=False) for letter in listed.types)
 
 
-def const(argument: Argument) -> str:
-    return "" if argument.written else "const "
-
-
-def cublas_parameter(argument: Argument, element: str) -> Parameter:
+def cublas_parameter(argument: Argument, ours: Function, element: str) -> Parameter:
     name = argument.name
     if argument.kind in OPTIONS:
         return Parameter(f"char {name}", argument, f"option_value(ARG_{argument.kind.name}, {name})")
     if argument.kind is Kind.SCALAR:
         return Parameter(f"{element} {name}", argument, f"&{name}")
     if argument.kind is Kind.DATA:
-        return Parameter(f"{const(argument)}{element} *{name}", argument, f"(void *){name}")
+        const = "" if ours.is_written(argument) else "const "
+        return Parameter(f"{const}{element} *{name}", argument, f"(void *){name}")
     return Parameter(f"int {name}", argument, name)
 
 
 def cublas_functions() -> Iterator[Foreign]:
     for routine in CLASSIC:
         for ours in signatures(routine, Layout.PLAIN):
-            parameters = [cublas_parameter(argument, CUBLAS_TYPES[ours.type]) for argument in ours.arguments]
+            parameters = [
+                cublas_parameter(argument, ours, CUBLAS_TYPES[ours.type]) for argument in ours.arguments
+            ]
             yield Foreign(f"cublas{ours.type.upper()}{routine}", routine, ours, parameters, "cublas_call")
 
 
@@ -93,8 +93,8 @@ def magma_parameter(argument: Argument, ours: Function, checks_count: bool) -> P
     if argument.kind in EXTENTS:
         return Parameter(f"magma_int_t {'*' if variable else ''}{name}", argument, name)
     if argument.kind is Kind.SCALAR or ours.layout is Layout.PLAIN:
-        return cublas_parameter(argument, element)
-    is_const = not argument.written and ours.routine.name != "trsm"
+        return cublas_parameter(argument, ours, element)
+    is_const = not ours.is_written(argument) and ours.routine.name != "trsm"
     is_const = is_const and not (variable and ours.routine.name == "gemv")
     pointers = f"const {element} *const *" if is_const else f"{element} **"
     return Parameter(pointers + name, argument, f"(void *){name}")

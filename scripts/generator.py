@@ -41,6 +41,12 @@ def guarded(guard: str, includes: list[str], declarations: str) -> str:
     )
 
 
+def write_if_changed(path: Path, text: str) -> None:
+    """An untouched file is not compiled again."""
+    if not path.exists() or path.read_text(encoding="utf-8") != text:
+        path.write_text(text, encoding="utf-8")
+
+
 def run(description: str, headers: dict[str, str], sources: dict[str, str]) -> None:
     """The command line of a generator. Both dictionaries give a file's text by its name."""
     parser = argparse.ArgumentParser(description=description)
@@ -53,6 +59,6 @@ def run(description: str, headers: dict[str, str], sources: dict[str, str]) -> N
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
         if not options.check:
-            (folder / name).write_text(text, encoding="utf-8")
+            write_if_changed(folder / name, text)
         elif (folder / name).read_text(encoding="utf-8") != text:
             sys.exit(f"{folder / name} is out of date: run scripts/{parser.prog} --headers")

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "api/check.h"
-#include "api/error.h"
-#include "plan/plan.h"
+#include "api/internals.h"
+#include "base/error.h"
+#include "call/check.h"
 
 /* A vendor's loop over a large batch is repeated only until it has made this many calls. */
 enum { ENOUGH_VENDOR_CALLS = 20000 };
@@ -114,7 +114,7 @@ shoal_status explain_workload(const struct workload *workload, struct device_con
         const struct call call = stand_in_call(&entry->bench_case, storage);
         TRY(configure_handle(context->handle, &entry->bench_case));
         if (check_call(&call, pointer_mode(&entry->bench_case)) == shoal_status_continue)
-            explain_call(context->handle, &call, stdout);
+            explain_call(queue_of(context->handle), &call, stdout);
         else
             puts("nothing to do");
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "api/error.h"
+#include "base/error.h"
 
 static inline shoal_status out_of_memory(void)
 {

@@ -2,7 +2,7 @@
  * option that it takes. A set of candidates is a mask, with a bit for each place in that list. */
 #pragma once
 
-#include "plan/plan.h"
+#include "api/internals.h"
 #include "run/case.h"
 #include "run/device_context.h"
 

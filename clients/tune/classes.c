@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/error.h"
+#include "base/error.h"
 #include "comparison.h"
 #include "grid.h"
 #include "run/values.h"
@@ -109,7 +109,7 @@ static struct bench_case variable_case(const struct candidates *candidates, cons
     call->n.value = sizes->largest[SIZE_N];
     call->k.value = sizes->largest[SIZE_K];
     for (int i = 0; i < operand_count(call); i++)
-        call->operands[i] = (struct operand){.ld.value = operand_shape(call, i).form == VECTOR};
+        call->operands[i] = (struct operand){.ld.value = operand_shape(call, i).structure == VECTOR};
     return bench_case;
 }
 

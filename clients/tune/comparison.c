@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#include "api/error.h"
-#include "api/scratch.h"
+#include "base/error.h"
 #include "fingerprint.h"
 #include "run/verify.h"
+#include "scratch/scratch.h"
 
 struct comparison {
     struct tuner *tuner;
@@ -40,16 +40,16 @@ static void report_wrong(struct comparison *comparison, struct candidate candida
 
 static struct call_summary summary_of(const struct comparison *comparison)
 {
-    return summarize_call(comparison->tuner->context.handle, &comparison->operands.call);
+    return summarize_call(queue_of(comparison->tuner->context.handle), &comparison->operands.call);
 }
 
 /* Allocates the scratch beforehand, or that would count in the time of a candidate's only run. */
 static shoal_status ready_scratch(const struct comparison *comparison)
 {
-    shoal_handle handle = comparison->tuner->context.handle;
+    struct queue *queue = queue_of(comparison->tuner->context.handle);
     void *scratch;
-    TRY(acquire_scratch(handle, scratch_needed(handle, &comparison->operands.call), &scratch));
-    return release_scratch(handle);
+    TRY(acquire_scratch(&queue->scratch, queue->stream, summary_of(comparison).scratch_bytes, &scratch));
+    return release_scratch(&queue->scratch, queue->stream);
 }
 
 /* Every run finds the caches cold. Only a kernel that may be the fastest runs more than once. */

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "api/check.h"
-#include "api/error.h"
+#include "base/error.h"
+#include "call/check.h"
 #include "classes.h"
 #include "fit.h"
 #include "merge.h"
@@ -109,7 +109,7 @@ static shoal_status tune_operation(struct tuner *tuner, struct driver *driver, i
         TRY(status);
         *has_times |= section.shapes + section.class_counts[type] > 0;
     }
-    TRY(write_section(&section, operation_names[operation], table));
+    TRY(write_section(&section, operations[operation].name, table));
     /* The grid cannot tell what mix of sizes callers send, so it keeps the size classes that it finds. */
     if (!driver->workload && section.shapes > 0)
         TRY(copy_size_classes(table, tuning_of(tuner->context.handle), operation, driver->types));
@@ -122,7 +122,7 @@ static const char *reason_to_skip(const struct tuner *tuner, const struct driver
                                   const struct call *call)
 {
     if (is_empty(call)) return "this call has no work";
-    const struct call_summary summary = summarize_call(tuner->context.handle, call);
+    const struct call_summary summary = summarize_call(queue_of(tuner->context.handle), call);
     if (summary.jobs > 1) return "this call is several operations, which the grid tunes";
     if (!is_tunable(summary.operation)) return "only one variant can serve this call";
     if (!is_chosen(driver, summary.operation, call->type))

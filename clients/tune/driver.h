@@ -17,10 +17,9 @@ struct driver {
     struct timings timings;
 };
 
-/* A trsm_inv call leaves no choice, since its block fixes the tile. */
 static inline bool is_tunable(int operation)
 {
-    return operation >= 0 && operation != OP_TRSM_INV;
+    return operation >= 0 && operations[operation].is_tunable;
 }
 
 static inline bool is_chosen(const struct driver *driver, int operation, enum type type)

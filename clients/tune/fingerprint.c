@@ -5,21 +5,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/error.h"
+#include "base/error.h"
 
 static const struct placement *output_of(const struct fingerprint *fingerprint)
 {
     return &fingerprint->operands->placements[fingerprint->operands->count - 1];
 }
 
-static enum type real_type(const struct fingerprint *fingerprint)
+static enum type part_type(const struct fingerprint *fingerprint)
 {
-    return is_single(output_of(fingerprint)->type) ? TYPE_S : TYPE_D;
+    return real_type(output_of(fingerprint)->shape.type);
 }
 
 static int64_t real_count(const struct fingerprint *fingerprint)
 {
-    return (int64_t)output_of(fingerprint)->bytes / (int64_t)type_size(real_type(fingerprint));
+    return (int64_t)output_of(fingerprint)->bytes / (int64_t)type_size(part_type(fingerprint));
 }
 
 static shoal_status copy_now(const struct fingerprint *fingerprint, void *to, const void *from, size_t bytes)
@@ -32,7 +32,7 @@ static shoal_status copy_now(const struct fingerprint *fingerprint, void *to, co
 shoal_status open_fingerprint(struct fingerprint *fingerprint, const struct operands *operands)
 {
     *fingerprint = (struct fingerprint){.operands = operands};
-    const enum type type = real_type(fingerprint);
+    const enum type type = part_type(fingerprint);
     const size_t size = type_size(type), weights = (size_t)(real_count(fingerprint) / FINGERPRINT_LENGTH + 1);
     TRY(backend_malloc((void **)&fingerprint->on_device, (FINGERPRINT_LENGTH + weights) * size));
 
@@ -58,7 +58,7 @@ static shoal_status add_columns(const struct fingerprint *fingerprint, int64_t r
                                 int64_t columns)
 {
     if (rows == 0 || columns == 0) return shoal_status_success;
-    const enum type type = real_type(fingerprint);
+    const enum type type = part_type(fingerprint);
     const size_t size = type_size(type);
     char *a = output_of(fingerprint)->device + first * FINGERPRINT_LENGTH * size;
     char *weights = fingerprint->on_device + (FINGERPRINT_LENGTH + first) * size;
@@ -71,7 +71,7 @@ static bool agrees_with_trusted(const struct fingerprint *fingerprint, int64_t l
     double squares = 0;
     for (int64_t i = 0; i < length; i++)
         squares += fingerprint->trusted[i] * fingerprint->trusted[i];
-    const double epsilon = real_type(fingerprint) == TYPE_S ? FLT_EPSILON : DBL_EPSILON;
+    const double epsilon = part_type(fingerprint) == TYPE_S ? FLT_EPSILON : DBL_EPSILON;
     const double tolerance = 256 * epsilon * sqrt(squares / (double)length);
     for (int64_t i = 0; i < length; i++)
         if (!(fabs(fingerprint->latest[i] - fingerprint->trusted[i]) <= tolerance)) return false;
@@ -80,7 +80,7 @@ static bool agrees_with_trusted(const struct fingerprint *fingerprint, int64_t l
 
 shoal_status take_fingerprint(struct fingerprint *fingerprint, bool *agrees)
 {
-    const enum type type = real_type(fingerprint);
+    const enum type type = part_type(fingerprint);
     const size_t size = type_size(type);
     const int64_t whole = real_count(fingerprint) / FINGERPRINT_LENGTH;
     const int64_t rest = real_count(fingerprint) % FINGERPRINT_LENGTH;

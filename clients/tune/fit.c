@@ -58,16 +58,9 @@ static double row_price(int samples)
  * how much of the device a batch fills. */
 static bool matters(enum operation operation, enum measure measure)
 {
-    const bool gemv = operation == OP_GEMV_N || operation == OP_GEMV_T;
-    const bool triangular = operation == OP_TRSM || operation == OP_TRMM;
-    switch (measure) {
-    case BY_M: return true;
-    case BY_N: return !gemv && operation != OP_TRTRI;
-    case BY_K: return gemv || operation == OP_GEMM;
-    case BY_BATCH: return operation == OP_TRTRI;
-    case BY_COLUMNS: return triangular;
-    default: return !triangular && operation != OP_TRTRI;
-    }
+    if (measure <= BY_K) return is_free_size(operation, measure);
+    if (!operations[operation].is_triangular) return measure == BY_OUTPUTS;
+    return measure == (is_free_size(operation, BY_N) ? BY_COLUMNS : BY_BATCH);
 }
 
 static double best_leaf(const struct candidates *candidates, struct group group, int *choice)
@@ -284,8 +277,9 @@ static void bound_serial_work(struct fit *fit, const struct sample *samples, int
 {
     for (int index = 0; index < fit->count - 1; index++) {
         struct row *row = &fit->rows[index];
-        const enum measure length = matters(row->operation, BY_K) ? BY_K : BY_M;
-        if (row->operation == OP_GER || row->option != NO_OPTION || row->limits[length].most < INT64_MAX)
+        const enum measure length = serial_size(row->operation);
+        if (!is_free_size(row->operation, length) || row->option != NO_OPTION ||
+            row->limits[length].most < INT64_MAX)
             continue;
         row->limits[length].most = round_up(2 * longest_timed(fit, index, samples, count, length, 0));
     }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "reference/example.h"
 #include "run/values.h"
 
 /* An operation's shapes: each `first` as m with each `second` as n and k, and those that are listed whole. A
@@ -71,28 +72,38 @@ static const struct grid gemm_grid = {
     .scattered = 80,
     .room = 7};
 
-static const struct grid *const grids[OPERATION_COUNT] = {
-    [OP_GEMM] = &gemm_grid,   [OP_GEMV_N] = &level_2_grid,  [OP_GEMV_T] = &level_2_grid,
-    [OP_GER] = &level_2_grid, [OP_TRSM] = &triangular_grid, [OP_TRMM] = &triangular_grid,
-    [OP_TRTRI] = &trtri_grid};
+static const struct grid vector_grid = {.first = {8, 32, 128, 512, 2048, 16384, 131072, 1048576, 16777216},
+                                        .second = {1},
+                                        .scattered = 20,
+                                        .room = 3};
+
+/* By the sizes that are free. */
+static const struct grid *grid_of(enum operation operation)
+{
+    const int free =
+        is_free_size(operation, BY_M) + is_free_size(operation, BY_N) + is_free_size(operation, BY_K);
+    if (operations[operation].is_triangular) return free == 1 ? &trtri_grid : &triangular_grid;
+    return free == 1 ? &vector_grid : free == 2 ? &level_2_grid : &gemm_grid;
+}
+
+static int64_t size_in(struct grid_point point, int size)
+{
+    const int64_t sizes[] = {point.m, point.n, point.k};
+    return size == SIZE_IS_ONE ? 1 : sizes[size];
+}
 
 struct grid_point constrain_point(enum operation operation, struct grid_point point)
 {
-    switch (operation) {
-    case OP_GEMV_N:
-    case OP_GEMV_T: point.n = 1; break;
-    case OP_GER: point.k = 1; break;
-    case OP_TRSM:
-    case OP_TRMM: point.k = point.m; break;
-    case OP_TRTRI: point.n = point.k = point.m; break;
-    default: break;
-    }
-    return point;
+    const int *sizes = operations[operation].sizes;
+    if (!is_free_size(operation, BY_M) && point.m > 1)
+        point.k = point.m; /* grids list their one size first */
+    return (struct grid_point){size_in(point, sizes[0]), size_in(point, sizes[1]), size_in(point, sizes[2]),
+                               point.batch};
 }
 
 double problem_bytes(enum operation operation, enum type type, struct grid_point point)
 {
-    const bool in_place = operation == OP_TRSM || operation == OP_TRMM || operation == OP_TRTRI;
+    const bool in_place = operations[operation].is_triangular;
     const int64_t elements = point.m * point.k + point.m * point.n + (in_place ? 0 : point.k * point.n);
     return (double)elements * (double)type_size(type);
 }
@@ -112,10 +123,10 @@ static int add_shape(enum operation operation, enum type type, double bytes, str
     };
     shape = constrain_point(operation, shape);
     const double each = problem_bytes(operation, type, shape);
-    if (each > grids[operation]->room * bytes) return 0;
+    if (each > grid_of(operation)->room * bytes) return 0;
 
     const int64_t full = (int64_t)ceil(bytes / each);
-    const bool shallow = grids[operation] == &triangular_grid && shape.n <= FEW_COLUMNS &&
+    const bool shallow = grid_of(operation) == &triangular_grid && shape.n <= FEW_COLUMNS &&
                          full >= SOME_PROBLEMS && full <= FEW_PROBLEMS;
     const int64_t batches[] = {shallow ? DEEPER * full : 0, full > 2 ? full : 0,
                                full / 16 > 2 ? full / 16 : 0, full <= SMALLEST_LONE_PROBLEM ? 1 : full / 256};
@@ -158,7 +169,7 @@ static int add_scattered_shape(enum operation operation, enum type type, double 
 
 int lay_out_grid(enum operation operation, enum type type, double bytes, struct grid_point *points)
 {
-    const struct grid *grid = grids[operation];
+    const struct grid *grid = grid_of(operation);
     int count = 0;
     for (const int64_t *m = grid->first; *m; m++)
         for (const int64_t *other = grid->second; *other; other++)
@@ -179,35 +190,12 @@ int lay_out_grid(enum operation operation, enum type type, double bytes, struct 
     return count;
 }
 
-static struct call call_at(enum operation operation, enum type type, struct grid_point point)
-{
-    const shoal_operation none = shoal_operation_none;
-    const struct extent m = {.value = point.m}, n = {.value = point.n}, k = {.value = point.k};
-    struct call triangular = {.uplo = shoal_fill_lower, .diag = shoal_diagonal_non_unit, .n = n};
-    switch (operation) {
-    case OP_GEMM:
-        return (struct call){.routine = GEMM, .trans_a = none, .trans_b = none, .m = m, .n = n, .k = k};
-    case OP_GEMV_N: return (struct call){.routine = GEMV, .trans_a = none, .m = m, .n = k};
-    case OP_GEMV_T:
-        return (struct call){.routine = GEMV, .trans_a = shoal_operation_transpose, .m = k, .n = m};
-    case OP_GER:
-        return (struct call){.routine = type == TYPE_S || type == TYPE_D ? GER : GERU, .m = m, .n = n};
-    case OP_TRTRI: triangular.routine = TRTRI; return triangular;
-    default:
-        triangular.routine = operation == OP_TRSM ? TRSM : TRMM;
-        triangular.side = shoal_side_left;
-        triangular.trans_a = none;
-        triangular.m = m;
-        return triangular;
-    }
-}
-
 struct bench_case case_at(enum operation operation, enum type type, struct grid_point point)
 {
-    struct bench_case bench_case = {
-        .call = call_at(operation, type, point), .alpha = 1, .beta = 1, .in_place = operation == OP_TRMM};
+    struct bench_case bench_case = {.call = example_call(operation, type), .alpha = 1, .beta = 1};
     struct call *call = &bench_case.call;
-    call->type = type;
+    bench_case.in_place = describe(call)->reused >= 0 && is_free_size(operation, BY_N);
+    set_job_sizes(call, operation, point.m, point.n, point.k);
     call->layout = STRIDED;
     call->batch_count = point.batch;
     for (int i = 0; i < operand_count(call); i++) {

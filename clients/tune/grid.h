@@ -4,7 +4,7 @@
 #include "run/case.h"
 #include "tuning/table.h"
 
-/* In the canonical form of kernels/job.h. */
+/* In the canonical form of kernels/abi/job.h. */
 struct grid_point {
     int64_t m, n, k, batch;
 };

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/error.h"
+#include "base/error.h"
 #include "driver.h"
 #include "files/output.h"
 #include "read/log.h"
@@ -123,7 +123,7 @@ static void list_variants(const struct command *command)
             !is_chosen(&command->driver, kernel->operation, kernel->type) ||
             !can_run(&command->tuner.context.device, kernel, NO_OPTION))
             continue;
-        printf("%-9s %-4c %-20s %4d x %-4d %-7d %-7d", operation_names[kernel->operation],
+        printf("%-9s %-4c %-20s %4d x %-4d %-7d %-7d", operations[kernel->operation].name,
                type_letter(kernel->type), kernel->variant, kernel->tile_m, kernel->tile_n, kernel->threads,
                kernel->shared_bytes);
         if (kernel->max_m) printf(" m<=%d", kernel->max_m);

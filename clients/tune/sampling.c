@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "api/check.h"
-#include "api/error.h"
+#include "base/error.h"
+#include "call/check.h"
 #include "comparison.h"
 #include "grid.h"
 
@@ -106,7 +106,8 @@ static shoal_status sample_call(struct sampling *sampling, const struct workload
                                 const struct workload_entry *entry)
 {
     const struct bench_case *bench_case = &entry->bench_case;
-    const struct call_summary summary = summarize_call(sampling->tuner->context.handle, &bench_case->call);
+    const struct call_summary summary =
+        summarize_call(queue_of(sampling->tuner->context.handle), &bench_case->call);
     if (summary.jobs != 1 || summary.operation != sampling->candidates.operation) return shoal_status_success;
     if (bench_case->call.layout == VBATCHED) {
         sampling->has_variable_call = true;

@@ -8,7 +8,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "api/error.h"
+#include "base/error.h"
 #include "files/output.h"
 #include "read/lines.h"
 
@@ -169,7 +169,7 @@ static void append_sample(struct line *line, const struct candidates *candidates
     const int64_t *measures = sample->measures;
     struct times left = sample->times;
     append(line, "%s %c m=%" PRId64 " n=%" PRId64 " k=%" PRId64 " batch=%" PRId64 ": tables=%.1f",
-           operation_names[candidates->operation], type_letter(candidates->type), measures[BY_M],
+           operations[candidates->operation].name, type_letter(candidates->type), measures[BY_M],
            measures[BY_N], measures[BY_K], measures[BY_BATCH], left.tables);
     for (int i = fastest(candidates, &left); isfinite(left.us[i]); i = fastest(candidates, &left)) {
         const struct candidate *candidate = &candidates->each[i];

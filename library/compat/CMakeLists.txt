@@ -5,14 +5,14 @@ run_generator(unused generate_compat.py --sources ${generated})
 
 function(add_objects name)
   add_library(${name} OBJECT ${ARGN})
-  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/library/include ${source} . ${headers}/rocblas
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/library/include ${source} ${generated} . ${headers}/rocblas
                                              ${headers}/magma ${headers}/cublas)
 endfunction()
 
 # The library's call records, which have no state. With them these libraries list no routine's arguments
 # again, and invoke() takes a record to libshoal's public entry point.
-add_objects(shoal_records ${source}/api/call.c ${source}/api/description.c ${source}/api/output.c ${generated}/descriptions.c
-            ${generated}/invoke.c)
+add_objects(shoal_records ${source}/call/call.c ${source}/call/description.c ${source}/call/operand.c
+            ${source}/base/output.c ${generated}/descriptions.c ${generated}/invoke.c)
 add_objects(shoal_reference_rules blas.c)
 add_objects(shoal_fortran_objects fortran.c xerbla.c ${generated}/fortran_entries.c)
 add_objects(shoal_compat_objects cublas.c magma_blas.c magma_runtime.c rocblas.c ${generated}/cublas_entries.c

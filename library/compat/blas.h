@@ -2,7 +2,7 @@
  * entry points fill in a call record as the library's own do, except that trmm has trsm's two matrices. */
 #pragma once
 
-#include "api/description.h"
+#include "call/operand.h"
 
 /* The place of the first bad argument, counted from 1, or 0 if all are good. A leading dimension must be at
  * least `least_ld`, even with no rows. The arrays of a variable-size call must be on the host. */

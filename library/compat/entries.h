@@ -1,7 +1,7 @@
 /* Where the entry points that scripts/generate_compat.py writes hand their call records. */
 #pragma once
 
-#include "api/description.h"
+#include "call/description.h"
 
 struct magma_queue;
 

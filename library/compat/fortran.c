@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/error.h"
-#include "api/output.h"
+#include "base/error.h"
+#include "base/output.h"
 #include "blas.h"
 #include "entries.h"
 #include "xerbla.h"
@@ -61,18 +61,10 @@ static shoal_status open_stage(size_t bytes)
     return shoal_status_success;
 }
 
-static bool changes_nothing(const struct call *call)
-{
-    const bool no_product =
-        scalar_is(call->type, call->alpha, 0) || (call->routine == GEMM && call->k.value == 0);
-    return is_empty(call) ||
-           (no_product && (is_rank_one_update(call) || scalar_is(call->type, call->beta, 1)));
-}
-
 /* An array that the reference BLAS would not read may be a dummy, and is not copied. */
-static bool is_read(const struct call *call, struct shape shape)
+static struct access access_to(const struct call *call, int operand)
 {
-    return !scalar_is(call->type, shape.written && call->beta ? call->beta : call->alpha, 0);
+    return operand_access(call, operand, known_scaling(call, shoal_pointer_mode_host));
 }
 
 static shoal_status copy(const struct call *call, int operand, const struct call *from, const struct call *to)
@@ -94,7 +86,7 @@ static shoal_status place(const struct call *listed, struct call *staged)
         staged->operands[i].ld.value = listed->operands[i].ld.value < 0 ? -ld : ld;
         offsets[i] = bytes;
         size_t own;
-        if (!shape.written && !is_read(listed, shape)) continue;
+        if (!is_output(listed, i) && !access_to(listed, i).reads) continue;
         if (__builtin_mul_overflow(ld * shape.columns.value, type_size(listed->type), &own) ||
             __builtin_add_overflow(bytes, own + (ALIGNMENT - own % ALIGNMENT), &bytes))
             return open_stage(SIZE_MAX); /* which says that it is too much */
@@ -111,7 +103,7 @@ static shoal_status compute(const struct call *call, struct call *staged)
     const struct call listed = blas_signature(call);
     TRY(place(&listed, staged));
     for (int i = 0; i < operand_count(&listed); i++)
-        if (is_read(call, operand_shape(&listed, i))) TRY(copy(&listed, i, call, staged));
+        if (access_to(&listed, i).reads) TRY(copy(&listed, i, call, staged));
     TRY(blas_run(stage.handle, staged));
     return shoal_synchronize(stage.handle);
 }
@@ -152,7 +144,8 @@ fortran_routine *fortran_call(const struct call *call, const char *name)
         const struct blas_name padded = blas_name(call);
         xerbla_(padded.text, &parameter, strlen(padded.text));
     }
-    if (parameter || changes_nothing(call)) return NULL;
+    if (parameter || is_empty(call) || !writes_anything(call, known_scaling(call, shoal_pointer_mode_host)))
+        return NULL;
 
     struct call staged = *call;
     const shoal_status status = compute(call, &staged);

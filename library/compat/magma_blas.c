@@ -1,5 +1,5 @@
 /* MAGMA's routines: its checks and parameter numbers, and then ours do the work. */
-#include "api/error.h"
+#include "base/error.h"
 #include "blas.h"
 #include "entries.h"
 #include "magma_queue.h"
@@ -112,7 +112,7 @@ static shoal_status clear_blocks(shoal_handle handle, const struct call *inversi
     return invoke(handle, &(struct call){.routine = GEMM,
                                          .type = inversion->type,
                                          .layout = BATCHED,
-                                         .wide = true,
+                                         .is_64 = true,
                                          .trans_a = shoal_operation_none,
                                          .trans_b = shoal_operation_none,
                                          .m.value = inversion->block,

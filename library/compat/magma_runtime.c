@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "api/error.h"
-#include "api/output.h"
+#include "base/error.h"
+#include "base/output.h"
 #include "magma_queue.h"
 
 /* MAGMA never returns a null pointer for an allocation that succeeded. */

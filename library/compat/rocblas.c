@@ -4,8 +4,8 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-#include "api/call.h"
-#include "api/output.h"
+#include "base/output.h"
+#include "call/call.h"
 
 enum { BLOCK = 128 };
 

@@ -4,6 +4,7 @@ file(GLOB_RECURSE scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scripts/*.py)
 file(GLOB tuning_tables CONFIGURE_DEPENDS tuning/*.txt)
 reconfigure_on(${scripts})
 run_generator(unused generate_api.py --sources ${generated})
+run_generator(unused generate_descriptions.py --sources ${generated})
 run_generator(kernel_units generate_kernels.py --backend ${SHOAL_BACKEND} ${generated})
 embed_texts(${generated}/tuning_tables.inc ${tuning_tables})
 
@@ -15,9 +16,9 @@ target_include_directories(shoal_common INTERFACE ${include_folders})
 target_compile_definitions(shoal_common INTERFACE SHOAL_BACKEND_${backend})
 target_link_libraries(shoal_common INTERFACE Threads::Threads m)
 
-file(GLOB host_sources CONFIGURE_DEPENDS api/*.c layers/*.c plan/*.c routines/*.c tuning/*.c)
+file(GLOB host_sources CONFIGURE_DEPENDS base/*.c call/*.c tuning/*.c scratch/*.c plan/*.c routines/*.c layers/*.c api/*.c)
 add_library(shoal_host OBJECT ${host_sources} ${generated}/entry_points.c ${generated}/descriptions.c
-                              ${generated}/registry.c)
+                              ${generated}/registry.c ${generated}/operations.c ${generated}/plans.c)
 target_link_libraries(shoal_host PRIVATE shoal_common)
 
 # Compiles kernel_units into kernel_objects, and adds the back end's sources to shoal_host.
@@ -30,7 +31,7 @@ target_include_directories(shoal PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/
 target_link_libraries(shoal PRIVATE shoal_common)
 # Thread and exit handlers point into the library, so it stays mapped after a dlclose.
 target_link_options(shoal PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
-                    LINKER:-z,nodelete)
+                    LINKER:-z,nodelete $<$<NOT:$<BOOL:${SHOAL_SANITIZE}>>:LINKER:--no-undefined>)
 set_target_properties(shoal PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
                                        LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 

@@ -48,7 +48,7 @@ static void print_argument(struct row *row, const struct bench_case *bench_case,
         fputc(option_letter(argument->kind, get_integer(call, argument)), row->out);
     else if (argument->kind != ARG_SCALAR)
         fprintf(row->out, "%" PRId64, get_integer(call, argument));
-    else if (is_complex(call->type))
+    else if (is_complex(element_type(call, argument->element)))
         fprintf(row->out, "(%g: %g)", creal(scalar), cimag(scalar));
     else
         fprintf(row->out, "%g", creal(scalar));
@@ -66,18 +66,18 @@ static void print_arguments(struct row *row, const struct bench_case *bench_case
     const struct description *description = describe(&call);
     for (int i = 0; i < description->column_count; i++)
         print_argument(row, bench_case, &call, description->columns[i]);
-    if (call.routine == TRMM && call.layout == PLAIN)
+    if (has_quirk(&call, IN_PLACE_BY_DEFAULT) && call.layout == PLAIN)
         print_text(row, "outofplace", bench_case->in_place ? "0" : "1");
 }
 
 static void print_measurements(struct row *row, const struct result *result)
 {
     const struct settings *settings = &result->entry->settings;
-    const enum routine routine = result->entry->bench_case.call.routine;
+    const struct reference reference = routine_reference(&result->entry->bench_case.call);
     print_count(row, "cold_iters", settings->timing.warm_ups);
     print_count(row, "hot_iters", settings->timing.iterations);
     print_figure(row, "rocblas-Gflops", rate(result->cost.flops, result->us));
-    if (has_rocblas_bytes(routine))
+    if (reference.counts_bytes)
         print_figure(row, "rocblas-GB/s", rate(result->cost.rocblas_bytes, result->us));
     print_figure(row, "us", result->us);
     if (!settings->verify) return;
@@ -86,7 +86,7 @@ static void print_measurements(struct row *row, const struct result *result)
     print_figure(row, "CPU-Gflops", rate(result->cost.flops, verdict->host_us));
     print_figure(row, "CPU-us", verdict->host_us);
     print_figure(row, "norm_error_1", verdict->worst.largest);
-    if (routine != GEMM && routine != TRMV) print_figure(row, "norm_error_2", verdict->worst.mean);
+    if (!reference.has_one_error_column) print_figure(row, "norm_error_2", verdict->worst.mean);
 }
 
 static void print_row(struct row row, const struct result *result, struct column_choice choice)

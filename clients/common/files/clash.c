@@ -1,7 +1,7 @@
 #include "files/clash.h"
 
-#include "api/environment.h"
-#include "api/error.h"
+#include "base/environment.h"
+#include "base/error.h"
 #include "files/paths.h"
 
 void add_output(struct outputs *outputs, const char *role, const char *path)

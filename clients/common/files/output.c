@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "api/error.h"
+#include "base/error.h"
 #include "files/paths.h"
 
 struct target {

@@ -1,12 +1,12 @@
 /* No log may crash the reader, and what it accepts must read back from its own dry run as the same calls. */
 #include <string.h>
 
-#include "api/error.h"
+#include "base/error.h"
 #include "fuzz/fuzz.h"
 #include "read/log.h"
 
 /* In place of size_cache.c, so that no input opens a file. */
-shoal_status load_sizes(struct index *files, struct outputs *outputs, const char *path, const char *log,
+shoal_status load_sizes(struct hash_set *files, struct outputs *outputs, const char *path, const char *log,
                         const struct size_table **sizes)
 {
     static struct problem_sizes problems[] = {{.values = {3, 4}}, {.values = {0, 2}}};
@@ -18,7 +18,7 @@ shoal_status load_sizes(struct index *files, struct outputs *outputs, const char
                                          : fail(shoal_status_invalid_value, "no such file");
 }
 
-void free_size_files(struct index *files)
+void free_size_files(struct hash_set *files)
 {
     (void)files;
 }

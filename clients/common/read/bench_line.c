@@ -2,7 +2,7 @@
  * is passed over. */
 #include <string.h>
 
-#include "api/error.h"
+#include "base/error.h"
 #include "read/formats.h"
 #include "read/function.h"
 #include "read/words.h"

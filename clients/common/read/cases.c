@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/check.h"
-#include "api/error.h"
+#include "base/error.h"
+#include "call/check.h"
 #include "read/sweep.h"
-#include "run/matrix.h"
+#include "run/element.h"
 
 enum { DEFAULT_SIZE = 128, DEFAULT_BLOCK = 128 };
 
@@ -55,7 +55,7 @@ static int64_t read_size(const struct case_builder *builder, enum flag flag)
     if (text[flag]) return swept_value(&builder->sweep, flag);
     if (flag == FLAG_K && call->layout == VBATCHED) return sizes ? 0 : call->n.value;
     /* Up to ROCm 6.0, the order of trsv and trmv was -m. */
-    if (flag == FLAG_N && text[FLAG_M] && !takes_m(call)) return swept_value(&builder->sweep, FLAG_M);
+    if (flag == FLAG_N && text[FLAG_M] && !HAS_ARGUMENT(call, m)) return swept_value(&builder->sweep, FLAG_M);
     return DEFAULT_SIZE;
 }
 
@@ -72,7 +72,8 @@ static shoal_status read_batch_count(const struct case_builder *builder, int64_t
 static shoal_status tight_stride(const struct call *call, int operand, int64_t *stride)
 {
     const struct shape shape = operand_shape(call, operand);
-    const int64_t ld = shape.form == INVERTED_BLOCKS ? call->block : llabs(call->operands[operand].ld.value);
+    const int64_t ld =
+        shape.structure == INVERTED_BLOCKS ? call->block : llabs(call->operands[operand].ld.value);
     if (!__builtin_mul_overflow(ld, stored_columns(&shape), stride)) return shoal_status_success;
     return fail(shoal_status_invalid_size, "too large: an operand would have over 2^63 elements");
 }
@@ -98,16 +99,15 @@ static shoal_status read_distance(struct case_builder *builder, const struct arg
 {
     const struct call *call = &builder->bench_case.call;
     const enum flag flag = argument_flag(call, argument);
-    const bool may_raise =
-        call->routine == GEMM && call->layout != VBATCHED && builder->request->source != RECORD;
     int64_t tight = 1;
     if (argument->kind == ARG_LEADING)
         tight = call->layout == VBATCHED ? 0 : tight_ld(call, argument->operand);
     if (argument->kind == ARG_STRIDE) TRY(tight_stride(call, argument->operand, &tight));
     *value = tight;
     TRY(read_integer(builder->request, flag, INT64_MIN, value));
-    return may_raise && *value < tight ? raise_argument(builder, argument, tight, value)
-                                       : shoal_status_success;
+    const bool is_raised = *value < tight && call->layout != VBATCHED && builder->request->source != RECORD &&
+                           routine_reference(call).raises_short_distances;
+    return is_raised ? raise_argument(builder, argument, tight, value) : shoal_status_success;
 }
 
 static shoal_status read_argument(struct case_builder *builder, const struct argument *argument)
@@ -127,7 +127,7 @@ static shoal_status read_argument(struct case_builder *builder, const struct arg
         if (call->layout == VBATCHED)
             return bad_value(builder->request, argument_flag(call, argument),
                              "below 2^31 in a variable-size batch");
-        call->wide = true;
+        call->is_64 = true;
     }
     set_integer(call, argument, value);
     return shoal_status_success;
@@ -144,8 +144,9 @@ static shoal_status read_scalar_flags(const struct case_builder *builder, enum f
     if (call->layout == PLAIN) *stride = 0;
 
     double complex rounded;
-    store(call->type, &rounded, __builtin_complex(re, im));
-    *value = load(call->type, &rounded);
+    const enum type type = flag == FLAG_ALPHA ? alpha_type(call) : beta_type(call);
+    store(type, &rounded, __builtin_complex(re, im));
+    *value = load(type, &rounded);
     if (isfinite(re + im) && isinf(cabs(*value)))
         return fail(shoal_status_invalid_value, "%s is too large for the type", flag_name(flag));
     return shoal_status_success;
@@ -193,7 +194,7 @@ static shoal_status read_aliasing(struct case_builder *builder)
                         (request->text[FLAG_STRIDE_C] && input->stride != output->stride);
     if (differ && request->source != COMMAND_LINE && !request->tells_aliasing && !together) apart = true;
 
-    builder->bench_case.in_place = !apart && (together || call->routine == TRMM);
+    builder->bench_case.in_place = !apart && (together || has_quirk(call, IN_PLACE_BY_DEFAULT));
     if (builder->bench_case.in_place && (request->source != RECORD || !differ)) *output = *input;
     return shoal_status_success;
 }
@@ -278,7 +279,7 @@ static shoal_status read_size_source(struct case_builder *builder, const struct 
     TRY(load_sizes(reader->size_files, reader->outputs, request->text[FLAG_SIZES], reader->log,
                    &bench_case->sizes));
     const struct size_table *sizes = bench_case->sizes;
-    if (!sizes->has[SIZE_N] || (!sizes->has[SIZE_M] && takes_m(&bench_case->call)))
+    if (!sizes->has[SIZE_N] || (!sizes->has[SIZE_M] && HAS_ARGUMENT(&bench_case->call, m)))
         return fail(shoal_status_invalid_value, "%s has no column %s", sizes->path,
                     sizes->has[SIZE_N] ? "m" : "n");
     return shoal_status_success;
@@ -294,10 +295,10 @@ static shoal_status start_case(struct case_builder *builder, const struct case_r
 
     int api = 0; /* the odd ones are _64 */
     TRY(read_choice(request, FLAG_API, "0, 1, 2, 3, C, C_64, FORTRAN, FORTRAN_64", &api));
-    builder->function.wide |= api % 2;
+    builder->function.is_64 |= api % 2;
     *bench_case = (struct bench_case){
         .call = bare_call(&builder->function), .alpha = 1, .named_ex = builder->function.ex};
-    if (bench_case->call.routine == TRSM_INV || bench_case->call.routine == TRTRI_DIAG) {
+    if (HAS_ARGUMENT(&bench_case->call, block)) {
         bench_case->call.block = DEFAULT_BLOCK;
         TRY(read_integer(request, FLAG_BLOCK, -INT32_MAX, &bench_case->call.block));
     }

@@ -6,7 +6,7 @@
 #include "run/case.h"
 
 struct case_reader {
-    struct index *size_files;
+    struct hash_set *size_files;
     struct outputs *outputs;
     const char *log; /* the file that holds the request, or null */
     /* `note` says where the case departs from the request, and is empty if it does not. */

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "api/error.h"
+#include "base/error.h"
 #include "read/request.h"
 
 shoal_status bad_value(const struct request *request, enum flag flag, const char *expected)

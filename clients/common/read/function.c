@@ -2,8 +2,10 @@
 
 #include <string.h>
 
-#include "api/error.h"
+#include "base/error.h"
+#include "layers/line.h"
 #include "read/text.h"
+#include "reference/reference.h"
 
 enum { MAX_NAME = 64 };
 
@@ -13,7 +15,7 @@ struct call bare_call(const struct function *function)
         .routine = function->routine,
         .type = function->type,
         .layout = function->layout,
-        .wide = function->wide && function->layout != VBATCHED,
+        .is_64 = function->is_64 && function->layout != VBATCHED,
         .batch_count = 1,
     };
 }
@@ -40,16 +42,25 @@ static enum layout cut_layout(char **name)
     return cut_suffix(*name, "_vbatched") ? VBATCHED : PLAIN;
 }
 
-static bool find_routine(const char *stem, struct function *function)
+/* With its type, as in the API, or without. A type that the routine lacks is found too, for the message. */
+static bool is_named(const char *name, enum routine routine, enum type *type)
 {
-    if (function->ex) {
-        function->routine = TRSM_INV;
-        return strcmp(stem, "trsm") == 0;
+    const struct description *description = &descriptions[routine][PLAIN];
+    for (enum type each = 0; each < TYPE_COUNT; each++) {
+        const char *typed = description->typed_names[each];
+        if (typed ? strcmp(name, typed) != 0
+                  : name[0] != type_letter(each) || strcmp(name + 1, description->name) != 0)
+            continue;
+        *type = each;
+        return true;
     }
-    function->out_of_place = strcmp(stem, "trmm_outofplace") == 0;
-    if (function->out_of_place) stem = "trmm";
+    return strcmp(name, description->name) == 0;
+}
+
+static bool find_routine(const char *name, struct function *function)
+{
     for (function->routine = 0; function->routine < ROUTINE_COUNT; function->routine++)
-        if (strcmp(stem, descriptions[function->routine][PLAIN].name) == 0) return true;
+        if (is_named(name, function->routine, &function->type)) return true;
     return false;
 }
 
@@ -59,14 +70,15 @@ static bool parse_name(const char *text, struct function *function)
     if (strlen(text) >= MAX_NAME) return false;
     memcpy(copy, text, strlen(text) + 1);
     if (!cut_prefix(&name, "rocblas_")) cut_prefix(&name, "shoal_");
-    function->wide = cut_suffix(name, "_64");
+    function->is_64 = cut_suffix(name, "_64");
     function->ex = cut_suffix(name, "_ex");
     function->layout = cut_layout(&name);
 
-    for (function->type = 0; function->type < TYPE_COUNT; function->type++)
-        if (name[0] == type_letter(function->type)) break;
-    return find_routine(name + (function->type < TYPE_COUNT), function) &&
-           descriptions[function->routine][function->layout].name;
+    if (function->ex) function->routine = TRSM_INV;
+    function->type = TYPE_COUNT;
+    function->out_of_place = strstr(name, "trmm_outofplace") && cut_suffix(name, "_outofplace");
+    const bool found = function->ex ? is_named(name, TRSM, &function->type) : find_routine(name, function);
+    return found && descriptions[function->routine][function->layout].name;
 }
 
 shoal_status read_function_name(const char *name, struct function *function)
@@ -107,6 +119,19 @@ static shoal_status read_types(const struct request *request, enum type *type)
     return shoal_status_success;
 }
 
+/* Routines with one reference are kin, as ger is to geru and gerc. */
+static shoal_status refuse_type(const char *name, struct call call)
+{
+    reference_function *own = references[call.routine];
+    struct line kin;
+    clear_line(&kin);
+    for (call.routine = 0; call.routine < ROUTINE_COUNT; call.routine++)
+        if (references[call.routine] == own && call_exists(&call))
+            append(&kin, "%s%s", kin.length ? " or " : ": try ", describe(&call)->name);
+    return fail(shoal_status_not_implemented, "%s has no type %s%s", name, precision_name(call.type),
+                kin.text);
+}
+
 shoal_status read_function(const struct request *request, struct function *function)
 {
     const char *name = request->text[FLAG_FUNCTION];
@@ -125,7 +150,5 @@ shoal_status read_function(const struct request *request, struct function *funct
             return bad_value(request, FLAG_PRECISION, "the type in the function's name");
     }
     const struct call call = bare_call(function);
-    if (call_exists(&call)) return shoal_status_success;
-    return fail(shoal_status_not_implemented, "%s has no type %s: ger is real, geru and gerc are complex",
-                name, precision_name(call.type));
+    return call_exists(&call) ? shoal_status_success : refuse_type(name, call);
 }

@@ -1,14 +1,14 @@
 /* Which routine, layout and type a request names. */
 #pragma once
 
-#include "api/description.h"
+#include "call/operand.h"
 #include "read/request.h"
 
 struct function {
     enum routine routine;
     enum layout layout;
     enum type type;
-    bool wide;
+    bool is_64;
     bool ex;           /* one of rocBLAS's trsm_ex: trsm_inv in place, with blocks of 128 */
     bool out_of_place; /* trmm_outofplace */
 };

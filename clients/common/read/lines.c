@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "api/error.h"
+#include "base/error.h"
 
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 

@@ -36,7 +36,7 @@ shoal_status sort_out_repeat(struct repeats *repeats, const struct bench_case *b
 {
     const struct seen_call call = outline(&bench_case->call, repeats->layer);
     const uint64_t hash = hash_bytes(call.key, sizeof call.key);
-    const struct seen_call *seen = find_in_index(&repeats->seen, hash, has_key, call.key);
+    const struct seen_call *seen = find_in_set(&repeats->seen, hash, has_key, call.key);
     if (seen && seen->layer < repeats->layer) {
         if (!repeats->first_line) repeats->first_line = line;
         repeats->repeated_calls += (double)calls;
@@ -47,12 +47,12 @@ shoal_status sort_out_repeat(struct repeats *repeats, const struct bench_case *b
 
     struct seen_call *copy = malloc(sizeof *copy);
     if (copy) *copy = call;
-    if (copy && add_to_index(&repeats->seen, hash, copy)) return shoal_status_success;
+    if (copy && add_to_set(&repeats->seen, hash, copy)) return shoal_status_success;
     free(copy);
     return out_of_memory();
 }
 
 void free_repeats(struct repeats *repeats)
 {
-    free_index(&repeats->seen, free);
+    free_set(&repeats->seen, free);
 }

@@ -4,13 +4,13 @@
  * and batch count. */
 #pragma once
 
-#include "read/index.h"
+#include "base/hash.h"
 #include "run/case.h"
 
 /* Start it at zero. Layers are read one after another, the most exact first. */
 struct repeats {
     int layer; /* the one being read */
-    struct index seen;
+    struct hash_set seen;
     /* Doubles, since a profile's counts may add up to any size. The last two count this layer's. */
     double earlier_calls, new_calls, repeated_calls;
     long first_line; /* of a repeated call */

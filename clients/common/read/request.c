@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "api/error.h"
-#include "read/index.h"
+#include "base/error.h"
+#include "base/hash.h"
 
 enum takes { VALUE, INTEGER, REAL, LETTER, NOTHING, FILES };
 
@@ -115,11 +115,11 @@ static bool is_spelled(const void *spelling, const void *text)
 /* Hashed, because a long log looks up tens of millions. */
 static const struct spelling *find_spelling(const char *text)
 {
-    static struct index index;
+    static struct hash_set index;
     while (index.count < SPELLING_COUNT)
-        if (!add_to_index(&index, hash_text(SPELLINGS[index.count].text), (void *)&SPELLINGS[index.count]))
+        if (!add_to_set(&index, hash_text(SPELLINGS[index.count].text), (void *)&SPELLINGS[index.count]))
             return NULL;
-    return find_in_index(&index, hash_text(text), is_spelled, text);
+    return find_in_set(&index, hash_text(text), is_spelled, text);
 }
 
 enum flag find_flag(const char *spelling)

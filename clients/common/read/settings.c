@@ -1,6 +1,6 @@
 #include "read/settings.h"
 
-#include "api/error.h"
+#include "base/error.h"
 
 const struct settings DEFAULT_SETTINGS = {.timing = {.warm_ups = 2, .iterations = 10}, .initialization = HPL};
 

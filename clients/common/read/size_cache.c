@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "api/error.h"
+#include "base/error.h"
 #include "out_of_memory.h"
 #include "read/size_file.h"
 
@@ -14,12 +14,12 @@ static bool has_path(const void *sizes, const void *path)
     return strcmp(((const struct size_table *)sizes)->path, path) == 0;
 }
 
-static const struct size_table *find_loaded(const struct index *files, const char *path)
+static const struct size_table *find_loaded(const struct hash_set *files, const char *path)
 {
-    return find_in_index(files, hash_text(path), has_path, path);
+    return find_in_set(files, hash_text(path), has_path, path);
 }
 
-static shoal_status load_path(struct index *files, struct outputs *outputs, const char *path,
+static shoal_status load_path(struct hash_set *files, struct outputs *outputs, const char *path,
                               const struct size_table **sizes)
 {
     if ((*sizes = find_loaded(files, path))) return shoal_status_success;
@@ -30,7 +30,7 @@ static shoal_status load_path(struct index *files, struct outputs *outputs, cons
     const shoal_status status = read_sizes(file, path, &table);
     fclose(file);
     TRY(status);
-    if (!add_to_index(files, hash_text(path), table)) {
+    if (!add_to_set(files, hash_text(path), table)) {
         free_size_table(table);
         return out_of_memory();
     }
@@ -45,7 +45,7 @@ static bool is_regular_file(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-shoal_status load_sizes(struct index *files, struct outputs *outputs, const char *path, const char *log,
+shoal_status load_sizes(struct hash_set *files, struct outputs *outputs, const char *path, const char *log,
                         const struct size_table **sizes)
 {
     if (!log) return load_path(files, outputs, path, sizes);
@@ -66,7 +66,7 @@ static void free_item(void *sizes)
     free_size_table(sizes);
 }
 
-void free_size_files(struct index *files)
+void free_size_files(struct hash_set *files)
 {
-    free_index(files, free_item);
+    free_set(files, free_item);
 }

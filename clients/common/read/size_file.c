@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "api/error.h"
+#include "base/error.h"
 #include "out_of_memory.h"
 #include "read/cells.h"
 #include "read/size_heading.h"

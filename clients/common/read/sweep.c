@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "api/error.h"
+#include "base/error.h"
 
 /* A request has as many cases as its sweep has points. */
 enum { MAX_POINTS = 10000 };

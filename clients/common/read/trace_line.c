@@ -2,7 +2,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "api/error.h"
+#include "base/error.h"
 #include "read/formats.h"
 #include "read/function.h"
 
@@ -122,7 +122,8 @@ static void take_arguments(struct request *request, const struct call *call, con
     const char *pointers[MAX_OPERANDS] = {0};
     int taken = 0;
     FOR_EACH_ARGUMENT (argument, call) {
-        if (lacks_output && argument->operand == description->output) continue;
+        if (!is_traced(call, argument) || (lacks_output && argument->operand == description->output))
+            continue;
         char *field = fields->field[taken++];
         if (!field) return;
         if (argument->kind == ARG_DATA) {
@@ -168,7 +169,7 @@ shoal_status read_trace_call(struct log_reader *reader, const char *start)
     TRY(read_function_name(name, &function));
     if (function.type == TYPE_COUNT) return fail(shoal_status_not_implemented, "%s names no type", name);
     const struct call call = bare_call(&function);
-    const int expected = describe(&call)->argument_count;
+    const int expected = describe(&call)->argument_count - (result_operand(&call) >= 0);
 
     struct fields fields = {0};
     split_fields(text, &fields);

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "api/error.h"
+#include "base/error.h"
 
 static bool ends_command(char c)
 {

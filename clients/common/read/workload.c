@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/error.h"
+#include "base/error.h"
 #include "read/cases.h"
 #include "read/words.h"
 
@@ -26,7 +26,7 @@ static struct key key_of(const struct bench_case *c)
     struct key key = {0};
     memcpy(key.alpha, &c->alpha, sizeof key.alpha);
     memcpy(key.beta, &c->beta, sizeof key.beta);
-    const int64_t traits[] = {call->routine,      call->type,      call->layout,       call->wide,
+    const int64_t traits[] = {call->routine,      call->type,      call->layout,       call->is_64,
                               c->alpha_stride,    c->beta_stride,  c->device_scalars,  c->in_place,
                               c->atomics_allowed, c->distribution, (intptr_t)c->sizes, c->scalar_is_unknown};
     memcpy(key.traits, traits, sizeof traits);
@@ -50,7 +50,7 @@ static shoal_status add_entry(struct workload *workload, uint64_t hash, const st
 
     struct workload_entry *entry = malloc(sizeof *entry);
     if (entry) *entry = *model;
-    if (!entry || !add_to_index(&workload->entries, hash, entry)) {
+    if (!entry || !add_to_set(&workload->entries, hash, entry)) {
         free(entry);
         return out_of_memory();
     }
@@ -101,7 +101,7 @@ static shoal_status take_case(void *context, const struct bench_case *bench_case
 
     const struct key key = key_of(bench_case);
     const uint64_t hash = hash_bytes(&key, sizeof key);
-    struct workload_entry *entry = find_in_index(&workload->entries, hash, has_key, &key);
+    struct workload_entry *entry = find_in_set(&workload->entries, hash, has_key, &key);
     const bool recurs = entry;
     if (!recurs) {
         TRY(add_entry(workload, hash,
@@ -161,7 +161,7 @@ void free_workload(struct workload *workload)
         next = entry->next;
         free_entry(entry);
     }
-    free_index(&workload->entries, NULL);
+    free_set(&workload->entries, NULL);
     free_size_files(&workload->size_files);
     *workload = (struct workload){0};
 }

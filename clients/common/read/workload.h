@@ -46,7 +46,7 @@ struct workload {
     int log;                 /* the one being read, counted from 1 */
     struct repeats *repeats; /* while that log is read, if it holds several layers */
 
-    struct index entries, size_files;
+    struct hash_set entries, size_files;
 };
 
 /* Adds the request's cases. invalid_value means that it is malformed, and any other failure that it cannot be

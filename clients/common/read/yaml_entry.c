@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "api/error.h"
+#include "base/error.h"
 #include "read/formats.h"
 #include "read/function.h"
 

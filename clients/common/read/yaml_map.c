@@ -3,7 +3,7 @@
 #include <string.h>
 #include <yaml.h>
 
-#include "api/error.h"
+#include "base/error.h"
 #include "out_of_memory.h"
 
 /* A map on its way out of libyaml's events. */

@@ -2,14 +2,14 @@
 
 #include <stdio.h>
 
-#include "api/check.h"
-#include "api/error.h"
+#include "base/error.h"
+#include "call/check.h"
 #include "run/values.h"
 
 int64_t stored_columns(const struct shape *shape)
 {
     const int64_t columns = shape->columns.value, block = shape->rows.value;
-    return shape->form == INVERTED_BLOCKS && block > 0 ? (columns + block - 1) / block * block : columns;
+    return shape->structure == INVERTED_BLOCKS && block > 0 ? (columns + block - 1) / block * block : columns;
 }
 
 int64_t tight_ld(const struct call *call, int operand)
@@ -78,11 +78,19 @@ double complex problem_scalar(double complex value, int64_t stride, int64_t inde
     return stride ? value * (1 - (double)(index % 3) / 8) : value;
 }
 
+struct instance problem_instance(const struct bench_case *bench_case, int64_t index)
+{
+    return (struct instance){
+        problem_call(bench_case, index), problem_scalar(bench_case->alpha, bench_case->alpha_stride, index),
+        problem_scalar(bench_case->beta, bench_case->beta_stride, index), bench_case->in_place};
+}
+
 struct call stand_in_call(const struct bench_case *bench_case, double complex storage[MAX_ARGUMENTS])
 {
     struct call call = bench_case->call;
     FOR_EACH_ARGUMENT (argument, &call) {
-        store(call.type, storage, is_beta(argument) ? bench_case->beta : bench_case->alpha);
+        store(element_type(&call, argument->element), storage,
+              is_beta(argument) ? bench_case->beta : bench_case->alpha);
         if (is_pointer(argument) || (is_extent(argument) && call.layout == VBATCHED))
             set_pointer(&call, argument, storage);
         storage++;

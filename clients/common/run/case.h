@@ -3,9 +3,9 @@
 
 #include <complex.h>
 
-#include "api/description.h"
 #include "layers/format.h"
 #include "out_of_memory.h"
+#include "reference/reference.h"
 #include "run/size_table.h"
 
 enum distribution { UNIFORM, SKEWED };
@@ -24,15 +24,19 @@ struct bench_case {
     const struct size_table *sizes;
 };
 
-static inline bool is_beta(const struct argument *argument)
-{
-    return argument->offset == offsetof(struct call, beta);
-}
-
 /* One problem of the batch, as a plain call. */
 struct call problem_call(const struct bench_case *bench_case, int64_t index);
 /* Likewise, with the largest of each size. */
 struct call largest_problem(const struct bench_case *bench_case);
+
+/* That problem with its scalars, for its reference. */
+struct instance problem_instance(const struct bench_case *bench_case, int64_t index);
+
+/* For what holds of the routine at any size. */
+static inline struct reference routine_reference(const struct call *call)
+{
+    return reference_of(&(struct instance){.call = {.routine = call->routine, .type = call->type}});
+}
 
 /* The scalar of one problem. With a stride, neighbours get different ones, so that the check notices a kernel
  * that reads the wrong one. */

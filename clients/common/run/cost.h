@@ -5,9 +5,8 @@
 
 struct cost {
     double flops;         /* as rocblas-bench counts them */
-    double rocblas_bytes; /* likewise, for the routines of has_rocblas_bytes */
+    double rocblas_bytes; /* likewise, where it counts them */
     double bytes;         /* the least that must move: each element once, twice if it is read and written */
 };
 
 struct cost case_cost(const struct bench_case *bench_case);
-bool has_rocblas_bytes(enum routine routine);

@@ -2,9 +2,9 @@
 
 #include <malloc.h>
 
-#include "api/error.h"
-#include "plan/plan.h"
-#include "run/matrix.h"
+#include "api/internals.h"
+#include "base/error.h"
+#include "run/element.h"
 
 /* The matrix that evicts the caches has 2 MB for each processor, over twice any card's last-level cache. */
 enum { FILLER_ROWS = 1 << 14, FILLER_COLUMNS_PER_PROCESSOR = 32 };
@@ -84,7 +84,7 @@ shoal_status add_product_on_device(const struct device_context *context, enum ty
         .operands = {{.data = a, .ld.value = lda}, {.data = x, .ld.value = 1}, {.data = y, .ld.value = 1}},
         .batch_count = 1,
     };
-    return run_call(context->helper, &gemv);
+    return run_call(queue_of(context->helper), &gemv);
 }
 
 /* Reads the matrix with a gemv. Writing it would leave dirty cache lines, which the timed call would pay to

@@ -7,23 +7,28 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "reference/notation.h"
 #include "run/values.h"
 
-enum { TOLERANCE = 8, BAND_ROWS = 32 };
+enum { TOLERANCE = 8, TASK_ROWS = 32 };
 
 struct sum {
     double re, im, squares;
 };
 
-struct factor transposed(struct factor factor)
+static const struct stored_matrix *matrix_of(const struct snapshots *snapshots, struct factor factor)
 {
-    const struct matrix old = factor.matrix;
-    factor.matrix.rows = old.columns;
-    factor.matrix.columns = old.rows;
-    factor.matrix.row_step = old.column_step;
-    factor.matrix.column_step = old.row_step;
-    if (factor.part != WHOLE) factor.part = factor.part == LOWER ? UPPER : LOWER;
-    return factor;
+    return &snapshots->of[factor.is_after][factor.operand];
+}
+
+static int64_t rows_of(const struct snapshots *snapshots, struct factor factor)
+{
+    return factor.transposed ? matrix_of(snapshots, factor)->columns : matrix_of(snapshots, factor)->rows;
+}
+
+static int64_t columns_of(const struct snapshots *snapshots, struct factor factor)
+{
+    return rows_of(snapshots, transpose_of(factor));
 }
 
 static inline void add_product(struct sum *sum, double complex a, struct sum x)
@@ -34,43 +39,49 @@ static inline void add_product(struct sum *sum, double complex a, struct sum x)
     sum->squares += (re * re + im * im) * x.squares;
 }
 
-/* y += scale * factor * x, in the rows from `top` up to `bottom`. */
-static void multiply_band(struct factor factor, double scale, int64_t top, int64_t bottom,
-                          const struct sum *x, struct sum *y)
+/* y += scale * factor * x, in the rows of y from `top` up to `bottom`. */
+static void multiply_rows(const struct stored_matrix *matrix, struct factor factor, double scale, int64_t top,
+                          int64_t bottom, const struct sum *x, struct sum *y)
 {
-    const struct matrix *matrix = &factor.matrix;
-    const int64_t end = factor.part == LOWER ? bottom : matrix->columns;
-    for (int64_t j = factor.part == UPPER ? top : 0; j < end; j++) {
-        const int64_t first = factor.part == LOWER && j > top ? j : top;
-        const int64_t last = factor.part == UPPER && j < bottom ? j : bottom - 1;
-        for (int64_t i = first; i <= last; i++) {
-            const double complex a = factor.unit && i == j ? 1 : load(matrix->type, element(matrix, i, j));
-            add_product(&y[i], scale * (factor.conjugated ? conj(a) : a), x[j]);
+    const int64_t leftmost = top > matrix->below ? top - matrix->below : 0, reach = bottom + matrix->above;
+    const int64_t end = factor.transposed ? bottom : reach < matrix->columns ? reach : matrix->columns;
+    for (int64_t j = factor.transposed ? top : leftmost; j < end; j++) {
+        struct span rows = stored_rows(matrix, j);
+        if (!factor.transposed && rows.first < top) rows.first = top;
+        if (!factor.transposed && rows.end > bottom) rows.end = bottom;
+        for (int64_t i = rows.first; i < rows.end; i++) {
+            const double complex a = scale * load(matrix->type, element_at(matrix, i, j));
+            add_product(&y[factor.transposed ? j : i], factor.conjugated ? conj(a) : a,
+                        x[factor.transposed ? i : j]);
         }
     }
+    for (int64_t i = top; matrix->has_unit_diagonal && i < bottom; i++)
+        add_product(&y[i], scale, x[i]);
 }
 
-static struct sum *multiply(const struct factor *factor, double scale, const struct sum *x)
+static struct sum *multiply(const struct snapshots *snapshots, struct factor factor, double scale,
+                            const struct sum *x)
 {
-    const int64_t rows = factor->matrix.rows;
+    const struct stored_matrix *matrix = matrix_of(snapshots, factor);
+    const int64_t rows = rows_of(snapshots, factor);
     struct sum *y = calloc(rows + 1, sizeof *y);
     if (!y) return NULL;
-#pragma omp taskloop if (rows * factor->matrix.columns > PARALLEL_ELEMENTS)
-    for (int64_t top = 0; top < rows; top += BAND_ROWS)
-        multiply_band(*factor, scale, top, top + BAND_ROWS < rows ? top + BAND_ROWS : rows, x, y);
+#pragma omp taskloop if (matrix->rows * matrix->columns > PARALLEL_ELEMENTS)
+    for (int64_t top = 0; top < rows; top += TASK_ROWS)
+        multiply_rows(matrix, factor, scale, top, top + TASK_ROWS < rows ? top + TASK_ROWS : rows, x, y);
     return y;
 }
 
 /* total += term * x / size. The division comes first, or the squares of a huge or tiny result would leave the
  * range. */
-static bool add_term(const struct term *term, double size, const struct sum *x, int64_t rows,
-                     struct sum *total)
+static bool add_term(const struct term *term, const struct snapshots *snapshots, double size,
+                     const struct sum *x, int64_t rows, struct sum *total)
 {
     const double magnitude = cabs(term->weight);
     double scale = magnitude / size;
     struct sum *product = NULL;
     for (int i = term->count - 1; i >= 0; i--) {
-        struct sum *next = multiply(&term->factors[i], scale, x);
+        struct sum *next = multiply(snapshots, term->factors[i], scale, x);
         free(product);
         if (!next) return false;
         x = product = next;
@@ -91,11 +102,14 @@ static void draw_random_vector(struct sum *x, int64_t length)
     }
 }
 
-static double longest_sum(const struct equation *equation)
+static double longest_sum(const struct equation *equation, const struct snapshots *snapshots)
 {
     double length = 1;
     for (const struct term *term = equation->terms; term < equation->terms + MAX_TERMS; term++)
-        if (term->count == 2) length = fmax(length, (double)term->factors[0].matrix.columns);
+        for (int i = 0; i < term->count - 1; i++) {
+            const int64_t block = matrix_of(snapshots, term->factors[i])->block;
+            length = fmax(length, (double)(block ? block : columns_of(snapshots, term->factors[i])));
+        }
     return length;
 }
 
@@ -106,16 +120,15 @@ static double result_size(const struct equation *equation)
     return size > 0 ? fmax(size, DBL_MIN) : 1;
 }
 
-static struct residual judge(const struct equation *equation, double size, const struct sum *total)
+static struct residual judge(bool single, double depth, double width, double size, const struct sum *total,
+                             int64_t rows)
 {
-    const bool single = is_single(equation->type);
-    const double depth = longest_sum(equation) + 1, width = (double)equation->columns;
     const double subnormal_noise = (single ? FLT_MIN : DBL_MIN) / fmin(size, 1) * sqrt(depth * (width + 1));
     const double their_rounding = (single ? FLT_EPSILON : DBL_EPSILON) * sqrt(depth);
     const double our_rounding = DBL_EPSILON * sqrt(depth + width);
 
     double largest = 0, squares = 0;
-    for (int64_t i = 0; i < equation->rows; i++) {
+    for (int64_t i = 0; i < rows; i++) {
         double error = hypot(total[i].re, total[i].im) / (sqrt(total[i].squares) + subnormal_noise);
         if (isnan(error) || !isfinite(total[i].squares)) error = INFINITY;
         largest = fmax(largest, error);
@@ -123,24 +136,28 @@ static struct residual judge(const struct equation *equation, double size, const
     }
     return (struct residual){
         .largest = largest,
-        .mean = sqrt(squares / fmax(1, (double)equation->rows)),
+        .mean = sqrt(squares / fmax(1, (double)rows)),
         .within_rounding = largest <= TOLERANCE * (their_rounding + our_rounding),
     };
 }
 
-bool freivalds_check(const struct equation *equation, struct residual *residual)
+bool freivalds_check(const struct equation *equation, const struct snapshots *snapshots,
+                     struct residual *residual)
 {
-    struct sum *x = calloc(equation->columns + equation->rows + 1, sizeof *x);
+    const struct term *first = equation->terms;
+    const int64_t rows = rows_of(snapshots, first->factors[0]);
+    const int64_t columns = columns_of(snapshots, first->factors[first->count - 1]);
+    struct sum *x = calloc(columns + rows + 1, sizeof *x);
     if (!x) return false;
-    struct sum *total = x + equation->columns;
-    draw_random_vector(x, equation->columns);
+    struct sum *total = x + columns;
+    draw_random_vector(x, columns);
 
     const double size = result_size(equation);
     bool enough_memory = true;
-    for (int i = 0; i < MAX_TERMS && enough_memory; i++)
-        if (equation->terms[i].weight != 0)
-            enough_memory = add_term(&equation->terms[i], size, x, equation->rows, total);
-    *residual = judge(equation, size, total);
+    for (const struct term *term = first; term < first + MAX_TERMS && enough_memory; term++)
+        if (term->weight != 0) enough_memory = add_term(term, snapshots, size, x, rows, total);
+    *residual = judge(is_single(matrix_of(snapshots, first->factors[0])->type),
+                      longest_sum(equation, snapshots) + 1, (double)columns, size, total, rows);
     free(x);
     return enough_memory;
 }

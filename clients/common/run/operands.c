@@ -5,22 +5,17 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "api/check.h"
-#include "api/error.h"
+#include "api/internals.h"
 #include "backend/backend.h"
-#include "plan/plan.h"
+#include "base/error.h"
+#include "call/check.h"
 
 /* An upper bound on what a problem takes besides its elements: pointers, sizes and struct place. */
 enum { BOOKKEEPING_BYTES_PER_PROBLEM = 160 };
 
-static const struct placement *output_of(const struct operands *operands)
-{
-    return &operands->placements[operands->count - 1];
-}
-
 static bool shares_storage(const struct operands *operands, int operand)
 {
-    return operands->bench_case.in_place && operand == operands->count - 1;
+    return operands->bench_case.in_place && operand == describe(&operands->call)->output;
 }
 
 /* The host and the device each need this much. */
@@ -49,17 +44,17 @@ static shoal_status lay_out(struct operands *operands)
 
     TRY(place_operands(bench_case, operands->placements));
     for (int i = 0; i < operands->count; i++)
-        if (!shares_storage(operands, i)) bytes += operands->placements[i].bytes;
-    return check_room(bytes + output_of(operands)->bytes);
+        bytes += operands->placements[i].bytes * (!shares_storage(operands, i) + is_output(call, i));
+    return check_room(bytes);
 }
 
 /* Never null, also when empty: two operands with one address would make a call in place. */
-static shoal_status allocate(struct operands *operands, bool on_device, size_t bytes, char **memory)
+static shoal_status allocate(struct operands *operands, enum memory kind, size_t bytes, char **memory)
 {
     struct buffer *buffer = &operands->buffers[operands->buffer_count];
-    buffer->on_device = on_device;
-    if (on_device)
-        TRY(backend_malloc(&buffer->memory, bytes ? bytes : 1));
+    buffer->kind = kind;
+    if (kind != ON_THE_HOST)
+        TRY((kind == PINNED ? backend_malloc_pinned : backend_malloc)(&buffer->memory, bytes ? bytes : 1));
     else if (!(buffer->memory = malloc(bytes ? bytes : 1)))
         return out_of_memory();
     operands->buffer_count++;
@@ -69,8 +64,8 @@ static shoal_status allocate(struct operands *operands, bool on_device, size_t b
 
 static shoal_status allocate_pair(struct operands *operands, size_t bytes, char **host, char **device)
 {
-    TRY(allocate(operands, false, bytes, host));
-    return allocate(operands, true, bytes, device);
+    TRY(allocate(operands, ON_THE_HOST, bytes, host));
+    return allocate(operands, ON_THE_DEVICE, bytes, device);
 }
 
 static shoal_status upload(const struct operands *operands, char *device, const char *host, size_t bytes)
@@ -83,12 +78,12 @@ static shoal_status upload(const struct operands *operands, char *device, const 
 static shoal_status copy_operand(const struct placement *placement, char *to, const char *from, void *stream)
 {
     const struct place place = placement->first;
-    const size_t size = type_size(placement->type), bytes = (size_t)placement->bytes;
+    const size_t size = type_size(placement->shape.type), bytes = (size_t)placement->bytes;
     if (bytes == 0) return shoal_status_success;
 
     /* Factorizations pass panels of much larger matrices. Only the panel is copied, not the gaps. */
-    const bool is_panel = placement->count == 1 && placement->shape.form != VECTOR && place.columns > 1 &&
-                          place.ld > 2 * place.rows;
+    const bool is_panel = placement->count == 1 && placement->shape.structure != VECTOR &&
+                          place.columns > 1 && place.ld > 2 * place.rows;
     if (!is_panel) return backend_copy(to, bytes, from, bytes, bytes, 1, stream);
     return backend_copy(to, place.ld * size, from, place.ld * size, place.rows * size, place.columns, stream);
 }
@@ -103,8 +98,8 @@ static void fill_operand(const struct placement *placement, int operand, enum in
 
 #pragma omp parallel for schedule(guided)
     for (int64_t index = 0; index < count; index++) {
-        const struct matrix matrix = problem_matrix(placement, placement->host, index);
-        if (placement->shape.form == TRIANGLE)
+        const struct stored_matrix matrix = problem_matrix(placement, placement->host, index);
+        if (placement->shape.structure == TRIANGLE)
             fill_triangles(&matrix, key_origin);
         else
             fill_general(&matrix, initialization, key_origin);
@@ -132,15 +127,20 @@ static shoal_status make_operand(struct operands *operands, int operand, enum in
         placement->device = input->device;
         placement->pointers = input->pointers;
     } else {
-        TRY(allocate_pair(operands, (size_t)placement->bytes, &placement->host, &placement->device));
+        const bool stays_on_host = is_in_host_memory(call, operand, pointer_mode(&operands->bench_case));
+        TRY(allocate(operands, ON_THE_HOST, (size_t)placement->bytes, &placement->host));
+        TRY(allocate(operands, stays_on_host ? PINNED : ON_THE_DEVICE, (size_t)placement->bytes,
+                     &placement->device));
         fill_operand(placement, operand, initialization);
         TRY(copy_operand(placement, placement->device, placement->host, operands->context->stream));
         if (call->layout != PLAIN) TRY(make_pointers(operands, placement));
     }
-    const bool indirect = call->layout == BATCHED || call->layout == VBATCHED;
-    call->operands[operand].data =
-        indirect ? (char *)placement->pointers : problem_address(placement, placement->device, 0);
-    return shoal_status_success;
+    call->operands[operand].data = is_indirect(call, operand)
+                                       ? (char *)placement->pointers
+                                       : problem_address(placement, placement->device, 0);
+    if (!is_output(call, operand)) return shoal_status_success;
+    TRY(allocate_pair(operands, (size_t)placement->bytes, &placement->result, &placement->pristine));
+    return copy_operand(placement, placement->pristine, placement->device, operands->context->stream);
 }
 
 /* One buffer holds all the arrays. */
@@ -169,10 +169,9 @@ static shoal_status make_size_arrays(struct operands *operands)
     return upload(operands, device, host, bytes);
 }
 
-static shoal_status make_device_scalar(struct operands *operands, double complex value, int64_t stride,
-                                       const void **scalar)
+static shoal_status make_device_scalar(struct operands *operands, enum type type, double complex value,
+                                       int64_t stride, const void **scalar)
 {
-    const enum type type = operands->call.type;
     const int64_t count = stride && operands->call.batch_count ? operands->call.batch_count : 1;
     const int64_t size = (int64_t)type_size(type), step = count > 1 ? stride * size : 0;
     const int64_t reach = llabs(step) * (count - 1), origin = step < 0 ? reach : 0;
@@ -194,8 +193,9 @@ static shoal_status make_scalars(struct operands *operands)
         const int64_t stride = is_beta(argument) ? bench_case->beta_stride : bench_case->alpha_stride;
         double complex *on_host = &operands->host_scalars[is_beta(argument)];
         const void *scalar = on_host;
-        store(call->type, on_host, value);
-        if (bench_case->device_scalars) TRY(make_device_scalar(operands, value, stride, &scalar));
+        const enum type type = element_type(call, argument->element);
+        store(type, on_host, value);
+        if (bench_case->device_scalars) TRY(make_device_scalar(operands, type, value, stride, &scalar));
         set_pointer(call, argument, scalar);
     }
     return shoal_status_success;
@@ -217,7 +217,7 @@ static shoal_status invert_blocks(const struct operands *operands)
         .operands = {solve->operands[0], solve->operands[1]},
         .batch_count = solve->layout == STRIDED && solve->operands[1].stride == 0 ? 1 : solve->batch_count,
     };
-    return is_empty(solve) ? shoal_status_success : run_call(operands->context->helper, &inversion);
+    return is_empty(solve) ? shoal_status_success : run_call(queue_of(operands->context->helper), &inversion);
 }
 
 static shoal_status make_all(struct operands *operands, enum initialization initialization)
@@ -227,11 +227,7 @@ static shoal_status make_all(struct operands *operands, enum initialization init
         TRY(make_operand(operands, i, initialization));
     if (operands->call.layout == VBATCHED) TRY(make_size_arrays(operands));
     TRY(make_scalars(operands));
-    if (operands->call.routine == TRSM_INV) TRY(invert_blocks(operands));
-
-    const struct placement *output = output_of(operands);
-    TRY(allocate_pair(operands, (size_t)output->bytes, &operands->result, &operands->pristine));
-    TRY(copy_operand(output, operands->pristine, output->device, operands->context->stream));
+    if (describe_operand(&operands->call, 0)->part == OFF_DIAGONAL_BLOCKS) TRY(invert_blocks(operands));
     TRY(configure_handle(operands->context->handle, &operands->bench_case));
     return backend_synchronize(operands->context->stream);
 }
@@ -255,24 +251,27 @@ void release_operands(struct operands *operands)
     backend_synchronize(operands->context->stream);
     while (operands->buffer_count > 0) {
         const struct buffer buffer = operands->buffers[--operands->buffer_count];
-        if (buffer.on_device)
-            backend_free(buffer.memory);
-        else
+        if (buffer.kind == ON_THE_HOST)
             free(buffer.memory);
+        else
+            (buffer.kind == PINNED ? backend_free_pinned : backend_free)(buffer.memory);
     }
     while (operands->count > 0)
         free(operands->placements[--operands->count].each);
 }
 
-shoal_status restore_output(const struct operands *operands)
+shoal_status restore_outputs(const struct operands *operands)
 {
-    const struct placement *output = output_of(operands);
-    return copy_operand(output, output->device, operands->pristine, operands->context->stream);
+    for (const struct placement *each = operands->placements; each < operands->placements + operands->count;
+         each++)
+        if (each->pristine) TRY(copy_operand(each, each->device, each->pristine, operands->context->stream));
+    return shoal_status_success;
 }
 
-shoal_status fetch_result(const struct operands *operands)
+shoal_status fetch_outputs(const struct operands *operands)
 {
-    const struct placement *output = output_of(operands);
-    TRY(copy_operand(output, operands->result, output->device, operands->context->stream));
+    for (const struct placement *each = operands->placements; each < operands->placements + operands->count;
+         each++)
+        if (each->result) TRY(copy_operand(each, each->result, each->device, operands->context->stream));
     return backend_synchronize(operands->context->stream);
 }

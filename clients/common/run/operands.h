@@ -5,7 +5,7 @@
 #include "run/placement.h"
 #include "run/values.h"
 
-enum { MAX_BUFFERS = 32 };
+enum { MAX_BUFFERS = 6 * MAX_OPERANDS + 6 };
 
 struct operands {
     struct device_context *context;
@@ -13,14 +13,12 @@ struct operands {
     struct call call; /* ready for invoke(), while this struct stays where it is */
 
     int count;
-    struct placement placements[MAX_OPERANDS]; /* the last is the output */
-    char *pristine;                            /* on the device: the output as it was set up */
-    char *result;                              /* on the host: the output as it was last fetched */
+    struct placement placements[MAX_OPERANDS];
     double complex host_scalars[2];
 
     struct buffer {
         void *memory;
-        bool on_device;
+        enum memory { ON_THE_HOST, ON_THE_DEVICE, PINNED } kind;
     } buffers[MAX_BUFFERS];
     int buffer_count;
 };
@@ -32,7 +30,7 @@ shoal_status set_up_operands(struct operands *operands, struct device_context *c
 void release_operands(struct operands *operands);
 
 /* Queues a copy that undoes all calls so far. */
-shoal_status restore_output(const struct operands *operands);
+shoal_status restore_outputs(const struct operands *operands);
 
-/* Waits for the stream, and leaves the output in `result`. */
-shoal_status fetch_result(const struct operands *operands);
+/* Waits for the stream, and leaves each output in its `result`. */
+shoal_status fetch_outputs(const struct operands *operands);

@@ -3,17 +3,20 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "api/check.h"
-#include "api/error.h"
+#include "base/error.h"
+#include "call/check.h"
+#include "reference/notation.h"
 
 /* Beyond any memory, and far enough below 2^63 for offsets to be safe. */
 static const double MAX_BYTES = 0x1p52;
 
 static struct place place_problem(const struct call *problem, int operand)
 {
-    if (is_empty(problem)) return (struct place){0};
     const struct shape shape = operand_shape(problem, operand);
-    const int64_t ld = shape.form == INVERTED_BLOCKS ? problem->block : problem->operands[operand].ld.value;
+    if (shape.structure == PER_PROBLEM) return (struct place){.rows = 1, .columns = 1, .ld = 1};
+    if (is_empty(problem)) return (struct place){0};
+    const int64_t ld =
+        shape.structure == INVERTED_BLOCKS ? problem->block : problem->operands[operand].ld.value;
     return (struct place){.rows = shape.rows.value, .columns = stored_columns(&shape), .ld = ld};
 }
 
@@ -25,7 +28,7 @@ static double span(struct place place)
 
 static shoal_status set_length(struct placement *placement, double elements)
 {
-    placement->bytes = elements * (double)type_size(placement->type);
+    placement->bytes = elements * (double)type_size(placement->shape.type);
     if (placement->bytes <= MAX_BYTES) return shoal_status_success;
     return fail(shoal_status_memory_error, "too large: an operand would take %.3g bytes", placement->bytes);
 }
@@ -35,8 +38,9 @@ static shoal_status place_fixed(const struct call *call, int operand, struct pla
     struct place *first = &placement->first;
     *first = place_problem(call, operand);
     if (placement->count > 1)
-        placement->stride =
-            call->layout == STRIDED ? call->operands[operand].stride : (int64_t)fmin(span(*first), MAX_BYTES);
+        placement->stride = call->layout == STRIDED && operand != result_operand(call)
+                                ? call->operands[operand].stride
+                                : (int64_t)fmin(span(*first), MAX_BYTES);
     const double reach = fabs((double)placement->stride) * ((double)placement->count - 1);
     TRY(set_length(placement, reach + span(*first)));
     if (placement->stride < 0) first->offset = (int64_t)reach;
@@ -52,7 +56,7 @@ static shoal_status place_variable(const struct bench_case *bench_case, struct p
         for (int i = 0; i < operand_count(call); i++) {
             struct place *place = &placements[i].each[index];
             *place = place_problem(&problem, i);
-            place->offset = (int64_t)placements[i].bytes / (int64_t)type_size(call->type);
+            place->offset = (int64_t)placements[i].bytes / (int64_t)type_size(placements[i].shape.type);
             TRY(set_length(&placements[i], (double)place->offset + span(*place)));
         }
     }
@@ -64,12 +68,12 @@ shoal_status place_operands(const struct bench_case *bench_case, struct placemen
     const struct call *call = &bench_case->call;
     for (int i = 0; i < operand_count(call); i++) {
         struct placement *placement = &placements[i];
-        placement->type = call->type;
         placement->shape = operand_shape(call, i);
-        placement->count = call->layout != VBATCHED && is_empty(call) ? 0 : call->batch_count;
+        placement->count =
+            is_empty(call) && (call->batch_count < 0 || result_operand(call) < 0) ? 0 : call->batch_count;
         if (call->layout != VBATCHED)
             TRY(place_fixed(call, i, placement));
-        else if (!(placement->each = calloc(call->batch_count + 1, sizeof *placement->each)))
+        else if (!(placement->each = calloc(placement->count + 1, sizeof *placement->each)))
             return out_of_memory();
     }
     return call->layout == VBATCHED ? place_variable(bench_case, placements) : shoal_status_success;
@@ -85,15 +89,17 @@ static struct place place_of(const struct placement *placement, int64_t index)
 
 char *problem_address(const struct placement *placement, char *buffer, int64_t index)
 {
-    return buffer + place_of(placement, index).offset * type_size(placement->type);
+    return buffer + place_of(placement, index).offset * type_size(placement->shape.type);
 }
 
-struct matrix problem_matrix(const struct placement *placement, char *buffer, int64_t index)
+struct stored_matrix problem_matrix(const struct placement *placement, char *buffer, int64_t index)
 {
     const struct place place = place_of(placement, index);
-    const int64_t size = (int64_t)type_size(placement->type);
-    const int64_t column_step = place.rows > 0 && place.columns > 1 ? place.ld * size : 0;
+    struct stored_matrix matrix =
+        general(&(struct call){.type = placement->shape.type}, place.rows, place.columns);
+    matrix.origin = problem_address(placement, buffer, index);
+    matrix.ld = place.rows > 0 && place.columns > 1 ? place.ld : 0;
     /* A vector with a negative increment starts at its far end. */
-    char *origin = buffer + place.offset * size - (column_step < 0 ? column_step * (place.columns - 1) : 0);
-    return (struct matrix){origin, placement->type, place.rows, place.columns, size, column_step};
+    if (matrix.ld < 0) matrix.origin = element_at(&matrix, 0, 1 - place.columns);
+    return matrix;
 }

@@ -2,14 +2,13 @@
 #pragma once
 
 #include "run/case.h"
-#include "run/matrix.h"
+#include "run/element.h"
 
 struct place {
     int64_t offset, rows, columns, ld; /* in elements; the offset is that of the lowest address */
 };
 
 struct placement {
-    enum type type;
     struct shape shape;
     int64_t count;
     struct place first;
@@ -19,10 +18,13 @@ struct placement {
 
     char *host, *device;
     void **pointers; /* on the device, in every batch */
+    char *pristine;  /* of an output, on the device: as it was set up */
+    char *result;    /* of an output, on the host: as it was last fetched */
 };
 
 /* Fills in the geometry of each of the call's operands. The caller frees `each`, also after a failure. */
 shoal_status place_operands(const struct bench_case *bench_case, struct placement *placements);
 
 char *problem_address(const struct placement *placement, char *buffer, int64_t index);
-struct matrix problem_matrix(const struct placement *placement, char *buffer, int64_t index);
+/* All of its storage, as a dense matrix. */
+struct stored_matrix problem_matrix(const struct placement *placement, char *buffer, int64_t index);

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "api/description.h"
+#include "call/operand.h"
 
 enum size_column { SIZE_M, SIZE_N, SIZE_K, SIZE_LDA, SIZE_LDB, SIZE_LDC, SIZE_INCX, SIZE_INCY, SIZE_COLUMNS };
 

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "api/error.h"
 #include "backend/backend.h"
+#include "base/error.h"
 
 static shoal_status queue_library_call(const struct operands *operands, void *argument)
 {
@@ -18,7 +18,7 @@ const struct work LIBRARY_CALL = {.queue = queue_library_call};
 static int64_t calls_between_restores(const struct bench_case *bench_case)
 {
     const struct call *call = &bench_case->call;
-    const bool triangular = operand_shape(call, 0).form == TRIANGLE;
+    const bool triangular = operand_shape(call, 0).structure == TRIANGLE;
     const double factor = cabs(triangular ? bench_case->alpha : bench_case->beta);
     const double bits_per_call = (factor > 0 ? fabs(log2(factor)) : 0) + (triangular ? 1 : 0);
     const double bits = is_single(call->type) ? 64 : 512;
@@ -43,7 +43,7 @@ static shoal_status time_series(const struct operands *operands, struct work wor
     *total_us = 0;
     for (int64_t left = calls; left > 0; left -= most) {
         double us;
-        TRY(restore_output(operands));
+        TRY(restore_outputs(operands));
         TRY(time_span(operands, work, left < most ? left : most, &us));
         *total_us += us;
     }
@@ -52,7 +52,7 @@ static shoal_status time_series(const struct operands *operands, struct work wor
 
 static shoal_status time_cold_call(const struct operands *operands, struct work work, double *us)
 {
-    TRY(restore_output(operands));
+    TRY(restore_outputs(operands));
     TRY(evict_caches(operands->context));
     return time_span(operands, work, 1, us);
 }

@@ -1,7 +1,8 @@
 /* The numbers that operands hold. Each follows from a key, so any thread can make any part. */
 #pragma once
 
-#include "run/matrix.h"
+#include "reference/stored_matrix.h"
+#include "run/element.h"
 
 enum initialization { HPL, RAND_INT, TRIG_FLOAT, ZERO, RAND_INT_ZERO_ONE, DENORM };
 
@@ -22,8 +23,9 @@ static inline double random_fraction(uint64_t key)
 
 /* An element's key is its address minus `key_origin`. Problems that overlap therefore write the same values.
  */
-void fill_general(const struct matrix *matrix, enum initialization initialization, uintptr_t key_origin);
+void fill_general(const struct stored_matrix *matrix, enum initialization initialization,
+                  uintptr_t key_origin);
 
 /* Either triangle of the result, with its own diagonal or a unit one, has singular values within a factor of
  * two of 1. */
-void fill_triangles(const struct matrix *matrix, uintptr_t key_origin);
+void fill_triangles(const struct stored_matrix *matrix, uintptr_t key_origin);

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/check.h"
-#include "api/error.h"
+#include "base/error.h"
+#include "call/check.h"
 
 const struct vendor_kind *backend_vendor(void)
 {
@@ -25,16 +25,16 @@ const struct vendor_kind *backend_vendor(void)
 
 /* Calls a function of any of the vendor's signatures. Every argument is an integer or a pointer, the 64-bit
  * Linux ABIs pass each in a word of its own, and a function ignores the words that it does not take. */
-static shoal_status call_vendor(const struct vendor *vendor, void *function, const intptr_t a[MAX_ARGUMENTS])
+static shoal_status call_vendor(const struct vendor *vendor, void *function, const intptr_t a[VENDOR_WORDS])
 {
     typedef intptr_t word;
     typedef int any(word, word, word, word, word, word, word, word, word, word, word, word, word, word, word,
-                    word, word, word, word, word);
-    _Static_assert(MAX_ARGUMENTS == 20, "one word for each argument");
+                    word, word, word, word, word, word, word);
     if (!function)
         return fail(shoal_status_not_implemented, "%s lacks a function that we need", vendor->kind->name);
-    const int status = ((any *)function)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10],
-                                         a[11], a[12], a[13], a[14], a[15], a[16], a[17], a[18], a[19]);
+    const int status =
+        ((any *)function)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12],
+                          a[13], a[14], a[15], a[16], a[17], a[18], a[19], a[20], a[21]);
     return status == 0
                ? shoal_status_success
                : fail(shoal_status_not_implemented, "%s returned status %d", vendor->kind->name, status);
@@ -47,7 +47,7 @@ static shoal_status call_helper(const struct vendor *vendor, const char *in_cubl
     snprintf(name, sizeof name, "%s%s", vendor->kind->prefix,
              vendor->kind->is_cublas ? in_cublas : in_rocblas);
     return call_vendor(vendor, dlsym(vendor->library, name),
-                       (intptr_t[MAX_ARGUMENTS]){(intptr_t)first, second});
+                       (intptr_t[VENDOR_WORDS]){(intptr_t)first, second});
 }
 
 shoal_status open_vendor(struct vendor *vendor, const struct vendor_kind *kind, void *stream)
@@ -79,8 +79,9 @@ static void *find_cublas_routine(const struct vendor *vendor, const struct call 
 {
     static const char *const endings[LAYOUT_COUNT] = {"_v2", "Batched", "StridedBatched", "GroupedBatched"};
     char name[64];
-    snprintf(name, sizeof name, "cublas%c%s%s%s", toupper(type_letter(call->type)),
-             descriptions[call->routine][PLAIN].name, endings[call->layout], call->wide ? "_64" : "");
+    const char *plain = descriptions[call->routine][PLAIN].typed_names[call->type];
+    snprintf(name, sizeof name, "cublas%c%s%s%s", toupper(plain[0]), plain + 1, endings[call->layout],
+             call->is_64 ? "_64" : "");
     return dlsym(vendor->library, name);
 }
 
@@ -89,14 +90,15 @@ static void *find_rocblas_routine(const struct vendor *vendor, const struct call
     if (call->layout == VBATCHED) return NULL;
     char name[64];
     const char *prefix = vendor->kind->prefix, letter = type_letter(call->type);
-    if (call->routine == TRMM && !call->wide) {
+    if (call->routine == TRMM && !call->is_64) {
         /* Before ROCm 6.0, the trmm with our arguments had another name. */
         const char *layout = describe(call)->name + strlen("trmm");
         snprintf(name, sizeof name, "%s%ctrmm_outofplace%s", prefix, letter, layout);
         void *old_trmm = dlsym(vendor->library, name);
         if (old_trmm) return old_trmm;
     }
-    snprintf(name, sizeof name, "%s%c%s%s", prefix, letter, describe(call)->name, call->wide ? "_64" : "");
+    snprintf(name, sizeof name, "%s%s%s", prefix, describe(call)->typed_names[call->type],
+             call->is_64 ? "_64" : "");
     return dlsym(vendor->library, name);
 }
 
@@ -157,8 +159,9 @@ static void add_loop(struct vendor_calls *calls, const struct operands *operands
     for (int64_t index = 0; index < operands->call.batch_count; index++) {
         struct call problem = problem_call(bench_case, index);
         problem.alpha =
-            scalar_of_problem(operands->call.alpha, problem.type, bench_case->alpha_stride, index);
-        problem.beta = scalar_of_problem(operands->call.beta, problem.type, bench_case->beta_stride, index);
+            scalar_of_problem(operands->call.alpha, alpha_type(&problem), bench_case->alpha_stride, index);
+        problem.beta =
+            scalar_of_problem(operands->call.beta, beta_type(&problem), bench_case->beta_stride, index);
         for (int i = 0; i < operands->count; i++)
             problem.operands[i].data =
                 problem_address(&operands->placements[i], operands->placements[i].device, index);
@@ -200,7 +203,7 @@ static struct call nearest_layout(const struct vendor *vendor, const struct oper
     if (theirs.layout == STRIDED && !find_routine(vendor, &theirs)) {
         call.layout = theirs.layout = BATCHED;
         for (int i = 0; i < operands->count; i++)
-            call.operands[i].data = operands->placements[i].pointers;
+            if (is_indirect(&call, i)) call.operands[i].data = operands->placements[i].pointers;
     }
     const bool needs_loop = bench_case->alpha_stride || bench_case->beta_stride ||
                             (call.layout == VBATCHED && bench_case->device_scalars);

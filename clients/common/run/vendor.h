@@ -22,12 +22,16 @@ struct vendor {
 shoal_status open_vendor(struct vendor *vendor, const struct vendor_kind *kind, void *stream);
 void close_vendor(struct vendor *vendor);
 
+enum { VENDOR_WORDS = 22 };
+_Static_assert(VENDOR_WORDS >= MAX_ARGUMENTS + 2,
+               "a word for each argument, the handle and a count of groups");
+
 /* What the vendor's users would call for a case: its batched routine, or else a loop of plain calls. */
 struct vendor_calls {
     const struct vendor *vendor;
     void *function;
     int64_t count;
-    intptr_t (*arguments)[MAX_ARGUMENTS];
+    intptr_t (*arguments)[VENDOR_WORDS];
     void *arrays; /* those that a grouped gemm reads on the host */
 };
 

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/environment.h"
-#include "api/error.h"
+#include "base/environment.h"
+#include "base/error.h"
 
 /* The most scratch that a fixed-size call needs is the partial sums of one wave of blocks. They come out of
  * the registers, so a register file for each processor is enough. */

@@ -2,8 +2,8 @@
  * takes milliseconds. It outlives the last one where the back end can tell whether the device was reset. */
 #pragma once
 
-#include "api/pool.h"
 #include "plan/planner.h"
+#include "scratch/pool.h"
 
 struct context {
     struct context *next;

@@ -1,8 +1,8 @@
 /* Copies of vectors and matrices between the host and the device. */
 #include <inttypes.h>
 
-#include "api/error.h"
 #include "backend/backend.h"
+#include "base/error.h"
 
 /* A vector is copied as a matrix of one row. The back end tells the direction from the addresses. */
 struct copy {

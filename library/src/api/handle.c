@@ -1,13 +1,14 @@
 /* A handle's life. */
 #include "api/handle.h"
 
+#include <stdarg.h>
 #include <stdlib.h>
 
-#include "api/environment.h"
-#include "api/error.h"
+#include "api/internals.h"
 #include "backend/backend.h"
+#include "base/environment.h"
+#include "base/error.h"
 #include "layers/layers.h"
-#include "plan/plan.h"
 
 shoal_status check_handle(shoal_handle handle, const char *function)
 {
@@ -28,11 +29,28 @@ void leave_device(shoal_handle handle, void *callers_context)
     if (callers_context != handle->context->runtime_context) backend_set_context(callers_context);
 }
 
+struct queue *queue_of(shoal_handle handle)
+{
+    return &handle->queue;
+}
+
+shoal_status trace_helper(shoal_handle handle, const char *format, ...)
+{
+    if (!handle->layers) return shoal_status_success;
+    va_list values;
+    va_start(values, format);
+    log_helper(handle->layers, &handle->queue, format, values);
+    va_end(values);
+    return shoal_status_success;
+}
+
 static shoal_status set_up(shoal_handle handle, const char *prefix)
 {
     handle->tag = HANDLE_TAG;
-    TRY(join_context(&handle->context, &handle->planner));
-    if (environment_number(prefix, "DEFAULT_ATOMICS_MODE")) handle->atomics_mode = shoal_atomics_allowed;
+    TRY(join_context(&handle->context, &handle->queue.planner));
+    handle->queue.scratch.pool = &handle->context->pool;
+    if (environment_number(prefix, "DEFAULT_ATOMICS_MODE"))
+        handle->queue.atomics_mode = shoal_atomics_allowed;
     TRY(shoal_set_device_memory_size(handle, environment_number(prefix, "DEVICE_MEMORY_SIZE")));
     return create_layers(prefix, &handle->layers);
 }
@@ -41,8 +59,8 @@ static void tear_down(shoal_handle handle)
 {
     destroy_layers(handle->layers);
     if (handle->context) {
-        destroy_scratch(handle);
-        leave_context(handle->context, handle->planner);
+        destroy_scratch(&handle->queue.scratch);
+        leave_context(handle->context, handle->queue.planner);
     }
     *(volatile uint64_t *)&handle->tag = 0; /* a plain store before free() would be optimised away */
     free(handle);

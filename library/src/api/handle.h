@@ -2,22 +2,16 @@
 #pragma once
 
 #include "api/context.h"
-#include "api/error.h"
-#include "api/scratch.h"
+#include "base/error.h"
+#include "plan/queue.h"
 
 struct shoal_context {
     uint64_t tag; /* first, so that telling another library's handle from ours reads little of it */
     struct context *context;
-    void *stream;
-    shoal_pointer_mode pointer_mode;
-    shoal_atomics_mode atomics_mode;
-    shoal_size_check size_check;
-    shoal_stride alpha_stride, beta_stride;
-    bool querying;        /* a size query is open */
-    size_t largest_query; /* in bytes */
-    struct scratch scratch;
-    struct planner *planner; /* plan/plan.h */
-    struct layers *layers;   /* layers/layers.h; null when all are off */
+    struct queue queue;
+    bool querying;         /* a size query is open */
+    size_t largest_query;  /* in bytes */
+    struct layers *layers; /* layers/layers.h; null when all are off */
 };
 
 #define HANDLE_TAG UINT64_C(0x31424c414f485353)
@@ -30,6 +24,9 @@ static inline bool is_handle(shoal_handle handle)
 /* invalid_handle, with a message that names the function, unless is_handle(). */
 shoal_status check_handle(shoal_handle handle, const char *function);
 #define REQUIRE_HANDLE(handle) TRY(check_handle(handle, __func__))
+
+/* Traces a function that is not a routine, if the handle traces. It returns success. */
+shoal_status trace_helper(shoal_handle handle, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* Makes the handle's device and context current, until leave_device() restores the caller's. */
 shoal_status enter_device(shoal_handle handle, void **callers_context);

@@ -1,10 +1,9 @@
 /* Helpers for the operands of the _batched routines. */
 #include <inttypes.h>
 
-#include "api/error.h"
 #include "api/handle.h"
-#include "kernels/pointers.h"
-#include "plan/plan.h"
+#include "base/error.h"
+#include "kernels/abi/pointers.h"
 
 enum { ITEMS_PER_BLOCK = 1024 };
 
@@ -13,7 +12,7 @@ static shoal_status launch(shoal_handle handle, const char *kernel, int64_t item
     void *callers_context;
     TRY(enter_device(handle, &callers_context));
     const shoal_status status =
-        launch_utility(handle, kernel, TYPE_S, items / ITEMS_PER_BLOCK + 1, arguments);
+        launch_utility(&handle->queue, kernel, TYPE_S, items / ITEMS_PER_BLOCK + 1, arguments);
     leave_device(handle, callers_context);
     return status;
 }

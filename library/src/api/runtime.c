@@ -109,7 +109,7 @@ shoal_status shoal_synchronize(shoal_handle handle)
     REQUIRE_HANDLE(handle);
     void *callers_context;
     TRY(enter_device(handle, &callers_context));
-    const shoal_status status = backend_synchronize(handle->stream);
+    const shoal_status status = backend_synchronize(handle->queue.stream);
     leave_device(handle, callers_context);
     return status;
 }

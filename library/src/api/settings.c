@@ -1,10 +1,10 @@
 /* A handle's setters and getters. */
 #include <inttypes.h>
 
-#include "api/description.h"
 #include "api/handle.h"
 #include "backend/backend.h"
-#include "layers/layers.h"
+#include "call/description.h"
+#include "plan/size_check.h"
 
 /* Every mode's enum has the values 0 and 1. */
 static shoal_status check_mode(shoal_handle handle, const char *function, int mode)
@@ -25,7 +25,7 @@ shoal_status shoal_set_stream(shoal_handle handle, void *stream)
     bool capturing;
     const shoal_status alive = stream ? backend_is_capturing(stream, &capturing) : shoal_status_success;
     if (alive != shoal_status_success) return fail(alive, "%s: %s", __func__, shoal_last_error());
-    handle->stream = stream;
+    handle->queue.stream = stream;
     return trace_helper(handle, "%s,%#" PRIxPTR, __func__, (uintptr_t)stream);
 }
 
@@ -33,14 +33,14 @@ shoal_status shoal_get_stream(shoal_handle handle, void **stream)
 {
     REQUIRE_HANDLE(handle);
     REQUIRE(stream);
-    *stream = handle->stream;
+    *stream = handle->queue.stream;
     return trace_helper(handle, "%s,%#" PRIxPTR, __func__, (uintptr_t)*stream);
 }
 
 shoal_status shoal_set_pointer_mode(shoal_handle handle, shoal_pointer_mode mode)
 {
     TRY(check_mode(handle, __func__, (int)mode));
-    handle->pointer_mode = mode;
+    handle->queue.pointer_mode = mode;
     return traced(handle, __func__, mode);
 }
 
@@ -48,14 +48,14 @@ shoal_status shoal_get_pointer_mode(shoal_handle handle, shoal_pointer_mode *mod
 {
     REQUIRE_HANDLE(handle);
     REQUIRE(mode);
-    *mode = handle->pointer_mode;
+    *mode = handle->queue.pointer_mode;
     return traced(handle, __func__, *mode);
 }
 
 shoal_status shoal_set_atomics_mode(shoal_handle handle, shoal_atomics_mode mode)
 {
     TRY(check_mode(handle, __func__, (int)mode));
-    handle->atomics_mode = mode;
+    handle->queue.atomics_mode = mode;
     return trace_helper(handle, "%s,%s", __func__, atomics_name(mode));
 }
 
@@ -63,14 +63,14 @@ shoal_status shoal_get_atomics_mode(shoal_handle handle, shoal_atomics_mode *mod
 {
     REQUIRE_HANDLE(handle);
     REQUIRE(mode);
-    *mode = handle->atomics_mode;
+    *mode = handle->queue.atomics_mode;
     return trace_helper(handle, "%s,%s", __func__, atomics_name(*mode));
 }
 
 shoal_status shoal_set_size_check(shoal_handle handle, shoal_size_check mode)
 {
     TRY(check_mode(handle, __func__, (int)mode));
-    handle->size_check = mode;
+    handle->queue.size_check = mode;
     return traced(handle, __func__, mode);
 }
 
@@ -78,14 +78,21 @@ shoal_status shoal_get_size_check(shoal_handle handle, shoal_size_check *mode)
 {
     REQUIRE_HANDLE(handle);
     REQUIRE(mode);
-    *mode = handle->size_check;
+    *mode = handle->queue.size_check;
     return traced(handle, __func__, *mode);
+}
+
+shoal_status shoal_get_size_error(shoal_handle handle)
+{
+    REQUIRE_HANDLE(handle);
+    TRY(shoal_synchronize(handle));
+    return take_report(&handle->queue.planner->reports[shoal_size_check_deferred]);
 }
 
 shoal_status shoal_set_batch_alpha_stride(shoal_handle handle, shoal_stride stride)
 {
     REQUIRE_HANDLE(handle);
-    handle->alpha_stride = stride;
+    handle->queue.alpha_stride = stride;
     return traced(handle, __func__, stride);
 }
 
@@ -93,14 +100,14 @@ shoal_status shoal_get_batch_alpha_stride(shoal_handle handle, shoal_stride *str
 {
     REQUIRE_HANDLE(handle);
     REQUIRE(stride);
-    *stride = handle->alpha_stride;
+    *stride = handle->queue.alpha_stride;
     return traced(handle, __func__, *stride);
 }
 
 shoal_status shoal_set_batch_beta_stride(shoal_handle handle, shoal_stride stride)
 {
     REQUIRE_HANDLE(handle);
-    handle->beta_stride = stride;
+    handle->queue.beta_stride = stride;
     return traced(handle, __func__, stride);
 }
 
@@ -108,6 +115,6 @@ shoal_status shoal_get_batch_beta_stride(shoal_handle handle, shoal_stride *stri
 {
     REQUIRE_HANDLE(handle);
     REQUIRE(stride);
-    *stride = handle->beta_stride;
+    *stride = handle->queue.beta_stride;
     return traced(handle, __func__, *stride);
 }

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "api/error.h"
+#include "base/error.h"
 
 #define QUOTE(text) #text
 #define DOTTED(major, minor, patch) QUOTE(major) "." QUOTE(minor) "." QUOTE(patch) ".0"

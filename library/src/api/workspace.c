@@ -30,8 +30,8 @@ bool shoal_is_device_memory_size_query(shoal_handle handle)
 shoal_status shoal_set_workspace(shoal_handle handle, void *address, size_t size)
 {
     REQUIRE_HANDLE(handle);
-    handle->scratch.workspace = size ? address : NULL;
-    handle->scratch.workspace_bytes = address ? size : 0;
+    handle->queue.scratch.workspace = size ? address : NULL;
+    handle->queue.scratch.workspace_bytes = address ? size : 0;
     return shoal_status_success;
 }
 
@@ -49,7 +49,7 @@ shoal_status shoal_set_device_memory_size(shoal_handle handle, size_t size)
     REQUIRE_HANDLE(handle);
     void *callers_context;
     TRY(enter_device(handle, &callers_context));
-    const shoal_status status = reserve(&handle->scratch, size);
+    const shoal_status status = reserve(&handle->queue.scratch, size);
     leave_device(handle, callers_context);
     return status;
 }
@@ -58,18 +58,18 @@ shoal_status shoal_get_device_memory_size(shoal_handle handle, size_t *size)
 {
     REQUIRE_HANDLE(handle);
     REQUIRE(size);
-    const struct scratch *scratch = &handle->scratch;
+    const struct scratch *scratch = &handle->queue.scratch;
     *size = scratch->workspace ? scratch->workspace_bytes : scratch->largest_loan;
     return shoal_status_success;
 }
 
 bool shoal_is_managing_device_memory(shoal_handle handle)
 {
-    return is_handle(handle) && !handle->scratch.workspace;
+    return is_handle(handle) && !handle->queue.scratch.workspace;
 }
 
 bool shoal_is_user_managing_device_memory(shoal_handle handle)
 {
-    return is_handle(handle) && handle->scratch.reserved &&
-           handle->scratch.workspace == handle->scratch.reserved;
+    return is_handle(handle) && handle->queue.scratch.reserved &&
+           handle->queue.scratch.workspace == handle->queue.scratch.reserved;
 }

@@ -4,7 +4,7 @@
 
 #include <shoal/shoal.h>
 
-#include "kernels/registry.h"
+#include "kernels/abi/registry.h"
 
 struct device {
     int ordinal;

@@ -5,17 +5,12 @@
 
 static struct scalar noted_scalar(const struct call_notes *notes, const struct argument *argument)
 {
-    return argument->offset == offsetof(struct call, alpha) ? notes->alpha : notes->beta;
-}
-
-static bool is_complex(const struct call *call)
-{
-    return call->type == TYPE_C || call->type == TYPE_Z;
+    return is_beta(argument) ? notes->beta : notes->alpha;
 }
 
 static void append_part(struct line *line, const struct call *call, double part)
 {
-    append_real(line, part, call->type == TYPE_S || call->type == TYPE_C);
+    append_real(line, part, is_single(call->type));
 }
 
 /* Of a variable-size call's arrays, only the sizes have a value to show: their largest. */
@@ -31,7 +26,7 @@ static void append_integer(struct line *line, const struct call *call, const str
     if (is_option(argument))
         append_text(line, (char[]){option_letter(argument->kind, value), '\0'});
     else
-        append_decimal(line, value);
+        append(line, "%" PRId64, value);
 }
 
 static void append_flag(struct line *line, const char *flag)
@@ -46,7 +41,7 @@ static void append_scalar_flags(struct line *line, const struct call *call, cons
 {
     append_flag(line, flag);
     append_part(line, call, scalar.re);
-    if (!is_complex(call) || scalar.im == 0) return;
+    if (scalar.im == 0) return;
     append(line, " %si ", flag);
     append_part(line, call, scalar.im);
 }
@@ -60,7 +55,7 @@ static void append_settings(struct line *line, const struct call *call, const st
     if (notes->pointer_mode == shoal_pointer_mode_device) append(line, " --pointer_mode device");
     if (describe(call)->reused >= 0 && notes->out_of_place)
         append(line, " --outofplace");
-    else if (describe(call)->reused >= 0 && call->routine != TRMM) /* whose default it is */
+    else if (describe(call)->reused >= 0 && !has_quirk(call, IN_PLACE_BY_DEFAULT))
         append(line, " --inplace");
     if (notes->sizes_file) {
         append(line, " --sizes ");
@@ -72,7 +67,7 @@ static void append_settings(struct line *line, const struct call *call, const st
 void format_bench(struct line *line, const struct call *call, const struct call_notes *notes)
 {
     clear_line(line);
-    append(line, "shoal-bench%s -f %s -r %s", call->wide ? " --api 1" : "", describe(call)->name,
+    append(line, "shoal-bench%s -f %s -r %s", call->is_64 ? " --api 1" : "", describe(call)->name,
            precision_name(call->type));
     FOR_EACH_ARGUMENT (argument, call) {
         const bool in_file = notes->sizes_file && is_extent(argument);
@@ -86,10 +81,11 @@ void format_bench(struct line *line, const struct call *call, const struct call_
     append_settings(line, call, notes);
 }
 
-static void append_traced_scalar(struct line *line, const struct call *call, struct scalar scalar)
+static void append_traced_scalar(struct line *line, const struct call *call, enum type type,
+                                 struct scalar scalar)
 {
     const bool unknown = isnan(scalar.re) && scalar.im == 0;
-    if (!is_complex(call) || unknown) {
+    if (!is_complex(type) || unknown) {
         append_part(line, call, scalar.re);
         return;
     }
@@ -105,9 +101,11 @@ void format_trace(struct line *line, const struct call *call, const struct call_
     clear_line(line);
     append(line, "%s", function_name(call).text);
     FOR_EACH_ARGUMENT (argument, call) {
+        if (!is_traced(call, argument)) continue;
         append(line, ",");
         if (argument->kind == ARG_SCALAR)
-            append_traced_scalar(line, call, noted_scalar(notes, argument));
+            append_traced_scalar(line, call, element_type(call, argument->element),
+                                 noted_scalar(notes, argument));
         else if (argument->kind == ARG_DATA)
             append(line, "%#" PRIxPTR, (uintptr_t)get_pointer(call, argument));
         else if (has_value(call, argument))

@@ -1,7 +1,7 @@
 /* A call as a line of each log. Numbers read back exactly, whatever the locale. No line ends in a newline. */
 #pragma once
 
-#include "api/description.h"
+#include "call/operand.h"
 #include "layers/line.h"
 
 /* What a log says of a call beyond its record. All zero is a new handle's settings. */
@@ -17,6 +17,12 @@ struct call_notes {
  * gives the `value` of m, n and k as its largest sizes, or leaves out those that are UNKNOWN_SIZE. */
 #define UNKNOWN_SIZE INT64_MIN
 void format_bench(struct line *line, const struct call *call, const struct call_notes *notes);
+
+/* As in rocBLAS, a trace leaves out the address of a result. */
+static inline bool is_traced(const struct call *call, const struct argument *argument)
+{
+    return argument->operand < 0 || argument->operand != result_operand(call);
+}
 
 void format_trace(struct line *line, const struct call *call, const struct call_notes *notes);
 void format_profile(struct line *line, const struct call *call, const struct call_notes *notes,

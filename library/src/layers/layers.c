@@ -1,14 +1,12 @@
 #include "layers/layers.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "api/description.h"
-#include "api/environment.h"
-#include "api/handle.h"
 #include "backend/backend.h"
+#include "base/environment.h"
+#include "base/error.h"
 #include "layers/format.h"
 #include "layers/log.h"
 #include "layers/profile.h"
@@ -43,46 +41,36 @@ void destroy_layers(struct layers *layers)
     free(layers);
 }
 
-bool may_wait(shoal_handle handle)
+void log_helper(const struct layers *layers, const struct queue *queue, const char *format, va_list values)
 {
-    bool capturing;
-    return backend_is_capturing(handle->stream, &capturing) == shoal_status_success && !capturing;
-}
-
-shoal_status trace_helper(shoal_handle handle, const char *format, ...)
-{
-    if (!handle->layers || !handle->layers->trace) return shoal_status_success;
+    if (!layers->trace) return;
     char fields[128];
-    va_list values;
-    va_start(values, format);
     vsnprintf(fields, sizeof fields, format, values);
-    va_end(values);
     struct line line;
     clear_line(&line);
-    append(&line, "%s,%s", fields, atomics_name(handle->atomics_mode));
-    write_line(handle->layers->trace, &line);
-    return shoal_status_success;
+    append(&line, "%s,%s", fields, atomics_name(queue->atomics_mode));
+    write_line(layers->trace, &line);
 }
 
 /* The profile alone never waits for a device scalar, so that it does not distort the run that it counts. */
-static struct scalar note_scalar(shoal_handle handle, const struct call *call, const void *scalar,
-                                 int64_t stride)
+static struct scalar note_scalar(const struct layers *layers, const struct queue *queue,
+                                 const struct call *call, const void *scalar, enum type type, int64_t stride)
 {
     struct scalar noted = {.re = NAN};
     if (!scalar) return noted;
-    if (handle->pointer_mode == shoal_pointer_mode_host) return read_scalar(call->type, scalar);
+    if (queue->pointer_mode == shoal_pointer_mode_host) return read_scalar(type, scalar);
 
-    const size_t bytes = type_size(call->type);
+    const size_t bytes = type_size(type);
     union {
         float floats[2];
         double doubles[2];
     } copy;
-    const bool printed = handle->layers->trace || handle->layers->bench;
+    const bool printed = layers->trace || layers->bench;
     const bool exists = call->batch_count > 0 || stride == 0;
-    if (printed && exists && may_wait(handle) &&
-        backend_copy(&copy, bytes, scalar, bytes, bytes, 1, handle->stream) == shoal_status_success &&
-        backend_synchronize(handle->stream) == shoal_status_success)
-        noted = read_scalar(call->type, &copy);
+    if (printed && exists && may_wait(queue) &&
+        backend_copy(&copy, bytes, scalar, bytes, bytes, 1, queue->stream) == shoal_status_success &&
+        backend_synchronize(queue->stream) == shoal_status_success)
+        noted = read_scalar(type, &copy);
     noted.stride = call->layout == PLAIN ? 0 : stride;
     return noted;
 }
@@ -109,15 +97,14 @@ static void write_logs(const struct layers *layers, const struct call *call, str
     }
 }
 
-void log_call(shoal_handle handle, const struct call *call)
+void log_call(const struct layers *layers, const struct queue *queue, const struct call *call)
 {
-    const struct layers *layers = handle->layers;
     if (!layers->trace && !layers->bench && !layers->profile) return;
     const struct call_notes notes = {
-        .alpha = note_scalar(handle, call, call->alpha, handle->alpha_stride),
-        .beta = note_scalar(handle, call, call->beta, handle->beta_stride),
-        .pointer_mode = handle->pointer_mode,
-        .atomics_mode = handle->atomics_mode,
+        .alpha = note_scalar(layers, queue, call, call->alpha, alpha_type(call), queue->alpha_stride),
+        .beta = note_scalar(layers, queue, call, call->beta, beta_type(call), queue->beta_stride),
+        .pointer_mode = queue->pointer_mode,
+        .atomics_mode = queue->atomics_mode,
         .out_of_place = !is_in_place(call),
     };
     if (call->layout != VBATCHED) {
@@ -125,7 +112,7 @@ void log_call(shoal_handle handle, const struct call *call)
         return;
     }
     struct sizes sizes;
-    const bool known = may_wait(handle) && fetch_sizes(&sizes, call, handle->stream) == shoal_status_success;
+    const bool known = may_wait(queue) && fetch_sizes(&sizes, call, queue->stream) == shoal_status_success;
     const struct call largest = with_largest_sizes(call, known ? &sizes : NULL);
     write_logs(layers, &largest, notes, known ? &sizes : NULL);
     if (known) free_sizes(&sizes);

@@ -1,7 +1,9 @@
 /* What SHOAL_LAYER and SHOAL_CHECK_NUMERICS add to a handle's calls. A log that fails never fails a call. */
 #pragma once
 
-#include "api/call.h"
+#include <stdarg.h>
+
+#include "plan/queue.h"
 
 /* Null or zero where a layer is off. */
 struct layers {
@@ -14,13 +16,10 @@ shoal_status create_layers(const char *prefix, struct layers **layers);
 void destroy_layers(struct layers *layers);
 
 /* The call has not been checked yet. */
-void log_call(shoal_handle handle, const struct call *call);
+void log_call(const struct layers *layers, const struct queue *queue, const struct call *call);
 
-/* Traces a function that is not a routine, if the handle traces. It returns success. */
-shoal_status trace_helper(shoal_handle handle, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Traces a function that is not a routine. */
+void log_helper(const struct layers *layers, const struct queue *queue, const char *format, va_list values);
 
-/* run_call, between a check of the inputs and one of the output if the handle asks for them. */
-shoal_status run_checking_numerics(shoal_handle handle, const struct call *call);
-
-/* False while the handle's stream is being captured. */
-bool may_wait(shoal_handle handle);
+/* run_call, between a check of the inputs and one of the outputs if the layers ask for them. */
+shoal_status run_checking_numerics(const struct layers *layers, struct queue *queue, const struct call *call);

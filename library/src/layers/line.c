@@ -31,15 +31,6 @@ void append_text(struct line *line, const char *text)
     line->text[line->length] = '\0';
 }
 
-void append_decimal(struct line *line, int64_t value)
-{
-    char text[24] = "", *first = &text[sizeof text - 1];
-    for (int64_t rest = value; rest || !*first; rest /= 10)
-        *--first = (char)('0' + llabs(rest % 10));
-    if (value < 0) *--first = '-';
-    append_text(line, first);
-}
-
 /* A reader may round to a float directly or by way of a double, and the two can differ. */
 static bool reads_back(const char *text, double value, bool is_float)
 {

@@ -15,7 +15,6 @@ void clear_line(struct line *line);
 void append(struct line *line, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* For the bulk of a line: printf takes ten times as long over a word. */
 void append_text(struct line *line, const char *text);
-void append_decimal(struct line *line, int64_t value);
 
 /* With as few digits as read back exactly as a float or a double, and a decimal point in any locale. */
 void append_real(struct line *line, double value, bool is_float);

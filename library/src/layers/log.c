@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "api/output.h"
+#include "base/output.h"
 
 struct log {
     struct log *next;

@@ -2,20 +2,19 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "api/description.h"
-#include "api/handle.h"
-#include "backend/backend.h"
-#include "kernels/scan.h"
+#include "base/error.h"
+#include "kernels/abi/scan.h"
 #include "layers/layers.h"
 #include "layers/sizes.h"
-#include "plan/plan.h"
 #include "plan/size_check.h"
 #include "plan/view.h"
+#include "routines/routines.h"
 
 enum { ELEMENTS_PER_BLOCK = 4096, PROBLEMS_PER_BLOCK = 16 };
 
 struct inspection {
-    shoal_handle handle;
+    struct queue *queue;
+    unsigned mode; /* shoal_check_numerics_mode */
     const struct call *call;
     const struct call *on_host; /* the same, but with any arrays of sizes in host memory */
     int64_t *starts;            /* of a variable-size call: room for those of struct scan */
@@ -29,38 +28,28 @@ static int64_t count_elements(const struct inspection *inspection, int operand)
     if (!inspection->starts) return shape.rows.value * shape.columns.value * call->batch_count;
     int64_t elements = inspection->starts[0] = 0;
     for (int64_t i = 0; i < call->batch_count; i++)
-        inspection->starts[i + 1] = elements += entry_of(shape.rows, i) * entry_of(shape.columns, i);
+        inspection->starts[i + 1] = elements +=
+            is_empty_problem(call, i) ? 0 : entry_of(shape.rows, i) * entry_of(shape.columns, i);
     return elements;
-}
-
-static enum scope scope_of(const struct call *call, struct shape shape)
-{
-    if (shape.form == INVERTED_BLOCKS) return STACKED_BLOCKS;
-    if (shape.form != TRIANGLE) return WHOLE_MATRIX;
-    if (call->routine == TRTRI_DIAG) return DIAGONAL_BLOCKS;
-    return call->routine == TRSM_INV ? OFF_DIAGONAL_BLOCKS : WHOLE_TRIANGLE;
 }
 
 static struct scan scan_of(const struct inspection *inspection, int operand)
 {
     const struct call *call = inspection->call;
-    const shoal_handle handle = inspection->handle;
     const struct shape shape = operand_shape(call, operand);
-    const bool adds = shape.written && (call->beta || is_rank_one_update(call));
-    const bool excuses = handle->layers->numerics & shoal_check_numerics_mode_only_nan_inf;
+    const bool excuses = inspection->mode & shoal_check_numerics_mode_only_nan_inf;
     return (struct scan){
         .count = call->batch_count,
-        .m = takes_m(call) ? call->m : fixed(1),
-        .n = call->n,
-        .k = call->routine == GEMM ? call->k : fixed(1),
-        .alpha = call->alpha ? scalar_argument(handle, call, call->alpha, handle->alpha_stride) : constant(1),
-        .beta = is_rank_one_update(call) ? constant(1)
-                                         : scalar_argument(handle, call, call->beta, handle->beta_stride),
-        .role = inspection->stage == OUTPUT ? RESULT : (adds ? ADDEND : FACTOR),
+        .k = product_length(call),
+        .alpha = call->alpha ? alpha_argument(inspection->queue, call) : constant(1),
+        .beta = beta_argument(inspection->queue, call),
+        .role = describe_operand(call, operand)->role,
+        .is_after_the_call = inspection->stage == OUTPUT,
         .view = operand_view(call, operand),
         .rows = shape.rows,
         .columns = shape.columns,
-        .scope = scope_of(call, shape),
+        .structure = shape.structure,
+        .part = describe_operand(call, operand)->part,
         .upper = call->uplo == shoal_fill_upper,
         .unit = call->diag == shoal_diagonal_unit,
         .block = call->block,
@@ -72,24 +61,26 @@ static struct scan scan_of(const struct inspection *inspection, int operand)
 static shoal_status queue_scan(const struct inspection *inspection, struct scan *scan, size_t starts_bytes,
                                struct findings *findings)
 {
-    const shoal_handle handle = inspection->handle;
+    struct queue *queue = inspection->queue;
     const size_t bytes = sizeof *findings;
     if (inspection->starts) scan->starts = (int64_t *)(scan->findings + 1);
-    TRY(backend_copy(scan->findings + 1, 0, inspection->starts, 0, starts_bytes, 1, handle->stream));
-    TRY(backend_fill(scan->findings, 0, bytes, handle->stream));
-    TRY(launch_utility(handle, "scan_operand", inspection->call->type,
+    TRY(backend_copy(scan->findings + 1, 0, inspection->starts, 0, starts_bytes, 1, queue->stream));
+    TRY(backend_fill(scan->findings, 0, bytes, queue->stream));
+    TRY(launch_utility(queue, "scan_operand", inspection->call->type,
                        scan->elements / ELEMENTS_PER_BLOCK + scan->count / PROBLEMS_PER_BLOCK + 1, scan));
-    return backend_copy(findings, bytes, scan->findings, bytes, bytes, 1, handle->stream);
+    return backend_copy(findings, bytes, scan->findings, bytes, bytes, 1, queue->stream);
 }
 
 static shoal_status run_scan(const struct inspection *inspection, struct scan *scan,
                              struct findings *findings)
 {
-    const shoal_handle handle = inspection->handle;
+    struct queue *queue = inspection->queue;
     const size_t starts_bytes = inspection->starts ? (size_t)(scan->count + 1) * sizeof(int64_t) : 0;
-    TRY(acquire_scratch(handle, sizeof *findings + starts_bytes, (void **)&scan->findings));
+    TRY(acquire_scratch(&queue->scratch, queue->stream, sizeof *findings + starts_bytes,
+                        (void **)&scan->findings));
     const shoal_status queued = queue_scan(inspection, scan, starts_bytes, findings);
-    const shoal_status released = release_scratch(handle), finished = backend_synchronize(handle->stream);
+    const shoal_status released = release_scratch(&queue->scratch, queue->stream),
+                       finished = backend_synchronize(queue->stream);
     TRY(queued);
     TRY(released);
     return finished;
@@ -110,7 +101,7 @@ static void append_position(struct line *line, const struct inspection *inspecti
     }
     const int64_t rows = entry_of(shape.rows, problem);
     append(line, "problem %" PRId64, problem);
-    if (shape.form == VECTOR)
+    if (shape.structure == VECTOR)
         append(line, " element %" PRId64, index);
     else
         append(line, " row %" PRId64 " column %" PRId64, index % rows, index / rows);
@@ -143,8 +134,8 @@ static shoal_status inspect_operand(const struct inspection *inspection, int ope
     clear_line(&position);
     if (bad) append_position(&position, inspection, operand, (int64_t)~findings.first_bad);
 
-    const unsigned mode = inspection->handle->layers->numerics;
-    const char *name = operand_argument(inspection->call, operand, ARG_DATA)->name;
+    const unsigned mode = inspection->mode;
+    const char *name = describe_operand(inspection->call, operand)->name;
     if ((mode & shoal_check_numerics_mode_info) || (bad && (mode & shoal_check_numerics_mode_warn)))
         print_findings(inspection, name, findings.kinds, &position);
     if (!bad || !(mode & shoal_check_numerics_mode_fail)) return shoal_status_success;
@@ -153,15 +144,16 @@ static shoal_status inspect_operand(const struct inspection *inspection, int ope
                 position.text);
 }
 
-/* In the order of the signature, except that ger's A comes first, as in rocBLAS. */
+/* In the order of the signature. Results with one value a problem may be on the host, and are left out. */
 static shoal_status inspect_operands(const struct inspection *inspection)
 {
     const struct call *call = inspection->call;
-    const int count = operand_count(call), first = is_rank_one_update(call) ? describe(call)->output : 0;
+    const int count = operand_count(call),
+              first = has_quirk(call, OUTPUT_SCANNED_FIRST) ? describe(call)->output : 0;
     for (int i = 0; i < count; i++) {
         const int operand = (first + i) % count;
-        const struct shape shape = operand_shape(call, operand);
-        if (inspection->stage == INPUTS ? shape.read : shape.written)
+        const struct access most = operand_access(call, operand, (struct scaling){.has_product = true});
+        if (operand != result_operand(call) && (inspection->stage == INPUTS ? most.reads : most.writes))
             TRY(inspect_operand(inspection, operand));
     }
     return shoal_status_success;
@@ -170,35 +162,35 @@ static shoal_status inspect_operands(const struct inspection *inspection)
 static shoal_status run_between_inspections(struct inspection inspection)
 {
     TRY(inspect_operands(&inspection));
-    TRY(run_call(inspection.handle, inspection.call));
+    TRY(run_call(inspection.queue, inspection.call));
     inspection.stage = OUTPUT;
     return inspect_operands(&inspection);
 }
 
-static shoal_status run_variable_call(shoal_handle handle, const struct call *call,
-                                      const struct call *on_host)
+static shoal_status run_variable_call(struct inspection inspection)
 {
     /* A bad entry cancels the call, which then touches nothing, and a scan would run out of bounds. */
-    if (!meets_rules(on_host)) return run_call(handle, call);
-    int64_t *starts = malloc((size_t)(call->batch_count + 1) * sizeof *starts);
-    if (!starts) return fail(shoal_status_memory_error, "out of host memory for the numerics check");
-    const shoal_status status =
-        run_between_inspections((struct inspection){handle, call, on_host, starts, INPUTS});
-    free(starts);
+    if (!meets_rules(inspection.on_host)) return run_call(inspection.queue, inspection.call);
+    inspection.starts = malloc((size_t)(inspection.call->batch_count + 1) * sizeof *inspection.starts);
+    if (!inspection.starts)
+        return fail(shoal_status_memory_error, "out of host memory for the numerics check");
+    const shoal_status status = run_between_inspections(inspection);
+    free(inspection.starts);
     return status;
 }
 
-shoal_status run_checking_numerics(shoal_handle handle, const struct call *call)
+shoal_status run_checking_numerics(const struct layers *layers, struct queue *queue, const struct call *call)
 {
     const unsigned actions =
         shoal_check_numerics_mode_info | shoal_check_numerics_mode_warn | shoal_check_numerics_mode_fail;
-    if (!(handle->layers->numerics & actions) || !may_wait(handle)) return run_call(handle, call);
-    if (call->layout != VBATCHED)
-        return run_between_inspections((struct inspection){handle, call, call, NULL, INPUTS});
+    if (!(layers->numerics & actions) || !may_wait(queue)) return run_call(queue, call);
+    struct inspection inspection = {queue, layers->numerics, call, call, NULL, INPUTS};
+    if (call->layout != VBATCHED) return run_between_inspections(inspection);
 
     struct sizes sizes;
-    TRY(fetch_sizes(&sizes, call, handle->stream));
-    const shoal_status status = run_variable_call(handle, call, &sizes.call);
+    TRY(fetch_sizes(&sizes, call, queue->stream));
+    inspection.on_host = &sizes.call;
+    const shoal_status status = run_variable_call(inspection);
     free_sizes(&sizes);
     return status;
 }

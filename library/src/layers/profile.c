@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "layers/hash.h"
+#include "base/hash.h"
 
 /* Two calls have the same key just if they have the same line in the same log. */
 struct key {
@@ -16,7 +16,7 @@ struct key {
 
 struct tally {
     struct key key;
-    struct tally *next, *next_in_bucket;
+    struct tally *next;
     uint64_t count;
     struct call call;
     struct call_notes notes;
@@ -26,41 +26,15 @@ struct tally {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct table {
     struct tally *first, *last; /* in the order of first calls */
-    struct tally **buckets;
-    size_t count, bucket_count; /* the latter a power of two */
+    struct hash_set by_key;
 } table;
 
-static struct tally **bucket_of(const struct key *key)
+static bool has_key(const void *item, const void *wanted)
 {
-    return &table.buckets[key->hash & (table.bucket_count - 1)];
-}
-
-static struct tally *find_tally(const struct key *key)
-{
-    for (struct tally *tally = table.buckets ? *bucket_of(key) : NULL; tally; tally = tally->next_in_bucket)
-        if (memcmp(key, &tally->key, offsetof(struct key, sizes_file)) == 0 &&
-            strcmp(key->sizes_file, tally->sizes_file) == 0)
-            return tally;
-    return NULL;
-}
-
-static void file_tally(struct tally *tally)
-{
-    tally->next_in_bucket = *bucket_of(&tally->key);
-    *bucket_of(&tally->key) = tally;
-}
-
-static bool grow_table(void)
-{
-    const size_t bucket_count = table.bucket_count ? 2 * table.bucket_count : 256;
-    struct tally **buckets = calloc(bucket_count, sizeof(struct tally *));
-    if (!buckets) return false;
-    free(table.buckets);
-    table.buckets = buckets;
-    table.bucket_count = bucket_count;
-    for (struct tally *tally = table.first; tally; tally = tally->next)
-        file_tally(tally);
-    return true;
+    const struct tally *tally = item;
+    const struct key *key = wanted;
+    return memcmp(key, &tally->key, offsetof(struct key, sizes_file)) == 0 &&
+           strcmp(key->sizes_file, tally->sizes_file) == 0;
 }
 
 static struct key key_of(struct log *log, const struct call *call, const struct call_notes *notes)
@@ -68,7 +42,7 @@ static struct key key_of(struct log *log, const struct call *call, const struct 
     struct key key = {
         .log = log,
         .function =
-            ((call->routine * TYPE_COUNT + call->type) * LAYOUT_COUNT + call->layout) * 2 + call->wide,
+            ((call->routine * TYPE_COUNT + call->type) * LAYOUT_COUNT + call->layout) * 2 + call->is_64,
         .atomics_mode = notes->atomics_mode,
         .sizes_file = notes->sizes_file ? notes->sizes_file : "",
     };
@@ -90,17 +64,17 @@ static struct key key_of(struct log *log, const struct call *call, const struct 
 
 static struct tally *add_tally(const struct key *key, const struct call *call, const struct call_notes *notes)
 {
-    if (table.count == table.bucket_count && !grow_table()) return NULL;
     const size_t path_bytes = strlen(key->sizes_file) + 1;
     struct tally *tally = malloc(sizeof *tally + path_bytes);
-    if (!tally) return NULL;
+    if (!tally || !add_to_set(&table.by_key, key->hash, tally)) {
+        free(tally);
+        return NULL;
+    }
     *tally = (struct tally){.key = *key, .call = *call, .notes = *notes};
     tally->key.sizes_file = memcpy(tally->sizes_file, key->sizes_file, path_bytes);
     if (notes->sizes_file) tally->notes.sizes_file = tally->sizes_file;
-    file_tally(tally);
     *(table.last ? &table.last->next : &table.first) = tally;
     table.last = tally;
-    table.count++;
     return tally;
 }
 
@@ -118,7 +92,7 @@ void count_call(struct log *log, const struct call *call, const struct call_note
 {
     const struct key key = key_of(log, call, notes);
     lock_profile();
-    struct tally *tally = find_tally(&key);
+    struct tally *tally = find_in_set(&table.by_key, key.hash, has_key, &key);
     if (!tally) tally = add_tally(&key, call, notes);
     if (tally) tally->count++;
     unlock_profile();
@@ -126,11 +100,7 @@ void count_call(struct log *log, const struct call *call, const struct call_note
 
 static void forget_and_unlock(void)
 {
-    for (struct tally *tally = table.first, *next; tally; tally = next) {
-        next = tally->next;
-        free(tally);
-    }
-    free(table.buckets);
+    free_set(&table.by_key, free);
     table = (struct table){0};
     unlock_profile();
 }

@@ -7,11 +7,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "api/error.h"
-#include "api/output.h"
 #include "backend/backend.h"
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/output.h"
 #include "layers/format.h"
-#include "layers/hash.h"
 
 static const int32_t *entries_of(const struct sizes *sizes, const struct argument *argument)
 {

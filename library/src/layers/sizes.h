@@ -1,7 +1,7 @@
 /* The arrays of a variable-size call, brought to the host. */
 #pragma once
 
-#include "api/call.h"
+#include "call/call.h"
 #include "layers/log.h"
 
 struct sizes {

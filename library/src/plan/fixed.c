@@ -1,17 +1,17 @@
 /* The launches of a job whose sizes the host knows. */
-#include "api/error.h"
-#include "plan/launches.h"
+#include "base/error.h"
+#include "plan/plan.h"
 #include "plan/view.h"
 
-/* A slice of a sum is long enough to repay its partial result, and starts where vector loads can. */
+/* A slice of split-K is long enough to repay its partial result, and starts where vector loads can. */
 enum { MIN_SLICE_TERMS = 256, SLICE_ALIGNMENT = 64 };
 
 struct chain_scratch {
-    struct chain chain;
-    uint64_t tickets;
+    struct tile_flags chain;
+    uint64_t work_counter;
 };
 
-static bool is_whole(const struct job *job)
+static bool is_simple(const struct job *job)
 {
     return job->slices == 1 && !job->cut_m.size && !job->cut_n.size && !job->cut_k.size &&
            job->a.ld.value >= 0 && job->b.ld.value >= 0 && job->c.ld.value >= 0 && job->out.ld.value >= 0;
@@ -23,12 +23,12 @@ static void schedule_pieces(struct plan *plan, struct launch *launch)
     struct job *job = &launch->arguments.job;
     struct schedule *schedule = &job->schedule;
     const int64_t m = largest_slice(job->m, job->cut_m), n = largest_slice(job->n, job->cut_n);
-    schedule->whole = is_whole(job);
-    schedule->row_tiles = walks_rows(launch->row) ? 1 : ceiling_of(m, kernel->tile_m);
-    schedule->column_tiles = ceiling_of(n, kernel->tile_n);
-    schedule->items = job->count * job->slices * schedule->row_tiles * schedule->column_tiles;
-    launch->blocks = (int)least_of(ceiling_of(schedule->items, kernel->groups), MAX_BLOCKS);
-    plan->summary.pieces = schedule->items;
+    schedule->is_simple = is_simple(job);
+    schedule->row_tiles = takes_whole_columns(launch->row) ? 1 : tiles_in(m, kernel->tile_m);
+    schedule->column_tiles = tiles_in(n, kernel->tile_n);
+    schedule->tile_count = job->count * job->slices * schedule->row_tiles * schedule->column_tiles;
+    launch->blocks = (int)least_of(ceiling_of(schedule->tile_count, kernel->groups), MAX_BLOCKS);
+    plan->summary.pieces = schedule->tile_count;
     plan->summary.lanes_per_piece = kernel->threads / kernel->groups;
 }
 
@@ -40,8 +40,8 @@ static void chain_pieces(struct plan *plan, struct launch *launch)
     const bool apart = launch->row->operation == OP_TRMM && !out->indirect && b->base != out->base &&
                        launch->arguments.job.count == 1;
     if (schedule->row_tiles == 1 || apart) return;
-    schedule->chain = scratch_at(plan, offsetof(struct chain_scratch, chain), sizeof(struct chain));
-    schedule->tickets = scratch_at(plan, offsetof(struct chain_scratch, tickets), sizeof(uint64_t));
+    schedule->chain = scratch_at(plan, offsetof(struct chain_scratch, chain), sizeof(struct tile_flags));
+    schedule->work_counter = scratch_at(plan, offsetof(struct chain_scratch, work_counter), sizeof(uint64_t));
     launch->cleared_bytes = sizeof(struct chain_scratch);
     launch->blocks = (int)least_of(launch->blocks, full_grid(plan->planner, launch->kernel));
 }
@@ -51,21 +51,21 @@ static int64_t useful_slices(const struct plan *plan, const struct launch *launc
 {
     const struct job *job = &launch->arguments.job;
     const int64_t places = (int64_t)full_grid(plan->planner, launch->kernel) * launch->kernel->kernel->groups;
-    return least_of(places / job->schedule.items, job->k.value / MIN_SLICE_TERMS);
+    return least_of(places / job->schedule.tile_count, job->k.value / MIN_SLICE_TERMS);
 }
 
-static struct launch summing_launch(const struct plan *plan, const struct job *whole,
-                                    const struct job *slices)
+static struct launch reduction_launch(const struct plan *plan, const struct job *whole,
+                                      const struct job *slices)
 {
-    struct slice_sum sum = {
+    struct split_k_reduction sum = {
         .job = *whole, .partials = slices->out.base, .slices = slices->slices, .lanes = 1};
     const int64_t outputs = slices->out.slice_stride;
     sum.job.schedule = (struct schedule){.row_tiles = whole->m.value,
                                          .column_tiles = whole->n.value,
-                                         .items = outputs,
-                                         .whole = is_whole(whole)};
+                                         .tile_count = outputs,
+                                         .is_simple = is_simple(whole)};
 
-    struct loaded_kernel *kernel = &plan->planner->kernels[plan->planner->add_slices[plan->call->type]];
+    struct loaded_kernel *kernel = &plan->planner->kernels[plan->planner->split_k_reduce[plan->call->type]];
     const int threads = kernel->kernel->threads;
     const int64_t device_threads = (int64_t)full_grid(plan->planner, kernel) * threads;
     while (sum.lanes < MAX_SUM_LANES && sum.lanes * 4 < sum.slices &&
@@ -74,7 +74,7 @@ static struct launch summing_launch(const struct plan *plan, const struct job *w
     return (struct launch){.kernel = kernel,
                            .blocks = (int)ceiling_of(outputs * sum.lanes, threads),
                            .order = BESIDE,
-                           .arguments.slice_sum = sum};
+                           .arguments.split_k_reduction = sum};
 }
 
 static shoal_status add_split_launches(struct plan *plan, struct launch *launch, int64_t slices)
@@ -95,7 +95,7 @@ static shoal_status add_split_launches(struct plan *plan, struct launch *launch,
     schedule_pieces(plan, launch);
     TRY(add_launch(plan, launch));
 
-    const struct launch sum = summing_launch(plan, &whole, job);
+    const struct launch sum = reduction_launch(plan, &whole, job);
     return add_launch(plan, &sum);
 }
 
@@ -114,20 +114,20 @@ const struct choice *choice_for(const struct plan *plan, enum operation operatio
 
 /* The columns of a triangular job that lie past its last whole tile take as long as a tile does. Where they
  * are few, would keep the device busy and have a narrower kernel, they are worth a launch of their own. */
-static int64_t fringe_columns(const struct plan *plan, const struct launch *launch)
+static int64_t remainder_columns(const struct plan *plan, const struct launch *launch)
 {
     const struct kernel *kernel = launch->kernel->kernel;
-    struct job fringe = launch->arguments.job;
-    if ((kernel->operation != OP_TRSM && kernel->operation != OP_TRMM) || fringe.slices > 1 ||
-        fringe.cut_n.size || fringe.schedule.column_tiles == 1)
+    struct job remainder = launch->arguments.job;
+    if ((kernel->operation != OP_TRSM && kernel->operation != OP_TRMM) || remainder.slices > 1 ||
+        remainder.cut_n.size || remainder.schedule.column_tiles == 1)
         return 0;
-    fringe.n.value %= kernel->tile_n;
-    const int64_t pieces = fringe.count * fringe.schedule.row_tiles;
-    if (fringe.n.value == 0 || 16 * fringe.n.value > kernel->tile_n ||
+    remainder.n.value %= kernel->tile_n;
+    const int64_t pieces = remainder.count * remainder.schedule.row_tiles;
+    if (remainder.n.value == 0 || 16 * remainder.n.value > kernel->tile_n ||
         2 * pieces < (int64_t)full_grid(plan->planner, launch->kernel) * kernel->groups)
         return 0;
-    const struct choice *choice = choice_for(plan, kernel->operation, &fringe);
-    return choice && kernels[choice->kernel]->tile_n < kernel->tile_n ? fringe.n.value : 0;
+    const struct choice *choice = choice_for(plan, kernel->operation, &remainder);
+    return choice && kernels[choice->kernel]->tile_n < kernel->tile_n ? remainder.n.value : 0;
 }
 
 static struct job columns_of(struct job job, int64_t first, int64_t count)
@@ -144,15 +144,15 @@ static shoal_status add_launches(struct plan *plan, enum operation operation, co
     const struct choice *choice = choice_for(plan, operation, job);
     if (!choice)
         return fail(shoal_status_internal_error, "no tuning table has a row for this %s",
-                    operation_names[operation]);
+                    operations[operation].name);
 
     struct launch launch = {
         .kernel = &plan->planner->kernels[choice->kernel], .row = choice->row, .arguments.job = *job};
     schedule_pieces(plan, &launch);
-    const int64_t fringe = fringe_columns(plan, &launch);
-    if (fringe > 0) {
-        const struct job body = columns_of(*job, 0, job->n.value - fringe);
-        const struct job rest = columns_of(*job, body.n.value, fringe);
+    const int64_t remainder = remainder_columns(plan, &launch);
+    if (remainder > 0) {
+        const struct job body = columns_of(*job, 0, job->n.value - remainder);
+        const struct job rest = columns_of(*job, body.n.value, remainder);
         TRY(add_launches(plan, operation, &rest));
         return add_launches(plan, operation, &body);
     }

@@ -1,61 +1,80 @@
-/* From a checked call to launches on the handle's stream. */
+/* A plan: the launches that carry out one call. A routine adds its jobs in order, and each job becomes the
+ * launches that the tuning table asks for. */
 #pragma once
 
-#include <stdio.h>
+#include "kernels/abi/split_k.h"
+#include "plan/queue.h"
 
-#include "api/call.h"
-#include "tuning/tuning.h"
+struct launch {
+    struct loaded_kernel *kernel;
+    const struct row *row; /* that chose the kernel; null for a utility */
+    int blocks;
+    enum order order;
+    size_t cleared_bytes; /* at the start of the scratch, zeroed just before */
+    union {
+        struct job job;
+        struct split_k_reduction split_k_reduction;
+        struct sorting sorting;
+    } arguments;
+};
 
-/* What a handle knows of its device: its description, its tuning tables and its loaded kernels. */
-struct planner;
-
-/* For the current device. It loads the kernels, which may wait for running work. Whatever the status,
- * destroy_planner follows, as it does copy_planner. */
-shoal_status create_planner(const struct table_file *users_table, struct planner **planner);
-
-/* A copy is quick to make, and is for one handle. It shares the tables of the original, which must outlive
- * it.
- */
-shoal_status copy_planner(const struct planner *original, struct planner **planner);
-void destroy_planner(struct planner *planner);
-
-/* The scratch that the call needs. It reads no operand and no size array. */
-size_t scratch_needed(shoal_handle handle, const struct call *call);
-
-/* Queues the work of a call that has passed its checks and is not empty. */
-shoal_status run_call(shoal_handle handle, const struct call *call);
-
-/* Prints what run_call would queue: kernels, tiles, grids and the table rows that chose them. */
-void explain_call(shoal_handle handle, const struct call *call, FILE *out);
-
-/* The call's alpha or beta as a kernel takes it. A null one is 0. */
-struct scalar scalar_argument(shoal_handle handle, const struct call *call, const void *scalar,
-                              shoal_stride stride);
-
-/* Queues a utility kernel that strides over `items`, a block to each. */
-shoal_status launch_utility(shoal_handle handle, const char *name, enum type type, int64_t items,
-                            const void *arguments);
-
-/* The rest is for the tests and the tuner. */
-
-const struct device *device_of(shoal_handle handle);
-const struct tuning *tuning_of(shoal_handle handle);
-
-/* How the tables see a call. Of a variable-size call they know only the operation. */
+/* How the tables see a call. Of a variable-size call they know only the operations. */
 struct call_summary {
     int jobs;
+    unsigned operations; /* a bit for each that a job has */
+    size_t scratch_bytes;
     enum operation operation; /* this and the rest are those of the last job */
     int64_t measures[MEASURE_COUNT];
     int64_t pieces, lanes_per_piece;
 };
-struct call_summary summarize_call(shoal_handle handle, const struct call *call);
 
-/* From now on the kernel serves all the work of its operation and type that it can, in place of any that was
- * forced before. Null returns to the tables. One that fails can_run() gives invalid_value. */
-shoal_status force_kernel(shoal_handle handle, const struct kernel *kernel, enum row_option option);
+struct plan {
+    struct planner *planner;
+    const struct call *call;
+    shoal_size_check size_check;
+    uintptr_t scratch;    /* its address, or 0 in a plan that will not be run */
+    size_t scratch_bytes; /* each job has all of it in turn */
+    struct launch *launches;
+    int count, capacity;
+    struct call_summary summary;
+};
 
-/* Likewise, within the limits of a row. */
-shoal_status force_row(shoal_handle handle, const struct row *row);
+/* Adds a routine's jobs. `job` arrives with the call's count and scalars, and is the routine's to fill in. */
+typedef shoal_status plan_function(struct plan *plan, const struct call *call, struct job *job);
 
-/* How often the handle has launched the kernel. */
-uint64_t launch_count(shoal_handle handle, const struct kernel *kernel);
+/* `operation` is OP_GEMM for any product: one with a single row or column goes to the gemv kernels. */
+shoal_status add_job(struct plan *plan, enum operation operation, const struct job *job);
+
+const struct menu *menu_of(const struct plan *plan, enum operation operation);
+
+/* What the tables choose for a job of fixed sizes, or null. */
+const struct choice *choice_for(const struct plan *plan, enum operation operation, const struct job *job);
+
+void print_plan(const struct plan *plan, FILE *out);
+
+/* The two halves of add_job, and what they share. */
+shoal_status add_fixed_job(struct plan *plan, enum operation operation, const struct job *job);
+shoal_status add_variable_job(struct plan *plan, enum operation operation, const struct job *job);
+shoal_status add_launch(struct plan *plan, const struct launch *launch);
+void *scratch_at(struct plan *plan, size_t offset, size_t bytes);
+
+static inline int64_t ceiling_of(int64_t dividend, int64_t divisor)
+{
+    return dividend / divisor + (dividend % divisor > 0);
+}
+
+static inline int64_t least_of(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline int64_t largest_slice(struct extent size, struct cut cut)
+{
+    return cut.size ? least_of(cut.size, size.value) : size.value;
+}
+
+/* Whether a piece is a whole column of tiles. */
+static inline bool takes_whole_columns(const struct row *row)
+{
+    return operations[row->operation].is_triangular && row->option != CHAINED;
+}

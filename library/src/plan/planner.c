@@ -3,8 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/error.h"
-#include "api/handle.h"
+#include "base/error.h"
 
 static shoal_status load_kernel(struct loaded_kernel *loaded)
 {
@@ -25,9 +24,9 @@ static shoal_status load_choices(struct planner *planner)
 static shoal_status load_utilities(struct planner *planner)
 {
     planner->count_pieces = find_kernel(OP_UTILITY, TYPE_S, "count_pieces");
-    planner->file_pieces = find_kernel(OP_UTILITY, TYPE_S, "file_pieces");
+    planner->scatter_pieces = find_kernel(OP_UTILITY, TYPE_S, "scatter_pieces");
     for (enum type type = 0; type < TYPE_COUNT; type++)
-        planner->add_slices[type] = find_kernel(OP_UTILITY, type, "add_slices");
+        planner->split_k_reduce[type] = find_kernel(OP_UTILITY, type, "split_k_reduce");
     for (int i = 0; i < kernel_count; i++)
         if (kernels[i]->operation == OP_UTILITY) TRY(load_kernel(&planner->kernels[i]));
     return shoal_status_success;
@@ -70,46 +69,20 @@ void destroy_planner(struct planner *planner)
     free(planner);
 }
 
-shoal_status launch_utility(shoal_handle handle, const char *name, enum type type, int64_t items,
-                            const void *arguments)
+shoal_status prefer_and_load_row(struct planner *planner, const struct row *row)
 {
-    struct loaded_kernel *loaded = &handle->planner->kernels[find_kernel(OP_UTILITY, type, name)];
-    const int most = full_grid(handle->planner, loaded);
-    TRY(backend_launch(loaded->kernel, items < most ? (int)items : most, arguments, AFTER, handle->stream));
-    loaded->launches++;
-    return shoal_status_success;
-}
-
-const struct device *device_of(shoal_handle handle)
-{
-    return &handle->planner->device;
-}
-
-const struct tuning *tuning_of(shoal_handle handle)
-{
-    return &handle->planner->tuning;
-}
-
-shoal_status force_row(shoal_handle handle, const struct row *row)
-{
-    struct planner *planner = handle->planner;
     if (!planner->has_forced) TRY(allocate_choices(&planner->tuning));
     planner->has_forced = true;
     prefer_row(&planner->tuning, &planner->device, row);
     return load_choices(planner);
 }
 
-shoal_status force_kernel(shoal_handle handle, const struct kernel *kernel, enum row_option option)
+shoal_status prefer_kernel(struct planner *planner, const struct kernel *kernel, enum row_option option)
 {
-    if (!kernel) return force_row(handle, NULL);
-    if (!can_run(device_of(handle), kernel, option))
+    if (!kernel) return prefer_and_load_row(planner, NULL);
+    if (!can_run(&planner->device, kernel, option))
         return fail(shoal_status_invalid_value, "%s cannot run %s on %s", kernel->name, option_names[option],
-                    device_of(handle)->name);
+                    planner->device.name);
     const struct row row = unlimited_row(kernel, option, false);
-    return force_row(handle, &row);
-}
-
-uint64_t launch_count(shoal_handle handle, const struct kernel *kernel)
-{
-    return handle->planner->kernels[find_kernel(kernel->operation, kernel->type, kernel->variant)].launches;
+    return prefer_and_load_row(planner, &row);
 }

@@ -1,11 +1,11 @@
 #include <inttypes.h>
 
-#include "api/description.h"
-#include "plan/launches.h"
+#include "call/description.h"
+#include "plan/plan.h"
 
 static void print_pieces(const struct job *job, FILE *out)
 {
-    fprintf(out, ", pieces %" PRId64, job->schedule.items);
+    fprintf(out, ", pieces %" PRId64, job->schedule.tile_count);
     if (job->slices > 1) fprintf(out, ", slices %" PRId64, job->slices);
     fprintf(out, ", m %" PRId64 ", n %" PRId64 ", k %" PRId64, largest_slice(job->m, job->cut_m),
             largest_slice(job->n, job->cut_n), largest_slice(job->k, job->cut_k));

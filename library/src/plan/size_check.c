@@ -1,50 +1,42 @@
 #include "plan/size_check.h"
 
-#include "api/description.h"
-#include "api/error.h"
-#include "api/handle.h"
-#include "plan/planner.h"
+#include <stdio.h>
 
-static void add_rule(const struct call *call, struct filing *filing, const struct argument *argument,
+#include "base/error.h"
+
+_Static_assert(MAX_EXTENTS + 1 <= MAX_RULES, "each array has a rule, and so does work in place");
+
+static void add_rule(const struct call *call, struct sorting *sorting, const struct argument *argument,
                      enum test test, const struct argument *bound)
 {
-    filing->rules[filing->rule_count++] = (struct rule){get_pointer(call, argument), get_pointer(call, bound),
-                                                        test, argument->name, bound->name};
+    sorting->rules[sorting->rule_count++] = (struct rule){
+        get_pointer(call, argument), get_pointer(call, bound), test, argument->name, bound->name};
 }
 
-/* The size that counts the operand's rows. A caller may pass one array for several sizes, so they are told
- * apart by values of our own. */
-static const struct argument *rows_argument(const struct call *call, int operand)
+void state_rules(const struct call *call, struct sorting *sorting)
 {
-    struct call marked = *call;
-    const struct argument *first = describe(call)->arguments;
-    FOR_EACH_ARGUMENT (argument, call)
-        if (argument->kind == ARG_SIZE) set_integer(&marked, argument, argument - first);
-    return first + operand_shape(&marked, operand).rows.value;
-}
-
-void state_rules(const struct call *call, struct filing *filing)
-{
-    filing->routine = (int)call->routine;
-    filing->type = (int)call->type;
+    sorting->routine = (int)call->routine;
+    sorting->type = (int)call->type;
+    if (describe(call)->rules == LEVEL_1) return;
     FOR_EACH_ARGUMENT (argument, call) {
-        if (argument->kind == ARG_SIZE) add_rule(call, filing, argument, NOT_NEGATIVE, argument);
-        if (argument->kind == ARG_INCREMENT) add_rule(call, filing, argument, NOT_ZERO, argument);
+        if (argument->kind == ARG_SIZE) add_rule(call, sorting, argument, NOT_NEGATIVE, argument);
+        if (argument->kind == ARG_INCREMENT) add_rule(call, sorting, argument, NOT_ZERO, argument);
         if (argument->kind == ARG_LEADING)
-            add_rule(call, filing, argument, AT_LEAST, rows_argument(call, argument->operand));
+            add_rule(call, sorting, argument, AT_LEAST, rows_argument(call, argument->operand));
     }
     if (is_in_place(call))
-        add_rule(call, filing, operand_argument(call, describe(call)->output, ARG_LEADING), EQUAL_TO,
+        add_rule(call, sorting, operand_argument(call, describe(call)->output, ARG_LEADING), EQUAL_TO,
                  operand_argument(call, describe(call)->reused, ARG_LEADING));
 }
 
 bool meets_rules(const struct call *call)
 {
-    struct filing filing = {0};
-    state_rules(call, &filing);
-    for (const struct rule *rule = filing.rules; rule < filing.rules + filing.rule_count; rule++)
+    struct sorting sorting = {0};
+    state_rules(call, &sorting);
+    for (const struct rule *rule = sorting.rules; rule < sorting.rules + sorting.rule_count; rule++)
         for (int64_t i = 0; i < call->batch_count; i++)
-            if (!PASSES(rule->test, rule->entries[i], rule->bounds[i], has_no_output(call, i))) return false;
+            if (!passes(rule->test, rule->entries[i], rule->bounds[i], is_empty_problem(call, i)))
+                return false;
     return true;
 }
 
@@ -71,11 +63,4 @@ shoal_status take_report(struct size_report *report)
     const shoal_status status = fail_with(report);
     report->pending = 0;
     return status;
-}
-
-shoal_status shoal_get_size_error(shoal_handle handle)
-{
-    TRY(check_handle(handle, __func__));
-    TRY(shoal_synchronize(handle));
-    return take_report(&handle->planner->reports[shoal_size_check_deferred]);
 }

@@ -1,10 +1,10 @@
 /* The rules for a variable-size call's arrays, which the device applies, and the report that comes back. */
 #pragma once
 
-#include "api/call.h"
-#include "kernels/filing.h"
+#include "call/operand.h"
+#include "kernels/abi/size_classes.h"
 
-void state_rules(const struct call *call, struct filing *filing);
+void state_rules(const struct call *call, struct sorting *sorting);
 
 /* Applies them on the host, to a call whose arrays are there. */
 bool meets_rules(const struct call *call);

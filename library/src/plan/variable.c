@@ -1,23 +1,24 @@
-/* The launches of a job whose sizes only the device knows: two that file its pieces by size class, then one
+/* The launches of a job whose sizes only the device knows: two that sort its pieces by size class, then one
  * for each class, on a grid that fills the device. */
-#include "api/error.h"
-#include "plan/launches.h"
+#include "base/error.h"
+#include "plan/plan.h"
 #include "plan/size_check.h"
 
 enum { CACHE_LINE = 128 };
 
 _Static_assert(MAX_VARIABLE_ROWS + 1 <= MAX_CLASSES, "every choice of a menu needs a class");
 
-/* The scratch starts with this. The chains follow, and then the entries. */
+/* The scratch starts with this. The flags of the chained classes follow, and then the entries. */
 struct counters {
-    struct ledger ledger;
-    uint64_t tickets[MAX_CLASSES][CACHE_LINE / sizeof(uint64_t)]; /* classes run side by side */
+    struct class_counts class_counts;
+    uint64_t work_counter[MAX_CLASSES][CACHE_LINE / sizeof(uint64_t)]; /* classes run side by side */
 };
 
 static struct class_limits limits_of(const struct choice *choice)
 {
     const struct kernel *kernel = kernels[choice->kernel];
-    struct class_limits limits = {.tile_m = walks_rows(choice->row) ? INT32_MAX : (uint32_t)kernel->tile_m,
+    struct class_limits limits = {.tile_m =
+                                      takes_whole_columns(choice->row) ? INT32_MAX : (uint32_t)kernel->tile_m,
                                   .tile_n = (uint32_t)kernel->tile_n};
     for (int measure = BY_M; measure <= BY_K; measure++) {
         limits.least[measure] = (uint32_t)least_of(choice->limits[measure].least, UINT32_MAX);
@@ -26,22 +27,23 @@ static struct class_limits limits_of(const struct choice *choice)
     return limits;
 }
 
-/* There is no room for the partial results of sums that nobody has counted, so a chain adds them up. */
-static bool slices_sums(const struct choice *choice)
+/* The host does not know how long the sums are, so it cannot set aside scratch for their partial results.
+ * They are added into the output one after another instead: see kernels/abi/serial_split_k.h. */
+static bool splits_serially(const struct choice *choice)
 {
     return choice->row->option == SPLIT && kernels[choice->kernel]->chains;
 }
 
 static bool needs_chain(const struct choice *choice)
 {
-    return choice->row->option == CHAINED || slices_sums(choice);
+    return choice->row->option == CHAINED || splits_serially(choice);
 }
 
 static size_t chain_offset(const struct menu *menu, int size_class)
 {
     size_t offset = sizeof(struct counters);
     for (int i = 0; i < size_class; i++)
-        if (needs_chain(&menu->choices[i])) offset += sizeof(struct chain);
+        if (needs_chain(&menu->choices[i])) offset += sizeof(struct tile_flags);
     return offset;
 }
 
@@ -54,42 +56,49 @@ static int64_t entries_for(int64_t problems)
     return least_of(PER_PROBLEM * problems + spare, INT32_MAX);
 }
 
-static shoal_status add_filing_launch(struct plan *plan, struct launch *launch, int index)
+static shoal_status add_sorting_launch(struct plan *plan, struct launch *launch, int index)
 {
     struct loaded_kernel *kernel = &plan->planner->kernels[index];
-    const int64_t blocks = ceiling_of(launch->arguments.filing.count, kernel->kernel->threads);
+    const int64_t blocks = ceiling_of(launch->arguments.sorting.count, kernel->kernel->threads);
     launch->kernel = kernel;
     launch->blocks = (int)least_of(blocks, full_grid(plan->planner, kernel));
     return add_launch(plan, launch);
 }
 
-static shoal_status add_filing_launches(struct plan *plan, enum operation operation, const struct job *job)
+static shoal_status add_sorting_launches(struct plan *plan, enum operation operation, const struct job *job)
 {
     const struct menu *menu = menu_of(plan, operation);
     struct launch launch = {.cleared_bytes = chain_offset(menu, menu->count)};
-    struct filing *filing = &launch.arguments.filing;
-    *filing = (struct filing){
+    struct sorting *sorting = &launch.arguments.sorting;
+    *sorting = (struct sorting){
         .count = job->count,
         .m = job->m,
         .n = job->n,
         .k = job->k,
-        .empty_without_k = operation == OP_GEMV_N || operation == OP_GEMV_T,
-        .ledger = scratch_at(plan, offsetof(struct counters, ledger), sizeof(struct ledger)),
+        .empty_without_k = operations[operation].is_empty_without_k,
+        .class_counts =
+            scratch_at(plan, offsetof(struct counters, class_counts), sizeof(struct class_counts)),
         .capacity = entries_for(job->count),
         .report = &plan->planner->reports[plan->size_check],
         .owner = plan->planner->reports->owner,
     };
-    filing->entries = scratch_at(plan, launch.cleared_bytes, (size_t)filing->capacity * sizeof(struct entry));
+    sorting->entries =
+        scratch_at(plan, launch.cleared_bytes, (size_t)sorting->capacity * sizeof(struct entry));
     for (int i = 0; i < menu->count; i++) {
-        filing->classes[i] = limits_of(&menu->choices[i]);
-        filing->sliced_classes |= (unsigned)slices_sums(&menu->choices[i]) << i;
+        sorting->classes[i] = limits_of(&menu->choices[i]);
+        sorting->sliced_classes |= (unsigned)splits_serially(&menu->choices[i]) << i;
     }
-    state_rules(plan->call, filing);
+    state_rules(plan->call, sorting);
+    const int result = result_operand(plan->call);
+    if (result >= 0) {
+        sorting->results = plan->call->operands[result].data;
+        sorting->result_words = (int)(type_size(operand_shape(plan->call, result).type) / sizeof(uint32_t));
+    }
 
-    TRY(add_filing_launch(plan, &launch, plan->planner->count_pieces));
+    TRY(add_sorting_launch(plan, &launch, plan->planner->count_pieces));
     launch.cleared_bytes = 0;
     launch.order = BESIDE; /* it waits by itself, which hides its start */
-    return add_filing_launch(plan, &launch, plan->planner->file_pieces);
+    return add_sorting_launch(plan, &launch, plan->planner->scatter_pieces);
 }
 
 static shoal_status add_class_launch(struct plan *plan, const struct menu *menu, int index, enum order order,
@@ -105,17 +114,17 @@ static shoal_status add_class_launch(struct plan *plan, const struct menu *menu,
 
     struct schedule *schedule = &launch.arguments.job.schedule;
     schedule->size_class =
-        scratch_at(plan, offsetof(struct counters, ledger.classes[index]), sizeof(struct size_class));
-    schedule->tickets = scratch_at(plan, offsetof(struct counters, tickets[index]), sizeof(uint64_t));
+        scratch_at(plan, offsetof(struct counters, class_counts.classes[index]), sizeof(struct size_class));
+    schedule->work_counter =
+        scratch_at(plan, offsetof(struct counters, work_counter[index]), sizeof(uint64_t));
     if (needs_chain(choice))
-        schedule->chain = scratch_at(plan, chain_offset(menu, index), sizeof(struct chain));
+        schedule->chain = scratch_at(plan, chain_offset(menu, index), sizeof(struct tile_flags));
     return add_launch(plan, &launch);
 }
 
 static int64_t longest_sum(const struct choice *choice)
 {
-    const bool triangular = choice->row->operation == OP_TRSM || choice->row->operation == OP_TRMM;
-    return choice->limits[triangular ? BY_M : BY_K].most;
+    return choice->limits[serial_size(choice->row->operation)].most;
 }
 
 /* The slowest pieces start first, and the quick ones fill in around them. Among equals the later row starts
@@ -137,8 +146,8 @@ shoal_status add_variable_job(struct plan *plan, enum operation operation, const
     const struct menu *menu = menu_of(plan, operation);
     if (menu->count == 0 || !is_unlimited(menu->choices[menu->count - 1].limits))
         return fail(shoal_status_internal_error, "no tuning table has a variable %s row for any size",
-                    operation_names[operation]);
-    TRY(add_filing_launches(plan, operation, job));
+                    operations[operation].name);
+    TRY(add_sorting_launches(plan, operation, job));
     int indices[MAX_CLASSES];
     sort_classes(menu, indices);
     for (int i = 0; i < menu->count; i++)

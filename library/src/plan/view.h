@@ -1,7 +1,7 @@
 /* The algebra of views and scalars, in which the routines state their jobs. */
 #pragma once
 
-#include "api/call.h"
+#include "call/operand.h"
 
 static inline struct extent fixed(int64_t size)
 {
@@ -18,15 +18,21 @@ static inline struct view operand_view(const struct call *call, int index)
 {
     const struct operand *operand = &call->operands[index];
     return (struct view){.base = operand->data,
-                         .stride = operand->stride,
+                         .stride =
+                             describe_operand(call, index)->structure == PER_PROBLEM ? 1 : operand->stride,
                          .ld = operand->ld,
-                         .indirect = call->layout == BATCHED || call->layout == VBATCHED};
+                         .indirect = is_indirect(call, index)};
 }
 
 static inline struct view transposed(struct view view)
 {
     view.transposed = !view.transposed;
     return view;
+}
+
+static inline struct view column_view(const struct call *call, int vector)
+{
+    return transposed(operand_view(call, vector));
 }
 
 static inline struct view apply(shoal_operation operation, struct view view)

@@ -1,15 +1,20 @@
-/* Each routine as jobs in canonical form: see kernels/job.h. */
+/* A call through its routine's plan function. The files beside this one hold those functions, each of which
+ * states a routine as jobs in the canonical forms of kernels/abi/job.h. */
 #pragma once
 
-#include "plan/launches.h"
+#include "plan/run.h"
 
-/* `job` arrives with the call's count and scalars, and is the routine's to fill in. */
-typedef shoal_status plan_routine(struct plan *plan, const struct call *call, struct job *job);
+/* Generated from the descriptions, so the build fails where a routine has no plan_NAME. */
+extern plan_function *const plans[ROUTINE_COUNT];
 
-plan_routine plan_gemm, plan_gemv, plan_ger;
-plan_routine plan_trsm, plan_trmm, plan_trsv, plan_trmv;
-plan_routine plan_trtri, plan_trtri_diag, plan_trsm_inv;
+/* These take a call that has passed its checks and is not empty. */
+static inline shoal_status run_call(struct queue *queue, const struct call *call)
+{
+    return run_plan(queue, call, plans[call->routine]);
+}
 
-/* Folds side, uplo and trans into the job's triangle, right-hand side and result, which are those operands
- * of the call. */
-void fold_triangular(const struct call *call, int a, int b, int out, struct job *job);
+/* Neither of these reads an operand or a size array. */
+struct call_summary summarize_call(const struct queue *queue, const struct call *call);
+
+/* Prints what run_call would queue: kernels, tiles, grids and the table rows that chose them. */
+void explain_call(const struct queue *queue, const struct call *call, FILE *out);

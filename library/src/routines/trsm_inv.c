@@ -5,9 +5,9 @@
  *
  * with the halves exchanged for an upper triangle. The first job to touch a row reads it from B, scales it
  * and leaves it in X, so nothing is copied. Rows for which the tables have a trsm_inv kernel are one job. */
-#include "api/error.h"
-#include "plan/view.h"
-#include "routines/routines.h"
+#include "base/error.h"
+#include "plan/plan.h"
+#include "routines/triangular.h"
 
 struct solve {
     struct plan *plan;

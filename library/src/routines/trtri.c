@@ -6,9 +6,9 @@
  *
  * An upper triangle is the transpose of a lower one. Like parts along the diagonal are the slices of one
  * launch. */
-#include "api/error.h"
+#include "base/error.h"
+#include "plan/plan.h"
 #include "plan/view.h"
-#include "routines/routines.h"
 
 struct inversion {
     struct plan *plan;

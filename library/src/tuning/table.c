@@ -6,11 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/error.h"
+#include "base/error.h"
 
-const char *const operation_names[OPERATION_COUNT] = {
-    [OP_GEMM] = "gemm", [OP_GEMV_N] = "gemv_n", [OP_GEMV_T] = "gemv_t", [OP_GER] = "ger",
-    [OP_TRSM] = "trsm", [OP_TRMM] = "trmm",     [OP_TRTRI] = "trtri",   [OP_TRSM_INV] = "trsm_inv"};
 const char *const option_names[OPTION_COUNT] = {"", "chained", "split"};
 
 static const char type_letters[] = "sdcz";
@@ -98,7 +95,9 @@ static int index_of(const char *word, const char *const names[], int count)
 
 int find_operation(const char *name)
 {
-    return index_of(name, operation_names, OPERATION_COUNT);
+    for (int operation = 0; operation < OPERATION_COUNT; operation++)
+        if (strcmp(name, operations[operation].name) == 0) return operation;
+    return -1;
 }
 
 bool parse_types(const char *letters, unsigned *types)
@@ -124,7 +123,7 @@ static shoal_status read_subject(struct reader *reader, struct row *row)
     const int operation = find_operation(next_word(reader));
     if (operation < 0)
         return refuse(reader,
-                      "\"%s\" is not one of gemm, gemv_n, gemv_t, ger, trsm, trmm, trtri and trsm_inv",
+                      "\"%s\" is not an operation such as gemm or trsm; shoal-tune --variants lists them",
                       reader->word);
     row->operation = (enum operation)operation;
 
@@ -134,8 +133,8 @@ static shoal_status read_subject(struct reader *reader, struct row *row)
     const int sizing = index_of(next_word(reader), sizing_names, 2);
     if (sizing < 0) return refuse(reader, "expected \"fixed\" or \"variable\", not \"%s\"", reader->word);
     row->variable = sizing == 1;
-    if (row->variable && !has_variable_sizes(row->operation))
-        return refuse(reader, "%s has no variable sizes", operation_names[row->operation]);
+    if (row->variable && !operations[row->operation].has_variable_sizes)
+        return refuse(reader, "%s has no variable sizes", operations[row->operation].name);
     return shoal_status_success;
 }
 
@@ -179,7 +178,7 @@ static shoal_status resolve_variant(const struct reader *reader, struct row *row
         known |= strcmp(*retired, reader->word) == 0;
     if (known) return shoal_status_success;
     return refuse(reader, "%s has no variant \"%s\"; shoal-tune --variants lists them",
-                  operation_names[row->operation], reader->word);
+                  operations[row->operation].name, reader->word);
 }
 
 static shoal_status read_option(struct reader *reader, struct row *row)
@@ -191,7 +190,7 @@ static shoal_status read_option(struct reader *reader, struct row *row)
     row->option = (enum row_option)option;
     if (!takes_option(row->operation, row->variable, row->option))
         return refuse(reader, "a %s %s row cannot be %s", sizing_names[row->variable],
-                      operation_names[row->operation], reader->word);
+                      operations[row->operation].name, reader->word);
     if (*next_word(reader)) return refuse(reader, "unexpected \"%s\" at the end of the row", reader->word);
     return shoal_status_success;
 }
@@ -245,7 +244,7 @@ static shoal_status count_class(const struct reader *reader, const struct row *r
     for (enum type type = 0; type < TYPE_COUNT; type++)
         if (row->variable && row->types >> type & 1 && ++classes[type] > MAX_VARIABLE_ROWS)
             return refuse(reader, "more than %d variable rows for %c%s", MAX_VARIABLE_ROWS,
-                          type_letters[type], operation_names[row->operation]);
+                          type_letters[type], operations[row->operation].name);
     return shoal_status_success;
 }
 
@@ -344,24 +343,14 @@ bool is_unlimited(const struct range limits[MEASURE_COUNT])
     return true;
 }
 
-bool has_variable_sizes(enum operation operation)
-{
-    return operation != OP_TRTRI && operation != OP_TRSM_INV;
-}
-
 bool takes_option(enum operation operation, bool variable, enum row_option option)
 {
-    switch (option) {
-    case CHAINED: return operation == OP_TRSM || operation == OP_TRMM;
-    case SPLIT:
-        return operation == OP_GEMV_N || operation == OP_GEMV_T || (operation == OP_GEMM && !variable);
-    default: return true;
-    }
+    return option == NO_OPTION || option == operations[operation].options[variable];
 }
 
 void print_row(const struct row *row, FILE *out)
 {
-    fprintf(out, "%s ", operation_names[row->operation]);
+    fprintf(out, "%s ", operations[row->operation].name);
     for (enum type type = 0; type < TYPE_COUNT; type++)
         if (row->types >> type & 1) fputc(type_letters[type], out);
     fprintf(out, " %s", sizing_names[row->variable]);

@@ -5,16 +5,11 @@
 
 #include <shoal/shoal.h>
 
-#include "kernels/registry.h"
+#include "tuning/operation.h"
 
 #define TABLE_HEADER "shoal-tuning 1"
 
-enum { MAX_TABLE_BYTES = 8 << 20, MAX_VARIABLE_ROWS = 12, OPERATION_COUNT = OP_UTILITY };
-
-/* What a row may limit. The last three describe a whole batch, so they are for fixed sizes only. */
-enum measure { BY_M, BY_N, BY_K, BY_BATCH, BY_COLUMNS, BY_OUTPUTS, MEASURE_COUNT };
-
-enum row_option { NO_OPTION, CHAINED, SPLIT, OPTION_COUNT };
+enum { MAX_TABLE_BYTES = 8 << 20, MAX_VARIABLE_ROWS = 12 };
 
 struct range {
     int64_t least, most;
@@ -37,7 +32,6 @@ struct table {
     int count;
 };
 
-extern const char *const operation_names[OPERATION_COUNT];
 extern const char *const option_names[OPTION_COUNT];
 
 /* An enum operation, or -1. */
@@ -62,7 +56,6 @@ void free_table_file(struct table_file *file);
 /* A row for the kernel's operation and type that takes any size. */
 struct row unlimited_row(const struct kernel *kernel, enum row_option option, bool variable);
 bool is_unlimited(const struct range limits[MEASURE_COUNT]);
-bool has_variable_sizes(enum operation operation);
 bool takes_option(enum operation operation, bool variable, enum row_option option);
 
 /* Writes the row as parse_table reads it, with no line end. */

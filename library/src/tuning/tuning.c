@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/error.h"
+#include "base/error.h"
 
 static const struct {
     const char *name, *text;
@@ -123,10 +123,16 @@ shoal_status load_tuning(struct tuning *tuning, const struct device *device, con
 {
     *tuning = (struct tuning){0};
     if (file->path) TRY(parse_table(file->path, file->text, file->bytes, &tuning->tables[USER_TABLE]));
-    if (is_tuned(device)) TRY(load_built_in(device->architecture, &tuning->tables[DEVICE_TABLE]));
+    if (is_tuned(device)) {
+        char by_hand[sizeof device->architecture + 16];
+        snprintf(by_hand, sizeof by_hand, "%s_by_hand", device->architecture);
+        TRY(load_built_in(by_hand, &tuning->tables[DEVICE_ROWS_BY_HAND]));
+        TRY(load_built_in(device->architecture, &tuning->tables[DEVICE_TABLE]));
+    }
     if (device->features & AMD_CARD)
         TRY(load_built_in(device->warp == 64 ? "cdna" : "rdna", &tuning->tables[FAMILY_TABLE]));
     TRY(load_built_in("default", &tuning->tables[DEFAULT_TABLE]));
+    TRY(parse_table("variants", rows_of_variants, strlen(rows_of_variants), &tuning->tables[VARIANT_ROWS]));
     TRY(allocate_choices(tuning));
     fill_menus(tuning, device);
     return shoal_status_success;

@@ -18,7 +18,16 @@ struct menu {
 
 /* A menu falls through these in turn, until it reaches a row that takes any size. AMD's two
  * families have default tables of their own, which leave to `default` only the menus that they lack. */
-enum source { FORCED_ROWS, USER_TABLE, DEVICE_TABLE, FAMILY_TABLE, DEFAULT_TABLE, SOURCE_COUNT };
+enum source {
+    FORCED_ROWS,
+    USER_TABLE,
+    DEVICE_ROWS_BY_HAND,
+    DEVICE_TABLE,
+    FAMILY_TABLE,
+    DEFAULT_TABLE,
+    VARIANT_ROWS,
+    SOURCE_COUNT
+};
 
 struct tuning {
     struct table tables[SOURCE_COUNT];

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "api/error.h"
 #include "backend/backend.h"
+#include "base/error.h"
 
 static const struct model models[] = {
     {"sm_90", 32, MMA_16X8X8, MATRIX_F64, 227 * 1024},

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backend/cpu/controls.h"
-#include "kernels/dialect.h"
+#include "kernels/device/dialect.h"
 
 struct model {
     const char *architecture;

@@ -5,11 +5,11 @@
 #include <omp.h>
 #endif
 
-#include "api/error.h"
 #include "backend/backend.h"
 #include "backend/cpu/processor.h"
 #include "backend/cpu/resource.h"
 #include "backend/cpu/stream.h"
+#include "base/error.h"
 
 struct launch {
     struct grid grid;

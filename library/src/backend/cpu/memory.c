@@ -1,10 +1,10 @@
 /* Device memory is ordinary host memory. */
 #include <stdatomic.h>
 
-#include "api/error.h"
 #include "backend/backend.h"
 #include "backend/cpu/resource.h"
 #include "backend/cpu/stream.h"
+#include "base/error.h"
 
 /* Beyond this, fresh memory is left untouched so that it costs nothing until it is used. */
 enum { MAX_POISONED_BYTES = 1 << 20 };

@@ -7,7 +7,7 @@
 
 #include "backend/cpu/device.h"
 #include "backend/cpu/fibre.h"
-#include "kernels/registry.h"
+#include "kernels/abi/registry.h"
 
 enum { RESIDENT_BLOCKS = 2, MIN_WARP = 32, MAX_OPEN_COPIES = 256 };
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "api/error.h"
+#include "base/error.h"
 
 enum { ALIGNMENT = 256 };
 

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "api/error.h"
 #include "backend/backend.h"
 #include "backend/cpu/resource.h"
+#include "base/error.h"
 
 struct cpu_graph {
     struct command *first, **end;

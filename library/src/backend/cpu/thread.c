@@ -85,21 +85,11 @@ uint64_t atomic_or(uint64_t *counter, uint64_t value)
     return __atomic_fetch_or(counter, value, __ATOMIC_RELAXED);
 }
 
-static uint64_t atomic_extreme(uint64_t *counter, uint64_t value, bool least)
+uint64_t atomic_max(uint64_t *counter, uint64_t value)
 {
     uint64_t old = __atomic_load_n(counter, __ATOMIC_RELAXED);
-    while ((least ? value < old : value > old) &&
+    while (value > old &&
            !__atomic_compare_exchange_n(counter, &old, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
         ;
     return old;
-}
-
-uint64_t atomic_min(uint64_t *counter, uint64_t value)
-{
-    return atomic_extreme(counter, value, true);
-}
-
-uint64_t atomic_max(uint64_t *counter, uint64_t value)
-{
-    return atomic_extreme(counter, value, false);
 }

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "kernels/registry.h"
+#include "kernels/abi/registry.h"
 
 static bool processor_matches(const char *target, const char *processor)
 {
@@ -38,7 +38,7 @@ bool has_code_for(const char *targets, const char *card)
     return false;
 }
 
-/* This must agree with kernels/dialect/hip.h. */
+/* This must agree with kernels/device/hip.h. */
 unsigned amd_features(const char *processor)
 {
     if (strcmp(processor, "gfx90a") == 0 || processor_matches("gfx9-4-generic", processor))

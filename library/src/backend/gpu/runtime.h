@@ -2,8 +2,8 @@
  * really differs is in cuda.c and hip.c. */
 #pragma once
 
-#include "api/error.h"
 #include "backend/backend.h"
+#include "base/error.h"
 
 #ifdef SHOAL_BACKEND_CUDA
 #include <cuda_runtime_api.h>

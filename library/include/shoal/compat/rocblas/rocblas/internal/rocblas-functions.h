@@ -433,6 +433,294 @@ rocblas_status rocblas_zgerc_vbatched(rocblas_handle handle, const rocblas_int m
                                       rocblas_double_complex *const A[], const rocblas_int lda[],
                                       rocblas_int batch_count)
     SHOAL_SYMBOL(zgerc_vbatched);
+rocblas_status rocblas_strsv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                             rocblas_diagonal diag, rocblas_int n, const float *A, rocblas_int lda, float *x,
+                             rocblas_int incx)
+    SHOAL_SYMBOL(strsv);
+rocblas_status rocblas_dtrsv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                             rocblas_diagonal diag, rocblas_int n, const double *A, rocblas_int lda,
+                             double *x, rocblas_int incx)
+    SHOAL_SYMBOL(dtrsv);
+rocblas_status rocblas_ctrsv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                             rocblas_diagonal diag, rocblas_int n, const rocblas_float_complex *A,
+                             rocblas_int lda, rocblas_float_complex *x, rocblas_int incx)
+    SHOAL_SYMBOL(ctrsv);
+rocblas_status rocblas_ztrsv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                             rocblas_diagonal diag, rocblas_int n, const rocblas_double_complex *A,
+                             rocblas_int lda, rocblas_double_complex *x, rocblas_int incx)
+    SHOAL_SYMBOL(ztrsv);
+rocblas_status rocblas_strsv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                rocblas_diagonal diag, int64_t n, const float *A, int64_t lda, float *x,
+                                int64_t incx)
+    SHOAL_SYMBOL(strsv_64);
+rocblas_status rocblas_dtrsv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                rocblas_diagonal diag, int64_t n, const double *A, int64_t lda, double *x,
+                                int64_t incx)
+    SHOAL_SYMBOL(dtrsv_64);
+rocblas_status rocblas_ctrsv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                rocblas_diagonal diag, int64_t n, const rocblas_float_complex *A, int64_t lda,
+                                rocblas_float_complex *x, int64_t incx)
+    SHOAL_SYMBOL(ctrsv_64);
+rocblas_status rocblas_ztrsv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                rocblas_diagonal diag, int64_t n, const rocblas_double_complex *A,
+                                int64_t lda, rocblas_double_complex *x, int64_t incx)
+    SHOAL_SYMBOL(ztrsv_64);
+rocblas_status rocblas_strsv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                     rocblas_diagonal diag, rocblas_int n, const float *const A[],
+                                     rocblas_int lda, float *const x[], rocblas_int incx,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(strsv_batched);
+rocblas_status rocblas_dtrsv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                     rocblas_diagonal diag, rocblas_int n, const double *const A[],
+                                     rocblas_int lda, double *const x[], rocblas_int incx,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(dtrsv_batched);
+rocblas_status rocblas_ctrsv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                     rocblas_diagonal diag, rocblas_int n,
+                                     const rocblas_float_complex *const A[], rocblas_int lda,
+                                     rocblas_float_complex *const x[], rocblas_int incx,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(ctrsv_batched);
+rocblas_status rocblas_ztrsv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                     rocblas_diagonal diag, rocblas_int n,
+                                     const rocblas_double_complex *const A[], rocblas_int lda,
+                                     rocblas_double_complex *const x[], rocblas_int incx,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(ztrsv_batched);
+rocblas_status rocblas_strsv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                        rocblas_diagonal diag, int64_t n, const float *const A[], int64_t lda,
+                                        float *const x[], int64_t incx, int64_t batch_count)
+    SHOAL_SYMBOL(strsv_batched_64);
+rocblas_status rocblas_dtrsv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                        rocblas_diagonal diag, int64_t n, const double *const A[],
+                                        int64_t lda, double *const x[], int64_t incx, int64_t batch_count)
+    SHOAL_SYMBOL(dtrsv_batched_64);
+rocblas_status rocblas_ctrsv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                        rocblas_diagonal diag, int64_t n,
+                                        const rocblas_float_complex *const A[], int64_t lda,
+                                        rocblas_float_complex *const x[], int64_t incx, int64_t batch_count)
+    SHOAL_SYMBOL(ctrsv_batched_64);
+rocblas_status rocblas_ztrsv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                        rocblas_diagonal diag, int64_t n,
+                                        const rocblas_double_complex *const A[], int64_t lda,
+                                        rocblas_double_complex *const x[], int64_t incx, int64_t batch_count)
+    SHOAL_SYMBOL(ztrsv_batched_64);
+rocblas_status rocblas_strsv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
+                                             const float *A, rocblas_int lda, rocblas_stride stride_A,
+                                             float *x, rocblas_int incx, rocblas_stride stride_x,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(strsv_strided_batched);
+rocblas_status rocblas_dtrsv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
+                                             const double *A, rocblas_int lda, rocblas_stride stride_A,
+                                             double *x, rocblas_int incx, rocblas_stride stride_x,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(dtrsv_strided_batched);
+rocblas_status rocblas_ctrsv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
+                                             const rocblas_float_complex *A, rocblas_int lda,
+                                             rocblas_stride stride_A, rocblas_float_complex *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(ctrsv_strided_batched);
+rocblas_status rocblas_ztrsv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
+                                             const rocblas_double_complex *A, rocblas_int lda,
+                                             rocblas_stride stride_A, rocblas_double_complex *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(ztrsv_strided_batched);
+rocblas_status rocblas_strsv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
+                                                const float *A, int64_t lda, rocblas_stride stride_A,
+                                                float *x, int64_t incx, rocblas_stride stride_x,
+                                                int64_t batch_count)
+    SHOAL_SYMBOL(strsv_strided_batched_64);
+rocblas_status rocblas_dtrsv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
+                                                const double *A, int64_t lda, rocblas_stride stride_A,
+                                                double *x, int64_t incx, rocblas_stride stride_x,
+                                                int64_t batch_count)
+    SHOAL_SYMBOL(dtrsv_strided_batched_64);
+rocblas_status rocblas_ctrsv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
+                                                const rocblas_float_complex *A, int64_t lda,
+                                                rocblas_stride stride_A, rocblas_float_complex *x,
+                                                int64_t incx, rocblas_stride stride_x, int64_t batch_count)
+    SHOAL_SYMBOL(ctrsv_strided_batched_64);
+rocblas_status rocblas_ztrsv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
+                                                const rocblas_double_complex *A, int64_t lda,
+                                                rocblas_stride stride_A, rocblas_double_complex *x,
+                                                int64_t incx, rocblas_stride stride_x, int64_t batch_count)
+    SHOAL_SYMBOL(ztrsv_strided_batched_64);
+rocblas_status rocblas_strsv_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                      rocblas_diagonal diag, const rocblas_int n[], const float *const A[],
+                                      const rocblas_int lda[], float *const x[], const rocblas_int incx[],
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(strsv_vbatched);
+rocblas_status rocblas_dtrsv_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                      rocblas_diagonal diag, const rocblas_int n[], const double *const A[],
+                                      const rocblas_int lda[], double *const x[], const rocblas_int incx[],
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(dtrsv_vbatched);
+rocblas_status rocblas_ctrsv_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                      rocblas_diagonal diag, const rocblas_int n[],
+                                      const rocblas_float_complex *const A[], const rocblas_int lda[],
+                                      rocblas_float_complex *const x[], const rocblas_int incx[],
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(ctrsv_vbatched);
+rocblas_status rocblas_ztrsv_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                      rocblas_diagonal diag, const rocblas_int n[],
+                                      const rocblas_double_complex *const A[], const rocblas_int lda[],
+                                      rocblas_double_complex *const x[], const rocblas_int incx[],
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(ztrsv_vbatched);
+rocblas_status rocblas_strmv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                             rocblas_diagonal diag, rocblas_int n, const float *A, rocblas_int lda, float *x,
+                             rocblas_int incx)
+    SHOAL_SYMBOL(strmv);
+rocblas_status rocblas_dtrmv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                             rocblas_diagonal diag, rocblas_int n, const double *A, rocblas_int lda,
+                             double *x, rocblas_int incx)
+    SHOAL_SYMBOL(dtrmv);
+rocblas_status rocblas_ctrmv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                             rocblas_diagonal diag, rocblas_int n, const rocblas_float_complex *A,
+                             rocblas_int lda, rocblas_float_complex *x, rocblas_int incx)
+    SHOAL_SYMBOL(ctrmv);
+rocblas_status rocblas_ztrmv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                             rocblas_diagonal diag, rocblas_int n, const rocblas_double_complex *A,
+                             rocblas_int lda, rocblas_double_complex *x, rocblas_int incx)
+    SHOAL_SYMBOL(ztrmv);
+rocblas_status rocblas_strmv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                rocblas_diagonal diag, int64_t n, const float *A, int64_t lda, float *x,
+                                int64_t incx)
+    SHOAL_SYMBOL(strmv_64);
+rocblas_status rocblas_dtrmv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                rocblas_diagonal diag, int64_t n, const double *A, int64_t lda, double *x,
+                                int64_t incx)
+    SHOAL_SYMBOL(dtrmv_64);
+rocblas_status rocblas_ctrmv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                rocblas_diagonal diag, int64_t n, const rocblas_float_complex *A, int64_t lda,
+                                rocblas_float_complex *x, int64_t incx)
+    SHOAL_SYMBOL(ctrmv_64);
+rocblas_status rocblas_ztrmv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                rocblas_diagonal diag, int64_t n, const rocblas_double_complex *A,
+                                int64_t lda, rocblas_double_complex *x, int64_t incx)
+    SHOAL_SYMBOL(ztrmv_64);
+rocblas_status rocblas_strmv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                     rocblas_diagonal diag, rocblas_int n, const float *const A[],
+                                     rocblas_int lda, float *const x[], rocblas_int incx,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(strmv_batched);
+rocblas_status rocblas_dtrmv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                     rocblas_diagonal diag, rocblas_int n, const double *const A[],
+                                     rocblas_int lda, double *const x[], rocblas_int incx,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(dtrmv_batched);
+rocblas_status rocblas_ctrmv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                     rocblas_diagonal diag, rocblas_int n,
+                                     const rocblas_float_complex *const A[], rocblas_int lda,
+                                     rocblas_float_complex *const x[], rocblas_int incx,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(ctrmv_batched);
+rocblas_status rocblas_ztrmv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                     rocblas_diagonal diag, rocblas_int n,
+                                     const rocblas_double_complex *const A[], rocblas_int lda,
+                                     rocblas_double_complex *const x[], rocblas_int incx,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(ztrmv_batched);
+rocblas_status rocblas_strmv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                        rocblas_diagonal diag, int64_t n, const float *const A[], int64_t lda,
+                                        float *const x[], int64_t incx, int64_t batch_count)
+    SHOAL_SYMBOL(strmv_batched_64);
+rocblas_status rocblas_dtrmv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                        rocblas_diagonal diag, int64_t n, const double *const A[],
+                                        int64_t lda, double *const x[], int64_t incx, int64_t batch_count)
+    SHOAL_SYMBOL(dtrmv_batched_64);
+rocblas_status rocblas_ctrmv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                        rocblas_diagonal diag, int64_t n,
+                                        const rocblas_float_complex *const A[], int64_t lda,
+                                        rocblas_float_complex *const x[], int64_t incx, int64_t batch_count)
+    SHOAL_SYMBOL(ctrmv_batched_64);
+rocblas_status rocblas_ztrmv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                        rocblas_diagonal diag, int64_t n,
+                                        const rocblas_double_complex *const A[], int64_t lda,
+                                        rocblas_double_complex *const x[], int64_t incx, int64_t batch_count)
+    SHOAL_SYMBOL(ztrmv_batched_64);
+rocblas_status rocblas_strmv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
+                                             const float *A, rocblas_int lda, rocblas_stride stride_A,
+                                             float *x, rocblas_int incx, rocblas_stride stride_x,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(strmv_strided_batched);
+rocblas_status rocblas_dtrmv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
+                                             const double *A, rocblas_int lda, rocblas_stride stride_A,
+                                             double *x, rocblas_int incx, rocblas_stride stride_x,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(dtrmv_strided_batched);
+rocblas_status rocblas_ctrmv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
+                                             const rocblas_float_complex *A, rocblas_int lda,
+                                             rocblas_stride stride_A, rocblas_float_complex *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(ctrmv_strided_batched);
+rocblas_status rocblas_ztrmv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
+                                             const rocblas_double_complex *A, rocblas_int lda,
+                                             rocblas_stride stride_A, rocblas_double_complex *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(ztrmv_strided_batched);
+rocblas_status rocblas_strmv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
+                                                const float *A, int64_t lda, rocblas_stride stride_A,
+                                                float *x, int64_t incx, rocblas_stride stride_x,
+                                                int64_t batch_count)
+    SHOAL_SYMBOL(strmv_strided_batched_64);
+rocblas_status rocblas_dtrmv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
+                                                const double *A, int64_t lda, rocblas_stride stride_A,
+                                                double *x, int64_t incx, rocblas_stride stride_x,
+                                                int64_t batch_count)
+    SHOAL_SYMBOL(dtrmv_strided_batched_64);
+rocblas_status rocblas_ctrmv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
+                                                const rocblas_float_complex *A, int64_t lda,
+                                                rocblas_stride stride_A, rocblas_float_complex *x,
+                                                int64_t incx, rocblas_stride stride_x, int64_t batch_count)
+    SHOAL_SYMBOL(ctrmv_strided_batched_64);
+rocblas_status rocblas_ztrmv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
+                                                const rocblas_double_complex *A, int64_t lda,
+                                                rocblas_stride stride_A, rocblas_double_complex *x,
+                                                int64_t incx, rocblas_stride stride_x, int64_t batch_count)
+    SHOAL_SYMBOL(ztrmv_strided_batched_64);
+rocblas_status rocblas_strmv_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                      rocblas_diagonal diag, const rocblas_int n[], const float *const A[],
+                                      const rocblas_int lda[], float *const x[], const rocblas_int incx[],
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(strmv_vbatched);
+rocblas_status rocblas_dtrmv_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                      rocblas_diagonal diag, const rocblas_int n[], const double *const A[],
+                                      const rocblas_int lda[], double *const x[], const rocblas_int incx[],
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(dtrmv_vbatched);
+rocblas_status rocblas_ctrmv_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                      rocblas_diagonal diag, const rocblas_int n[],
+                                      const rocblas_float_complex *const A[], const rocblas_int lda[],
+                                      rocblas_float_complex *const x[], const rocblas_int incx[],
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(ctrmv_vbatched);
+rocblas_status rocblas_ztrmv_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                      rocblas_diagonal diag, const rocblas_int n[],
+                                      const rocblas_double_complex *const A[], const rocblas_int lda[],
+                                      rocblas_double_complex *const x[], const rocblas_int incx[],
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(ztrmv_vbatched);
 rocblas_status rocblas_sgemm(rocblas_handle handle, rocblas_operation transA, rocblas_operation transB,
                              rocblas_int m, rocblas_int n, rocblas_int k, const float *alpha, const float *A,
                              rocblas_int lda, const float *B, rocblas_int ldb, const float *beta, float *C,
@@ -1248,294 +1536,6 @@ rocblas_status rocblas_ztrmm_vbatched(rocblas_handle handle, rocblas_side side, 
                                       rocblas_int batch_count)
     SHOAL_SYMBOL(ztrmm_vbatched);
 #define rocblas_ztrmm_outofplace_vbatched rocblas_ztrmm_vbatched
-rocblas_status rocblas_strsv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                             rocblas_diagonal diag, rocblas_int n, const float *A, rocblas_int lda, float *x,
-                             rocblas_int incx)
-    SHOAL_SYMBOL(strsv);
-rocblas_status rocblas_dtrsv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                             rocblas_diagonal diag, rocblas_int n, const double *A, rocblas_int lda,
-                             double *x, rocblas_int incx)
-    SHOAL_SYMBOL(dtrsv);
-rocblas_status rocblas_ctrsv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                             rocblas_diagonal diag, rocblas_int n, const rocblas_float_complex *A,
-                             rocblas_int lda, rocblas_float_complex *x, rocblas_int incx)
-    SHOAL_SYMBOL(ctrsv);
-rocblas_status rocblas_ztrsv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                             rocblas_diagonal diag, rocblas_int n, const rocblas_double_complex *A,
-                             rocblas_int lda, rocblas_double_complex *x, rocblas_int incx)
-    SHOAL_SYMBOL(ztrsv);
-rocblas_status rocblas_strsv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                rocblas_diagonal diag, int64_t n, const float *A, int64_t lda, float *x,
-                                int64_t incx)
-    SHOAL_SYMBOL(strsv_64);
-rocblas_status rocblas_dtrsv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                rocblas_diagonal diag, int64_t n, const double *A, int64_t lda, double *x,
-                                int64_t incx)
-    SHOAL_SYMBOL(dtrsv_64);
-rocblas_status rocblas_ctrsv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                rocblas_diagonal diag, int64_t n, const rocblas_float_complex *A, int64_t lda,
-                                rocblas_float_complex *x, int64_t incx)
-    SHOAL_SYMBOL(ctrsv_64);
-rocblas_status rocblas_ztrsv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                rocblas_diagonal diag, int64_t n, const rocblas_double_complex *A,
-                                int64_t lda, rocblas_double_complex *x, int64_t incx)
-    SHOAL_SYMBOL(ztrsv_64);
-rocblas_status rocblas_strsv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                     rocblas_diagonal diag, rocblas_int n, const float *const A[],
-                                     rocblas_int lda, float *const x[], rocblas_int incx,
-                                     rocblas_int batch_count)
-    SHOAL_SYMBOL(strsv_batched);
-rocblas_status rocblas_dtrsv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                     rocblas_diagonal diag, rocblas_int n, const double *const A[],
-                                     rocblas_int lda, double *const x[], rocblas_int incx,
-                                     rocblas_int batch_count)
-    SHOAL_SYMBOL(dtrsv_batched);
-rocblas_status rocblas_ctrsv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                     rocblas_diagonal diag, rocblas_int n,
-                                     const rocblas_float_complex *const A[], rocblas_int lda,
-                                     rocblas_float_complex *const x[], rocblas_int incx,
-                                     rocblas_int batch_count)
-    SHOAL_SYMBOL(ctrsv_batched);
-rocblas_status rocblas_ztrsv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                     rocblas_diagonal diag, rocblas_int n,
-                                     const rocblas_double_complex *const A[], rocblas_int lda,
-                                     rocblas_double_complex *const x[], rocblas_int incx,
-                                     rocblas_int batch_count)
-    SHOAL_SYMBOL(ztrsv_batched);
-rocblas_status rocblas_strsv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                        rocblas_diagonal diag, int64_t n, const float *const A[], int64_t lda,
-                                        float *const x[], int64_t incx, int64_t batch_count)
-    SHOAL_SYMBOL(strsv_batched_64);
-rocblas_status rocblas_dtrsv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                        rocblas_diagonal diag, int64_t n, const double *const A[],
-                                        int64_t lda, double *const x[], int64_t incx, int64_t batch_count)
-    SHOAL_SYMBOL(dtrsv_batched_64);
-rocblas_status rocblas_ctrsv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                        rocblas_diagonal diag, int64_t n,
-                                        const rocblas_float_complex *const A[], int64_t lda,
-                                        rocblas_float_complex *const x[], int64_t incx, int64_t batch_count)
-    SHOAL_SYMBOL(ctrsv_batched_64);
-rocblas_status rocblas_ztrsv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                        rocblas_diagonal diag, int64_t n,
-                                        const rocblas_double_complex *const A[], int64_t lda,
-                                        rocblas_double_complex *const x[], int64_t incx, int64_t batch_count)
-    SHOAL_SYMBOL(ztrsv_batched_64);
-rocblas_status rocblas_strsv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
-                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
-                                             const float *A, rocblas_int lda, rocblas_stride stride_A,
-                                             float *x, rocblas_int incx, rocblas_stride stride_x,
-                                             rocblas_int batch_count)
-    SHOAL_SYMBOL(strsv_strided_batched);
-rocblas_status rocblas_dtrsv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
-                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
-                                             const double *A, rocblas_int lda, rocblas_stride stride_A,
-                                             double *x, rocblas_int incx, rocblas_stride stride_x,
-                                             rocblas_int batch_count)
-    SHOAL_SYMBOL(dtrsv_strided_batched);
-rocblas_status rocblas_ctrsv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
-                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
-                                             const rocblas_float_complex *A, rocblas_int lda,
-                                             rocblas_stride stride_A, rocblas_float_complex *x,
-                                             rocblas_int incx, rocblas_stride stride_x,
-                                             rocblas_int batch_count)
-    SHOAL_SYMBOL(ctrsv_strided_batched);
-rocblas_status rocblas_ztrsv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
-                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
-                                             const rocblas_double_complex *A, rocblas_int lda,
-                                             rocblas_stride stride_A, rocblas_double_complex *x,
-                                             rocblas_int incx, rocblas_stride stride_x,
-                                             rocblas_int batch_count)
-    SHOAL_SYMBOL(ztrsv_strided_batched);
-rocblas_status rocblas_strsv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
-                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
-                                                const float *A, int64_t lda, rocblas_stride stride_A,
-                                                float *x, int64_t incx, rocblas_stride stride_x,
-                                                int64_t batch_count)
-    SHOAL_SYMBOL(strsv_strided_batched_64);
-rocblas_status rocblas_dtrsv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
-                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
-                                                const double *A, int64_t lda, rocblas_stride stride_A,
-                                                double *x, int64_t incx, rocblas_stride stride_x,
-                                                int64_t batch_count)
-    SHOAL_SYMBOL(dtrsv_strided_batched_64);
-rocblas_status rocblas_ctrsv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
-                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
-                                                const rocblas_float_complex *A, int64_t lda,
-                                                rocblas_stride stride_A, rocblas_float_complex *x,
-                                                int64_t incx, rocblas_stride stride_x, int64_t batch_count)
-    SHOAL_SYMBOL(ctrsv_strided_batched_64);
-rocblas_status rocblas_ztrsv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
-                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
-                                                const rocblas_double_complex *A, int64_t lda,
-                                                rocblas_stride stride_A, rocblas_double_complex *x,
-                                                int64_t incx, rocblas_stride stride_x, int64_t batch_count)
-    SHOAL_SYMBOL(ztrsv_strided_batched_64);
-rocblas_status rocblas_strsv_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                      rocblas_diagonal diag, const rocblas_int n[], const float *const A[],
-                                      const rocblas_int lda[], float *const x[], const rocblas_int incx[],
-                                      rocblas_int batch_count)
-    SHOAL_SYMBOL(strsv_vbatched);
-rocblas_status rocblas_dtrsv_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                      rocblas_diagonal diag, const rocblas_int n[], const double *const A[],
-                                      const rocblas_int lda[], double *const x[], const rocblas_int incx[],
-                                      rocblas_int batch_count)
-    SHOAL_SYMBOL(dtrsv_vbatched);
-rocblas_status rocblas_ctrsv_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                      rocblas_diagonal diag, const rocblas_int n[],
-                                      const rocblas_float_complex *const A[], const rocblas_int lda[],
-                                      rocblas_float_complex *const x[], const rocblas_int incx[],
-                                      rocblas_int batch_count)
-    SHOAL_SYMBOL(ctrsv_vbatched);
-rocblas_status rocblas_ztrsv_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                      rocblas_diagonal diag, const rocblas_int n[],
-                                      const rocblas_double_complex *const A[], const rocblas_int lda[],
-                                      rocblas_double_complex *const x[], const rocblas_int incx[],
-                                      rocblas_int batch_count)
-    SHOAL_SYMBOL(ztrsv_vbatched);
-rocblas_status rocblas_strmv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                             rocblas_diagonal diag, rocblas_int n, const float *A, rocblas_int lda, float *x,
-                             rocblas_int incx)
-    SHOAL_SYMBOL(strmv);
-rocblas_status rocblas_dtrmv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                             rocblas_diagonal diag, rocblas_int n, const double *A, rocblas_int lda,
-                             double *x, rocblas_int incx)
-    SHOAL_SYMBOL(dtrmv);
-rocblas_status rocblas_ctrmv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                             rocblas_diagonal diag, rocblas_int n, const rocblas_float_complex *A,
-                             rocblas_int lda, rocblas_float_complex *x, rocblas_int incx)
-    SHOAL_SYMBOL(ctrmv);
-rocblas_status rocblas_ztrmv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                             rocblas_diagonal diag, rocblas_int n, const rocblas_double_complex *A,
-                             rocblas_int lda, rocblas_double_complex *x, rocblas_int incx)
-    SHOAL_SYMBOL(ztrmv);
-rocblas_status rocblas_strmv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                rocblas_diagonal diag, int64_t n, const float *A, int64_t lda, float *x,
-                                int64_t incx)
-    SHOAL_SYMBOL(strmv_64);
-rocblas_status rocblas_dtrmv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                rocblas_diagonal diag, int64_t n, const double *A, int64_t lda, double *x,
-                                int64_t incx)
-    SHOAL_SYMBOL(dtrmv_64);
-rocblas_status rocblas_ctrmv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                rocblas_diagonal diag, int64_t n, const rocblas_float_complex *A, int64_t lda,
-                                rocblas_float_complex *x, int64_t incx)
-    SHOAL_SYMBOL(ctrmv_64);
-rocblas_status rocblas_ztrmv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                rocblas_diagonal diag, int64_t n, const rocblas_double_complex *A,
-                                int64_t lda, rocblas_double_complex *x, int64_t incx)
-    SHOAL_SYMBOL(ztrmv_64);
-rocblas_status rocblas_strmv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                     rocblas_diagonal diag, rocblas_int n, const float *const A[],
-                                     rocblas_int lda, float *const x[], rocblas_int incx,
-                                     rocblas_int batch_count)
-    SHOAL_SYMBOL(strmv_batched);
-rocblas_status rocblas_dtrmv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                     rocblas_diagonal diag, rocblas_int n, const double *const A[],
-                                     rocblas_int lda, double *const x[], rocblas_int incx,
-                                     rocblas_int batch_count)
-    SHOAL_SYMBOL(dtrmv_batched);
-rocblas_status rocblas_ctrmv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                     rocblas_diagonal diag, rocblas_int n,
-                                     const rocblas_float_complex *const A[], rocblas_int lda,
-                                     rocblas_float_complex *const x[], rocblas_int incx,
-                                     rocblas_int batch_count)
-    SHOAL_SYMBOL(ctrmv_batched);
-rocblas_status rocblas_ztrmv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                     rocblas_diagonal diag, rocblas_int n,
-                                     const rocblas_double_complex *const A[], rocblas_int lda,
-                                     rocblas_double_complex *const x[], rocblas_int incx,
-                                     rocblas_int batch_count)
-    SHOAL_SYMBOL(ztrmv_batched);
-rocblas_status rocblas_strmv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                        rocblas_diagonal diag, int64_t n, const float *const A[], int64_t lda,
-                                        float *const x[], int64_t incx, int64_t batch_count)
-    SHOAL_SYMBOL(strmv_batched_64);
-rocblas_status rocblas_dtrmv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                        rocblas_diagonal diag, int64_t n, const double *const A[],
-                                        int64_t lda, double *const x[], int64_t incx, int64_t batch_count)
-    SHOAL_SYMBOL(dtrmv_batched_64);
-rocblas_status rocblas_ctrmv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                        rocblas_diagonal diag, int64_t n,
-                                        const rocblas_float_complex *const A[], int64_t lda,
-                                        rocblas_float_complex *const x[], int64_t incx, int64_t batch_count)
-    SHOAL_SYMBOL(ctrmv_batched_64);
-rocblas_status rocblas_ztrmv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                        rocblas_diagonal diag, int64_t n,
-                                        const rocblas_double_complex *const A[], int64_t lda,
-                                        rocblas_double_complex *const x[], int64_t incx, int64_t batch_count)
-    SHOAL_SYMBOL(ztrmv_batched_64);
-rocblas_status rocblas_strmv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
-                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
-                                             const float *A, rocblas_int lda, rocblas_stride stride_A,
-                                             float *x, rocblas_int incx, rocblas_stride stride_x,
-                                             rocblas_int batch_count)
-    SHOAL_SYMBOL(strmv_strided_batched);
-rocblas_status rocblas_dtrmv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
-                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
-                                             const double *A, rocblas_int lda, rocblas_stride stride_A,
-                                             double *x, rocblas_int incx, rocblas_stride stride_x,
-                                             rocblas_int batch_count)
-    SHOAL_SYMBOL(dtrmv_strided_batched);
-rocblas_status rocblas_ctrmv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
-                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
-                                             const rocblas_float_complex *A, rocblas_int lda,
-                                             rocblas_stride stride_A, rocblas_float_complex *x,
-                                             rocblas_int incx, rocblas_stride stride_x,
-                                             rocblas_int batch_count)
-    SHOAL_SYMBOL(ctrmv_strided_batched);
-rocblas_status rocblas_ztrmv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
-                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
-                                             const rocblas_double_complex *A, rocblas_int lda,
-                                             rocblas_stride stride_A, rocblas_double_complex *x,
-                                             rocblas_int incx, rocblas_stride stride_x,
-                                             rocblas_int batch_count)
-    SHOAL_SYMBOL(ztrmv_strided_batched);
-rocblas_status rocblas_strmv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
-                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
-                                                const float *A, int64_t lda, rocblas_stride stride_A,
-                                                float *x, int64_t incx, rocblas_stride stride_x,
-                                                int64_t batch_count)
-    SHOAL_SYMBOL(strmv_strided_batched_64);
-rocblas_status rocblas_dtrmv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
-                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
-                                                const double *A, int64_t lda, rocblas_stride stride_A,
-                                                double *x, int64_t incx, rocblas_stride stride_x,
-                                                int64_t batch_count)
-    SHOAL_SYMBOL(dtrmv_strided_batched_64);
-rocblas_status rocblas_ctrmv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
-                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
-                                                const rocblas_float_complex *A, int64_t lda,
-                                                rocblas_stride stride_A, rocblas_float_complex *x,
-                                                int64_t incx, rocblas_stride stride_x, int64_t batch_count)
-    SHOAL_SYMBOL(ctrmv_strided_batched_64);
-rocblas_status rocblas_ztrmv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
-                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
-                                                const rocblas_double_complex *A, int64_t lda,
-                                                rocblas_stride stride_A, rocblas_double_complex *x,
-                                                int64_t incx, rocblas_stride stride_x, int64_t batch_count)
-    SHOAL_SYMBOL(ztrmv_strided_batched_64);
-rocblas_status rocblas_strmv_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                      rocblas_diagonal diag, const rocblas_int n[], const float *const A[],
-                                      const rocblas_int lda[], float *const x[], const rocblas_int incx[],
-                                      rocblas_int batch_count)
-    SHOAL_SYMBOL(strmv_vbatched);
-rocblas_status rocblas_dtrmv_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                      rocblas_diagonal diag, const rocblas_int n[], const double *const A[],
-                                      const rocblas_int lda[], double *const x[], const rocblas_int incx[],
-                                      rocblas_int batch_count)
-    SHOAL_SYMBOL(dtrmv_vbatched);
-rocblas_status rocblas_ctrmv_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                      rocblas_diagonal diag, const rocblas_int n[],
-                                      const rocblas_float_complex *const A[], const rocblas_int lda[],
-                                      rocblas_float_complex *const x[], const rocblas_int incx[],
-                                      rocblas_int batch_count)
-    SHOAL_SYMBOL(ctrmv_vbatched);
-rocblas_status rocblas_ztrmv_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
-                                      rocblas_diagonal diag, const rocblas_int n[],
-                                      const rocblas_double_complex *const A[], const rocblas_int lda[],
-                                      rocblas_double_complex *const x[], const rocblas_int incx[],
-                                      rocblas_int batch_count)
-    SHOAL_SYMBOL(ztrmv_vbatched);
 rocblas_status rocblas_strtri(rocblas_handle handle, rocblas_fill uplo, rocblas_diagonal diag, rocblas_int n,
                               const float *A, rocblas_int lda, float *invA, rocblas_int ldinvA)
     SHOAL_SYMBOL(strtri);

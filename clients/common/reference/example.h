@@ -1,0 +1,11 @@
+/* Calls that the planner turns into one job of a given operation, for the tuner and the tests. */
+#pragma once
+
+#include "call/operand.h"
+#include "tuning/operation.h"
+
+/* Left, lower, non-unit and transposed only if the operation needs that. It has no sizes yet. */
+struct call example_call(enum operation operation, enum type type);
+
+/* Gives the call the sizes for which its job, as kernels/abi/job.h states it, has these. */
+void set_job_sizes(struct call *call, enum operation operation, int64_t m, int64_t n, int64_t k);

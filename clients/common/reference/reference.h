@@ -1,0 +1,61 @@
+/* What each routine computes, said again for the bench and the tests, which judge results by it in their own
+ * ways. It takes no shape and no rule from the library, so that a mistake there cannot hide itself. */
+#pragma once
+
+#include <complex.h>
+
+#include "call/call.h"
+#include "reference/stored_matrix.h"
+
+/* One problem. */
+struct instance {
+    struct call call; /* its type, options and sizes */
+    double complex alpha, beta;
+    bool in_place;
+};
+
+/* An operand as a matrix, before the call or after it. */
+struct factor {
+    int operand;
+    bool is_after, transposed, conjugated;
+};
+
+/* The weight times the product of the factors, or with none the identity. With a weight of 0 the factors must
+ * go unread. */
+enum { MAX_FACTORS = 2 };
+struct term {
+    double complex weight;
+    int count;
+    struct factor factors[MAX_FACTORS];
+};
+
+/* The terms sum to zero. The first holds the result. */
+enum { MAX_TERMS = 3 };
+struct equation {
+    struct term terms[MAX_TERMS];
+};
+
+struct reference {
+    struct stored_matrix operands[MAX_OPERANDS]; /* with no address yet */
+    bool is_empty; /* then nothing is written, but a result with one value a problem is 0 */
+    struct equation equation;
+
+    /* rocblas-bench's ways, which shoal-bench keeps. */
+    double flops;
+    bool counts_bytes;
+    double elements_moved;
+    bool has_one_error_column;
+    bool raises_short_distances; /* a leading dimension or an output's stride that is too small */
+};
+
+/* Generated from the descriptions, so the build fails where a routine has no define_NAME. */
+typedef struct reference reference_function(const struct instance *instance);
+extern reference_function *const references[ROUTINE_COUNT];
+
+static inline struct reference reference_of(const struct instance *instance)
+{
+    return references[instance->call.routine](instance);
+}
+
+/* Whether the equation needs the operand as it was before the call, or as it is after it. */
+bool refers_to(const struct reference *reference, int operand, bool is_after);

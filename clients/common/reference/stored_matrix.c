@@ -1,0 +1,42 @@
+#include "reference/stored_matrix.h"
+
+static struct span overlap(struct span a, struct span b)
+{
+    return (struct span){a.first > b.first ? a.first : b.first, a.end < b.end ? a.end : b.end};
+}
+
+struct span stored_rows(const struct stored_matrix *matrix, int64_t column)
+{
+    struct span rows = overlap((struct span){0, matrix->rows},
+                               (struct span){column - matrix->above, column + matrix->below + 1});
+    struct span left_out = {column, column + matrix->has_unit_diagonal};
+    if (matrix->block) {
+        const int64_t corner = column / matrix->block * matrix->block;
+        const struct span block = {corner, corner + matrix->block};
+        if (matrix->lacks_diagonal_blocks)
+            left_out = block;
+        else
+            rows = overlap(rows, block);
+    }
+    if (!matrix->is_triangle) return rows;
+    return overlap(rows, matrix->above
+                             ? (struct span){0, left_out.end > left_out.first ? left_out.first : rows.end}
+                             : (struct span){left_out.end, rows.end});
+}
+
+static double triangle(int64_t order)
+{
+    return order > 0 ? (double)order * ((double)order + 1) / 2 : 0;
+}
+
+double count_elements(const struct stored_matrix *matrix)
+{
+    const int64_t rows = matrix->rows, columns = matrix->columns, block = matrix->block;
+    const int64_t lower = rows - matrix->below - 1, upper = columns - matrix->above - 1;
+    const double band = (double)rows * (double)columns - (triangle(lower) - triangle(lower - columns)) -
+                        (triangle(upper) - triangle(upper - rows));
+    if (!block) return band;
+    const int64_t whole_blocks = rows / block;
+    const double in_blocks = (double)whole_blocks * triangle(block) + triangle(rows % block);
+    return matrix->lacks_diagonal_blocks ? band - in_blocks : in_blocks;
+}

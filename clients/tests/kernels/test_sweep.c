@@ -1,0 +1,174 @@
+/* Every kernel, forced in turn, at sizes around the edges of its tiles and with every set of options. */
+
+#include "harness/harness.h"
+#include "harness/process.h"
+#include "trial/each_kernel.h"
+
+enum { EDGES = 7, FIRST_SMALL_EDGE = 3 };
+
+/* The first edges are those past one tile, which cost most and find most. */
+static int64_t edge(int64_t tile, int number, int64_t limit)
+{
+    const int64_t edges[EDGES] = {tile + 1, 2 * tile + 3, 2 * tile, tile, tile - 1, tile / 2 + 1, 1};
+    const int64_t size = edges[number % EDGES] ? edges[number % EDGES] : 1;
+    return limit && size > limit ? limit - (size - 1) % limit : size;
+}
+
+static int64_t draw_terms(struct forced_kernel *forced)
+{
+    static const int64_t short_sums[] = {1, 3, 8, 15, 16, 17, 32, 33, 70, 131};
+    static const int64_t long_sums[] = {1, 3, 31, 32, 33, 64, 127, 128, 260, 515};
+    static const int64_t split_sums[] = {512, 577, 1030};
+    if (forced->option == SPLIT) return RANDOM_OF(&forced->random, split_sums);
+    return RANDOM_OF(&forced->random, *(forced->kernel->operation == OP_GEMM ? &short_sums : &long_sums));
+}
+
+/* Consecutive numbers go through the edges of m. Those of n are drawn, and stay small beside a large m. */
+static struct problem_size draw_size(struct forced_kernel *forced, int number)
+{
+    const struct kernel *kernel = forced->kernel;
+    struct problem_size size = {.m = edge(kernel->tile_m, number, kernel->max_m), .k = draw_terms(forced)};
+    size.n = edge(kernel->tile_n, random_below(&forced->random, EDGES), 0);
+    if (size.m >= 2 * kernel->tile_m && size.n >= 2 * kernel->tile_n && kernel->tile_n > 16)
+        size.n -= kernel->tile_n;
+    if (forced->option == CHAINED && number % EDGES >= FIRST_SMALL_EDGE) size.m += kernel->tile_m;
+    if (forced->option == SPLIT) { /* only a launch that would leave the device idle is split */
+        size.m = edge(kernel->tile_m, number, kernel->tile_m < 40 ? 0 : 40);
+        size.n = 2 + size.n % 20;
+    }
+    return size;
+}
+
+static bool try_fixed_sizes(struct forced_kernel *forced, int number, int edge_number)
+{
+    static const enum layout layouts[] = {PLAIN, BATCHED, STRIDED};
+    const struct kernel *kernel = forced->kernel;
+    const struct problem_size size = draw_size(forced, edge_number);
+    const bool small = size.m * size.n <= 1024 && forced->option != SPLIT;
+    const int64_t count =
+        small ? kernel->groups + 1 + random_below(&forced->random, 3) : 1 + (size.m <= kernel->tile_m);
+    struct trial trial = kernel_trial(kernel, number, RANDOM_OF(&forced->random, layouts), size, count);
+    vary_trial(&trial, &forced->random);
+    return run_trial(forced->handle, &trial);
+}
+
+static bool try_variable_sizes(struct forced_kernel *forced, int number)
+{
+    const struct kernel *kernel = forced->kernel;
+    const int listed = kernel->groups > 1 ? MAX_LISTED_SIZES : 5;
+    struct trial trial =
+        kernel_trial(kernel, number, VBATCHED, draw_size(forced, 1), listed + kernel->groups - 1);
+    for (trial.size_count = 0; trial.size_count < listed; trial.size_count++) {
+        struct problem_size size = draw_size(forced, number + 3 * trial.size_count);
+        if (trial.size_count == 2) *(one_in(&forced->random, 2) ? &size.m : &size.n) = 0;
+        if (trial.size_count == 3) size.k = 0;
+        trial.sizes[trial.size_count] = stored_size(kernel, trial.call, size);
+    }
+    vary_trial(&trial, &forced->random);
+    return run_trial(forced->handle, &trial);
+}
+
+/* More problems than the cpu back end's grid holds, so that a block or a group goes on to another. */
+static bool try_many_problems(struct forced_kernel *forced, int number)
+{
+    const struct kernel *kernel = forced->kernel;
+    struct trial trial =
+        kernel_trial(kernel, number, VBATCHED, (struct problem_size){0}, 20 * kernel->groups);
+    for (trial.size_count = 0; trial.size_count < 7; trial.size_count++) {
+        const struct problem_size size = {
+            1 + random_below(&forced->random, kernel->tile_m < 20 ? kernel->tile_m : 20),
+            1 + random_below(&forced->random, 4), 1 + random_below(&forced->random, 20)};
+        trial.sizes[trial.size_count] = stored_size(kernel, trial.call, size);
+    }
+    vary_trial(&trial, &forced->random);
+    return run_trial(forced->handle, &trial);
+}
+
+/* With one column of tiles, the blocks that run together are those that depend on each other. */
+static bool try_one_chain(struct forced_kernel *forced, int number)
+{
+    const struct kernel *kernel = forced->kernel;
+    const struct problem_size size = {3 * kernel->tile_m + 1, kernel->tile_n < 9 ? kernel->tile_n : 9, 0};
+    struct trial trial = kernel_trial(kernel, number, PLAIN, size, 1);
+    trial.in_place = trial.repeated = true;
+    return run_trial(forced->handle, &trial);
+}
+
+static bool sweep_kernel(struct forced_kernel *forced)
+{
+    const int options = kernel_option_count(forced->kernel);
+    const bool full = forced->is_first_model;
+    int fixed_trials = options > 2 * EDGES ? options : 2 * EDGES, variable_trials = 4;
+    if (!full || forced->option != NO_OPTION) fixed_trials = full ? 12 : 5;
+    if (!full) variable_trials = 1;
+    if (!takes_variable_sizes(forced)) variable_trials = 0;
+
+    /* A step of 5 visits every set of options, and a few steps already vary each option. */
+    int number = random_below(&forced->random, options);
+    for (int i = 0; i < fixed_trials; i++, number += 5)
+        if (!try_fixed_sizes(forced, number, full ? i : i + i / 2)) return false;
+    for (int i = 0; i < variable_trials; i++, number += 5)
+        if (!try_variable_sizes(forced, number)) return false;
+    for (int i = 0; forced->option == CHAINED && i < variable_trials; i++, number += 5)
+        if (!try_one_chain(forced, number)) return false;
+    return variable_trials == 0 || try_many_problems(forced, number);
+}
+
+/* Two small calls that still meet a whole tile, a ragged one and a sum longer than any pipeline. */
+static bool touch_kernel(struct forced_kernel *forced)
+{
+    const struct kernel *kernel = forced->kernel;
+    const int64_t m =
+        kernel->max_m ? kernel->max_m : (forced->option == CHAINED ? 2 : 1) * kernel->tile_m + 1;
+    const struct problem_size split = {3, 2, 512}, whole = {m, kernel->tile_n, 70},
+                              ragged = {m > 3 ? m - 3 : 1, 3, 19};
+    for (int variable = 0; variable <= takes_variable_sizes(forced); variable++) {
+        const int number = random_below(&forced->random, kernel_option_count(kernel));
+        const struct problem_size size = forced->option == SPLIT ? split : variable ? ragged : whole;
+        struct trial trial =
+            kernel_trial(kernel, number, variable ? VBATCHED : BATCHED, size, kernel->groups > 1 ? 3 : 1);
+        vary_trial(&trial, &forced->random);
+        if (trial.scalars == SCALARS_PER_PROBLEM) trial.scalars = DEVICE_SCALARS; /* lest alpha be zero */
+        if (!run_trial(forced->handle, &trial)) return false;
+    }
+    return true;
+}
+
+TEST(sweep, every_kernel_is_right_around_its_tile_edges)
+{
+    visit_kernels((struct kernel_sweep){.visit = test_options.brief ? touch_kernel : sweep_kernel,
+                                        .every_model = true});
+}
+
+static void launch_utilities(shoal_handle handle, enum type type)
+{
+    struct trial split = scratch_trial(&(struct call){.routine = GEMV, .type = type});
+    struct trial sorted = batch_trial(GEMV, type, VBATCHED, (struct problem_size){5, 3, 0}, 300);
+    vary_trial(&split, &(struct random){type});
+    vary_trial(&sorted, &(struct random){type});
+    force_scratch_user(handle, &split.call);
+    assert_true(run_trial(handle, &split));
+    if (type == TYPE_S) assert_true(run_trial(handle, &sorted)); /* sorting knows no types */
+}
+
+/* The size_classes, numerics and runtime suites look at these more closely. */
+TEST(sweep, every_utility_is_reached)
+{
+    set_variable("SHOAL_CHECK_NUMERICS", "4");
+    shoal_handle handle = new_handle();
+    for (enum type type = 0; type < TYPE_COUNT; type++)
+        launch_utilities(handle, type);
+    void *array = on_device(&(void *){NULL}, sizeof(void *)), *filled = NULL;
+    assert_success(shoal_fill_pointer_array(handle, array, array, 1, 0, 1));
+    from_device(&filled, array, sizeof filled);
+    assert_ptr_equal(filled, array);
+    void *copy = on_device(&(void *){NULL}, sizeof(void *));
+    assert_success(shoal_copy_matrix_batched(handle, 1, 1, sizeof(void *), array, 1,
+                                             on_device(&copy, sizeof copy), 1, 1));
+    from_device(&filled, copy, sizeof filled);
+    assert_ptr_equal(filled, array);
+
+    for (int i = 0; i < kernel_count; i++)
+        if (kernels[i]->operation == OP_UTILITY && launch_count(handle, kernels[i]) == 0)
+            fail_msg("%s was never launched", kernels[i]->name);
+}

@@ -1,0 +1,116 @@
+#include "harness/sample_calls.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/harness.h"
+
+enum { ELEMENTS = SAMPLE_COUNT * SAMPLE_STRIDE, MOST_BYTES = ELEMENTS * sizeof(shoal_double_complex) };
+
+const void *scalar_of(enum type type, double re, double im)
+{
+    union {
+        float floats[2];
+        double doubles[2];
+    } *scalar = new_memory(sizeof *scalar);
+    if (is_single(type))
+        scalar->floats[0] = (float)re, scalar->floats[1] = (float)im;
+    else
+        scalar->doubles[0] = re, scalar->doubles[1] = im;
+    return scalar;
+}
+
+static const char *ones(enum type type)
+{
+    static char bytes[MOST_BYTES];
+    const void *one = scalar_of(type, 1, 1);
+    for (int i = 0; i < ELEMENTS; i++)
+        memcpy(bytes + i * type_size(type), one, type_size(type));
+    return bytes;
+}
+
+const struct argument *argument_named(const struct call *call, const char *name)
+{
+    FOR_EACH_ARGUMENT (argument, call)
+        if (strcmp(argument->name, name) == 0) return argument;
+    return NULL;
+}
+
+void set_argument(struct call *call, const char *name, int64_t value)
+{
+    const struct argument *argument = argument_named(call, name);
+    if (!argument) fail_msg("%s has no argument %s", function_name(call).text, name);
+    const int32_t entries[SAMPLE_COUNT] = {(int32_t)value, (int32_t)value};
+    if (is_extent(argument) && call->layout == VBATCHED)
+        set_pointer(call, argument, on_device(entries, sizeof entries));
+    else
+        set_integer(call, argument, value);
+}
+
+static int64_t usual_value(const struct argument *argument)
+{
+    static const int64_t values[] = {[ARG_SIDE] = shoal_side_left,
+                                     [ARG_FILL] = shoal_fill_lower,
+                                     [ARG_OPERATION] = shoal_operation_none,
+                                     [ARG_DIAGONAL] = shoal_diagonal_non_unit,
+                                     [ARG_BLOCK] = 32,
+                                     [ARG_LEADING] = SAMPLE_LD,
+                                     [ARG_INCREMENT] = 1,
+                                     [ARG_STRIDE] = SAMPLE_STRIDE,
+                                     [ARG_BATCH_COUNT] = SAMPLE_COUNT};
+    if (argument->kind != ARG_SIZE) return values[argument->kind];
+    if (*argument->name == 'k') return SAMPLE_K;
+    return *argument->name == 'm' ? SAMPLE_M : SAMPLE_N;
+}
+
+static void add_operand(struct sample *sample, int operand)
+{
+    struct call *call = &sample->call;
+    const size_t size = type_size(call->type);
+    char *memory = sample->memory[operand] = on_device(ones(call->type), ELEMENTS * size);
+    char *const array[SAMPLE_COUNT] = {memory, memory + SAMPLE_STRIDE * size};
+    call->operands[operand].data = is_indirect(call, operand) ? on_device(array, sizeof array) : memory;
+}
+
+struct sample sample_of(enum routine routine, enum type type, enum layout layout)
+{
+    struct sample sample = {.call = {.routine = routine, .type = type, .layout = layout, .batch_count = 1}};
+    FOR_EACH_ARGUMENT (argument, &sample.call) {
+        if (argument->kind == ARG_DATA)
+            add_operand(&sample, argument->operand);
+        else if (argument->kind == ARG_SCALAR)
+            set_pointer(&sample.call, argument, scalar_of(type, *argument->name == 'a' ? 2 : 3, 0));
+        else
+            set_argument(&sample.call, argument->name, usual_value(argument));
+    }
+    return sample;
+}
+
+void for_each_entry_point(void (*visit)(shoal_handle, struct sample), shoal_handle handle)
+{
+    for (int form = 0; form < ROUTINE_COUNT * TYPE_COUNT * LAYOUT_COUNT * 2; form++) {
+        const struct call call = {.routine = form / (2 * LAYOUT_COUNT * TYPE_COUNT),
+                                  .type = form / (2 * LAYOUT_COUNT) % TYPE_COUNT,
+                                  .layout = form / 2 % LAYOUT_COUNT,
+                                  .is_64 = form % 2};
+        if (!call_exists(&call)) continue;
+        struct sample sample = sample_of(call.routine, call.type, call.layout);
+        sample.call.is_64 = call.is_64;
+        visit(handle, sample);
+    }
+}
+
+void set_element(const struct sample *sample, int operand, int64_t index, double re, double im)
+{
+    const enum type type = sample->call.type;
+    char *element = (char *)sample->memory[operand] + index * type_size(type);
+    assert_success(shoal_set_vector(1, (shoal_int)type_size(type), scalar_of(type, re, im), 1, element, 1));
+}
+
+bool is_untouched(const struct sample *sample, int operand)
+{
+    static char now[MOST_BYTES];
+    const size_t bytes = ELEMENTS * type_size(sample->call.type);
+    from_device(now, sample->memory[operand], bytes);
+    return memcmp(now, ones(sample->call.type), bytes) == 0;
+}

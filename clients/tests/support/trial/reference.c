@@ -1,0 +1,168 @@
+#include "trial/reference.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static struct matrix read_operand(const struct fixture *fixture, char *buffer, int64_t problem, int operand)
+{
+    const struct stored_matrix stored = stored_operand(fixture, buffer, problem, operand);
+    const bool unit = stored.has_unit_diagonal && !stored.lacks_diagonal_blocks;
+    const struct matrix matrix =
+        unit ? identity_matrix(stored.rows) : zero_matrix(stored.rows, stored.columns);
+    FOR_EACH_ELEMENT (&stored, i, j)
+        *at(matrix, i, j) = load_number(stored.type, element_at(&stored, i, j));
+    return matrix;
+}
+
+/* Completes a triangle with the diagonal blocks whose inverses the call was given. */
+static void add_diagonal_blocks(struct matrix triangle, struct matrix inverses, const struct call *call)
+{
+    const struct matrix blocks = invert_triangle(inverses, call->uplo == shoal_fill_upper, call->block);
+    for (int64_t i = 0; i < triangle.rows * triangle.columns; i++)
+        triangle.elements[i] += blocks.elements[i];
+    free(blocks.elements);
+}
+
+static struct matrix read_factor(const struct fixture *fixture, int64_t problem, struct factor factor)
+{
+    char *buffer = factor.is_after ? fixture->buffers.after : fixture->buffers.before;
+    const struct matrix matrix = read_operand(fixture, buffer, problem, factor.operand);
+    if (stored_operand(fixture, buffer, problem, factor.operand).lacks_diagonal_blocks)
+        add_diagonal_blocks(matrix, read_operand(fixture, buffer, problem, factor.operand + 1),
+                            &fixture->call);
+    if (factor.conjugated) conjugate(matrix);
+    return factor.transposed ? transpose(matrix) : matrix;
+}
+
+void add_term(struct residual *residual, number weight, const struct matrix *factors, int count,
+              enum type type)
+{
+    if (!residual->sums) {
+        residual->rows = factors[0].rows;
+        residual->columns = factors[count - 1].columns;
+        residual->sums = allocate(residual->rows * residual->columns, sizeof *residual->sums);
+    }
+    if (count > 1 && factors[0].columns > residual->longest_sum) residual->longest_sum = factors[0].columns;
+    struct sum *products = count > 1 ? multiply(factors[0], factors[1], is_complex(type)) : NULL;
+    const long double size = modulus(weight);
+    for (int64_t i = 0; i < residual->rows * residual->columns; i++) {
+        const number element = count == 1 ? factors[0].elements[i] : i % (residual->rows + 1) == 0;
+        const struct sum term = products ? products[i] : (struct sum){element, modulus(element)};
+        residual->sums[i].value += weight * term.value;
+        residual->sums[i].size += size * term.size;
+    }
+    free(products);
+}
+
+struct residual residual_of(const struct fixture *fixture, int64_t problem)
+{
+    struct reference reference = problem_reference(fixture, problem);
+    if (reference.is_empty)
+        reference.equation =
+            (struct equation){{{-1, 1, {{result_operand(&fixture->call), .is_after = true}}}}};
+    struct residual residual = {0};
+    const struct term *first = reference.equation.terms;
+    for (const struct term *term = first; term < first + MAX_TERMS; term++) {
+        if (term->weight == 0) continue;
+        struct matrix factors[MAX_FACTORS] = {0};
+        for (int i = 0; i < term->count; i++)
+            factors[i] = read_factor(fixture, problem, term->factors[i]);
+        add_term(&residual, term->weight, factors, term->count, fixture->call.type);
+        for (int i = 0; i < term->count; i++)
+            free(factors[i].elements);
+        /* A result that stands alone must not widen its own tolerance. */
+        for (int64_t i = 0; term == first && term->count == 1 && i < residual.rows * residual.columns; i++)
+            residual.sums[i].size = 0;
+    }
+    return residual;
+}
+
+struct worst find_worst(struct residual residual, enum type type)
+{
+    struct worst worst = {0};
+    for (int64_t i = 0; i < residual.rows * residual.columns; i++) {
+        const struct sum sum = residual.sums[i];
+        if (sum.value == 0) continue;
+        const double error = (double)(modulus(sum.value) / sum.size) / epsilon_of(type);
+        if (error <= worst.error || isinf(worst.error)) continue;
+        worst =
+            (struct worst){isnan(error) ? INFINITY : error, i % residual.rows, i / residual.rows, sum.value};
+    }
+    free(residual.sums);
+    return worst;
+}
+
+bool has_right_output(const struct fixture *fixture, int64_t problem)
+{
+    const struct call call = call_of_problem(fixture, problem);
+    if (has_no_work(&call) && result_operand(&call) < 0) return true;
+    const struct residual residual = residual_of(fixture, problem);
+    /* Rounding errors on random operands grow with the root of a sum's length. The worst case, which grows
+     * with the length itself, would let whole terms go missing from a long sum. */
+    const double bound = 4 + sqrt((double)residual.longest_sum);
+    const struct worst worst = find_worst(residual, call.type);
+    if (worst.error <= bound) return true;
+    fprintf(stderr,
+            "problem %" PRId64 " at (%" PRId64 ", %" PRId64
+            ") of its equation: a residual of (%.9Lg, %.9Lg), "
+            "which is %.3g epsilon where %.3g is allowed\n",
+            problem, worst.row, worst.column, creall(worst.value), cimagl(worst.value), worst.error, bound);
+    return false;
+}
+
+/* Copies what the problem may write. */
+static void take_outputs(char *expected, const struct fixture *fixture, int64_t problem)
+{
+    const struct reference reference = problem_reference(fixture, problem);
+    for (int operand = 0; operand < operand_count(&fixture->call); operand++) {
+        if (!refers_to(&reference, operand, true)) continue;
+        const struct stored_matrix stored = stored_operand(fixture, expected, problem, operand);
+        FOR_EACH_ELEMENT (&stored, i, j) {
+            char *element = element_at(&stored, i, j);
+            memcpy(element, fixture->buffers.after + (element - expected), type_size(stored.type));
+        }
+    }
+}
+
+static bool has_nothing_else_changed(const struct fixture *fixture)
+{
+    const struct device_buffers *buffers = &fixture->buffers;
+    const size_t size = type_size(fixture->call.type);
+    char *expected = copy_of(buffers->before, buffers->bytes);
+    for (int64_t problem = 0; problem < fixture->call.batch_count; problem++)
+        take_outputs(expected, fixture, problem);
+    const bool same = memcmp(expected, buffers->after, buffers->bytes) == 0;
+    if (!same) {
+        size_t first = 0;
+        while (expected[first] == buffers->after[first])
+            first++;
+        const struct buffer_region *region = region_at(buffers, first);
+        fprintf(stderr, "element %zu of the memory around %s was written\n", (first - region->offset) / size,
+                region->name);
+    }
+    free(expected);
+    return same;
+}
+
+bool check_fixture(struct fixture *fixture, void *stream)
+{
+    bool right = download_buffers(&fixture->buffers, stream) == shoal_status_success;
+    if (!right) fprintf(stderr, "%s\n", shoal_last_error());
+    for (int64_t problem = 0; right && problem < fixture->call.batch_count; problem++)
+        right = has_right_output(fixture, problem);
+    right = right && has_nothing_else_changed(fixture);
+    if (!right) print_trial(&fixture->trial, &fixture->call, stderr);
+    return right;
+}
+
+bool have_same_output(const struct fixture *one, int64_t problem, const struct fixture *other, int64_t others)
+{
+    const int operand = describe(&one->call)->output;
+    const struct stored_matrix x = stored_operand(one, one->buffers.after, problem, operand);
+    const struct stored_matrix y = stored_operand(other, other->buffers.after, others, operand);
+    FOR_EACH_ELEMENT (&x, i, j)
+        if (memcmp(element_at(&x, i, j), element_at(&y, i, j), type_size(x.type)) != 0) return false;
+    return true;
+}

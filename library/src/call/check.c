@@ -1,0 +1,169 @@
+#include "call/check.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "base/error.h"
+
+static shoal_status refuse(shoal_status status, const struct call *call, const struct argument *argument,
+                           const char *rule)
+{
+    return fail(status, "%s: %s is %" PRId64 ", and must %s", function_name(call).text, argument->name,
+                get_integer(call, argument), rule);
+}
+
+static shoal_status check_option(const struct call *call, const struct argument *argument)
+{
+    static const struct {
+        int64_t first, last;
+        const char *rule;
+    } valid[] = {
+        [ARG_SIDE] = {shoal_side_left, shoal_side_right, "be shoal_side_left or _right"},
+        [ARG_FILL] = {shoal_fill_upper, shoal_fill_lower, "be shoal_fill_upper or _lower"},
+        [ARG_OPERATION] = {shoal_operation_none, shoal_operation_conjugate_transpose,
+                           "be shoal_operation_none, _transpose or _conjugate_transpose"},
+        [ARG_DIAGONAL] = {shoal_diagonal_non_unit, shoal_diagonal_unit,
+                          "be shoal_diagonal_non_unit or _unit"},
+    };
+    const int64_t value = get_integer(call, argument);
+    if (value >= valid[argument->kind].first && value <= valid[argument->kind].last)
+        return shoal_status_success;
+    return refuse(shoal_status_invalid_value, call, argument, valid[argument->kind].rule);
+}
+
+static shoal_status check_at_least(const struct call *call, const struct argument *argument, int64_t least)
+{
+    const int64_t value = get_integer(call, argument);
+    if (value >= least) return shoal_status_success;
+    return fail(shoal_status_invalid_size, "%s: %s is %" PRId64 ", and must be at least %" PRId64,
+                function_name(call).text, argument->name, value, least);
+}
+
+static int64_t least_leading_dimension(const struct call *call, const struct shape *shape)
+{
+    return shape->rows.value == 0 && describe(call)->rules == LEVEL_2 ? 1 : shape->rows.value;
+}
+
+static shoal_status check_argument(const struct call *call, const struct argument *argument,
+                                   const struct shape shapes[])
+{
+    if (is_option(argument)) return check_option(call, argument);
+    if (is_extent(argument) && call->layout == VBATCHED) return shoal_status_success;
+    switch (argument->kind) {
+    case ARG_SIZE:
+    case ARG_BATCH_COUNT: return check_at_least(call, argument, 0);
+    case ARG_LEADING:
+        return check_at_least(call, argument, least_leading_dimension(call, &shapes[argument->operand]));
+    case ARG_INCREMENT:
+        if (get_integer(call, argument) != 0) return shoal_status_success;
+        return refuse(shoal_status_invalid_size, call, argument, "be positive or negative");
+    case ARG_BLOCK:
+        if (call->block == 32 || call->block == 64 || call->block == 128) return shoal_status_success;
+        return refuse(shoal_status_invalid_size, call, argument, "be 32, 64 or 128");
+    default: return shoal_status_success;
+    }
+}
+
+/* Once this has passed, no offset and no count of tiles overflows. Doubles are exact enough to tell. */
+static shoal_status check_span(const struct call *call, int index, const struct shape *shape)
+{
+    const struct operand *operand = &call->operands[index];
+    const double rows = (double)shape->rows.value, columns = (double)shape->columns.value;
+    const double problems = (double)call->batch_count, limit = 0x1p63 / (double)type_size(shape->type);
+    const double span = rows + fabs((double)operand->ld.value) * (columns - 1) +
+                        fabs((double)operand->stride) * (problems - 1);
+    const double written = is_output(call, index) ? rows * columns * problems : 0;
+    if (rows * columns == 0 || (span < limit && written < limit)) return shoal_status_success;
+    return fail(shoal_status_invalid_size, "%s: %s spans more than 2^63 bytes", function_name(call).text,
+                describe_operand(call, index)->name);
+}
+
+static shoal_status check_stride(const struct call *call, int operand)
+{
+    if (!is_output(call, operand) || call->operands[operand].stride != 0) return shoal_status_success;
+    const struct argument *stride = operand_argument(call, operand, ARG_STRIDE);
+    return stride ? refuse(shoal_status_invalid_size, call, stride, "keep the problems' outputs apart")
+                  : shoal_status_success;
+}
+
+/* A signature has its options first and then its sizes, which is the order of the rules too. */
+shoal_status check_arguments(const struct call *call)
+{
+    struct shape shapes[MAX_OPERANDS] = {0};
+    for (int operand = 0; operand < operand_count(call); operand++)
+        shapes[operand] = operand_shape(call, operand);
+    if (describe(call)->rules != LEVEL_1) {
+        FOR_EACH_ARGUMENT (argument, call)
+            TRY(check_argument(call, argument, shapes));
+    }
+    if (call->layout == VBATCHED || is_empty(call)) return shoal_status_success;
+
+    for (int operand = 0; call->layout == STRIDED && call->batch_count > 1 && operand < operand_count(call);
+         operand++)
+        TRY(check_stride(call, operand));
+    for (int operand = 0; operand < operand_count(call); operand++)
+        TRY(check_span(call, operand, &shapes[operand]));
+    return shoal_status_success;
+}
+
+static bool is_used(const struct call *call, int operand, struct scaling scaling)
+{
+    const struct access access = operand_access(call, operand, scaling);
+    return access.reads || access.writes;
+}
+
+static bool is_required(const struct call *call, const struct argument *argument, shoal_pointer_mode mode,
+                        struct scaling scaling)
+{
+    if (argument->kind == ARG_SCALAR)
+        return is_beta(argument) || call->layout == VBATCHED || product_length(call).value > 0;
+    if (argument->kind != ARG_DATA) return is_extent(argument) && call->layout == VBATCHED;
+    /* An alpha on the device may turn out to be 0, and then the factors go unread. */
+    if (call->alpha && mode == shoal_pointer_mode_device && !is_output(call, argument->operand)) return false;
+    return is_used(call, argument->operand, scaling);
+}
+
+static shoal_status check_alignment(const struct call *call, int index)
+{
+    const struct operand_description *operand = describe_operand(call, index);
+    const size_t alignment =
+        is_indirect(call, index) ? sizeof(void *) : type_size(element_type(call, operand->element));
+    const void *data = call->operands[index].data;
+    if (((uintptr_t)data & (alignment - 1)) == 0) return shoal_status_success;
+    return fail(shoal_status_invalid_pointer, "%s: %s is %p, and must be aligned to %zu bytes",
+                function_name(call).text, operand->name, data, alignment);
+}
+
+static shoal_status check_in_place(const struct call *call)
+{
+    if (!is_in_place(call)) return shoal_status_success;
+    const int input = describe(call)->reused, output = describe(call)->output;
+    if (call->operands[input].ld.value == call->operands[output].ld.value) return shoal_status_success;
+    return fail(shoal_status_invalid_value,
+                "%s: %s is %" PRId64 ", and must equal %s, %" PRId64 ", to work in place",
+                function_name(call).text, operand_argument(call, output, ARG_LEADING)->name,
+                call->operands[output].ld.value, operand_argument(call, input, ARG_LEADING)->name,
+                call->operands[input].ld.value);
+}
+
+shoal_status check_call(const struct call *call, shoal_pointer_mode mode)
+{
+    TRY(check_arguments(call));
+    const int result = result_operand(call);
+    if (result >= 0 && call->batch_count > 0 && !call->operands[result].data)
+        return check_pointer(NULL, function_name(call).text, describe_operand(call, result)->name);
+    if (is_empty(call)) return shoal_status_success;
+
+    const struct scaling scaling = known_scaling(call, mode);
+    FOR_EACH_ARGUMENT (argument, call)
+        if (is_required(call, argument, mode, scaling) && !get_pointer(call, argument))
+            return check_pointer(NULL, function_name(call).text, argument->name);
+    TRY(check_in_place(call));
+    for (int operand = 0; operand < operand_count(call); operand++)
+        if (is_used(call, operand, scaling) && !is_in_host_memory(call, operand, mode))
+            TRY(check_alignment(call, operand));
+
+    /* A variable-size call that changes nothing still has its entries checked. */
+    const bool has_entries = call->layout == VBATCHED && call->operands[describe(call)->output].data;
+    return writes_anything(call, scaling) || has_entries ? shoal_status_continue : shoal_status_success;
+}

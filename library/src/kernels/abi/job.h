@@ -1,0 +1,94 @@
+/* What the host tells a kernel: a batch of problems in canonical form, and how to share it out.
+ *
+ *   gemm      out = alpha a b + beta c     a is m x k, b is k x n
+ *   gemv      the same with n = 1
+ *   ger       the same with k = 1, beta = 1 and c = out
+ *   trmm      out = alpha a b              a is a triangle of order m = k
+ *   trsm      a out = alpha b              likewise
+ *   trtri     a out = identity             likewise, and only the triangle of `out` is written
+ *   trsm_inv  a out = alpha b              c has the inverses of a's diagonal blocks, whose order is k
+ *
+ * The kernels of blas1/ state theirs. Side and transposition are folded into the views, and `out` may
+ * coincide with b (trmm and the solves), c (products) or a (trtri). */
+#pragma once
+
+#include "base/type.h"
+#include "kernels/abi/portable.h"
+
+/* A size, leading dimension or increment: one value, or a device array with an entry for each problem. */
+struct extent {
+    int64_t value;
+    const int32_t *each;
+};
+
+/* A value, or with `device` set, that array's element at problem * stride. */
+struct scalar {
+    double re, im;
+    const void *device;
+    int64_t stride;
+};
+
+/* How to find one matrix of each problem. Distances count elements. A vector is stored as one row with its
+ * increment for `ld`, so a column vector is `transposed`. A negative `ld` starts from the far end. */
+struct view {
+    void *base; /* the first problem, or if `indirect` an array of pointers */
+    int64_t offset, stride, slice_stride;
+    struct extent ld;
+    bool indirect, transposed, conjugated;
+};
+
+/* Slice s of a size x has min(size, x - s * step) of it. A size of 0 leaves x whole. */
+struct cut {
+    int64_t size, step;
+};
+
+/* One size class of a variable-size batch, as a list on the device. An entry stands for a run of 2^shift
+ * consecutive tiles of its problem, which bounds the list's length whatever the sizes are. */
+struct entry {
+    int32_t problem, run;
+};
+struct size_class {
+    const struct entry *entries;
+    int64_t tile_count; /* entries << shift, or 0 if the call is cancelled */
+    int shift;
+};
+
+/* Lets the pieces of a chained launch wait for earlier ones. It is zero when the launch starts, and tile i
+ * signals by writing i + 1 to done[i % FLAG_SLOTS]. */
+enum { FLAG_SLOTS = 4096 };
+struct tile_flags {
+    uint64_t done[FLAG_SLOTS];
+};
+
+/* A launch numbers the tiles of `out`, through all its problems, with tile ids. The work for one id is a
+ * piece. In a triangular operation that is a whole column of tiles, unless there are several row_tiles or the
+ * launch is chained. */
+struct schedule {
+    int64_t row_tiles, column_tiles, tile_count; /* for fixed sizes */
+    bool is_simple; /* fixed sizes, no slices or cuts, and no negative `ld`: kernels have a fast path */
+    const struct size_class *size_class; /* for variable sizes */
+    uint64_t *work_counter; /* if set, it starts at zero and the blocks claim their tile ids from it */
+    struct tile_flags
+        *chain; /* needs a work counter, so that a block waits only for blocks that are running */
+};
+
+struct job {
+    int64_t count; /* problems */
+    struct extent m, n, k;
+    struct scalar alpha, beta;
+    struct scalar gate; /* where it is zero, so is alpha: carries a caller's alpha to a later launch */
+    struct view a, b, c, out;
+    bool upper, unit; /* the triangle of the view `a`, after any transposition */
+
+    /* A fixed-size problem may stand for several: slices of a long sum, or blocks along a diagonal. */
+    int64_t slices; /* at least 1 */
+    struct cut cut_m, cut_n, cut_k;
+
+    struct schedule schedule;
+};
+
+/* The planner sizes a launch by this, and its kernel finds a tile by it. */
+HOST_DEVICE int64_t tiles_in(int64_t size, int tile)
+{
+    return (size + tile - 1) / tile;
+}

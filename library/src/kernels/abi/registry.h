@@ -1,0 +1,41 @@
+/* Every kernel in the build. scripts/generate_kernels.py defines the entries from scripts/routines/. */
+#pragma once
+
+#include "kernels/abi/job.h"
+#include "operation_enum.h"
+
+/* The variants that need an AMD_CARD are shaped for its small shared memory, and empty in other builds. No
+ * device has ANOTHER_COMPILER, which marks a variant that this build's compiler could get wrong. */
+enum feature { MATRIX_F32 = 1, MATRIX_F64 = 2, AMD_CARD = 4, ANOTHER_COMPILER = 8 };
+
+struct kernel {
+    const char *name;    /* "dtrsm_mma_64x64", as a profiler shows it */
+    const char *variant; /* "mma_64x64", as a tuning table names it */
+    enum operation operation;
+    enum type type;
+    unsigned needs; /* features */
+    int threads, shared_bytes;
+    int groups;         /* pieces that a block works on side by side */
+    int tile_m, tile_n; /* the part of `out` in one piece */
+    int max_m;          /* 0 if any will do */
+    bool chains;        /* it can run as a chained launch */
+    size_t argument_bytes;
+    const void *entry;
+};
+
+/* What the kernels of an operation take for granted, to save an address computation in their inner loops. */
+static inline bool suits_operation(const struct job *job, enum operation operation)
+{
+    if (operation == OP_GEMV_N || operation == OP_GEMV_T)
+        return job->a.transposed == (operation == OP_GEMV_T);
+    return operation != OP_GER || !job->out.transposed;
+}
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+extern const struct kernel *const kernels[];
+extern const int kernel_count;
+#ifdef __cplusplus
+}
+#endif

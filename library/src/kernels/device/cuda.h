@@ -1,0 +1,162 @@
+/* The dialect for nvcc. */
+#pragma once
+
+#define DEVICE static __device__ __forceinline__
+#define UNROLL _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
+#define STATIC_ASSERT(test, why) static_assert(test, why)
+#define ALIGNED(bytes) __attribute__((aligned(bytes)))
+#define WARP 32
+#define OPAQUE_INT(x) asm volatile("" : "+r"(x))
+#define OPAQUE_POINTER(x) asm volatile("" : "+l"(x))
+#define LOADS_FIRST() __syncwarp(__activemask())
+#define ASSUME_GLOBAL(pointer) __builtin_assume(__isGlobal(pointer))
+
+#ifdef __CUDA_ARCH__
+#define DEVICE_PASS
+#endif
+
+#if __CUDA_ARCH__ >= 900
+#define MATRIX_UNIT MMA_16X8X8
+#elif __CUDA_ARCH__ >= 800
+#define MATRIX_UNIT MMA_8X8X4
+#else
+#define MATRIX_UNIT NO_MATRIX_UNIT
+#endif
+
+#define thread_index() ((int)(threadIdx.x % 1024))
+#define block_index() ((int)blockIdx.x)
+#define block_count() ((int)gridDim.x)
+#define block_sync() __syncthreads()
+#define warp_sync() __syncwarp()
+#define warp_any(test) __any_sync(~0u, test)
+#define shuffle_f32(value, lane, width) __shfl_sync(~0u, value, lane, width)
+#define shuffle_f64 shuffle_f32
+#define shuffle_i32 shuffle_f32
+#define shuffle_xor_f32(value, mask) __shfl_xor_sync(~0u, value, mask)
+#define shuffle_xor_f64 shuffle_xor_f32
+#define atomic_add(counter, value) ((uint64_t)atomicAdd((unsigned long long *)(counter), value))
+#define atomic_max(counter, value) ((uint64_t)atomicMax((unsigned long long *)(counter), value))
+#define atomic_or(counter, value) ((uint64_t)atomicOr((unsigned long long *)(counter), value))
+#define spin_pause() ((void)0)
+#define fused_f32 fmaf
+#define fused_f64 fma
+
+DEVICE double flip_sign_f64(double x, bool wanted)
+{
+    return __hiloint2double(__double2hiint(x) ^ (int)((unsigned)wanted << 31), __double2loint(x));
+}
+
+/* Grids are flat, but the assembler does not know that, so it cannot undo this move. */
+DEVICE double regroup_f64(double x)
+{
+    return __hiloint2double(__double2hiint(x) ^ (int)blockIdx.z, __double2loint(x) ^ (int)blockIdx.z);
+}
+
+DEVICE uint64_t load_acquire(const uint64_t *flag)
+{
+    uint64_t value;
+    asm volatile("ld.acquire.gpu.u64 %0, [%1];" : "=l"(value) : "l"(flag) : "memory");
+    return value;
+}
+
+DEVICE void store_release(uint64_t *flag, uint64_t value)
+{
+    asm volatile("st.release.gpu.u64 [%0], %1;" ::"l"(flag), "l"(value) : "memory");
+}
+
+#if __CUDA_ARCH__ >= 800
+/* The predicate stays inside the statement, or the compiler would branch around each copy. */
+#define COPY(guard, form, tail)                                                                              \
+    asm volatile("{ .reg .pred no; setp.eq.b32 no, %2, 0; " guard " cp.async." form                          \
+                 ".shared.global [%0], [%1], " tail "; }" ::"r"((unsigned)__cvta_generic_to_shared(shared)), \
+                 "l"(global), "r"(wanted))
+
+DEVICE void copy_async(void *shared, const void *global, int bytes, unsigned wanted)
+{
+    if (bytes == 4) COPY("", "ca", "4, no");
+    if (bytes == 8) COPY("", "ca", "8, no");
+    if (bytes == 16) COPY("", "ca", "16, no");
+}
+
+#define copy_async_if copy_async_if
+DEVICE void copy_async_if(void *shared, const void *global, int bytes, unsigned wanted)
+{
+    if (bytes == 4) COPY("@!no", "ca", "4");
+    if (bytes == 8) COPY("@!no", "ca", "8");
+    if (bytes == 16) COPY("@!no", "ca", "16");
+}
+#define copy_commit() asm volatile("cp.async.commit_group;")
+#define copy_wait(pending) asm volatile("cp.async.wait_group %0;" ::"n"(pending) : "memory")
+#else
+DEVICE void copy_async(void *shared, const void *global, int bytes, bool wanted)
+{
+    if (bytes == 4) *(int *)shared = wanted ? *(const int *)global : 0;
+    if (bytes == 8) *(int2 *)shared = wanted ? *(const int2 *)global : int2();
+    if (bytes == 16) *(int4 *)shared = wanted ? *(const int4 *)global : int4();
+}
+#define copy_commit() ((void)0)
+#define copy_wait(pending) ((void)0)
+#endif
+
+DEVICE void mma_16x8x8(double c[4], const double a[4], const double b[2])
+{
+#if __CUDA_ARCH__ >= 900
+    asm("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, "
+        "{%0,%1,%2,%3};"
+        : "+d"(c[0]), "+d"(c[1]), "+d"(c[2]), "+d"(c[3])
+        : "d"(a[0]), "d"(a[1]), "d"(a[2]), "d"(a[3]), "d"(b[0]), "d"(b[1]));
+#endif
+}
+
+DEVICE void mma_8x8x4(double c[2], double a, double b)
+{
+#if __CUDA_ARCH__ >= 800
+    asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0,%1}, {%2}, {%3}, {%0,%1};"
+        : "+d"(c[0]), "+d"(c[1])
+        : "d"(a), "d"(b));
+#endif
+}
+
+#define mfma_f32(c, a, b) __trap()
+#define mfma_f64(c, a, b) __trap()
+
+/* A launch BESIDE this one may start at once. So that the stream's later work waits for both, a grid ends
+ * only after the one before it. */
+#if __CUDA_ARCH__ >= 900
+#define admit_next_launch() asm volatile("griddepcontrol.launch_dependents;")
+#define outlast_last_launch() asm volatile("griddepcontrol.wait;" ::: "memory")
+#else
+#define admit_next_launch() ((void)0)
+#define outlast_last_launch() ((void)0)
+#endif
+
+/* The address is hidden, or each use would derive it again from a slow special register. */
+DEVICE char *shared_memory(void)
+{
+    extern __shared__ ALIGNED(16) char shared[];
+    unsigned address = (unsigned)__cvta_generic_to_shared(shared);
+    OPAQUE_INT(address);
+    return (char *)__builtin_assume_aligned(__cvta_shared_to_generic(address), 16);
+}
+
+#define FEATURES (MATRIX_UNIT == NO_MATRIX_UNIT ? 0 : MATRIX_F64)
+
+/* RESIDENT is chosen for the large cards, and may not exceed what a smaller one's processor holds. */
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900
+#define MAX_RESIDENT (THREADS <= 64 ? 32 : 2048 / THREADS)
+#else
+#define MAX_RESIDENT (THREADS <= 64 ? 16 : 1024 / THREADS)
+#endif
+#define BOUNDS __launch_bounds__(THREADS, RESIDENT < MAX_RESIDENT ? RESIDENT : MAX_RESIDENT)
+
+#define DEFINE_ENTRY(name)                                             \
+    __global__ BOUNDS void name(const __grid_constant__ arguments all) \
+    {                                                                  \
+        admit_next_launch();                                           \
+        if (ALL_NEEDS & ~FEATURES)                                     \
+            __trap();                                                  \
+        else                                                           \
+            run(&all, shared_memory());                                \
+        if (block_index() == 0) outlast_last_launch();                 \
+    }

@@ -1,0 +1,84 @@
+/* The words in which kernels are written: C that also compiles as CUDA and HIP. Each back end defines them.
+ *
+ *   DEVICE                         opens a function that is inlined into its kernel
+ *   UNROLL, ROLLED                 go before a loop
+ *   STATIC_ASSERT(test, why), ALIGNED(bytes)
+ *   WARP                           32 or 64 lanes; not a constant expression
+ *   MATRIX_UNIT                    the device's matrix instruction; not a constant expression
+ *   thread_index(), block_index(), block_count()
+ *   block_sync()                   a barrier for the block
+ *   warp_sync(), warp_any(test)    every lane of the warp must take part, as in the shuffles
+ *   warp_uniform(x)                an int that all lanes agree on, so that a branch on it is a real one
+ *   shuffle_f32, _f64, _i32        (value, lane, width): reads a lane of the caller's `width` <= 32 lanes
+ *   shuffle_xor_f32, _f64          (value, mask), mask < 32
+ *   copy_async(shared, global, bytes, wanted)
+ *                                  starts to copy 4, 8 or 16 aligned bytes; unwanted, it stores zeros and
+ *                                  reads nothing
+ *   copy_async_if(shared, global, bytes, wanted)
+ *                                  likewise, but unwanted it stores nothing
+ *   COPIES_BLOCK                   true where each such copy waits for its load, so that it is better to load
+ *                                  several elements into registers and then store them
+ *   load_global(pointer)           *pointer, which is in device memory
+ *   copy_commit(), copy_wait(pending)
+ *                                  close a group of copies; wait until at most `pending` groups are open
+ *   atomic_add, atomic_max, atomic_or
+ *                                  on uint64_t in global or shared memory; they return the old value
+ *   load_acquire(flag), store_release(flag, value), spin_pause()
+ *                                  on uint64_t, across the device; a loop that polls must pause
+ *   outlast_last_launch()          in a launch BESIDE another, waits until that one has ended
+ *   fused_f32, fused_f64           (a, b, c): a b + c, rounded once
+ *   mma_16x8x8(c, a, b), mma_8x8x4(c, a, b), mfma_f32(c, a, b), mfma_f64(c, a, b)
+ *                                  c += a b across a warp, in the vendor's own lane layout
+ *   ASSUME_GLOBAL(pointer)         a hint that it points to device memory, not shared
+ *   OPAQUE_INT(x), OPAQUE_POINTER(x)
+ *                                  hints that hide a variable's value, so that the compiler steps it along
+ *                                  and does not keep each of its future values in a register
+ *   LOADS_FIRST()                  a hint that the loads before it all start before one is waited for
+ *   COMPUTE_NOW(x)                 a hint not to put off the arithmetic that gives x, with its inputs held
+ *   flip_sign_f64(x, wanted)       negates without the FP64 unit, which the matrix instructions keep busy
+ *   regroup_f64(x)                 x, moved to a new register once, and not again before each use
+ *   DEFINE_ENTRY(name)             the launchable function around a template's run(arguments, shared); it is
+ *                                  empty on a GPU that lacks the template's NEEDS, which saves compiling it
+ *   SPILLS_SAFELY                  false for a compiler that may get a kernel wrong if it spills heavily
+ *   DEVICE_PASS                    is defined while device code alone is being compiled */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum matrix_unit { NO_MATRIX_UNIT, MMA_8X8X4, MMA_16X8X8, MFMA_16X16X4 };
+
+#if defined(__HIP__)
+#include "kernels/device/hip.h"
+#elif defined(__CUDACC__)
+#include "kernels/device/cuda.h"
+#else
+#include "kernels/device/cpu.h"
+#endif
+
+/* Where a back end has nothing better. */
+#ifndef OPAQUE_INT
+#define OPAQUE_INT(x) ((void)0)
+#define OPAQUE_POINTER(x) ((void)0)
+#define LOADS_FIRST() ((void)0)
+#define outlast_last_launch() ((void)0)
+#define flip_sign_f64(x, wanted) ((wanted) ? -(x) : (x))
+#define regroup_f64(x) (x)
+#endif
+#ifndef ASSUME_GLOBAL
+#define ASSUME_GLOBAL(pointer) ((void)0)
+#endif
+#ifndef load_global
+#define load_global(pointer) (*(pointer))
+#define COPIES_BLOCK false
+#define SPILLS_SAFELY true
+#define warp_uniform(x) (x)
+#endif
+#ifndef COMPUTE_NOW
+#define COMPUTE_NOW(x) ((void)(x))
+#endif
+#ifndef copy_async_if
+#define copy_async_if(shared, global, bytes, wanted) \
+    ((wanted) ? copy_async(shared, global, bytes, true) : (void)0)
+#endif

@@ -1,0 +1,37 @@
+#include "plan/queue.h"
+
+#include "base/error.h"
+
+static struct scalar scalar_argument(const struct queue *queue, const struct call *call, const void *scalar,
+                                     enum type type, shoal_stride stride)
+{
+    if (!scalar) return (struct scalar){0};
+    if (queue->pointer_mode == shoal_pointer_mode_host) return read_scalar(type, scalar);
+    return (struct scalar){.device = scalar, .stride = call->layout == PLAIN ? 0 : stride};
+}
+
+struct scalar alpha_argument(const struct queue *queue, const struct call *call)
+{
+    return scalar_argument(queue, call, call->alpha, alpha_type(call), queue->alpha_stride);
+}
+
+struct scalar beta_argument(const struct queue *queue, const struct call *call)
+{
+    return scalar_argument(queue, call, call->beta, beta_type(call), queue->beta_stride);
+}
+
+shoal_status launch_utility(const struct queue *queue, const char *name, enum type type, int64_t blocks,
+                            const void *arguments)
+{
+    struct loaded_kernel *loaded = &queue->planner->kernels[find_kernel(OP_UTILITY, type, name)];
+    const int most = full_grid(queue->planner, loaded);
+    TRY(backend_launch(loaded->kernel, blocks < most ? (int)blocks : most, arguments, AFTER, queue->stream));
+    loaded->launches++;
+    return shoal_status_success;
+}
+
+bool may_wait(const struct queue *queue)
+{
+    bool capturing;
+    return backend_is_capturing(queue->stream, &capturing) == shoal_status_success && !capturing;
+}

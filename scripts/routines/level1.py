@@ -1,0 +1,3 @@
+"""Vector operations."""
+
+ROUTINES = OPERATIONS = KERNELS = ()

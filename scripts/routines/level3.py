@@ -1,0 +1,210 @@
+"""Matrix-matrix operations."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from .model import (
+    ALPHA,
+    BETA,
+    DIAG,
+    SIDE,
+    TRANS_A,
+    TRANS_B,
+    UPLO,
+    Either,
+    K,
+    M,
+    N,
+    Quirk,
+    Role,
+    Routine,
+    Rules,
+    keyed,
+    matrix,
+    operated,
+    triangle,
+)
+from .variants import Kernel, Operation, family
+
+ORDER = Either(SIDE, M, N)
+TRSM_HEAD = (SIDE, UPLO, TRANS_A, DIAG, keyed(M, "m"), keyed(N, "n"), ALPHA)
+TRMM_HEAD = (SIDE, UPLO, keyed(TRANS_A, "transa"), *TRSM_HEAD[3:])
+TRSM_A, TRSM_B = triangle("A", ORDER, stride_key="stride_A"), matrix("B", M, N, stride_key="stride_B")
+TRSM_X = matrix("X", M, N, Role.RESULT, letter="c", stride_key="stride_X")
+
+ROUTINES = (
+    Routine(
+        "gemm",
+        (
+            *(TRANS_A, TRANS_B, M, N, K, keyed(ALPHA, "alpha")),
+            *(operated("A", TRANS_A, M, K), operated("B", TRANS_B, K, N)),
+            *(keyed(BETA, "beta"), matrix("C", M, N, Role.SCALED_BY_BETA)),
+        ),
+        """C = alpha op(A) op(B) + beta C
+
+        op(A) is m x k, op(B) is k x n and C is m x n. With alpha = 0 or k = 0, A and B are not read and C
+        becomes beta C. With beta = 0, C is not read.""",
+        Rules.LEVEL_3,
+        empty_if_zero=(M, N),
+        no_product_if_zero=K,
+        column_order="transA transB M N K alpha lda stride_a beta ldb stride_b ldc stride_c batch_count",
+    ),
+    Routine(
+        "trsm",
+        (*TRSM_HEAD, TRSM_A, replace(TRSM_B, role=Role.FACTOR_AND_RESULT)),
+        """solves op(A) X = alpha B (left side) or X op(A) = alpha B (right side), and stores X over B
+
+        B is m x n. A is a triangle of order m on the left and n on the right. With alpha = 0, B becomes zero
+        and neither matrix is read. A singular A is not reported: it gives Inf or NaN.""",
+        Rules.LEVEL_3,
+        empty_if_zero=(M, N),
+        quirks=(Quirk.CHECKED_IN_A_QUERY,),
+    ),
+    Routine(
+        "trsm_outofplace",
+        (*TRSM_HEAD, TRSM_A, TRSM_B, TRSM_X),
+        """trsm that stores the solution in X
+
+        X may be B, with the same leading dimension and stride. Otherwise they must not overlap, and B is
+        unchanged.""",
+        Rules.LEVEL_3,
+        empty_if_zero=(M, N),
+        reuses="B",
+        quirks=(Quirk.CHECKED_IN_A_QUERY,),
+        like="trsm",
+    ),
+    Routine(
+        "trmm",
+        (*TRMM_HEAD, triangle("A", ORDER), matrix("B", M, N), matrix("C", M, N, Role.RESULT)),
+        """C = alpha op(A) B (left side) or C = alpha B op(A) (right side)
+
+        B and C are m x n. A is a triangle of order m on the left and n on the right. C may be B, with the
+        same leading dimension and stride; otherwise they must not overlap. With alpha = 0, C becomes zero
+        and neither A nor B is read.""",
+        Rules.LEVEL_3,
+        empty_if_zero=(M, N),
+        reuses="B",
+        quirks=(Quirk.IN_PLACE_BY_DEFAULT,),
+    ),
+)
+
+TRSM = Operation(
+    "trsm",
+    "mnm",
+    ("trsm_outofplace",),
+    "mn-",
+    is_triangular=True,
+    fixed_option="chained",
+    variable_option="chained",
+)
+OPERATIONS = (
+    Operation("gemm", "mnk", ("gemm",), fixed_option="split"),
+    TRSM,
+    replace(TRSM, name="trmm", example=("trmm",)),
+)
+
+
+def lanes(operations: str, order: int, width: int, resident: tuple[int, int, int, int]) -> Iterator[Kernel]:
+    for letter, blocks in zip("sdcz", resident):
+        shape = {"tile_m": order, "tile_n": width, "threads": 64, "resident": blocks}
+        yield from family("blas3/trsm_small", operations, letter, f"lanes_{order}", staged=1, **shape)
+
+
+def direct(operations: str, types: str, order: int, width: int) -> Iterator[Kernel]:
+    shape = {"tile_m": order, "tile_n": width, "threads": 64}
+    return family("blas3/trsm_small", operations, types, f"direct_{order}", staged=0, for_amd=1, **shape)
+
+
+def cells(order: int, resident: int) -> Iterator[Kernel]:
+    shape = {"tile_m": order, "tile_n": order, "threads": 128, "resident": resident}
+    return family("blas3/gemm_small", "gemm", "sdcz", f"cells_{order}x{order}", **shape)
+
+
+def tiles(
+    operations: str, types: str, engine: str, m: int, n: int, suffix: str = "", /, **parameters: int
+) -> Iterator[Kernel]:
+    """The engine is fma, mma (the matrix unit, in the type's precision) or wide (that unit in double)."""
+    parameters = {"waves_m": 1, "stages": 3, "tile_m": m, "tile_n": n, **parameters}
+    parameters.update(use_matrix_unit=int(engine != "fma"), wide=int(engine == "wide"))
+    for operation in operations.split():
+        parameters["chains"] = int(operation in ("trsm", "trmm"))
+        yield from family(
+            "blas3/gemm_trsm_tiled", operation, types, f"{engine}_{m}x{n}{suffix}", **parameters
+        )
+
+
+def prefetching(operations: str, types: str, engine: str, m: int, n: int, threads: int) -> Iterator[Kernel]:
+    return tiles(
+        operations, types, engine, m, n, f"_by_{threads}", threads=threads, waves_m=2, stages=1, for_amd=1
+    )
+
+
+LEVEL_3 = "gemm trmm trsm"
+TRIANGULAR = "trmm trsm trsm_inv"
+
+
+def for_any_device() -> Iterator[Kernel]:
+    """Each type in its own precision, within 64 KB of shared memory."""
+    yield from lanes("trmm trsm", 4, 4, resident=(16, 16, 16, 12))
+    yield from lanes("trmm trsm trtri", 8, 8, resident=(16, 16, 16, 10))
+    yield from lanes("trmm trsm trtri", 16, 16, resident=(16, 10, 10, 6))
+    yield from lanes("trmm trsm", 24, 32, resident=(14, 10, 8, 4))
+    yield from lanes("trmm trsm trtri", 32, 32, resident=(12, 6, 6, 4))
+    for engine in ("fma", "mma"):
+        yield from tiles(LEVEL_3, "sd", engine, 64, 64, threads=128, resident=3)
+        yield from tiles(LEVEL_3, "c", engine, 64, 64, threads=128, resident=2)
+        yield from tiles(
+            LEVEL_3, "z", engine, 32, 32, threads=64, stages=2, resident=5, spills=int(engine == "fma")
+        )
+    yield from tiles(LEVEL_3, "sdc", "fma", 32, 32, threads=64, resident=8)
+    yield from tiles("gemm", "s", "fma", 128, 128, threads=256, waves_m=2, resident=2)
+    yield from cells(4, resident=6)
+    yield from cells(8, resident=4)
+
+
+def for_fast_fp64() -> Iterator[Kernel]:
+    """For devices whose FP64 matrix units are as fast as their FP32 arithmetic."""
+    for letter, engine in (("s", "wide"), ("d", "mma")):
+        yield from tiles("gemm", letter, engine, 16, 16, threads=64, resident=14)
+        yield from tiles("gemm", letter, engine, 16, 32, threads=128, stages=4, resident=6)
+        yield from tiles(TRIANGULAR, letter, engine, 32, 64, threads=64, resident=6)
+        yield from tiles(LEVEL_3, letter, engine, 64, 16, threads=128, waves_m=2, stages=5, resident=4)
+        yield from tiles(f"gemm {TRIANGULAR}", letter, engine, 128, 64, threads=128, waves_m=2, resident=2)
+    yield from tiles("trmm trsm", "s", "wide", 32, 32, threads=64, resident=8)
+    yield from tiles("gemm", "s", "wide", 32, 32, threads=64, stages=2, resident=12)
+    yield from tiles(TRIANGULAR, "s", "wide", 64, 64, threads=128, stages=4, resident=3)
+    yield from tiles("trsm_inv", "d", "mma", 64, 64, threads=128, resident=3)
+    yield from tiles("gemm", "s", "wide", 64, 64, threads=128, stages=4, resident=4)
+    yield from tiles("gemm", "d", "mma", 32, 32, threads=64, stages=2, resident=10)
+    yield from tiles("trsm", "d", "mma", 32, 32, threads=64, resident=8)
+    yield from tiles("trsm", "d", "mma", 64, 128, threads=128, resident=2)
+    yield from tiles(LEVEL_3, "c", "wide", 32, 32, threads=64, resident=6)
+    yield from tiles("gemm", "c", "wide", 64, 32, threads=128, waves_m=2, resident=3)
+    yield from tiles("gemm", "z", "mma", 64, 64, threads=128, resident=2)
+    yield from tiles(LEVEL_3, "d", "mma", 128, 128, threads=256, waves_m=2, stages=4)
+    for letter, engine, stages in (("c", "wide", 3), ("z", "mma", 2)):
+        yield from tiles("gemm", letter, engine, 16, 16, threads=64, resident=12)
+        yield from tiles("gemm", letter, engine, 16, 32, threads=128, stages=4, resident=4)
+        yield from tiles(TRIANGULAR, letter, engine, 32, 64, threads=64, stages=stages, resident=4)
+        yield from tiles(TRIANGULAR, letter, engine, 64, 64, threads=128, resident=2)
+        yield from tiles(
+            "trsm_inv", letter, engine, 128, 32, threads=128, waves_m=2, stages=stages, resident=2
+        )
+        yield from tiles(LEVEL_3, letter, engine, 64, 16, threads=128, waves_m=2, resident=3)
+
+
+def for_amd() -> Iterator[Kernel]:
+    """Eight waves have to share 64 KB."""
+    yield from direct("trmm trsm trtri", "dcz", 8, 8)
+    yield from direct("trmm trsm trtri", "dc", 16, 16)
+    yield from direct("trmm trsm trtri", "z", 16, 32)
+    yield from direct("trmm trsm", "dc", 24, 32)
+    yield from direct("trmm trsm trtri", "s", 32, 32)
+    for engine in ("fma", "mma"):
+        yield from prefetching(LEVEL_3, "sdc", engine, 64, 64, 256)
+        yield from prefetching(LEVEL_3, "z", engine, 32, 32, 256)
+    yield from prefetching("gemm", "sd", "mma", 128, 64, 256)
+    yield from prefetching(LEVEL_3, "sdc", "fma", 32, 32, 128)
+
+
+KERNELS = (*for_any_device(), *for_fast_fp64(), *for_amd())

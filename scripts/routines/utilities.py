@@ -1,0 +1,12 @@
+"""The kernels that serve every routine."""
+
+from .variants import utility
+
+KERNELS = (
+    *utility("utility/fill_pointers", "fill_pointers", threads=256),
+    *utility("utility/copy_batch", "copy_batch", threads=256),
+    *utility("utility/scan_operand", "scan_operand", "sdcz", threads=256),
+    *utility("variable/count", "count_pieces", threads=256, resident=6),
+    *utility("variable/scatter", "scatter_pieces", threads=256, resident=4),
+    *utility("blas3/split_k_reduce", "split_k_reduce", "sdcz", threads=256),
+)

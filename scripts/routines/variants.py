@@ -1,0 +1,64 @@
+"""The words in which operations and their kernels are described.
+
+A kernel is a template of library/src/kernels/, and the macros that it is expanded with:
+
+  threads           the block's size
+  resident          the blocks for which an NVIDIA processor must have registers
+  tile_m, tile_n    the part of the output in one piece
+  chains            it can run as a chained launch
+  for_amd, spills   leave it out of NVIDIA builds, or of those by an old AMD compiler
+
+Each template explains its other parameters.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+DEFAULTS = {"resident": 1, "chains": 0, "for_amd": 0, "spills": 0}
+WORDS = {"s": 1, "d": 2, "c": 2, "z": 4}  # of 32 bits, in an element
+
+
+@dataclass(frozen=True)
+class Operation:
+    """A canonical problem of kernels/abi/job.h. tuning/operation.h explains the fields."""
+
+    name: str
+    sizes: str  # what its m, n and k are: each its own letter if it is free, else m or 1
+    example: tuple[str, ...]  # routines of which a call is one such job; the first that has the type counts
+    example_sizes: str = "mnk"  # which of the job's sizes are that call's m, n and k; - for one that it lacks
+    example_is_transposed: bool = False
+    is_triangular: bool = False
+    has_variable_sizes: bool = True
+    is_empty_without_k: bool = False
+    is_tunable: bool = True
+    fixed_option: str = ""  # that a row of a tuning table may have
+    variable_option: str = ""
+
+
+@dataclass(frozen=True)
+class Kernel:
+    name: str
+    template: str
+    operation: str
+    type: str
+    variant: str
+    parameters: dict[str, int] = field(default_factory=dict)
+    rows: tuple[str, ...] = ()  # for where no table has a choice, with {} for the variant
+
+
+def family(
+    template: str, operations: str, types: str, variant: str, rows: tuple[str, ...] = (), /, **parameters: int
+) -> Iterator[Kernel]:
+    """<type><operation>_<variant> for each type and operation."""
+    for operation in operations.split():
+        for letter in types:
+            name = f"{letter}{operation}_{variant}"
+            yield Kernel(name, template, operation, letter, variant, {**DEFAULTS, **parameters}, rows)
+
+
+def utility(template: str, name: str, types: str = "", **parameters: int) -> Iterator[Kernel]:
+    """<type><name> for each type, or with no types one kernel. It is launched by name."""
+    for letter in types or [""]:
+        yield Kernel(letter + name, template, "utility", letter, name, {**DEFAULTS, **parameters})
