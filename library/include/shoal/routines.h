@@ -25,6 +25,125 @@ extern "C" {
 #endif
 /* clang-format off */
 
+/* axpy: y = alpha x + y
+ *
+ * With alpha = 0, nothing is read or written.
+ */
+
+SHOAL_API shoal_status shoal_saxpy(shoal_handle handle, shoal_int n, const float *alpha, const float *x,
+                                   shoal_int incx, float *y, shoal_int incy);
+SHOAL_API shoal_status shoal_daxpy(shoal_handle handle, shoal_int n, const double *alpha, const double *x,
+                                   shoal_int incx, double *y, shoal_int incy);
+SHOAL_API shoal_status shoal_caxpy(shoal_handle handle, shoal_int n, const shoal_float_complex *alpha,
+                                   const shoal_float_complex *x, shoal_int incx, shoal_float_complex *y,
+                                   shoal_int incy);
+SHOAL_API shoal_status shoal_zaxpy(shoal_handle handle, shoal_int n, const shoal_double_complex *alpha,
+                                   const shoal_double_complex *x, shoal_int incx, shoal_double_complex *y,
+                                   shoal_int incy);
+
+SHOAL_API shoal_status shoal_saxpy_64(shoal_handle handle, int64_t n, const float *alpha, const float *x,
+                                      int64_t incx, float *y, int64_t incy);
+SHOAL_API shoal_status shoal_daxpy_64(shoal_handle handle, int64_t n, const double *alpha, const double *x,
+                                      int64_t incx, double *y, int64_t incy);
+SHOAL_API shoal_status shoal_caxpy_64(shoal_handle handle, int64_t n, const shoal_float_complex *alpha,
+                                      const shoal_float_complex *x, int64_t incx, shoal_float_complex *y,
+                                      int64_t incy);
+SHOAL_API shoal_status shoal_zaxpy_64(shoal_handle handle, int64_t n, const shoal_double_complex *alpha,
+                                      const shoal_double_complex *x, int64_t incx, shoal_double_complex *y,
+                                      int64_t incy);
+
+SHOAL_API shoal_status shoal_saxpy_batched(shoal_handle handle, shoal_int n, const float *alpha,
+                                           const float *const x[], shoal_int incx, float *const y[],
+                                           shoal_int incy, shoal_int batch_count);
+SHOAL_API shoal_status shoal_daxpy_batched(shoal_handle handle, shoal_int n, const double *alpha,
+                                           const double *const x[], shoal_int incx, double *const y[],
+                                           shoal_int incy, shoal_int batch_count);
+SHOAL_API shoal_status shoal_caxpy_batched(shoal_handle handle, shoal_int n, const shoal_float_complex *alpha,
+                                           const shoal_float_complex *const x[], shoal_int incx,
+                                           shoal_float_complex *const y[], shoal_int incy,
+                                           shoal_int batch_count);
+SHOAL_API shoal_status shoal_zaxpy_batched(shoal_handle handle, shoal_int n,
+                                           const shoal_double_complex *alpha,
+                                           const shoal_double_complex *const x[], shoal_int incx,
+                                           shoal_double_complex *const y[], shoal_int incy,
+                                           shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_saxpy_batched_64(shoal_handle handle, int64_t n, const float *alpha,
+                                              const float *const x[], int64_t incx, float *const y[],
+                                              int64_t incy, int64_t batch_count);
+SHOAL_API shoal_status shoal_daxpy_batched_64(shoal_handle handle, int64_t n, const double *alpha,
+                                              const double *const x[], int64_t incx, double *const y[],
+                                              int64_t incy, int64_t batch_count);
+SHOAL_API shoal_status shoal_caxpy_batched_64(shoal_handle handle, int64_t n,
+                                              const shoal_float_complex *alpha,
+                                              const shoal_float_complex *const x[], int64_t incx,
+                                              shoal_float_complex *const y[], int64_t incy,
+                                              int64_t batch_count);
+SHOAL_API shoal_status shoal_zaxpy_batched_64(shoal_handle handle, int64_t n,
+                                              const shoal_double_complex *alpha,
+                                              const shoal_double_complex *const x[], int64_t incx,
+                                              shoal_double_complex *const y[], int64_t incy,
+                                              int64_t batch_count);
+
+SHOAL_API shoal_status shoal_saxpy_strided_batched(shoal_handle handle, shoal_int n, const float *alpha,
+                                                   const float *x, shoal_int incx, shoal_stride stride_x,
+                                                   float *y, shoal_int incy, shoal_stride stride_y,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_daxpy_strided_batched(shoal_handle handle, shoal_int n, const double *alpha,
+                                                   const double *x, shoal_int incx, shoal_stride stride_x,
+                                                   double *y, shoal_int incy, shoal_stride stride_y,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_caxpy_strided_batched(shoal_handle handle, shoal_int n,
+                                                   const shoal_float_complex *alpha,
+                                                   const shoal_float_complex *x, shoal_int incx,
+                                                   shoal_stride stride_x, shoal_float_complex *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_zaxpy_strided_batched(shoal_handle handle, shoal_int n,
+                                                   const shoal_double_complex *alpha,
+                                                   const shoal_double_complex *x, shoal_int incx,
+                                                   shoal_stride stride_x, shoal_double_complex *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_saxpy_strided_batched_64(shoal_handle handle, int64_t n, const float *alpha,
+                                                      const float *x, int64_t incx, shoal_stride stride_x,
+                                                      float *y, int64_t incy, shoal_stride stride_y,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_daxpy_strided_batched_64(shoal_handle handle, int64_t n, const double *alpha,
+                                                      const double *x, int64_t incx, shoal_stride stride_x,
+                                                      double *y, int64_t incy, shoal_stride stride_y,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_caxpy_strided_batched_64(shoal_handle handle, int64_t n,
+                                                      const shoal_float_complex *alpha,
+                                                      const shoal_float_complex *x, int64_t incx,
+                                                      shoal_stride stride_x, shoal_float_complex *y,
+                                                      int64_t incy, shoal_stride stride_y,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_zaxpy_strided_batched_64(shoal_handle handle, int64_t n,
+                                                      const shoal_double_complex *alpha,
+                                                      const shoal_double_complex *x, int64_t incx,
+                                                      shoal_stride stride_x, shoal_double_complex *y,
+                                                      int64_t incy, shoal_stride stride_y,
+                                                      int64_t batch_count);
+
+SHOAL_API shoal_status shoal_saxpy_vbatched(shoal_handle handle, const shoal_int n[], const float *alpha,
+                                            const float *const x[], const shoal_int incx[], float *const y[],
+                                            const shoal_int incy[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_daxpy_vbatched(shoal_handle handle, const shoal_int n[], const double *alpha,
+                                            const double *const x[], const shoal_int incx[],
+                                            double *const y[], const shoal_int incy[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_caxpy_vbatched(shoal_handle handle, const shoal_int n[],
+                                            const shoal_float_complex *alpha,
+                                            const shoal_float_complex *const x[], const shoal_int incx[],
+                                            shoal_float_complex *const y[], const shoal_int incy[],
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_zaxpy_vbatched(shoal_handle handle, const shoal_int n[],
+                                            const shoal_double_complex *alpha,
+                                            const shoal_double_complex *const x[], const shoal_int incx[],
+                                            shoal_double_complex *const y[], const shoal_int incy[],
+                                            shoal_int batch_count);
+
 /* gemv: y = alpha op(A) x + beta y
  *
  * A is m x n as stored, and lda >= max(1, m). With alpha = 0, A and x are not read; with beta = 0, y is not.

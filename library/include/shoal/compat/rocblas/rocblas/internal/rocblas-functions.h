@@ -9,6 +9,135 @@ extern "C" {
 #endif
 /* clang-format off */
 
+rocblas_status rocblas_saxpy(rocblas_handle handle, rocblas_int n, const float *alpha, const float *x,
+                             rocblas_int incx, float *y, rocblas_int incy)
+    SHOAL_SYMBOL(saxpy);
+rocblas_status rocblas_daxpy(rocblas_handle handle, rocblas_int n, const double *alpha, const double *x,
+                             rocblas_int incx, double *y, rocblas_int incy)
+    SHOAL_SYMBOL(daxpy);
+rocblas_status rocblas_caxpy(rocblas_handle handle, rocblas_int n, const rocblas_float_complex *alpha,
+                             const rocblas_float_complex *x, rocblas_int incx, rocblas_float_complex *y,
+                             rocblas_int incy)
+    SHOAL_SYMBOL(caxpy);
+rocblas_status rocblas_zaxpy(rocblas_handle handle, rocblas_int n, const rocblas_double_complex *alpha,
+                             const rocblas_double_complex *x, rocblas_int incx, rocblas_double_complex *y,
+                             rocblas_int incy)
+    SHOAL_SYMBOL(zaxpy);
+rocblas_status rocblas_saxpy_64(rocblas_handle handle, int64_t n, const float *alpha, const float *x,
+                                int64_t incx, float *y, int64_t incy)
+    SHOAL_SYMBOL(saxpy_64);
+rocblas_status rocblas_daxpy_64(rocblas_handle handle, int64_t n, const double *alpha, const double *x,
+                                int64_t incx, double *y, int64_t incy)
+    SHOAL_SYMBOL(daxpy_64);
+rocblas_status rocblas_caxpy_64(rocblas_handle handle, int64_t n, const rocblas_float_complex *alpha,
+                                const rocblas_float_complex *x, int64_t incx, rocblas_float_complex *y,
+                                int64_t incy)
+    SHOAL_SYMBOL(caxpy_64);
+rocblas_status rocblas_zaxpy_64(rocblas_handle handle, int64_t n, const rocblas_double_complex *alpha,
+                                const rocblas_double_complex *x, int64_t incx, rocblas_double_complex *y,
+                                int64_t incy)
+    SHOAL_SYMBOL(zaxpy_64);
+rocblas_status rocblas_saxpy_batched(rocblas_handle handle, rocblas_int n, const float *alpha,
+                                     const float *const x[], rocblas_int incx, float *const y[],
+                                     rocblas_int incy, rocblas_int batch_count)
+    SHOAL_SYMBOL(saxpy_batched);
+rocblas_status rocblas_daxpy_batched(rocblas_handle handle, rocblas_int n, const double *alpha,
+                                     const double *const x[], rocblas_int incx, double *const y[],
+                                     rocblas_int incy, rocblas_int batch_count)
+    SHOAL_SYMBOL(daxpy_batched);
+rocblas_status rocblas_caxpy_batched(rocblas_handle handle, rocblas_int n, const rocblas_float_complex *alpha,
+                                     const rocblas_float_complex *const x[], rocblas_int incx,
+                                     rocblas_float_complex *const y[], rocblas_int incy,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(caxpy_batched);
+rocblas_status rocblas_zaxpy_batched(rocblas_handle handle, rocblas_int n,
+                                     const rocblas_double_complex *alpha,
+                                     const rocblas_double_complex *const x[], rocblas_int incx,
+                                     rocblas_double_complex *const y[], rocblas_int incy,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(zaxpy_batched);
+rocblas_status rocblas_saxpy_batched_64(rocblas_handle handle, int64_t n, const float *alpha,
+                                        const float *const x[], int64_t incx, float *const y[], int64_t incy,
+                                        int64_t batch_count)
+    SHOAL_SYMBOL(saxpy_batched_64);
+rocblas_status rocblas_daxpy_batched_64(rocblas_handle handle, int64_t n, const double *alpha,
+                                        const double *const x[], int64_t incx, double *const y[],
+                                        int64_t incy, int64_t batch_count)
+    SHOAL_SYMBOL(daxpy_batched_64);
+rocblas_status rocblas_caxpy_batched_64(rocblas_handle handle, int64_t n, const rocblas_float_complex *alpha,
+                                        const rocblas_float_complex *const x[], int64_t incx,
+                                        rocblas_float_complex *const y[], int64_t incy, int64_t batch_count)
+    SHOAL_SYMBOL(caxpy_batched_64);
+rocblas_status rocblas_zaxpy_batched_64(rocblas_handle handle, int64_t n, const rocblas_double_complex *alpha,
+                                        const rocblas_double_complex *const x[], int64_t incx,
+                                        rocblas_double_complex *const y[], int64_t incy, int64_t batch_count)
+    SHOAL_SYMBOL(zaxpy_batched_64);
+rocblas_status rocblas_saxpy_strided_batched(rocblas_handle handle, rocblas_int n, const float *alpha,
+                                             const float *x, rocblas_int incx, rocblas_stride stride_x,
+                                             float *y, rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(saxpy_strided_batched);
+rocblas_status rocblas_daxpy_strided_batched(rocblas_handle handle, rocblas_int n, const double *alpha,
+                                             const double *x, rocblas_int incx, rocblas_stride stride_x,
+                                             double *y, rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(daxpy_strided_batched);
+rocblas_status rocblas_caxpy_strided_batched(rocblas_handle handle, rocblas_int n,
+                                             const rocblas_float_complex *alpha,
+                                             const rocblas_float_complex *x, rocblas_int incx,
+                                             rocblas_stride stride_x, rocblas_float_complex *y,
+                                             rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(caxpy_strided_batched);
+rocblas_status rocblas_zaxpy_strided_batched(rocblas_handle handle, rocblas_int n,
+                                             const rocblas_double_complex *alpha,
+                                             const rocblas_double_complex *x, rocblas_int incx,
+                                             rocblas_stride stride_x, rocblas_double_complex *y,
+                                             rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(zaxpy_strided_batched);
+rocblas_status rocblas_saxpy_strided_batched_64(rocblas_handle handle, int64_t n, const float *alpha,
+                                                const float *x, int64_t incx, rocblas_stride stride_x,
+                                                float *y, int64_t incy, rocblas_stride stride_y,
+                                                int64_t batch_count)
+    SHOAL_SYMBOL(saxpy_strided_batched_64);
+rocblas_status rocblas_daxpy_strided_batched_64(rocblas_handle handle, int64_t n, const double *alpha,
+                                                const double *x, int64_t incx, rocblas_stride stride_x,
+                                                double *y, int64_t incy, rocblas_stride stride_y,
+                                                int64_t batch_count)
+    SHOAL_SYMBOL(daxpy_strided_batched_64);
+rocblas_status rocblas_caxpy_strided_batched_64(rocblas_handle handle, int64_t n,
+                                                const rocblas_float_complex *alpha,
+                                                const rocblas_float_complex *x, int64_t incx,
+                                                rocblas_stride stride_x, rocblas_float_complex *y,
+                                                int64_t incy, rocblas_stride stride_y, int64_t batch_count)
+    SHOAL_SYMBOL(caxpy_strided_batched_64);
+rocblas_status rocblas_zaxpy_strided_batched_64(rocblas_handle handle, int64_t n,
+                                                const rocblas_double_complex *alpha,
+                                                const rocblas_double_complex *x, int64_t incx,
+                                                rocblas_stride stride_x, rocblas_double_complex *y,
+                                                int64_t incy, rocblas_stride stride_y, int64_t batch_count)
+    SHOAL_SYMBOL(zaxpy_strided_batched_64);
+rocblas_status rocblas_saxpy_vbatched(rocblas_handle handle, const rocblas_int n[], const float *alpha,
+                                      const float *const x[], const rocblas_int incx[], float *const y[],
+                                      const rocblas_int incy[], rocblas_int batch_count)
+    SHOAL_SYMBOL(saxpy_vbatched);
+rocblas_status rocblas_daxpy_vbatched(rocblas_handle handle, const rocblas_int n[], const double *alpha,
+                                      const double *const x[], const rocblas_int incx[], double *const y[],
+                                      const rocblas_int incy[], rocblas_int batch_count)
+    SHOAL_SYMBOL(daxpy_vbatched);
+rocblas_status rocblas_caxpy_vbatched(rocblas_handle handle, const rocblas_int n[],
+                                      const rocblas_float_complex *alpha,
+                                      const rocblas_float_complex *const x[], const rocblas_int incx[],
+                                      rocblas_float_complex *const y[], const rocblas_int incy[],
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(caxpy_vbatched);
+rocblas_status rocblas_zaxpy_vbatched(rocblas_handle handle, const rocblas_int n[],
+                                      const rocblas_double_complex *alpha,
+                                      const rocblas_double_complex *const x[], const rocblas_int incx[],
+                                      rocblas_double_complex *const y[], const rocblas_int incy[],
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(zaxpy_vbatched);
 rocblas_status rocblas_sgemv(rocblas_handle handle, rocblas_operation trans, rocblas_int m, rocblas_int n,
                              const float *alpha, const float *A, rocblas_int lda, const float *x,
                              rocblas_int incx, const float *beta, float *y, rocblas_int incy)
