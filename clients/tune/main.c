@@ -17,7 +17,7 @@ static const char USAGE[] =
     "  -o, --output FILE      where the table goes, in place of standard output\n"
     "      --replay LOG       another way to name a log; - is standard input\n"
     "      --shape FLAGS      a call, or a sweep of calls, in shoal-bench's flags\n"
-    "      --operation LIST   only these, of gemm,gemv_n,gemv_t,ger,trsm,trmm,trtri\n"
+    "      --operation LIST   only these, such as gemm,trsm; --variants shows them all\n"
     "      --type LETTERS     only these, of sdcz\n"
     "      --variant PATTERN  only the variants that match, such as 'fma_*'\n"
     "      --timings FILE     keep every time there, and measure only the shapes that it lacks\n"

@@ -114,6 +114,7 @@ static void pass_bad_sizes(shoal_handle handle, struct sample sample)
 {
     static const int64_t bad[] = {
         [ARG_SIZE] = -1, [ARG_BATCH_COUNT] = -1, [ARG_BLOCK] = 48, [ARG_LEADING] = -1, [ARG_INCREMENT] = 0};
+    if (describe(&sample.call)->rules == LEVEL_1) return;
     struct call empty = without_pointers(sample.call);
     empty.n.value = empty.batch_count = 0;
     FOR_EACH_ARGUMENT (argument, &sample.call) {
@@ -194,12 +195,36 @@ TEST(arguments, a_message_gives_routine_argument_value_and_rule)
     assert_string_equal(shoal_last_error(), "shoal_dtrsm_batched: ldb is 4, and must be at least 5");
 }
 
+static void pass_negative_sizes(shoal_handle handle, struct sample sample)
+{
+    const struct call call = sample.call;
+    if (describe(&call)->rules != LEVEL_1) return;
+    if (call.layout != PLAIN)
+        expect(handle, with(call, "batch_count", -1), shoal_status_success, "batch_count");
+    assert_nothing_written(&sample);
+    if (!argument_named(&call, "n")) return;
+    expect(handle, with(call, "n", -1), shoal_status_success, "n");
+    for (int operand = 0; operand < operand_count(&call); operand++)
+        assert_int_equal(is_untouched(&sample, operand), operand != result_operand(&call));
+}
+
+TEST(arguments, in_level_1_a_negative_size_is_an_empty_one)
+{
+    for_each_entry_point(pass_negative_sizes, new_handle());
+}
+
 static void pass_empty_calls(shoal_handle handle, struct sample sample)
 {
-    const struct call call = without_pointers(sample.call);
+    struct call call = without_pointers(sample.call);
+    const int result = result_operand(&call);
     if (call.layout != PLAIN)
         expect(handle, with(call, "batch_count", 0), shoal_status_success, "batch_count");
     if (call.layout == VBATCHED) return;
+    if (result >= 0) {
+        expect(handle, with(call, "n", 0), shoal_status_invalid_pointer,
+               describe_operand(&call, result)->name);
+        call.operands[result] = sample.call.operands[result];
+    }
     expect(handle, with(call, "n", 0), shoal_status_success, "n");
     if (argument_named(&call, "m")) expect(handle, with(call, "m", 0), shoal_status_success, "m");
 }
@@ -285,7 +310,7 @@ static void pass_nulls_in_device_mode(shoal_handle handle, struct sample sample)
     if (call.beta) call.beta = on_device(call.beta, type_size(call.type));
     expect(handle, without_output(call), shoal_status_invalid_pointer, output_name(&call));
     expect(handle, without_inputs(call), call.alpha ? shoal_status_success : shoal_status_invalid_pointer,
-           "A");
+           describe_operand(&call, 0)->name);
     assert_nothing_written(&sample);
 }
 
@@ -315,7 +340,8 @@ TEST(arguments, work_in_place_needs_equal_leading_dimensions)
 
 static void pass_zero_strides(shoal_handle handle, struct sample sample)
 {
-    if (sample.call.layout != STRIDED) return;
+    if (sample.call.layout != STRIDED || describe(&sample.call)->output == result_operand(&sample.call))
+        return;
     const char *stride = operand_argument(&sample.call, describe(&sample.call)->output, ARG_STRIDE)->name;
     const struct call call = with(sample.call, stride, 0);
     expect(handle, call, shoal_status_invalid_size, stride);

@@ -53,7 +53,8 @@ TEST(streams, the_immediate_check_sees_sizes_that_earlier_work_writes)
     shoal_handle handle = handle_with_own_stream();
     FOR_EACH_ENTRY_POINT (call)
         if (call.layout == VBATCHED && call.type == TYPE_D)
-            assert_true(call_ahead_of_inputs(handle, &call, a_moment));
+            assert_int_equal(call_ahead_of_inputs(handle, &call, a_moment),
+                             describe(&call)->rules != LEVEL_1);
 }
 
 static const struct call scratch_users[] = {{.routine = GEMV, .type = TYPE_S, .layout = PLAIN},

@@ -128,7 +128,7 @@ TEST(replay, two_runs_in_one_file_are_both_read_or_what_is_left_out_is_named)
     const struct reading reading =
         read_log_text("shoal-bench " GEMV_FLAGS "\n"
                       "- { shoal_function: shoal_sger, M: 2, N: 2, call_count: 5 }\n" GEMV_PROFILE
-                      "- { shoal_function: shoal_saxpy, N: 2, call_count: 1 }\n"
+                      "- { shoal_function: shoal_sgeqrf, N: 2, call_count: 1 }\n"
                       "rocblas_strsv,U,N,N,4,0x10,4,0x20,1\n");
     const struct workload_entry *bench = reading.workload->first;
     assert_int_equal(reading.workload->distinct, 3);
@@ -138,7 +138,7 @@ TEST(replay, two_runs_in_one_file_are_both_read_or_what_is_left_out_is_named)
     assert_contains(reading.messages,
                     "log:3: left out: 7 calls of the YAML entries are taken to repeat the 2 ");
     assert_contains(reading.messages, "log:4: left out: 1 of the YAML entries cannot be run; the first is "
-                                      "this one: shoalBLAS has no function 'shoal_saxpy'");
+                                      "this one: shoalBLAS has no function 'shoal_sgeqrf'");
     assert_int_equal(occurrences(reading.messages, "\n"), 2);
 }
 
@@ -158,7 +158,7 @@ static struct reading read_among_others(const char *line, const char *message)
 TEST(replay, skips_what_cannot_run_and_says_why)
 {
     static const char *const lines[][2] = {
-        {"rocblas-bench -f axpy -n 10-k 3", "no function 'axpy'"},
+        {"rocblas-bench -f geqrf -n 10-k 3", "no function 'geqrf'"},
         {"rocblas-bench -f gemm -r h", "no type h"},
         {"rocblas-bench -f gemv --a_type f16_r", "no type f16_r"},
         {"rocblas-bench -f gemm --a_type s --c_type d", "mix"},
@@ -170,7 +170,7 @@ TEST(replay, skips_what_cannot_run_and_says_why)
         {"shoal-bench -f gemv_vbatched --batch_count 3", "not logged"},
         {"shoal-bench -f gemv -m 4000000000000 -n 4000000000000", "2^63"},
         {"shoal-bench -f gemv_strided_batched -m 4000000000000 -n 4000000000000", "2^63"},
-        {"rocblas_saxpy,4,1,0x10,1,0x20,1", "no function 'rocblas_saxpy'"},
+        {"rocblas_sgeqrf,4,1,0x10,1,0x20,1", "no function 'rocblas_sgeqrf'"},
         {"rocblas_dgemv, ,30,20,1,0x10,32,0x20,1,0,0x30,-1", "trans"},
         {"rocblas_dgemv,T,30,20,1,0,32,0x20,1,0,0x30,-1", "rejected"},
         {"shoal_strsv_vbatched,U,N,N,?,0x10,*,0x20,*,2,atomics_allowed", "not logged"},
@@ -288,10 +288,10 @@ static int write_every_call(const char *path)
                 "shoal-bench --api %d -f %s -r %c --side %c --uplo %c --transposeA %c --transposeB %c --diag "
                 "%c -m 3 -n 4 -k 5 "
                 "--batch_count 2 --block 32 --alpha 0.1 --alphai -3 --beta 1e-7 --betai 0.3 --lda %d --ldb "
-                "%d --ldc %d --incx -2 --incy 3 "
-                "--stride_a 99 --stride_b 99 --stride_c 99 --stride_x 21 --stride_y 22 %s %s\n",
+                "%d --ldc %d --incx %d --incy 3 "
+                "--stride_a 99 --stride_b 99 --stride_c 99 --stride_x 41 --stride_y 22 %s %s\n",
                 call.is_64, describe(&call)->name, type_letter(call.type), "LR"[i % 3 == 0], "UL"[i % 5 < 2],
-                "NTC"[i % 7 % 3], "NTC"[i % 11 % 3], "NU"[i % 9 < 4], ld, ld, ld,
+                "NTC"[i % 7 % 3], "NTC"[i % 11 % 3], "NU"[i % 9 < 4], ld, ld, ld, -2 - variant,
                 variant & 2 ? "--pointer_mode device --alpha_stride 2 --beta_stride 3" : "",
                 variant & 4 ? "--inplace" : "--outofplace");
         count++;

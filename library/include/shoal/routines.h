@@ -144,6 +144,180 @@ SHOAL_API shoal_status shoal_zaxpy_vbatched(shoal_handle handle, const shoal_int
                                             shoal_double_complex *const y[], const shoal_int incy[],
                                             shoal_int batch_count);
 
+/* dot: result = x^T y
+ */
+
+SHOAL_API shoal_status shoal_sdot(shoal_handle handle, shoal_int n, const float *x, shoal_int incx,
+                                  const float *y, shoal_int incy, float *result);
+SHOAL_API shoal_status shoal_ddot(shoal_handle handle, shoal_int n, const double *x, shoal_int incx,
+                                  const double *y, shoal_int incy, double *result);
+SHOAL_API shoal_status shoal_cdotu(shoal_handle handle, shoal_int n, const shoal_float_complex *x,
+                                   shoal_int incx, const shoal_float_complex *y, shoal_int incy,
+                                   shoal_float_complex *result);
+SHOAL_API shoal_status shoal_zdotu(shoal_handle handle, shoal_int n, const shoal_double_complex *x,
+                                   shoal_int incx, const shoal_double_complex *y, shoal_int incy,
+                                   shoal_double_complex *result);
+
+SHOAL_API shoal_status shoal_sdot_64(shoal_handle handle, int64_t n, const float *x, int64_t incx,
+                                     const float *y, int64_t incy, float *result);
+SHOAL_API shoal_status shoal_ddot_64(shoal_handle handle, int64_t n, const double *x, int64_t incx,
+                                     const double *y, int64_t incy, double *result);
+SHOAL_API shoal_status shoal_cdotu_64(shoal_handle handle, int64_t n, const shoal_float_complex *x,
+                                      int64_t incx, const shoal_float_complex *y, int64_t incy,
+                                      shoal_float_complex *result);
+SHOAL_API shoal_status shoal_zdotu_64(shoal_handle handle, int64_t n, const shoal_double_complex *x,
+                                      int64_t incx, const shoal_double_complex *y, int64_t incy,
+                                      shoal_double_complex *result);
+
+SHOAL_API shoal_status shoal_sdot_batched(shoal_handle handle, shoal_int n, const float *const x[],
+                                          shoal_int incx, const float *const y[], shoal_int incy,
+                                          shoal_int batch_count, float *result);
+SHOAL_API shoal_status shoal_ddot_batched(shoal_handle handle, shoal_int n, const double *const x[],
+                                          shoal_int incx, const double *const y[], shoal_int incy,
+                                          shoal_int batch_count, double *result);
+SHOAL_API shoal_status shoal_cdotu_batched(shoal_handle handle, shoal_int n,
+                                           const shoal_float_complex *const x[], shoal_int incx,
+                                           const shoal_float_complex *const y[], shoal_int incy,
+                                           shoal_int batch_count, shoal_float_complex *result);
+SHOAL_API shoal_status shoal_zdotu_batched(shoal_handle handle, shoal_int n,
+                                           const shoal_double_complex *const x[], shoal_int incx,
+                                           const shoal_double_complex *const y[], shoal_int incy,
+                                           shoal_int batch_count, shoal_double_complex *result);
+
+SHOAL_API shoal_status shoal_sdot_batched_64(shoal_handle handle, int64_t n, const float *const x[],
+                                             int64_t incx, const float *const y[], int64_t incy,
+                                             int64_t batch_count, float *result);
+SHOAL_API shoal_status shoal_ddot_batched_64(shoal_handle handle, int64_t n, const double *const x[],
+                                             int64_t incx, const double *const y[], int64_t incy,
+                                             int64_t batch_count, double *result);
+SHOAL_API shoal_status shoal_cdotu_batched_64(shoal_handle handle, int64_t n,
+                                              const shoal_float_complex *const x[], int64_t incx,
+                                              const shoal_float_complex *const y[], int64_t incy,
+                                              int64_t batch_count, shoal_float_complex *result);
+SHOAL_API shoal_status shoal_zdotu_batched_64(shoal_handle handle, int64_t n,
+                                              const shoal_double_complex *const x[], int64_t incx,
+                                              const shoal_double_complex *const y[], int64_t incy,
+                                              int64_t batch_count, shoal_double_complex *result);
+
+SHOAL_API shoal_status shoal_sdot_strided_batched(shoal_handle handle, shoal_int n, const float *x,
+                                                  shoal_int incx, shoal_stride stride_x, const float *y,
+                                                  shoal_int incy, shoal_stride stride_y,
+                                                  shoal_int batch_count, float *result);
+SHOAL_API shoal_status shoal_ddot_strided_batched(shoal_handle handle, shoal_int n, const double *x,
+                                                  shoal_int incx, shoal_stride stride_x, const double *y,
+                                                  shoal_int incy, shoal_stride stride_y,
+                                                  shoal_int batch_count, double *result);
+SHOAL_API shoal_status shoal_cdotu_strided_batched(shoal_handle handle, shoal_int n,
+                                                   const shoal_float_complex *x, shoal_int incx,
+                                                   shoal_stride stride_x, const shoal_float_complex *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_int batch_count, shoal_float_complex *result);
+SHOAL_API shoal_status shoal_zdotu_strided_batched(shoal_handle handle, shoal_int n,
+                                                   const shoal_double_complex *x, shoal_int incx,
+                                                   shoal_stride stride_x, const shoal_double_complex *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_int batch_count, shoal_double_complex *result);
+
+SHOAL_API shoal_status shoal_sdot_strided_batched_64(shoal_handle handle, int64_t n, const float *x,
+                                                     int64_t incx, shoal_stride stride_x, const float *y,
+                                                     int64_t incy, shoal_stride stride_y, int64_t batch_count,
+                                                     float *result);
+SHOAL_API shoal_status shoal_ddot_strided_batched_64(shoal_handle handle, int64_t n, const double *x,
+                                                     int64_t incx, shoal_stride stride_x, const double *y,
+                                                     int64_t incy, shoal_stride stride_y, int64_t batch_count,
+                                                     double *result);
+SHOAL_API shoal_status shoal_cdotu_strided_batched_64(shoal_handle handle, int64_t n,
+                                                      const shoal_float_complex *x, int64_t incx,
+                                                      shoal_stride stride_x, const shoal_float_complex *y,
+                                                      int64_t incy, shoal_stride stride_y,
+                                                      int64_t batch_count, shoal_float_complex *result);
+SHOAL_API shoal_status shoal_zdotu_strided_batched_64(shoal_handle handle, int64_t n,
+                                                      const shoal_double_complex *x, int64_t incx,
+                                                      shoal_stride stride_x, const shoal_double_complex *y,
+                                                      int64_t incy, shoal_stride stride_y,
+                                                      int64_t batch_count, shoal_double_complex *result);
+
+SHOAL_API shoal_status shoal_sdot_vbatched(shoal_handle handle, const shoal_int n[], const float *const x[],
+                                           const shoal_int incx[], const float *const y[],
+                                           const shoal_int incy[], shoal_int batch_count, float *result);
+SHOAL_API shoal_status shoal_ddot_vbatched(shoal_handle handle, const shoal_int n[], const double *const x[],
+                                           const shoal_int incx[], const double *const y[],
+                                           const shoal_int incy[], shoal_int batch_count, double *result);
+SHOAL_API shoal_status shoal_cdotu_vbatched(shoal_handle handle, const shoal_int n[],
+                                            const shoal_float_complex *const x[], const shoal_int incx[],
+                                            const shoal_float_complex *const y[], const shoal_int incy[],
+                                            shoal_int batch_count, shoal_float_complex *result);
+SHOAL_API shoal_status shoal_zdotu_vbatched(shoal_handle handle, const shoal_int n[],
+                                            const shoal_double_complex *const x[], const shoal_int incx[],
+                                            const shoal_double_complex *const y[], const shoal_int incy[],
+                                            shoal_int batch_count, shoal_double_complex *result);
+
+/* dotc: result = x^H y
+ */
+
+SHOAL_API shoal_status shoal_cdotc(shoal_handle handle, shoal_int n, const shoal_float_complex *x,
+                                   shoal_int incx, const shoal_float_complex *y, shoal_int incy,
+                                   shoal_float_complex *result);
+SHOAL_API shoal_status shoal_zdotc(shoal_handle handle, shoal_int n, const shoal_double_complex *x,
+                                   shoal_int incx, const shoal_double_complex *y, shoal_int incy,
+                                   shoal_double_complex *result);
+
+SHOAL_API shoal_status shoal_cdotc_64(shoal_handle handle, int64_t n, const shoal_float_complex *x,
+                                      int64_t incx, const shoal_float_complex *y, int64_t incy,
+                                      shoal_float_complex *result);
+SHOAL_API shoal_status shoal_zdotc_64(shoal_handle handle, int64_t n, const shoal_double_complex *x,
+                                      int64_t incx, const shoal_double_complex *y, int64_t incy,
+                                      shoal_double_complex *result);
+
+SHOAL_API shoal_status shoal_cdotc_batched(shoal_handle handle, shoal_int n,
+                                           const shoal_float_complex *const x[], shoal_int incx,
+                                           const shoal_float_complex *const y[], shoal_int incy,
+                                           shoal_int batch_count, shoal_float_complex *result);
+SHOAL_API shoal_status shoal_zdotc_batched(shoal_handle handle, shoal_int n,
+                                           const shoal_double_complex *const x[], shoal_int incx,
+                                           const shoal_double_complex *const y[], shoal_int incy,
+                                           shoal_int batch_count, shoal_double_complex *result);
+
+SHOAL_API shoal_status shoal_cdotc_batched_64(shoal_handle handle, int64_t n,
+                                              const shoal_float_complex *const x[], int64_t incx,
+                                              const shoal_float_complex *const y[], int64_t incy,
+                                              int64_t batch_count, shoal_float_complex *result);
+SHOAL_API shoal_status shoal_zdotc_batched_64(shoal_handle handle, int64_t n,
+                                              const shoal_double_complex *const x[], int64_t incx,
+                                              const shoal_double_complex *const y[], int64_t incy,
+                                              int64_t batch_count, shoal_double_complex *result);
+
+SHOAL_API shoal_status shoal_cdotc_strided_batched(shoal_handle handle, shoal_int n,
+                                                   const shoal_float_complex *x, shoal_int incx,
+                                                   shoal_stride stride_x, const shoal_float_complex *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_int batch_count, shoal_float_complex *result);
+SHOAL_API shoal_status shoal_zdotc_strided_batched(shoal_handle handle, shoal_int n,
+                                                   const shoal_double_complex *x, shoal_int incx,
+                                                   shoal_stride stride_x, const shoal_double_complex *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_int batch_count, shoal_double_complex *result);
+
+SHOAL_API shoal_status shoal_cdotc_strided_batched_64(shoal_handle handle, int64_t n,
+                                                      const shoal_float_complex *x, int64_t incx,
+                                                      shoal_stride stride_x, const shoal_float_complex *y,
+                                                      int64_t incy, shoal_stride stride_y,
+                                                      int64_t batch_count, shoal_float_complex *result);
+SHOAL_API shoal_status shoal_zdotc_strided_batched_64(shoal_handle handle, int64_t n,
+                                                      const shoal_double_complex *x, int64_t incx,
+                                                      shoal_stride stride_x, const shoal_double_complex *y,
+                                                      int64_t incy, shoal_stride stride_y,
+                                                      int64_t batch_count, shoal_double_complex *result);
+
+SHOAL_API shoal_status shoal_cdotc_vbatched(shoal_handle handle, const shoal_int n[],
+                                            const shoal_float_complex *const x[], const shoal_int incx[],
+                                            const shoal_float_complex *const y[], const shoal_int incy[],
+                                            shoal_int batch_count, shoal_float_complex *result);
+SHOAL_API shoal_status shoal_zdotc_vbatched(shoal_handle handle, const shoal_int n[],
+                                            const shoal_double_complex *const x[], const shoal_int incx[],
+                                            const shoal_double_complex *const y[], const shoal_int incy[],
+                                            shoal_int batch_count, shoal_double_complex *result);
+
 /* gemv: y = alpha op(A) x + beta y
  *
  * A is m x n as stored, and lda >= max(1, m). With alpha = 0, A and x are not read; with beta = 0, y is not.

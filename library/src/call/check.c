@@ -123,11 +123,12 @@ static bool is_required(const struct call *call, const struct argument *argument
     return is_used(call, argument->operand, scaling);
 }
 
-static shoal_status check_alignment(const struct call *call, int index)
+static shoal_status check_alignment(const struct call *call, int index, shoal_pointer_mode mode)
 {
     const struct operand_description *operand = describe_operand(call, index);
-    const size_t alignment =
-        is_indirect(call, index) ? sizeof(void *) : type_size(element_type(call, operand->element));
+    enum type type = element_type(call, operand->element);
+    if (is_complex(type) && is_in_host_memory(call, index, mode)) type = real_type(type); /* as C has it */
+    const size_t alignment = is_indirect(call, index) ? sizeof(void *) : type_size(type);
     const void *data = call->operands[index].data;
     if (((uintptr_t)data & (alignment - 1)) == 0) return shoal_status_success;
     return fail(shoal_status_invalid_pointer, "%s: %s is %p, and must be aligned to %zu bytes",
@@ -160,8 +161,7 @@ shoal_status check_call(const struct call *call, shoal_pointer_mode mode)
             return check_pointer(NULL, function_name(call).text, argument->name);
     TRY(check_in_place(call));
     for (int operand = 0; operand < operand_count(call); operand++)
-        if (is_used(call, operand, scaling) && !is_in_host_memory(call, operand, mode))
-            TRY(check_alignment(call, operand));
+        if (is_used(call, operand, scaling)) TRY(check_alignment(call, operand, mode));
 
     /* A variable-size call that changes nothing still has its entries checked. */
     const bool has_entries = call->layout == VBATCHED && call->operands[describe(call)->output].data;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/backend.h"
 #include "harness/harness.h"
 
 enum { ELEMENTS = SAMPLE_COUNT * SAMPLE_STRIDE, MOST_BYTES = ELEMENTS * sizeof(shoal_double_complex) };
@@ -63,11 +64,26 @@ static int64_t usual_value(const struct argument *argument)
     return *argument->name == 'm' ? SAMPLE_M : SAMPLE_N;
 }
 
+static void release_pinned(void *memory)
+{
+    backend_free_pinned(memory);
+}
+
+/* Either pointer mode can reach it. */
+static void *pinned_copy(const void *host, size_t bytes)
+{
+    void *pinned = NULL;
+    assert_success(backend_malloc_pinned(&pinned, bytes));
+    defer(release_pinned, pinned);
+    return memcpy(pinned, host, bytes);
+}
+
 static void add_operand(struct sample *sample, int operand)
 {
     struct call *call = &sample->call;
     const size_t size = type_size(call->type);
-    char *memory = sample->memory[operand] = on_device(ones(call->type), ELEMENTS * size);
+    char *memory = sample->memory[operand] =
+        (operand == result_operand(call) ? pinned_copy : on_device)(ones(call->type), ELEMENTS * size);
     char *const array[SAMPLE_COUNT] = {memory, memory + SAMPLE_STRIDE * size};
     call->operands[operand].data = is_indirect(call, operand) ? on_device(array, sizeof array) : memory;
 }

@@ -138,6 +138,201 @@ rocblas_status rocblas_zaxpy_vbatched(rocblas_handle handle, const rocblas_int n
                                       rocblas_double_complex *const y[], const rocblas_int incy[],
                                       rocblas_int batch_count)
     SHOAL_SYMBOL(zaxpy_vbatched);
+rocblas_status rocblas_sdot(rocblas_handle handle, rocblas_int n, const float *x, rocblas_int incx,
+                            const float *y, rocblas_int incy, float *result)
+    SHOAL_SYMBOL(sdot);
+rocblas_status rocblas_ddot(rocblas_handle handle, rocblas_int n, const double *x, rocblas_int incx,
+                            const double *y, rocblas_int incy, double *result)
+    SHOAL_SYMBOL(ddot);
+rocblas_status rocblas_cdotu(rocblas_handle handle, rocblas_int n, const rocblas_float_complex *x,
+                             rocblas_int incx, const rocblas_float_complex *y, rocblas_int incy,
+                             rocblas_float_complex *result)
+    SHOAL_SYMBOL(cdotu);
+rocblas_status rocblas_zdotu(rocblas_handle handle, rocblas_int n, const rocblas_double_complex *x,
+                             rocblas_int incx, const rocblas_double_complex *y, rocblas_int incy,
+                             rocblas_double_complex *result)
+    SHOAL_SYMBOL(zdotu);
+rocblas_status rocblas_sdot_64(rocblas_handle handle, int64_t n, const float *x, int64_t incx, const float *y,
+                               int64_t incy, float *result)
+    SHOAL_SYMBOL(sdot_64);
+rocblas_status rocblas_ddot_64(rocblas_handle handle, int64_t n, const double *x, int64_t incx,
+                               const double *y, int64_t incy, double *result)
+    SHOAL_SYMBOL(ddot_64);
+rocblas_status rocblas_cdotu_64(rocblas_handle handle, int64_t n, const rocblas_float_complex *x,
+                                int64_t incx, const rocblas_float_complex *y, int64_t incy,
+                                rocblas_float_complex *result)
+    SHOAL_SYMBOL(cdotu_64);
+rocblas_status rocblas_zdotu_64(rocblas_handle handle, int64_t n, const rocblas_double_complex *x,
+                                int64_t incx, const rocblas_double_complex *y, int64_t incy,
+                                rocblas_double_complex *result)
+    SHOAL_SYMBOL(zdotu_64);
+rocblas_status rocblas_sdot_batched(rocblas_handle handle, rocblas_int n, const float *const x[],
+                                    rocblas_int incx, const float *const y[], rocblas_int incy,
+                                    rocblas_int batch_count, float *result)
+    SHOAL_SYMBOL(sdot_batched);
+rocblas_status rocblas_ddot_batched(rocblas_handle handle, rocblas_int n, const double *const x[],
+                                    rocblas_int incx, const double *const y[], rocblas_int incy,
+                                    rocblas_int batch_count, double *result)
+    SHOAL_SYMBOL(ddot_batched);
+rocblas_status rocblas_cdotu_batched(rocblas_handle handle, rocblas_int n,
+                                     const rocblas_float_complex *const x[], rocblas_int incx,
+                                     const rocblas_float_complex *const y[], rocblas_int incy,
+                                     rocblas_int batch_count, rocblas_float_complex *result)
+    SHOAL_SYMBOL(cdotu_batched);
+rocblas_status rocblas_zdotu_batched(rocblas_handle handle, rocblas_int n,
+                                     const rocblas_double_complex *const x[], rocblas_int incx,
+                                     const rocblas_double_complex *const y[], rocblas_int incy,
+                                     rocblas_int batch_count, rocblas_double_complex *result)
+    SHOAL_SYMBOL(zdotu_batched);
+rocblas_status rocblas_sdot_batched_64(rocblas_handle handle, int64_t n, const float *const x[], int64_t incx,
+                                       const float *const y[], int64_t incy, int64_t batch_count,
+                                       float *result)
+    SHOAL_SYMBOL(sdot_batched_64);
+rocblas_status rocblas_ddot_batched_64(rocblas_handle handle, int64_t n, const double *const x[],
+                                       int64_t incx, const double *const y[], int64_t incy,
+                                       int64_t batch_count, double *result)
+    SHOAL_SYMBOL(ddot_batched_64);
+rocblas_status rocblas_cdotu_batched_64(rocblas_handle handle, int64_t n,
+                                        const rocblas_float_complex *const x[], int64_t incx,
+                                        const rocblas_float_complex *const y[], int64_t incy,
+                                        int64_t batch_count, rocblas_float_complex *result)
+    SHOAL_SYMBOL(cdotu_batched_64);
+rocblas_status rocblas_zdotu_batched_64(rocblas_handle handle, int64_t n,
+                                        const rocblas_double_complex *const x[], int64_t incx,
+                                        const rocblas_double_complex *const y[], int64_t incy,
+                                        int64_t batch_count, rocblas_double_complex *result)
+    SHOAL_SYMBOL(zdotu_batched_64);
+rocblas_status rocblas_sdot_strided_batched(rocblas_handle handle, rocblas_int n, const float *x,
+                                            rocblas_int incx, rocblas_stride stride_x, const float *y,
+                                            rocblas_int incy, rocblas_stride stride_y,
+                                            rocblas_int batch_count, float *result)
+    SHOAL_SYMBOL(sdot_strided_batched);
+rocblas_status rocblas_ddot_strided_batched(rocblas_handle handle, rocblas_int n, const double *x,
+                                            rocblas_int incx, rocblas_stride stride_x, const double *y,
+                                            rocblas_int incy, rocblas_stride stride_y,
+                                            rocblas_int batch_count, double *result)
+    SHOAL_SYMBOL(ddot_strided_batched);
+rocblas_status rocblas_cdotu_strided_batched(rocblas_handle handle, rocblas_int n,
+                                             const rocblas_float_complex *x, rocblas_int incx,
+                                             rocblas_stride stride_x, const rocblas_float_complex *y,
+                                             rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_int batch_count, rocblas_float_complex *result)
+    SHOAL_SYMBOL(cdotu_strided_batched);
+rocblas_status rocblas_zdotu_strided_batched(rocblas_handle handle, rocblas_int n,
+                                             const rocblas_double_complex *x, rocblas_int incx,
+                                             rocblas_stride stride_x, const rocblas_double_complex *y,
+                                             rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_int batch_count, rocblas_double_complex *result)
+    SHOAL_SYMBOL(zdotu_strided_batched);
+rocblas_status rocblas_sdot_strided_batched_64(rocblas_handle handle, int64_t n, const float *x, int64_t incx,
+                                               rocblas_stride stride_x, const float *y, int64_t incy,
+                                               rocblas_stride stride_y, int64_t batch_count, float *result)
+    SHOAL_SYMBOL(sdot_strided_batched_64);
+rocblas_status rocblas_ddot_strided_batched_64(rocblas_handle handle, int64_t n, const double *x,
+                                               int64_t incx, rocblas_stride stride_x, const double *y,
+                                               int64_t incy, rocblas_stride stride_y, int64_t batch_count,
+                                               double *result)
+    SHOAL_SYMBOL(ddot_strided_batched_64);
+rocblas_status rocblas_cdotu_strided_batched_64(rocblas_handle handle, int64_t n,
+                                                const rocblas_float_complex *x, int64_t incx,
+                                                rocblas_stride stride_x, const rocblas_float_complex *y,
+                                                int64_t incy, rocblas_stride stride_y, int64_t batch_count,
+                                                rocblas_float_complex *result)
+    SHOAL_SYMBOL(cdotu_strided_batched_64);
+rocblas_status rocblas_zdotu_strided_batched_64(rocblas_handle handle, int64_t n,
+                                                const rocblas_double_complex *x, int64_t incx,
+                                                rocblas_stride stride_x, const rocblas_double_complex *y,
+                                                int64_t incy, rocblas_stride stride_y, int64_t batch_count,
+                                                rocblas_double_complex *result)
+    SHOAL_SYMBOL(zdotu_strided_batched_64);
+rocblas_status rocblas_sdot_vbatched(rocblas_handle handle, const rocblas_int n[], const float *const x[],
+                                     const rocblas_int incx[], const float *const y[],
+                                     const rocblas_int incy[], rocblas_int batch_count, float *result)
+    SHOAL_SYMBOL(sdot_vbatched);
+rocblas_status rocblas_ddot_vbatched(rocblas_handle handle, const rocblas_int n[], const double *const x[],
+                                     const rocblas_int incx[], const double *const y[],
+                                     const rocblas_int incy[], rocblas_int batch_count, double *result)
+    SHOAL_SYMBOL(ddot_vbatched);
+rocblas_status rocblas_cdotu_vbatched(rocblas_handle handle, const rocblas_int n[],
+                                      const rocblas_float_complex *const x[], const rocblas_int incx[],
+                                      const rocblas_float_complex *const y[], const rocblas_int incy[],
+                                      rocblas_int batch_count, rocblas_float_complex *result)
+    SHOAL_SYMBOL(cdotu_vbatched);
+rocblas_status rocblas_zdotu_vbatched(rocblas_handle handle, const rocblas_int n[],
+                                      const rocblas_double_complex *const x[], const rocblas_int incx[],
+                                      const rocblas_double_complex *const y[], const rocblas_int incy[],
+                                      rocblas_int batch_count, rocblas_double_complex *result)
+    SHOAL_SYMBOL(zdotu_vbatched);
+rocblas_status rocblas_cdotc(rocblas_handle handle, rocblas_int n, const rocblas_float_complex *x,
+                             rocblas_int incx, const rocblas_float_complex *y, rocblas_int incy,
+                             rocblas_float_complex *result)
+    SHOAL_SYMBOL(cdotc);
+rocblas_status rocblas_zdotc(rocblas_handle handle, rocblas_int n, const rocblas_double_complex *x,
+                             rocblas_int incx, const rocblas_double_complex *y, rocblas_int incy,
+                             rocblas_double_complex *result)
+    SHOAL_SYMBOL(zdotc);
+rocblas_status rocblas_cdotc_64(rocblas_handle handle, int64_t n, const rocblas_float_complex *x,
+                                int64_t incx, const rocblas_float_complex *y, int64_t incy,
+                                rocblas_float_complex *result)
+    SHOAL_SYMBOL(cdotc_64);
+rocblas_status rocblas_zdotc_64(rocblas_handle handle, int64_t n, const rocblas_double_complex *x,
+                                int64_t incx, const rocblas_double_complex *y, int64_t incy,
+                                rocblas_double_complex *result)
+    SHOAL_SYMBOL(zdotc_64);
+rocblas_status rocblas_cdotc_batched(rocblas_handle handle, rocblas_int n,
+                                     const rocblas_float_complex *const x[], rocblas_int incx,
+                                     const rocblas_float_complex *const y[], rocblas_int incy,
+                                     rocblas_int batch_count, rocblas_float_complex *result)
+    SHOAL_SYMBOL(cdotc_batched);
+rocblas_status rocblas_zdotc_batched(rocblas_handle handle, rocblas_int n,
+                                     const rocblas_double_complex *const x[], rocblas_int incx,
+                                     const rocblas_double_complex *const y[], rocblas_int incy,
+                                     rocblas_int batch_count, rocblas_double_complex *result)
+    SHOAL_SYMBOL(zdotc_batched);
+rocblas_status rocblas_cdotc_batched_64(rocblas_handle handle, int64_t n,
+                                        const rocblas_float_complex *const x[], int64_t incx,
+                                        const rocblas_float_complex *const y[], int64_t incy,
+                                        int64_t batch_count, rocblas_float_complex *result)
+    SHOAL_SYMBOL(cdotc_batched_64);
+rocblas_status rocblas_zdotc_batched_64(rocblas_handle handle, int64_t n,
+                                        const rocblas_double_complex *const x[], int64_t incx,
+                                        const rocblas_double_complex *const y[], int64_t incy,
+                                        int64_t batch_count, rocblas_double_complex *result)
+    SHOAL_SYMBOL(zdotc_batched_64);
+rocblas_status rocblas_cdotc_strided_batched(rocblas_handle handle, rocblas_int n,
+                                             const rocblas_float_complex *x, rocblas_int incx,
+                                             rocblas_stride stride_x, const rocblas_float_complex *y,
+                                             rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_int batch_count, rocblas_float_complex *result)
+    SHOAL_SYMBOL(cdotc_strided_batched);
+rocblas_status rocblas_zdotc_strided_batched(rocblas_handle handle, rocblas_int n,
+                                             const rocblas_double_complex *x, rocblas_int incx,
+                                             rocblas_stride stride_x, const rocblas_double_complex *y,
+                                             rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_int batch_count, rocblas_double_complex *result)
+    SHOAL_SYMBOL(zdotc_strided_batched);
+rocblas_status rocblas_cdotc_strided_batched_64(rocblas_handle handle, int64_t n,
+                                                const rocblas_float_complex *x, int64_t incx,
+                                                rocblas_stride stride_x, const rocblas_float_complex *y,
+                                                int64_t incy, rocblas_stride stride_y, int64_t batch_count,
+                                                rocblas_float_complex *result)
+    SHOAL_SYMBOL(cdotc_strided_batched_64);
+rocblas_status rocblas_zdotc_strided_batched_64(rocblas_handle handle, int64_t n,
+                                                const rocblas_double_complex *x, int64_t incx,
+                                                rocblas_stride stride_x, const rocblas_double_complex *y,
+                                                int64_t incy, rocblas_stride stride_y, int64_t batch_count,
+                                                rocblas_double_complex *result)
+    SHOAL_SYMBOL(zdotc_strided_batched_64);
+rocblas_status rocblas_cdotc_vbatched(rocblas_handle handle, const rocblas_int n[],
+                                      const rocblas_float_complex *const x[], const rocblas_int incx[],
+                                      const rocblas_float_complex *const y[], const rocblas_int incy[],
+                                      rocblas_int batch_count, rocblas_float_complex *result)
+    SHOAL_SYMBOL(cdotc_vbatched);
+rocblas_status rocblas_zdotc_vbatched(rocblas_handle handle, const rocblas_int n[],
+                                      const rocblas_double_complex *const x[], const rocblas_int incx[],
+                                      const rocblas_double_complex *const y[], const rocblas_int incy[],
+                                      rocblas_int batch_count, rocblas_double_complex *result)
+    SHOAL_SYMBOL(zdotc_vbatched);
 rocblas_status rocblas_sgemv(rocblas_handle handle, rocblas_operation trans, rocblas_int m, rocblas_int n,
                              const float *alpha, const float *A, rocblas_int lda, const float *x,
                              rocblas_int incx, const float *beta, float *y, rocblas_int incy)
