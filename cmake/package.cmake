@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 if(SHOAL_BACKEND STREQUAL "hip")
   set(without_hip_shim PATTERN hip EXCLUDE)
 endif()
-install(DIRECTORY library/include/ TYPE INCLUDE ${without_hip_shim})
+install(DIRECTORY ${PROJECT_BINARY_DIR}/include/ TYPE INCLUDE ${without_hip_shim})
 install(FILES README.md TYPE DOC OPTIONAL)
 install(DIRECTORY docs TYPE DOC)
 

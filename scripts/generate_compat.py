@@ -1,15 +1,16 @@
 #!/usr/bin/env python3
-"""Generates the repetitive parts of the drop-in headers, and the entry points behind them."""
+"""Generates the drop-in headers' long lists and their entry points, and prints the headers' paths."""
 
 from __future__ import annotations
 
+import argparse
 import itertools
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from compat_description import MAGMA_TYPES, Foreign, cublas_functions, fortran_functions, magma_functions
 from generate_api import value_member
-from generator import call_record, guarded, run, wrap_list
+from generator import call_record, guarded, wrap_list, write_if_changed
 from routines import FUNCTIONS
 from routines.model import OPTIONS
 
@@ -117,7 +118,7 @@ def magma_typed() -> Iterator[str]:
 
 def header(path: str, includes: list[str], parts: Iterable[str]) -> tuple[str, str]:
     guard = "SHOAL_COMPAT_" + Path(path).name.upper().replace("-", "_").replace(".", "_")
-    return f"compat/{path}", NOTICE + guarded(guard, includes, "".join(parts))
+    return f"shoal/compat/{path}", NOTICE + guarded(guard, includes, "".join(parts))
 
 
 def headers() -> list[tuple[str, str]]:
@@ -160,12 +161,20 @@ def source(include: str, functions: Iterable[Foreign]) -> str:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("include_folder", type=Path)
+    parser.add_argument("source_folder", type=Path)
+    options = parser.parse_args()
     sources = {
         "cublas_entries.c": source("cublas.h", cublas_functions()),
         "magma_entries.c": source("magma_v2.h", magma_functions()),
         "fortran_entries.c": source("shoal/types.h", fortran_functions()),
     }
-    run(__doc__, dict(headers()), sources)
+    for name, text in sources.items():
+        write_if_changed(options.source_folder / name, text)
+    for name, text in headers():
+        write_if_changed(options.include_folder / name, text)
+        print(options.include_folder / name)
 
 
 if __name__ == "__main__":

@@ -44,6 +44,7 @@ def guarded(guard: str, includes: list[str], declarations: str) -> str:
 def write_if_changed(path: Path, text: str) -> None:
     """An untouched file is not compiled again."""
     if not path.exists() or path.read_text(encoding="utf-8") != text:
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8")
 
 
@@ -56,7 +57,8 @@ def run(description: str, headers: dict[str, str], sources: dict[str, str]) -> N
     mode.add_argument("--check", action="store_true", help="fail if a committed header is out of date")
     options = parser.parse_args()
     folder, files = (options.sources, sources) if options.sources else (INCLUDE_FOLDER, headers)
-    folder.mkdir(parents=True, exist_ok=True)
+    if not files:
+        parser.error("this generator has no committed header")
     for name, text in files.items():
         if not options.check:
             write_if_changed(folder / name, text)

@@ -78,7 +78,8 @@ if(SHOAL_BACKEND STREQUAL "cpu")
     target_sources(shoal-tests PRIVATE backends/test_amd_loads.c) # `.ci/run amd` runs it, with compiled code
 endif()
 add_suite(backends/amd_targets SOURCES ${PROJECT_SOURCE_DIR}/library/src/backend/gpu/amd_targets.c)
-add_test(NAME other_machines COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/backends/test_other_machines.sh)
+add_test(NAME other_machines COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/backends/test_other_machines.sh
+                                     ${PROJECT_BINARY_DIR}/include)
 add_executable(shoal-process-tests api/process.c)
 target_include_directories(shoal-process-tests PRIVATE ${CMOCKA_INCLUDE_DIR})
 add_library(next_blas SHARED api/next_blas.c)
@@ -181,10 +182,7 @@ target_include_directories(shoal-compat-in-cpp PRIVATE ${CMOCKA_INCLUDE_DIR})
 target_link_libraries(shoal-compat-in-cpp PRIVATE shoal::rocblas shoal::magma shoal::cublas ${CMOCKA_LIBRARY})
 add_test(NAME compat_in_cpp COMMAND shoal-compat-in-cpp)
 
-# The committed headers are what their generators write.
-foreach(part api compat)
-    add_test(NAME ${part}_headers
-             COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/scripts/generate_${part}.py --check)
-endforeach()
+# The committed routines.h is what its generator writes.
+add_test(NAME api_headers COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/scripts/generate_api.py --check)
 
 add_subdirectory(outside)

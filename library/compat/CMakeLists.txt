@@ -1,12 +1,16 @@
 set(generated ${PROJECT_BINARY_DIR}/generated)
 set(source ${PROJECT_SOURCE_DIR}/library/src)
-set(headers ${PROJECT_SOURCE_DIR}/library/include/shoal/compat)
-run_generator(unused generate_compat.py --sources ${generated})
+
+# The committed and the generated headers include each other by relative paths, so they meet in the build tree.
+set(include ${PROJECT_BINARY_DIR}/include)
+set(headers ${include}/shoal/compat)
+run_generator(generated_headers generate_compat.py ${include} ${generated})
+mirror_headers(${PROJECT_SOURCE_DIR}/library/include ${include} ${generated_headers})
 
 function(add_objects name)
   add_library(${name} OBJECT ${ARGN})
-  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/library/include ${source} ${generated} . ${headers}/rocblas
-                                             ${headers}/magma ${headers}/cublas)
+  target_include_directories(${name} PRIVATE ${include} ${source} ${generated} . ${headers}/rocblas ${headers}/magma
+                                             ${headers}/cublas)
 endfunction()
 
 # The library's call records, which have no state. With them these libraries list no routine's arguments

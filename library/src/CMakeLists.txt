@@ -10,7 +10,7 @@ embed_texts(${generated}/tuning_tables.inc ${tuning_tables})
 
 # What every part of the library compiles and links with. The back end adds its runtime.
 string(TOUPPER ${SHOAL_BACKEND} backend)
-set(include_folders ${PROJECT_SOURCE_DIR}/library/include ${CMAKE_CURRENT_SOURCE_DIR} ${generated})
+set(include_folders ${PROJECT_BINARY_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR} ${generated})
 add_library(shoal_common INTERFACE)
 target_include_directories(shoal_common INTERFACE ${include_folders})
 target_compile_definitions(shoal_common INTERFACE SHOAL_BACKEND_${backend})
@@ -26,7 +26,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/backend/${SHOAL_BACKEND}.cmake)
 
 add_library(shoal SHARED $<TARGET_OBJECTS:shoal_host> ${kernel_objects})
 add_library(shoal::shoal ALIAS shoal)
-target_include_directories(shoal PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/library/include>
+target_include_directories(shoal PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
                                         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(shoal PRIVATE shoal_common)
 # Thread and exit handlers point into the library, so it stays mapped after a dlclose.

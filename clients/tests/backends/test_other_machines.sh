@@ -1,5 +1,8 @@
 #!/usr/bin/env bash
 # The build on machines that are not this one. Scripts stand in for their cards, compilers and headers.
+#
+#   test_other_machines.sh BUILD_FOLDER/include
+include=$(realpath "$1")
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../../.." && pwd)
 # shellcheck source=clients/tests/outside/common.sh
 source "$root/clients/tests/outside/common.sh"
@@ -83,7 +86,7 @@ int use(rocblas_handle handle, cudaStream_t stream)
     return (int)rocblas_set_stream(handle, stream) + (int)hipOnlyInTheRealHeader;
 }
 END
-ours=(-I"$root"/library/include{,/shoal/compat/{rocblas,magma,cublas}})
+ours=(-I"$include"{,/shoal/compat/{rocblas,magma,cublas}})
 for compiler in 'cc -xc' 'c++ -xc++'; do
     $compiler -D__HIP_PLATFORM_NVIDIA__ -Wall -Werror -fsyntax-only "${ours[@]}" -Ireal program.c
     $compiler -D__HIP_PLATFORM_NVIDIA__ -Wall -Werror -fsyntax-only -Ireal "${ours[@]}" program.c
