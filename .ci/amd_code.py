@@ -58,6 +58,8 @@ def compile_unit(compiler: str, card: str, name: str, source: str, folder: Path)
     descriptors = re.findall(r"(?m)^([0-9a-f]+) .* _ZN\d+(\w+)_scope\d\w+\.kd$", text)
     addresses = {kernel: int(address, 16) for address, kernel in descriptors}
     _, *parts = re.split(r"(?m)^[0-9a-f]+ <_ZN\d+(\w+)_scope\d.*>:\n", text)
+    if missing := set(re.findall(r"namespace (\w+)_scope", source)) - set(parts[::2]):
+        raise RuntimeError(f"the disassembly of {name} lacks {', '.join(sorted(missing))}")
     for kernel, listing in zip(parts[::2], parts[1::2]):
         if "s_trap" not in listing:  # which is all that a kernel has that was left out of the build
             head = describe(card, image[addresses[kernel] :][:64])
@@ -72,6 +74,8 @@ def main() -> None:
     options = parser.parse_args()
     by_name = {kernel.name: kernel for kernel in KERNELS}
     sources = units("hip", [by_name[line.split()[0]] for line in sys.stdin])
+    if not sources:
+        parser.error("standard input names no kernel")
     options.folder.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         arguments = [(options.compiler, options.card, *source, options.folder) for source in sources.items()]

@@ -24,14 +24,18 @@ TREES = (
 
 
 def faults(tree: Path, layers: list[str], prefix: str) -> Iterator[str]:
+    includes = 0
     for folder in sorted(path for path in tree.iterdir() if path.is_dir() and path.name != "fuzz"):
         if folder.name not in layers:
             yield f"{folder}: this folder has no place among the layers"
             continue
         for source in sorted(folder.rglob("*.[ch]*")):
             for included in re.findall(rf'(?m)^#include "{prefix}(\w+)/', source.read_text(encoding="utf-8")):
+                includes += included in layers
                 if included in layers[layers.index(folder.name) + 1 :]:
                     yield f"{source}: includes from {included}/, which lies above {folder.name}/"
+    if not includes:
+        yield f"{tree}: no include names one of its layers, so nothing was checked"
 
 
 def main() -> None:

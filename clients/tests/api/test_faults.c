@@ -118,9 +118,13 @@ static bool is_cheapest_type(const struct call *call)
 
 TEST(faults, every_call_survives_each)
 {
-    FOR_EACH_ENTRY_POINT (call)
-        if (is_cheapest_type(&call) && (call.layout == PLAIN || call.layout == VBATCHED))
-            fail_each_step(&call, false);
+    int count = 0;
+    FOR_EACH_ENTRY_POINT (call) {
+        if (!is_cheapest_type(&call) || (call.layout != PLAIN && call.layout != VBATCHED)) continue;
+        fail_each_step(&call, false);
+        count++;
+    }
+    assert_true(count >= ROUTINE_COUNT);
 }
 
 TEST(faults, a_call_with_every_layer_on_survives_each)

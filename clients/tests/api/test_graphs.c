@@ -53,13 +53,16 @@ TEST(graphs, every_entry_point_replays_with_new_scalars_and_sizes)
 {
     void *stream = new_stream();
     shoal_handle handle = new_handle();
+    int count = 0;
     FOR_EACH_ENTRY_POINT (call) {
         struct fixture *fixture = scratch_fixture(handle, &call);
         const struct graph *graph = capture(handle, fixture, stream);
         replay_and_check(graph, fixture, stream);
         change_inputs(fixture);
         replay_and_check(graph, fixture, stream);
+        count++;
     }
+    assert_true(count >= ROUTINE_COUNT);
     assert_success(shoal_get_size_error(handle));
 }
 
@@ -176,6 +179,7 @@ TEST(graphs, a_graph_can_be_cloned_nested_and_instantiated_twice)
 {
     void *stream = new_stream();
     shoal_handle handle = new_handle();
+    int count = 0;
     FOR_EACH_ENTRY_POINT (call) {
         if (call.type != TYPE_S) continue;
         struct fixture *fixture = scratch_fixture(handle, &call);
@@ -183,7 +187,9 @@ TEST(graphs, a_graph_can_be_cloned_nested_and_instantiated_twice)
         replay_and_check(instantiate_again(graph), fixture, stream);
         replay_and_check(nest_clone(graph), fixture, stream);
         replay_and_check(graph, fixture, stream);
+        count++;
     }
+    assert_true(count >= ROUTINE_COUNT);
 }
 #endif
 

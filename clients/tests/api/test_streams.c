@@ -43,18 +43,25 @@ TEST(streams, no_call_waits_or_reads_device_memory_early)
 {
     shoal_handle handle = handle_with_own_stream();
     assert_success(shoal_set_size_check(handle, shoal_size_check_deferred));
-    FOR_EACH_ENTRY_POINT (call)
+    int count = 0;
+    FOR_EACH_ENTRY_POINT (call) {
         if (call_ahead_of_inputs(handle, &call, for_ever)) fail_msg("%s waited", function_name(&call).text);
+        count++;
+    }
+    assert_true(count >= ROUTINE_COUNT);
     assert_success(shoal_get_size_error(handle));
 }
 
 TEST(streams, the_immediate_check_sees_sizes_that_earlier_work_writes)
 {
     shoal_handle handle = handle_with_own_stream();
-    FOR_EACH_ENTRY_POINT (call)
-        if (call.layout == VBATCHED && call.type == TYPE_D)
-            assert_int_equal(call_ahead_of_inputs(handle, &call, a_moment),
-                             describe(&call)->rules != LEVEL_1);
+    int count = 0;
+    FOR_EACH_ENTRY_POINT (call) {
+        if (call.layout != VBATCHED || call.type != TYPE_D) continue;
+        assert_int_equal(call_ahead_of_inputs(handle, &call, a_moment), describe(&call)->rules != LEVEL_1);
+        count++;
+    }
+    assert_true(count > 0);
 }
 
 static const struct call scratch_users[] = {{.routine = GEMV, .type = TYPE_S, .layout = PLAIN},
@@ -207,6 +214,7 @@ TEST(streams, a_call_runs_on_its_handles_device_and_leaves_the_current_one)
     assert_success(shoal_get_device_count(&devices));
     if (devices < 2) skip();
     shoal_handle handle = handle_with_own_stream();
+    int count = 0;
     FOR_EACH_ENTRY_POINT (call) {
         if (call.type != TYPE_C) continue;
         const struct trial trial = scratch_trial(&call);
@@ -219,5 +227,7 @@ TEST(streams, a_call_runs_on_its_handles_device_and_leaves_the_current_one)
         assert_int_equal(current, 1);
         assert_success(shoal_set_device(0));
         assert_true(check_fixture(fixture, stream_of(handle)));
+        count++;
     }
+    assert_true(count >= ROUTINE_COUNT);
 }

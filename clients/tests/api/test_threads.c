@@ -27,6 +27,7 @@ TEST(threads, eight_compute_at_once_with_every_layer_on)
     int count = 0;
     FOR_EACH_ENTRY_POINT (call)
         entry_points[count++] = call;
+    assert_true(count >= ROUTINE_COUNT);
     assert_int_equal(run_tasks(call_entry_point, entry_points, count, THREADS), 0);
     assert_int_equal(occurrences(read_text(bench_log), "shoal-bench "), count);
 }

@@ -104,6 +104,7 @@ struct sample sample_of(enum routine routine, enum type type, enum layout layout
 
 void for_each_entry_point(void (*visit)(shoal_handle, struct sample), shoal_handle handle)
 {
+    int count = 0;
     for (int form = 0; form < ROUTINE_COUNT * TYPE_COUNT * LAYOUT_COUNT * 2; form++) {
         const struct call call = {.routine = form / (2 * LAYOUT_COUNT * TYPE_COUNT),
                                   .type = form / (2 * LAYOUT_COUNT) % TYPE_COUNT,
@@ -113,7 +114,9 @@ void for_each_entry_point(void (*visit)(shoal_handle, struct sample), shoal_hand
         struct sample sample = sample_of(call.routine, call.type, call.layout);
         sample.call.is_64 = call.is_64;
         visit(handle, sample);
+        count++;
     }
+    assert_true(count >= ROUTINE_COUNT);
 }
 
 void set_element(const struct sample *sample, int operand, int64_t index, double re, double im)
