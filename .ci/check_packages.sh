@@ -23,9 +23,9 @@ run() {
 configure_consumer() {
     cmake -G Ninja -S consumer -B "$@" --log-level=WARNING
     # The last two commands compile and link the user's program.
-    if ninja -C "$1" -t commands solve | tail -n 2 | sed "s|$scratch||g" | grep -Ei 'cuda|hip|openmp|boost|-Wall'; then
-        die "a flag of ours has reached the user's target"
-    fi
+    ninja -C "$1" -t commands solve | tail -n 2 | sed "s|$scratch||g" >used
+    [[ $(grep -c 'solve\.c\.o' used) == 2 ]] || die "the user's program has other commands: $(<used)"
+    if grep -Ei 'cuda|hip|openmp|boost|-Wall' used; then die "a flag of ours has reached the user's target"; fi
 }
 
 use_with_cmake() {
@@ -56,7 +56,9 @@ use_with_pkg_config() {
 check_tree() {
     local prefix=$1 program
     if grep -rlIF -e "$root" -e "$build" "$prefix"; then die "those files remember where they were built"; fi
-    if nm -D --defined-only "$prefix/lib/libshoal.so" | grep -v ' shoal_'; then die "libshoal.so exports those"; fi
+    nm -D --defined-only "$prefix/lib/libshoal.so" >symbols
+    grep -q ' shoal_dtrsm$' symbols || die "libshoal.so does not export shoal_dtrsm"
+    if grep -v ' shoal_' symbols; then die "libshoal.so exports those"; fi
     for program in shoal-bench shoal-plot shoal-tune; do "$prefix/bin/$program" --help >/dev/null; done
     run "$prefix/bin/shoal-bench" -f trsm -r f64_r -m 40 -n 8 -v 1
     use_with_cmake "$prefix"
@@ -87,8 +89,8 @@ else
 fi
 
 configure_consumer fetched -DSHOAL_BACKEND="$backend" -DSHOAL_GIT_URL="file://$root" \
-    -DSHOAL_GIT_TAG="$(git -C "$root" rev-parse HEAD)"
-# A second build of a GPU's kernels would take minutes and show nothing new.
+    -DSHOAL_GIT_TAG="$(git -C "$root" rev-parse HEAD)" -DSHOAL_KERNELS='dtrsm_.*'
+# A second build of a GPU's kernels would show nothing new.
 if [[ $backend == cpu ]]; then
     cmake --build fetched --target solve
     run fetched/solve

@@ -1,6 +1,15 @@
 # The options, and the flags that all of our targets share. Nothing here reaches a parent project.
 include(CMakeDependentOption)
 
+# For a test or a sample that needs someone else's program or library. CI sets the variable.
+function(leave_out what tool)
+  if(DEFINED ENV{SHOAL_REQUIRE_TOOLS})
+    message(SEND_ERROR "${tool} was not found, and is needed for ${what}")
+  else()
+    message(STATUS "Leaving out ${what}, because ${tool} was not found")
+  endif()
+endfunction()
+
 set(SHOAL_BACKEND "" CACHE STRING "Where the kernels run: cuda, hip or cpu")
 set_property(CACHE SHOAL_BACKEND PROPERTY STRINGS cuda hip cpu)
 if(NOT SHOAL_BACKEND MATCHES "^(cuda|hip|cpu)$")
@@ -12,10 +21,14 @@ find_path(CMOCKA_INCLUDE_DIR cmocka.h)
 if(CMOCKA_INCLUDE_DIR OR NOT SHOAL_BUILD_CLIENTS OR DEFINED SHOAL_BUILD_TESTS)
   cmake_dependent_option(SHOAL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} SHOAL_BUILD_CLIENTS OFF)
 else()
-  message(STATUS "The tests are left out, because cmocka was not found")
+  leave_out("the tests" cmocka)
 endif()
 option(SHOAL_WERROR "Treat warnings as errors" OFF)
 set(SHOAL_SANITIZE "" CACHE STRING "Sanitizers for host code, such as address,undefined or thread")
+set(SHOAL_KERNELS ".*" CACHE STRING "A regular expression for the names of the kernels to compile")
+if(NOT SHOAL_KERNELS STREQUAL ".*")
+  message(NOTICE "SHOAL_KERNELS leaves kernels out, so this build is for checks and not for use")
+endif()
 
 if(NOT CMAKE_BUILD_TYPE)
   if(PROJECT_IS_TOP_LEVEL)

@@ -98,14 +98,27 @@ def operations() -> dict[str, str]:
     }
 
 
-def registry() -> dict[str, str]:
+def is_built(kernel: Kernel, pattern: str) -> bool:
+    """Every handle loads the utilities, and asks the first kernel which architecture's code it has."""
+    return kernel.operation == "utility" or kernel is KERNELS[0] or bool(re.fullmatch(pattern, kernel.name))
+
+
+def record_without_code(kernel: Kernel) -> str:
+    """Tables may name the kernel, and no device can run it."""
+    fields = [f'.name = "{kernel.name}"', f'.variant = "{kernel.variant}"', ".needs = ANOTHER_COMPILER"]
+    fields += [f".operation = OP_{kernel.operation.upper()}", f".type = TYPE_{kernel.type.upper()}"]
+    return wrap_list(f"const struct kernel {kernel.name}_kernel = {{", fields, "};")
+
+
+def registry(pattern: str) -> dict[str, str]:
+    left_out = "".join(record_without_code(kernel) for kernel in KERNELS if not is_built(kernel, pattern))
     records = [f"{kernel.name}_kernel" for kernel in KERNELS]
     declarations = "".join(f"extern const struct kernel {record};\n" for record in records)
     addresses = "".join(f"    &{record},\n" for record in records)
     return {
         "kernel_names.h": f'#pragma once\n#include "kernels/abi/registry.h"\n{declarations}',
         "registry.c": '#include "kernel_names.h"\n'
-        f"const struct kernel *const kernels[] = {{\n{addresses}}};\n"
+        f"{left_out}const struct kernel *const kernels[] = {{\n{addresses}}};\n"
         f"const int kernel_count = {len(records)};\n",
     }
 
@@ -113,11 +126,13 @@ def registry() -> dict[str, str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--backend", choices=("cuda", "hip", "cpu"), required=True)
+    parser.add_argument("--only", default=".*", metavar="REGEX", help="the names of the kernels to compile")
     parser.add_argument("folder", type=Path)
     arguments = parser.parse_args()
-    arguments.folder.mkdir(parents=True, exist_ok=True)
-    sources = units(arguments.backend, KERNELS)
-    for name, text in {**sources, **registry(), **operation_enum(), **operations()}.items():
+    if not any(re.fullmatch(arguments.only, kernel.name) for kernel in KERNELS):
+        parser.error(f"no kernel's name matches {arguments.only}")
+    sources = units(arguments.backend, (kernel for kernel in KERNELS if is_built(kernel, arguments.only)))
+    for name, text in {**sources, **registry(arguments.only), **operation_enum(), **operations()}.items():
         write_if_changed(arguments.folder / name, NOTICE + text)
     print("\n".join(str(arguments.folder / name) for name in sources))
 

@@ -13,6 +13,8 @@ add_sample(cublas_solve SOURCES cublas_solve/main.c cublas_solve/solve.c LIBRARI
 
 if(SHOAL_BACKEND STREQUAL "cuda" AND CUDA_cublas_LIBRARY)
   add_sample(beside_cublas SOURCES beside_cublas.c LIBRARIES shoal::shoal CUDA::cublas CUDA::cudart_static)
+elseif(SHOAL_BACKEND STREQUAL "cuda")
+  leave_out("the sample beside_cublas" cuBLAS)
 endif()
 
 # Open MPI does not pass the sanitizers itself.
@@ -20,4 +22,6 @@ find_package(MPI QUIET COMPONENTS C)
 if(MPI_C_FOUND AND NOT SHOAL_SANITIZE)
   add_sample(mpi_fronts SOURCES mpi_fronts.c LIBRARIES shoal::shoal MPI::MPI_C
              LAUNCHER ${PROJECT_SOURCE_DIR}/clients/tests/outside/mpi_replay.sh $<TARGET_FILE:shoal-bench>)
+elseif(NOT SHOAL_SANITIZE)
+  leave_out("the sample mpi_fronts" MPI)
 endif()

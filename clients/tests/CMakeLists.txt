@@ -136,6 +136,8 @@ if(python)
     add_test(NAME plot COMMAND ${python} -B ${CMAKE_CURRENT_SOURCE_DIR}/clients/test_plot.py)
     set_tests_properties(
         plot PROPERTIES ENVIRONMENT "PYTHONPATH=${clients}/bench/plot;SHOAL_BENCH=$<TARGET_FILE:shoal-bench>")
+else()
+    leave_out("the tests of shoal-plot" matplotlib)
 endif()
 
 # They need clang and libFuzzer, so only `ctest -C fuzz` runs them.
@@ -146,6 +148,8 @@ endforeach()
 
 # What the library computes
 add_suite(kernels/sweep SHARDS 4)
+add_test(NAME brief_sweep COMMAND shoal-tests --brief sweep)
+set_tests_properties(brief_sweep PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 add_suite(kernels/routines DEVICES sm_90 sm_75 gfx908 gfx1030)
 add_suite(kernels/random SHARDS 2)
 add_suite(kernels/values)
@@ -186,3 +190,11 @@ add_test(NAME compat_in_cpp COMMAND shoal-compat-in-cpp)
 add_test(NAME api_headers COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/scripts/generate_api.py --check)
 
 add_subdirectory(outside)
+
+# The cpu back end has every suite, so a file that it does not build has been forgotten.
+file(GLOB forgotten CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
+get_target_property(built shoal-tests SOURCES)
+list(REMOVE_ITEM forgotten ${built})
+if(forgotten AND SHOAL_BACKEND STREQUAL "cpu")
+    message(SEND_ERROR "No add_suite() names ${forgotten}")
+endif()

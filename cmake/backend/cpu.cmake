@@ -7,7 +7,8 @@ target_sources(shoal_host PRIVATE backend/cpu/device.c backend/cpu/launch.c back
                                   backend/cpu/queue.c backend/cpu/resource.c backend/cpu/stream.c)
 
 # Hundreds of kernels have to compile in a couple of minutes. They view shared memory as several types.
-set_source_files_properties(${kernel_units} PROPERTIES COMPILE_OPTIONS "-O1;-fno-strict-aliasing")
+set(SHOAL_CPU_KERNEL_FLAGS -O1 CACHE STRING "How the cpu back end's kernels are optimized")
+set_source_files_properties(${kernel_units} PROPERTIES COMPILE_OPTIONS "${SHOAL_CPU_KERNEL_FLAGS};-fno-strict-aliasing")
 add_library(shoal_kernels OBJECT ${kernel_units} backend/cpu/context.cpp backend/cpu/fibre.c
                                  backend/cpu/processor.c backend/cpu/thread.c backend/cpu/warp.c)
 target_link_libraries(shoal_kernels PRIVATE shoal_common)

@@ -219,7 +219,10 @@ static void restore_locale(void *unused)
 TEST(log_lines, have_a_decimal_point_in_a_locale_with_a_comma)
 {
     locale_path = temporary_path("comma");
-    if (wait_for_child(start_child(compile_locale)) != 0) skip(); /* it needs the package `locales` */
+    if (wait_for_child(start_child(compile_locale)) != 0) {
+        if (getenv("SHOAL_REQUIRE_TOOLS")) fail_msg("localedef needs the package `locales`");
+        skip();
+    }
     set_variable("LOCPATH", temporary_path(""));
     assert_non_null(setlocale(LC_NUMERIC, "comma"));
     defer(restore_locale, NULL);
