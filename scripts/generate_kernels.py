@@ -50,7 +50,9 @@ def units(backend: str, kernels: Iterable[Kernel]) -> dict[str, str]:
         else:
             name = f"{Path(kernel.template).name}_{kernel.type}{kernel.operation}.cu"
             bodies[name] += f"namespace {kernel.name}_scope {{\n{expansion(kernel)}}}\n"
-    head = '#include "kernels/device/dialect.h"\n#include "kernels/abi/registry.h"\n'
+    # A header with `#pragma once` would otherwise land in the first kernel's namespace alone.
+    shared = ("device/dialect", "abi/registry", "abi/serial_split_k")
+    head = "".join(f'#include "kernels/{header}.h"\n' for header in shared)
     return {name: head + body for name, body in bodies.items()}
 
 

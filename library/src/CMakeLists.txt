@@ -31,7 +31,10 @@ target_include_directories(shoal PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/
 target_link_libraries(shoal PRIVATE shoal_common)
 # Thread and exit handlers point into the library, so it stays mapped after a dlclose.
 target_link_options(shoal PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
-                    LINKER:-z,nodelete $<$<NOT:$<BOOL:${SHOAL_SANITIZE}>>:LINKER:--no-undefined>)
+                    LINKER:-z,nodelete)
+if(NOT SHOAL_SANITIZE)
+  target_link_options(shoal PRIVATE LINKER:--no-undefined)
+endif()
 set_target_properties(shoal PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
                                        LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 

@@ -113,8 +113,10 @@ DEVICE int lane_in_group(int lane, int width)
 typedef int four_words __attribute__((ext_vector_type(4), may_alias));
 
 /* A load through a plain pointer is a flat one, which is also waited for by every wait for shared memory. */
+#ifdef DEVICE_PASS /* clang 15 refuses these builtins in the host's pass */
 #define ASSUME_GLOBAL(pointer) \
     __builtin_assume(!__builtin_amdgcn_is_shared(pointer) & !__builtin_amdgcn_is_private(pointer))
+#endif
 #define load_global load_global
 template <typename value_type> DEVICE value_type load_global(const value_type *from)
 {
