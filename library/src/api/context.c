@@ -112,7 +112,7 @@ static shoal_status equip_handle(struct context *context, bool is_new, struct ta
 {
     const struct planner *prepared;
     TRY(find_prepared(context, file, &prepared));
-    if (is_new)
+    if (is_new) /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): create_planner() has succeeded */
         TRY(open_pool(&context->pool, (size_t)prepared->device.processors * RESERVED_BYTES_PER_PROCESSOR));
     TRY(copy_planner(prepared, planner));
     return take_reports(context, &(*planner)->reports);

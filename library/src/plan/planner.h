@@ -24,7 +24,7 @@ struct planner {
 
 /* For the current device. It loads the kernels, which may wait for running work. Whatever the status,
  * destroy_planner follows, as it does copy_planner. */
-shoal_status create_planner(const struct table_file *users_table, struct planner **planner);
+shoal_status create_planner(const struct table_file *users_table, struct planner **created);
 
 /* A copy is quick to make, and is for one handle. The original, whose tables it shares, must outlive it. */
 shoal_status copy_planner(const struct planner *original, struct planner **planner);

@@ -24,10 +24,16 @@ __attribute__((constructor)) static void prepare_for_forks(void)
     pthread_atfork(lock_pools, unlock_pools, unlock_pools);
 }
 
+static shoal_status out_of_memory(void)
+{
+    fail(shoal_status_memory_error, "out of host memory");
+    return shoal_status_memory_error;
+}
+
 static shoal_status add_spare(struct pool *pool)
 {
     struct loan *loan = calloc(1, sizeof *loan);
-    if (!loan) return fail(shoal_status_memory_error, "out of host memory");
+    if (!loan) return out_of_memory();
     const shoal_status status = backend_create_event(&loan->last_use.event, false);
     if (status != shoal_status_success) {
         free(loan);
@@ -84,7 +90,7 @@ static shoal_status lend_or_grow(struct pool *pool, struct region *first, size_t
     for (struct region *region = first; region; region = region->next)
         if ((*loan = lend_from(pool, region, bytes))) return shoal_status_success;
     struct region *region = malloc(sizeof *region);
-    if (!region) return fail(shoal_status_memory_error, "out of host memory");
+    if (!region) return out_of_memory();
     *region = (struct region){.next = pool->reserve.next,
                               .bytes = bytes < SMALLEST_REGION ? SMALLEST_REGION : bytes};
     const shoal_status status = backend_malloc((void **)&region->memory, region->bytes);

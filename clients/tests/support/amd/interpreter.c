@@ -34,7 +34,7 @@ struct block {
     bool running;
 };
 
-struct launch {
+struct launch { /* NOLINT(clang-analyzer-optin.performance.Padding): there is only one */
     const struct kernel *kernel;
     struct dispatch dispatch;
     struct launch_memory memory;
@@ -167,6 +167,7 @@ static void run_blocks(struct launch *launch, int blocks)
         if (!block->running && started < blocks) start_block(launch, block, started++);
         if (!block->running) continue;
         struct wave *wave = &block->waves[random_below(&random, launch->wave_count)];
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): a block has a wave or more */
         if (wave->state == ENDED || wave->state == AT_BARRIER) continue;
         take_turn(wave);
         idle_turns = wave->state == ASLEEP ? idle_turns + 1 : 0;

@@ -8,6 +8,7 @@ static void write_flags(struct wave *wave, const operand *to, const bool flags[M
 {
     u64 mask = 0;
     for (int lane = 0; lane < wave->lanes; lane++)
+        /* NOLINTNEXTLINE(clang-analyzer-core.Undefined*): all are set */
         mask |= (u64)flags[lane] << lane;
     write_mask(wave, to->index, mask & read_mask(wave, EXEC));
 }
@@ -126,7 +127,7 @@ INSTRUCTION(ds_bpermute)
         operand from = in->operands[3], to = in->operands[0];                                         \
         from.negated = in->signs[0] & 4;                                                              \
         for (int r = 0; r < 4; r++, from.index += sizeof(T) / 4) {                                    \
-            T *d = memcpy(results[r].T, read_row(wave, &from, AS_##T, &room)->T, sizeof room.T);      \
+            T(*d) = memcpy(results[r].T, read_row(wave, &from, AS_##T, &room)->T, sizeof room.T);     \
             for (int k = 0; k < 4; k++)                                                               \
                 for (int quarter = 0; quarter < 4; quarter++)                                         \
                     for (int column = 0; column < 16; column++)                                       \

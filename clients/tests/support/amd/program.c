@@ -56,7 +56,7 @@ int instruction_at(const struct program *program, uint64_t address)
 static void resolve_branches(struct program *program)
 {
     for (struct instruction *in = program->instructions; in < program->instructions + program->count; in++)
-        if (strstr(in->text, "branch"))
+        if (strstr(in->text, "branch")) /* NOLINT(clang-analyzer-core.NonNullParamChecker): each has text */
             in->target = instruction_at(program, in->address + 4 + 4 * (int16_t)in->operands[0].as_32_bits);
 }
 

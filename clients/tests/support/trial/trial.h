@@ -22,7 +22,7 @@ enum scalar_source { HOST_SCALARS, DEVICE_SCALARS, SCALARS_PER_PROBLEM };
 
 enum { MAX_LISTED_SIZES = 12 };
 
-struct trial {
+struct trial { /* NOLINT(clang-analyzer-optin.performance.Padding): the fields are grouped by meaning */
     struct call call; /* with no pointers, leading dimensions or strides */
 
     /* The problems of a variable-size call take these in turn. With none, all are as the call says. */

@@ -46,7 +46,7 @@ void cpu_set_memory_full(bool full);
 /* Has launches run by this function, in place of the kernels' source. Null ends that. */
 struct kernel;
 typedef shoal_status cpu_interpreter(const struct kernel *kernel, int blocks, const void *arguments);
-void cpu_set_interpreter(cpu_interpreter *interpreter);
+void cpu_set_interpreter(cpu_interpreter *function);
 
 /* The bounds of the device or pinned memory that holds the address, or zeros. */
 void cpu_find_memory(uintptr_t address, uintptr_t *begin, uintptr_t *end);
