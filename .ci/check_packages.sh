@@ -22,9 +22,9 @@ run() {
 # configure_consumer FOLDER -DVARIABLE=VALUE...
 configure_consumer() {
     cmake -G Ninja -S consumer -B "$@" --log-level=WARNING
-    # The last two commands compile and link the user's program.
-    ninja -C "$1" -t commands solve | tail -n 2 | sed "s|$scratch||g" >used
-    [[ $(grep -c 'solve\.c\.o' used) == 2 ]] || die "the user's program has other commands: $(<used)"
+    # Two commands compile and link the user's program.
+    ninja -C "$1" -t commands solve | grep -F solve.c.o | sed "s|$scratch||g" >used
+    [[ $(wc -l <used) == 2 ]] || die "the user's program has other commands: $(<used)"
     if grep -Ei 'cuda|hip|openmp|boost|-Wall' used; then die "a flag of ours has reached the user's target"; fi
 }
 
