@@ -48,7 +48,9 @@ add_compile_definitions(_GNU_SOURCE)
 add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;$<$<BOOL:${SHOAL_WERROR}>:-Werror>>")
 
 if(SHOAL_SANITIZE)
-  set(flags -fsanitize=${SHOAL_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+  # At -O3, instrumented code takes about three times as long to compile, and draws false warnings from GCC.
+  set(flags -fsanitize=${SHOAL_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1
+            $<$<CONFIG:Release>:-O1>)
   add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${flags}>")
   add_link_options(-fsanitize=${SHOAL_SANITIZE})
 endif()
