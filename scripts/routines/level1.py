@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from .model import ALPHA, N, Role, Routine, Rules, per_problem, vector
-from .variants import Kernel, Operation, family
+from .variants import Kernel, Operation, Rounding, family
 
 
 def dot_product(name: str, comment: str, types: str, typed_names: dict[str, str]) -> Routine:
@@ -44,12 +44,27 @@ def for_any_sizes(limits: str, option: str = "") -> tuple[str, ...]:
 
 
 def maps(rows: int, lanes: int, limits: str) -> Iterator[Kernel]:
-    shape = {"tile_m": rows, "tile_n": 1, "lanes": lanes, "threads": max(lanes, 128)}
-    return family("blas1/map", "map", "sdcz", f"rows_{rows}_by_{lanes}", for_any_sizes(limits), **shape)
+    shape = {"tile_m": rows, "tile_n": 1, "lanes": lanes, "threads": max(lanes, 128), "has_twin": 1}
+    return family(
+        "blas1/map",
+        "map",
+        "sdcz",
+        f"rows_{rows}_by_{lanes}",
+        for_any_sizes(limits),
+        rounding=Rounding.ELEMENTWISE,
+        **shape,
+    )
 
 
 def reductions(lanes: int, limits: str, option: str = "") -> Iterator[Kernel]:
-    shape = {"tile_m": 1, "tile_n": 1, "lanes": lanes, "threads": max(lanes, 128), "chains": int(lanes > 32)}
+    shape = {
+        "tile_m": 1,
+        "tile_n": 1,
+        "lanes": lanes,
+        "threads": max(lanes, 128),
+        "has_twin": 1,
+        "chains": int(lanes > 32),
+    }
     return family("blas1/reduce", "reduce", "sdcz", f"by_{lanes}", for_any_sizes(limits, option), **shape)
 
 

@@ -20,7 +20,7 @@ from .model import (
     triangle,
     vector,
 )
-from .variants import WORDS, Kernel, Operation, family
+from .variants import WORDS, Kernel, Operation, Rounding, family
 
 TRANS = replace(TRANS_A, name="trans")
 
@@ -105,7 +105,9 @@ def streaming(
             "threads"
         ]
         grid = {"lanes": lanes, "row_lanes": row_lanes, "columns": columns, "resident": resident}
-        yield from family(template, operations, letter, f"{shape}_by_{lanes}", **grid, **parameters)
+        yield from family(
+            template, operations, letter, f"{shape}_by_{lanes}", has_twin=1, **grid, **parameters
+        )
 
 
 def gemv(
@@ -117,7 +119,16 @@ def gemv(
 
 def ger(types: str, m: int, n: int, lanes: int, row_lanes: int, **parameters: int) -> Iterator[Kernel]:
     return streaming(
-        "blas2/ger", "ger", types, f"tile_{m}x{n}", lanes, row_lanes, tile_m=m, tile_n=n, **parameters
+        "blas2/ger",
+        "ger",
+        types,
+        f"tile_{m}x{n}",
+        lanes,
+        row_lanes,
+        tile_m=m,
+        tile_n=n,
+        rounding=Rounding.ELEMENTWISE,
+        **parameters,
     )
 
 
@@ -140,6 +151,8 @@ KERNELS = (
     *gemv("gemv_n", "sdcz", 16, 256, 8, resident_threads=768),
     *gemv("gemv_n", "sdcz", 16, 512, 8, resident_threads=512),
     *gemv("gemv_n", "s", 32, 512, 16, resident_threads=1024),
+    *gemv("gemv_n", "sdcz", 8, 128, 8),
+    *gemv("gemv_t", "sdcz", 4, 128, 4),
     *gemv("gemv_t", "sdcz", 4, 1, 1, words=16, resident_threads=768),
     *gemv("gemv_t", "sdcz", 8, 4, 1),
     *gemv("gemv_t", "sdcz", 8, 8, 1),
@@ -147,6 +160,7 @@ KERNELS = (
     *gemv("gemv_t", "sdcz", 32, 128, 8),
     *gemv("gemv_t", "sdcz", 8, 256, 2),
     *ger("sdcz", 8, 8, 4, 4, words=16, resident_threads=768),
+    *ger("sdcz", 32, 2, 32, 32, words=4),
     *ger("sdc", 32, 16, 8, 8),
     *ger("s", 128, 32, 32, 32),
     *ger("dcz", 128, 8, 32, 32),

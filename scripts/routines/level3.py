@@ -24,7 +24,7 @@ from .model import (
     operated,
     triangle,
 )
-from .variants import Kernel, Operation, family
+from .variants import Kernel, Operation, Rounding, family
 
 ORDER = Either(SIDE, M, N)
 TRSM_HEAD = (SIDE, UPLO, TRANS_A, DIAG, keyed(M, "m"), keyed(N, "n"), ALPHA)
@@ -98,25 +98,38 @@ TRSM = Operation(
     variable_option="chained",
 )
 OPERATIONS = (
-    Operation("gemm", "mnk", ("gemm",), fixed_option="split"),
+    Operation("gemm", "mnk", ("gemm",), fixed_option="split", variable_option="split"),
     TRSM,
     replace(TRSM, name="trmm", example=("trmm",)),
 )
+
+BY_SUBSTITUTION = {"has_twin": 1, "rounding": Rounding.SUBSTITUTION}
 
 
 def lanes(operations: str, order: int, width: int, resident: tuple[int, int, int, int]) -> Iterator[Kernel]:
     for letter, blocks in zip("sdcz", resident):
         shape = {"tile_m": order, "tile_n": width, "threads": 64, "resident": blocks}
-        yield from family("blas3/trsm_small", operations, letter, f"lanes_{order}", staged=1, **shape)
+        yield from family(
+            "blas3/trsm_small", operations, letter, f"lanes_{order}", staged=1, **shape, **BY_SUBSTITUTION
+        )
 
 
 def direct(operations: str, types: str, order: int, width: int) -> Iterator[Kernel]:
     shape = {"tile_m": order, "tile_n": width, "threads": 64}
-    return family("blas3/trsm_small", operations, types, f"direct_{order}", staged=0, for_amd=1, **shape)
+    return family(
+        "blas3/trsm_small",
+        operations,
+        types,
+        f"direct_{order}",
+        staged=0,
+        for_amd=1,
+        **shape,
+        **BY_SUBSTITUTION,
+    )
 
 
 def cells(order: int, resident: int) -> Iterator[Kernel]:
-    shape = {"tile_m": order, "tile_n": order, "threads": 128, "resident": resident}
+    shape = {"tile_m": order, "tile_n": order, "threads": 128, "resident": resident, "has_twin": 1}
     return family("blas3/gemm_small", "gemm", "sdcz", f"cells_{order}x{order}", **shape)
 
 
@@ -125,9 +138,14 @@ def tiles(
 ) -> Iterator[Kernel]:
     """The engine is fma, mma (the matrix unit, in the type's precision) or wide (that unit in double)."""
     parameters = {"waves_m": 1, "stages": 3, "tile_m": m, "tile_n": n, **parameters}
-    parameters.update(use_matrix_unit=int(engine != "fma"), wide=int(engine == "wide"))
+    parameters.update(
+        use_matrix_unit=int(engine != "fma"), wide=int(engine == "wide"), rounding=Rounding[engine.upper()]
+    )
     for operation in operations.split():
-        parameters["chains"] = int(operation in ("trsm", "trmm"))
+        parameters["chains"] = int(operation != "trsm_inv")
+        parameters["has_twin"] = int(
+            operation != "trsm_inv" and engine != "fma" and m * n <= 1024 and not suffix
+        )
         yield from family(
             "blas3/gemm_trsm_tiled", operation, types, f"{engine}_{m}x{n}{suffix}", **parameters
         )
@@ -137,6 +155,12 @@ def prefetching(operations: str, types: str, engine: str, m: int, n: int, thread
     return tiles(
         operations, types, engine, m, n, f"_by_{threads}", threads=threads, waves_m=2, stages=1, for_amd=1
     )
+
+
+def sliced(letter: str, engine: str, threads: int, k_tiles: int, resident: int) -> Iterator[Kernel]:
+    shape = {"tile_m": 16, "tile_n": 16, "threads": threads, "k_tiles": k_tiles, "resident": resident}
+    unit = {"use_matrix_unit": 1, "wide": int(engine == "wide"), "has_twin": 1}
+    return family("blas3/gemm_sliced", "gemm", letter, f"sliced_by_{threads}", **shape, **unit)
 
 
 LEVEL_3 = "gemm trmm trsm"
@@ -170,6 +194,9 @@ def for_fast_fp64() -> Iterator[Kernel]:
         yield from tiles(TRIANGULAR, letter, engine, 32, 64, threads=64, resident=6)
         yield from tiles(LEVEL_3, letter, engine, 64, 16, threads=128, waves_m=2, stages=5, resident=4)
         yield from tiles(f"gemm {TRIANGULAR}", letter, engine, 128, 64, threads=128, waves_m=2, resident=2)
+    for letter, engine in zip("sdcz", ("wide", "mma", "wide", "mma")):
+        yield from sliced(letter, engine, 64, 1 if letter == "z" else 2, resident=10 if letter in "sd" else 8)
+        yield from sliced(letter, engine, 256, 1 if letter == "z" else 2, resident=2)
     yield from tiles("trmm trsm", "s", "wide", 32, 32, threads=64, resident=8)
     yield from tiles("gemm", "s", "wide", 32, 32, threads=64, stages=2, resident=12)
     yield from tiles(TRIANGULAR, "s", "wide", 64, 64, threads=128, stages=4, resident=3)

@@ -6,6 +6,8 @@ A kernel is a template of library/src/kernels/, and the macros that it is expand
   resident          the blocks for which an NVIDIA processor must have registers
   tile_m, tile_n    the part of the output in one piece
   chains            it can run as a chained launch
+  has_twin          it is also compiled for a compact job, which a small call starts sooner
+  rounding          a Rounding, if other kernels of its operation give the same bits
   for_amd, spills   leave it out of NVIDIA builds, or of those by an old AMD compiler
 
 Each template explains its other parameters.
@@ -14,9 +16,19 @@ Each template explains its other parameters.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
 
-DEFAULTS = {"resident": 1, "chains": 0, "for_amd": 0, "spills": 0}
+DEFAULTS = {
+    "resident": 1,
+    "chains": 0,
+    "for_amd": 0,
+    "spills": 0,
+    "has_twin": 0,
+    "is_compact": 0,
+    "rounding": 0,
+}
+Rounding = IntEnum("Rounding", "ELEMENTWISE SUBSTITUTION FMA MMA WIDE")
 WORDS = {"s": 1, "d": 2, "c": 2, "z": 4}  # of 32 bits, in an element
 
 
@@ -46,6 +58,11 @@ class Kernel:
     variant: str
     parameters: dict[str, int] = field(default_factory=dict)
     rows: tuple[str, ...] = ()  # for where no table has a choice, with {} for the variant
+
+
+def twin_of(kernel: Kernel) -> Kernel:
+    parameters = {**kernel.parameters, "has_twin": 0, "is_compact": 1, "chains": 0}
+    return replace(kernel, name=f"{kernel.name}_compact", parameters=parameters, rows=())
 
 
 def family(

@@ -303,6 +303,7 @@ static shoal_status start_case(struct case_builder *builder, const struct case_r
         TRY(read_integer(request, FLAG_BLOCK, -INT32_MAX, &bench_case->call.block));
     }
     TRY(read_switch(request, FLAG_ATOMICS_ALLOWED, &bench_case->atomics_allowed));
+    if (bench_case->call.layout == VBATCHED) TRY(read_switch(request, FLAG_PLAN, &bench_case->has_plan));
     TRY(read_scalars(builder));
     TRY(read_sweep(request, &builder->sweep));
     return read_size_source(builder, reader);

@@ -61,6 +61,7 @@ static const struct spelling {
     {"--inplace", FLAG_INPLACE, NOTHING},
     {"--api", FLAG_API, VALUE},
     {"--atomics_allowed", FLAG_ATOMICS_ALLOWED, NOTHING},
+    {"--plan", FLAG_PLAN, NOTHING},
     {"call_count", FLAG_CALL_COUNT, VALUE}, /* only a profile has it */
     {"-i", FLAG_ITERS, VALUE},
     {"--iters", FLAG_ITERS, VALUE},
@@ -73,6 +74,7 @@ static const struct spelling {
     {"--initialization", FLAG_INITIALIZATION, VALUE},
     {"--workspace", FLAG_WORKSPACE, VALUE},
     {"--cold_cache", FLAG_COLD_CACHE, NOTHING},
+    {"--timing", FLAG_TIMING, VALUE},
     {"--flush_batch_count", FLAG_FLUSH_BATCH_COUNT, VALUE},
     {"--flush_memory_size", FLAG_FLUSH_MEMORY_SIZE, VALUE},
     {"--function_filter", FLAG_FUNCTION_FILTER, VALUE},

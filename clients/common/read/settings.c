@@ -17,13 +17,17 @@ static shoal_status read_initialization(const struct request *request, enum init
 }
 
 /* rocblas-bench's flush flags rotate through copies of the operands, for the sake of cold caches. */
-static shoal_status read_cold_cache(const struct request *request, bool *cold_cache)
+static shoal_status read_timing_mode(const struct request *request, enum timing_mode *mode)
 {
     int64_t copies = 1, bytes = 0;
+    bool cold_cache = false;
     TRY(read_integer(request, FLAG_FLUSH_BATCH_COUNT, 0, &copies));
     TRY(read_integer(request, FLAG_FLUSH_MEMORY_SIZE, 0, &bytes));
-    *cold_cache |= copies > 1 || bytes > 0;
-    return read_switch(request, FLAG_COLD_CACHE, cold_cache);
+    TRY(read_switch(request, FLAG_COLD_CACHE, &cold_cache));
+    int choice = cold_cache || copies > 1 || bytes > 0 ? ALONE : (int)*mode;
+    TRY(read_choice(request, FLAG_TIMING, "series, alone, chain, graph, host", &choice));
+    *mode = choice;
+    return shoal_status_success;
 }
 
 shoal_status read_settings(const struct request *request, struct settings *settings)
@@ -36,5 +40,5 @@ shoal_status read_settings(const struct request *request, struct settings *setti
     TRY(read_integer(request, FLAG_COLD_ITERS, 0, &settings->timing.warm_ups));
     TRY(read_integer(request, FLAG_WORKSPACE, 0, &settings->workspace));
     TRY(read_initialization(request, &settings->initialization));
-    return read_cold_cache(request, &settings->timing.cold_cache);
+    return read_timing_mode(request, &settings->timing.mode);
 }

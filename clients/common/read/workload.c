@@ -17,7 +17,7 @@ struct request_info {
 
 /* A case as plain words, with no padding, so that it can be hashed and compared. */
 struct key {
-    int64_t alpha[2], beta[2], traits[12], arguments[MAX_ARGUMENTS];
+    int64_t alpha[2], beta[2], traits[13], arguments[MAX_ARGUMENTS];
 };
 
 static struct key key_of(const struct bench_case *c)
@@ -28,7 +28,8 @@ static struct key key_of(const struct bench_case *c)
     memcpy(key.beta, &c->beta, sizeof key.beta);
     const int64_t traits[] = {call->routine,      call->type,      call->layout,       call->is_64,
                               c->alpha_stride,    c->beta_stride,  c->device_scalars,  c->in_place,
-                              c->atomics_allowed, c->distribution, (intptr_t)c->sizes, c->scalar_is_unknown};
+                              c->atomics_allowed, c->distribution, (intptr_t)c->sizes, c->scalar_is_unknown,
+                              c->has_plan};
     memcpy(key.traits, traits, sizeof traits);
     int64_t *next = key.arguments;
     FOR_EACH_ARGUMENT (argument, call)

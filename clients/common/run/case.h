@@ -18,6 +18,7 @@ struct bench_case {
     double complex alpha, beta;
     int64_t alpha_stride, beta_stride; /* for device scalars */
     bool device_scalars, in_place, atomics_allowed;
+    bool has_plan;          /* a batch plan, with the deferred check of sizes */
     bool scalar_is_unknown; /* a log gave it as nan, and 1 stands in its place */
     bool named_ex;          /* the user knows this trsm_inv as rocBLAS's trsm_ex */
     enum distribution distribution;

@@ -24,6 +24,7 @@ void format_case(struct line *line, const struct bench_case *bench_case)
         .beta = {creal(bench_case->beta), cimag(bench_case->beta), .stride = bench_case->beta_stride},
         .pointer_mode = pointer_mode(bench_case),
         .atomics_mode = atomics_mode(bench_case),
+        .has_batch_plan = bench_case->has_plan,
         .out_of_place = !bench_case->in_place,
         .sizes_file = bench_case->sizes ? bench_case->sizes->path : NULL,
     };

@@ -50,6 +50,9 @@ void close_device_context(struct device_context *context)
 shoal_status configure_handle(shoal_handle handle, const struct bench_case *bench_case)
 {
     TRY(shoal_set_pointer_mode(handle, pointer_mode(bench_case)));
+    const shoal_size_check check =
+        bench_case->has_plan ? shoal_size_check_deferred : shoal_size_check_immediate;
+    if (queue_of(handle)->size_check != check) TRY(shoal_set_size_check(handle, check));
     TRY(shoal_set_atomics_mode(handle, atomics_mode(bench_case)));
     TRY(shoal_set_batch_alpha_stride(handle, bench_case->alpha_stride));
     return shoal_set_batch_beta_stride(handle, bench_case->beta_stride);

@@ -228,6 +228,9 @@ static shoal_status make_all(struct operands *operands, enum initialization init
     if (operands->call.layout == VBATCHED) TRY(make_size_arrays(operands));
     TRY(make_scalars(operands));
     if (describe_operand(&operands->call, 0)->part == OFF_DIAGONAL_BLOCKS) TRY(invert_blocks(operands));
+    if (operands->bench_case.has_plan)
+        TRY(shoal_create_batch_plan(operands->context->handle, &operands->plan));
+    if (operands->plan) TRY(shoal_set_batch_plan(operands->context->handle, operands->plan));
     TRY(configure_handle(operands->context->handle, &operands->bench_case));
     return backend_synchronize(operands->context->stream);
 }
@@ -249,6 +252,11 @@ shoal_status set_up_operands(struct operands *operands, struct device_context *c
 void release_operands(struct operands *operands)
 {
     backend_synchronize(operands->context->stream);
+    if (operands->plan) {
+        shoal_set_batch_plan(operands->context->handle, NULL);
+        shoal_destroy_batch_plan(operands->plan);
+        operands->plan = NULL;
+    }
     while (operands->buffer_count > 0) {
         const struct buffer buffer = operands->buffers[--operands->buffer_count];
         if (buffer.kind == ON_THE_HOST)

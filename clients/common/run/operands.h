@@ -15,6 +15,7 @@ struct operands {
     int count;
     struct placement placements[MAX_OPERANDS];
     double complex host_scalars[2];
+    shoal_batch_plan plan;
 
     struct buffer {
         void *memory;

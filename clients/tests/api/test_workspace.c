@@ -277,11 +277,11 @@ TEST(workspace, each_captured_call_has_memory_of_its_own)
     void *stream = switch_to_new_stream(handle);
     assert_success(shoal_set_device_memory_size(handle, 64));
     const char *usual = borrow(handle, 64);
-    struct cpu_graph *graph;
-    assert_success(cpu_begin_capture(stream));
+    void *graph;
+    assert_success(backend_begin_capture(stream));
     const char *first = borrow(handle, 64), *second = borrow(handle, 64);
-    assert_success(cpu_end_capture(stream, &graph));
-    cpu_destroy_graph(graph);
+    assert_success(backend_end_capture(stream, &graph));
+    backend_destroy_graph(graph);
     assert_true(first != second && first != usual && second != usual);
 }
 #endif

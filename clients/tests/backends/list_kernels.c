@@ -22,7 +22,9 @@ int main(int argc, char **argv)
     }
     for (int i = 0; i < kernel_count; i++) {
         const struct kernel *kernel = kernels[i];
-        if (all ? can_run(device_of(handle), kernel, NO_OPTION) : is_in_use(tuning_of(handle), kernel))
+        if (all ? !can_run(device_of(handle), kernel, NO_OPTION) : !is_in_use(tuning_of(handle), kernel))
+            continue;
+        for (; kernel; kernel = kernel->twin)
             printf("%s %d %d\n", kernel->name, kernel->threads, kernel->shared_bytes);
     }
     return shoal_destroy_handle(handle);

@@ -260,8 +260,8 @@ TEST(cpu_model, a_wait_runs_only_the_held_work_that_it_depends_on)
 TEST(cpu_model, a_wait_spoils_a_capture)
 {
     void *stream = held_stream(false);
-    struct cpu_graph *graph;
-    assert_success(cpu_begin_capture(stream));
+    void *graph;
+    assert_success(backend_begin_capture(stream));
     assert_status(backend_synchronize(stream), shoal_status_internal_error);
-    assert_status(cpu_end_capture(stream, &graph), shoal_status_internal_error);
+    assert_status(backend_end_capture(stream, &graph), shoal_status_internal_error);
 }

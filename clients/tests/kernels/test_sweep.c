@@ -94,6 +94,18 @@ static bool try_one_chain(struct forced_kernel *forced, int number)
     return run_trial(forced->handle, &trial);
 }
 
+/* The twin takes nearly every job of fixed sizes. The offsets suite gives the kernel itself some. */
+static bool try_the_twin(struct forced_kernel *forced, int number)
+{
+    const struct kernel *kernel = forced->kernel;
+    if (!kernel->twin || forced->option != NO_OPTION) return true;
+    struct trial trial = kernel_trial(kernel, number, STRIDED, draw_size(forced, 0), 2);
+    if (!run_trial(forced->handle, &trial)) return false;
+    const uint64_t compact = loaded_kernel_of(forced->handle, kernel)->compact_launches;
+    if (compact == 0) fprintf(stderr, "%s was never launched\n", kernel->twin->name);
+    return compact > 0;
+}
+
 static bool sweep_kernel(struct forced_kernel *forced)
 {
     const int options = kernel_option_count(forced->kernel);
@@ -107,6 +119,7 @@ static bool sweep_kernel(struct forced_kernel *forced)
     int number = random_below(&forced->random, options);
     for (int i = 0; i < fixed_trials; i++, number += 5)
         if (!try_fixed_sizes(forced, number, full ? i : i + i / 2)) return false;
+    if (!try_the_twin(forced, number)) return false;
     for (int i = 0; i < variable_trials; i++, number += 5)
         if (!try_variable_sizes(forced, number)) return false;
     for (int i = 0; forced->option == CHAINED && i < variable_trials; i++, number += 5)
@@ -151,7 +164,28 @@ static void launch_utilities(shoal_handle handle, enum type type)
     if (type == TYPE_S) assert_true(run_trial(handle, &sorted)); /* sorting knows no types */
 }
 
-/* The size_classes, numerics and runtime suites look at these more closely. */
+static void launch_variable_size_helpers(shoal_handle handle)
+{
+    const shoal_int *one = on_device(&(shoal_int){1}, sizeof *one);
+    const shoal_double_complex zero = {0};
+    void *matrix = on_device(&zero, sizeof zero), *array = on_device(&matrix, sizeof matrix);
+    const void *value = &zero;
+    assert_success(shoal_set_pointer_mode(handle, shoal_pointer_mode_host));
+    assert_success(shoal_slaset_vbatched(handle, shoal_fill_full, one, one, value, value, array, one, 1));
+    assert_success(shoal_dlaset_vbatched(handle, shoal_fill_full, one, one, value, value, array, one, 1));
+    assert_success(shoal_claset_vbatched(handle, shoal_fill_full, one, one, value, value, array, one, 1));
+    assert_success(shoal_zlaset_vbatched(handle, shoal_fill_full, one, one, value, value, array, one, 1));
+
+    shoal_batch_plan plan;
+    struct trial twice = batch_trial(GEMV, TYPE_S, VBATCHED, (struct problem_size){5, 3, 0}, 3);
+    twice.repeated = true;
+    assert_success(shoal_create_batch_plan(handle, &plan));
+    assert_success(shoal_set_batch_plan(handle, plan));
+    assert_true(run_trial(handle, &twice));
+    assert_success(shoal_destroy_batch_plan(plan));
+}
+
+/* The size_classes, batch_plans, numerics and runtime suites look at these more closely. */
 TEST(sweep, every_utility_is_reached)
 {
     set_variable("SHOAL_CHECK_NUMERICS", "4");
@@ -162,6 +196,7 @@ TEST(sweep, every_utility_is_reached)
     assert_success(shoal_fill_pointer_array(handle, array, array, 1, 0, 1));
     from_device(&filled, array, sizeof filled);
     assert_ptr_equal(filled, array);
+    launch_variable_size_helpers(handle);
     void *copy = on_device(&(void *){NULL}, sizeof(void *));
     assert_success(shoal_copy_matrix_batched(handle, 1, 1, sizeof(void *), array, 1,
                                              on_device(&copy, sizeof copy), 1, 1));

@@ -328,14 +328,14 @@ TEST(log_lines, under_capture_device_values_are_unknown)
     struct call call = ragged_gemv();
     call.alpha = call.beta = on_device(call.alpha, sizeof(double));
     void *stream;
-    struct cpu_graph *graph;
+    void *graph;
     assert_success(shoal_create_stream(&stream));
     assert_success(shoal_set_stream(handle, stream));
     assert_success(shoal_set_pointer_mode(handle, shoal_pointer_mode_device));
-    assert_success(cpu_begin_capture(stream));
+    assert_success(shoal_begin_capture(stream));
     const char *log = log_of(handle, call);
-    assert_success(cpu_end_capture(stream, &graph));
-    cpu_destroy_graph(graph);
+    assert_success(shoal_end_capture(stream, &graph));
+    shoal_destroy_graph(graph);
     assert_success(shoal_destroy_stream(stream));
     assert_contains(log, "shoal_dgemv_vbatched,N,?,?,nan,0x");
     assert_contains(log, "--transposeA N --alpha nan --beta nan --batch_count 2 --pointer_mode device\n");

@@ -1,4 +1,4 @@
-/* How the device checks a variable-size batch and files it by size class. */
+/* How the device checks a variable-size batch and sorts it by size class. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -142,15 +142,14 @@ static shoal_status queue_crowded(const struct operands *operands, void *routine
     TRY((*(plan_function **)routine)(&plan, call, &job));
     defer(free, plan.launches);
 
-    TRY(backend_fill(scratch, 0, plan.launches[0].cleared_bytes, queue_of(handle)->stream));
     for (struct launch *launch = plan.launches; launch < plan.launches + plan.count; launch++) {
         if (!launch->row) launch->arguments.sorting.capacity = call->batch_count + 2;
         TRY(backend_launch(launch->kernel->kernel, launch->blocks, &launch->arguments, launch->order,
                            queue_of(handle)->stream));
     }
-    struct class_counts class_counts;
-    from_device(&class_counts, plan.launches[0].arguments.sorting.class_counts, sizeof class_counts);
-    assert_true(class_counts.classes[0].shift > 0);
+    struct size_class first;
+    from_device(&first, plan.launches[0].arguments.sorting.lists, sizeof first);
+    assert_true(first.shift > 0);
     return shoal_status_success;
 }
 
@@ -181,11 +180,11 @@ TEST(size_classes, the_tables_give_a_long_sum_a_piece_for_each_slice)
             operands_of(context, text_of("-f gemv_vbatched -r d --beta 2 --transposeA %s --sizes %s",
                                          calls[i][0], file_of("sizes.csv", calls[i][1])));
         assert_right(operands, LIBRARY_CALL);
-        struct class_counts class_counts;
-        from_device(&class_counts, queue_of(context->handle)->scratch.workspace, sizeof class_counts);
+        struct size_class lists[MAX_CLASSES];
+        from_device(lists, queue_of(context->handle)->scratch.workspace, sizeof lists);
         int64_t pieces = 0;
         for (int size_class = 0; size_class < MAX_CLASSES; size_class++)
-            pieces += class_counts.classes[size_class].tile_count;
+            pieces += lists[size_class].tile_count;
         assert_int_equal(pieces, 4);
     }
 }
@@ -202,6 +201,21 @@ TEST(size_classes, classes_start_in_the_order_of_their_longest_sums)
     }
 }
 
+TEST(size_classes, few_products_with_long_sums_are_split_and_right)
+{
+    struct device_context *context = new_device_context();
+    assert_success(shoal_set_device_memory_size(context->handle, 1 << 20));
+    assert_right(operands_of(context, text_of("-f gemm_vbatched -r d --beta 2 --sizes %s",
+                                              file_of("sizes.csv", "m,n,k\n20,9,9000\n140,70,2500\n"))),
+                 LIBRARY_CALL);
+    struct size_class lists[MAX_CLASSES];
+    from_device(lists, queue_of(context->handle)->scratch.workspace, sizeof lists);
+    int64_t pieces = 0;
+    for (int size_class = 0; size_class < MAX_CLASSES; size_class++)
+        pieces += lists[size_class].tile_count;
+    assert_true(pieces >= 20);
+}
+
 TEST(size_classes, a_problem_of_many_pieces_is_listed_whole)
 {
     struct device_context *context = new_device_context();
@@ -215,14 +229,23 @@ TEST(size_classes, a_problem_of_many_pieces_is_listed_whole)
 #ifdef SHOAL_BACKEND_CPU
 #include "backend/cpu/controls.h"
 
+TEST(size_classes, a_class_that_is_known_to_be_empty_is_not_launched)
+{
+    use_table("shoal-tuning 1\ntrsm d variable m<=8 lanes_8\ntrsm d variable fma_64x64\n");
+    struct device_context *context = new_device_context();
+    assert_right(operands_of(context, "-f trsm_vbatched -r d -m 8 -n 8 --batch_count 5"), LIBRARY_CALL);
+    assert_int_equal(launch_count(context->handle, kernels[find_kernel(OP_TRSM, TYPE_D, "lanes_8")]), 1);
+    assert_int_equal(launch_count(context->handle, kernels[find_kernel(OP_TRSM, TYPE_D, "fma_64x64")]), 0);
+}
+
 static void release_graph(void *graph)
 {
-    cpu_destroy_graph(graph);
+    backend_destroy_graph(graph);
 }
 
 static shoal_status replay(const struct operands *operands, void *graph)
 {
-    return cpu_replay(graph, operands->context->stream);
+    return backend_launch_graph(graph, operands->context->stream);
 }
 
 TEST(size_classes, a_captured_call_reads_its_sizes_at_each_replay)
@@ -230,10 +253,10 @@ TEST(size_classes, a_captured_call_reads_its_sizes_at_each_replay)
     struct device_context *context = new_device_context();
     const struct operands *operands = operands_of(context, "-f trsm_vbatched -m 70 -n 6 --batch_count 9");
     set_entry(operands, "m", 3, -3);
-    struct cpu_graph *graph;
-    assert_success(cpu_begin_capture(context->stream));
+    void *graph;
+    assert_success(backend_begin_capture(context->stream));
     assert_success(call(operands));
-    assert_success(cpu_end_capture(context->stream, &graph));
+    assert_success(backend_end_capture(context->stream, &graph));
     defer(release_graph, graph);
 
     assert_success(replay(operands, graph));

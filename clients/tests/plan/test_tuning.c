@@ -130,7 +130,7 @@ static const char *table_of_classes(int classes)
 TEST(tuning, bounds_the_size_classes_and_keeps_one_for_any_size)
 {
     const char *too_many = table_of_classes(MAX_VARIABLE_ROWS + 1);
-    assert_refused(too_many, strlen(too_many), "line 14", "more than 12 variable rows for dtrsm");
+    assert_refused(too_many, strlen(too_many), "line 17", "more than 15 variable rows for dtrsm");
 
     use_table(table_of_classes(MAX_VARIABLE_ROWS));
     const struct menu *menu = &tuning_of(new_handle())->menus[OP_TRSM][TYPE_D][true];

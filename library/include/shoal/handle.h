@@ -50,6 +50,22 @@ SHOAL_API shoal_status shoal_get_size_check(shoal_handle handle, shoal_size_chec
  * shoal_last_error() names the problem, the argument and its value. */
 SHOAL_API shoal_status shoal_get_size_error(shoal_handle handle);
 
+/* A batch plan remembers what the library has learnt about variable sizes. While one is set, the caller
+ * promises that the arrays of sizes, leading dimensions and increments keep their contents. The first call
+ * with a given routine, options, arrays and count waits for the stream and studies them. Later ones launch
+ * only the kernels that have work. The bits are those of a call without a plan.
+ *
+ * A plan holds any number of calls, and serves any handles of the device that it was created for. */
+SHOAL_API shoal_status shoal_create_batch_plan(shoal_handle handle, shoal_batch_plan *plan);
+
+/* May wait for the device. Queued work and graphs that use the plan stay valid, and a handle on which it is
+ * set has none from now on. */
+SHOAL_API shoal_status shoal_destroy_batch_plan(shoal_batch_plan plan);
+
+/* NULL is none. The immediate check of sizes gives invalid_value for a call that breaks the promise. */
+SHOAL_API shoal_status shoal_set_batch_plan(shoal_handle handle, shoal_batch_plan plan);
+SHOAL_API shoal_status shoal_get_batch_plan(shoal_handle handle, shoal_batch_plan *plan);
+
 /* Scratch memory needs no attention: the handles of a device share a small pool. To supply it
  * yourself, ask for the size and lend a workspace. A call still uses the pool if it needs more than was lent,
  * is being captured, or finds the workspace in use on another stream. Results do not depend on any of this.

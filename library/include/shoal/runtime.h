@@ -48,6 +48,13 @@ SHOAL_API shoal_status shoal_synchronize(shoal_handle handle);
 SHOAL_API shoal_status shoal_synchronize_stream(void *stream);
 SHOAL_API shoal_status shoal_synchronize_device(void);
 
+/* Between begin and end, work on the stream is recorded and not run. The graph, a cudaGraphExec_t or a
+ * hipGraphExec_t, then runs it any number of times. The default stream cannot be captured. */
+SHOAL_API shoal_status shoal_begin_capture(void *stream);
+SHOAL_API shoal_status shoal_end_capture(void *stream, void **graph);
+SHOAL_API shoal_status shoal_launch_graph(void *graph, void *stream);
+SHOAL_API shoal_status shoal_destroy_graph(void *graph);
+
 /* An event marks a place in a stream. The host or another stream can wait for it, and two can be timed once
  * both have been reached. */
 SHOAL_API shoal_status shoal_create_event(void **event);
@@ -65,6 +72,53 @@ SHOAL_API shoal_status shoal_fill_pointer_array(shoal_handle handle, void *array
 /* Moves on to a submatrix of each problem: to[i] = from[i] plus `offset` elements. `to` may be `from`. */
 SHOAL_API shoal_status shoal_shift_pointer_array(shoal_handle handle, void *to, const void *from,
                                                  size_t elem_size, int64_t offset, int64_t count);
+
+/* The same with a corner of its own for each problem: to[i] = from[i] plus rows[i] + columns[i] * ld[i]
+ * elements. The three are device arrays. A null `rows` or `columns` stands for zeros. */
+SHOAL_API shoal_status shoal_shift_pointer_array_vbatched(shoal_handle handle, void *to, const void *from,
+                                                          size_t elem_size, const shoal_int rows[],
+                                                          const shoal_int columns[], const shoal_int ld[],
+                                                          int64_t count);
+
+/* lacpy and laset take their arrays as the _vbatched routines do. Each is one launch that never waits, so no
+ * status reports a bad entry: a problem with a negative size, a null pointer or a leading dimension below m
+ * is left alone. `uplo` is a triangle with the diagonal, or shoal_fill_full.
+ *
+ * lacpy: B = A, in that part of the m x n matrices. */
+SHOAL_API shoal_status shoal_slacpy_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int m[],
+                                             const shoal_int n[], const float *const A[],
+                                             const shoal_int lda[], float *const B[], const shoal_int ldb[],
+                                             shoal_int batch_count);
+SHOAL_API shoal_status shoal_dlacpy_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int m[],
+                                             const shoal_int n[], const double *const A[],
+                                             const shoal_int lda[], double *const B[], const shoal_int ldb[],
+                                             shoal_int batch_count);
+SHOAL_API shoal_status shoal_clacpy_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int m[],
+                                             const shoal_int n[], const shoal_float_complex *const A[],
+                                             const shoal_int lda[], shoal_float_complex *const B[],
+                                             const shoal_int ldb[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_zlacpy_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int m[],
+                                             const shoal_int n[], const shoal_double_complex *const A[],
+                                             const shoal_int lda[], shoal_double_complex *const B[],
+                                             const shoal_int ldb[], shoal_int batch_count);
+
+/* laset: that part of A becomes alpha off the diagonal, and beta on it. The pointer mode and the batch
+ * strides apply to both. */
+SHOAL_API shoal_status shoal_slaset_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int m[],
+                                             const shoal_int n[], const float *alpha, const float *beta,
+                                             float *const A[], const shoal_int lda[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_dlaset_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int m[],
+                                             const shoal_int n[], const double *alpha, const double *beta,
+                                             double *const A[], const shoal_int lda[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_claset_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int m[],
+                                             const shoal_int n[], const shoal_float_complex *alpha,
+                                             const shoal_float_complex *beta, shoal_float_complex *const A[],
+                                             const shoal_int lda[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_zlaset_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int m[],
+                                             const shoal_int n[], const shoal_double_complex *alpha,
+                                             const shoal_double_complex *beta,
+                                             shoal_double_complex *const A[], const shoal_int lda[],
+                                             shoal_int batch_count);
 
 /* Copies each matrix of one _batched operand to another, on the handle's stream. Elements are a multiple of
  * 4 bytes. */

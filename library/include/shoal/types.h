@@ -14,6 +14,7 @@
 
 /* A device, a stream and some settings. One thread at a time may use a handle. */
 typedef struct shoal_context *shoal_handle;
+typedef struct shoal_batch_plan_state *shoal_batch_plan;
 
 typedef int32_t shoal_int;
 typedef int64_t shoal_stride; /* in elements */

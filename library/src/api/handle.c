@@ -9,6 +9,7 @@
 #include "base/environment.h"
 #include "base/error.h"
 #include "layers/layers.h"
+#include "plan/batch_plan.h"
 
 shoal_status check_handle(shoal_handle handle, const char *function)
 {
@@ -44,6 +45,16 @@ shoal_status trace_helper(shoal_handle handle, const char *format, ...)
     return shoal_status_success;
 }
 
+shoal_status launch_helper(shoal_handle handle, const char *kernel, enum type type, int64_t blocks,
+                           const void *arguments)
+{
+    void *callers_context;
+    TRY(enter_device(handle, &callers_context));
+    const shoal_status status = launch_utility(&handle->queue, kernel, type, blocks, arguments);
+    leave_device(handle, callers_context);
+    return status;
+}
+
 static shoal_status set_up(shoal_handle handle, const char *prefix)
 {
     handle->tag = HANDLE_TAG;
@@ -58,6 +69,8 @@ static shoal_status set_up(shoal_handle handle, const char *prefix)
 static void tear_down(shoal_handle handle)
 {
     destroy_layers(handle->layers);
+    release_batch_plans(&handle->queue);
+    free_unused_batch_plans();
     if (handle->context) {
         destroy_scratch(&handle->queue.scratch);
         leave_context(handle->context, handle->queue.planner);

@@ -28,6 +28,13 @@ shoal_status check_handle(shoal_handle handle, const char *function);
 /* Traces a function that is not a routine, if the handle traces. It returns success. */
 shoal_status trace_helper(shoal_handle handle, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* Launches a utility kernel for a function that is not a routine. */
+shoal_status launch_helper(shoal_handle handle, const char *kernel, enum type type, int64_t blocks,
+                           const void *arguments);
+
+/* Those that are destroyed, and that nothing holds any more. It may wait for their devices. */
+void free_unused_batch_plans(void);
+
 /* Makes the handle's device and context current, until leave_device() restores the caller's. */
 shoal_status enter_device(shoal_handle handle, void **callers_context);
 void leave_device(shoal_handle handle, void *callers_context);

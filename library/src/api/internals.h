@@ -26,9 +26,13 @@ static inline shoal_status force_row(shoal_handle handle, const struct row *row)
     return prefer_and_load_row(queue_of(handle)->planner, row);
 }
 
-/* How often the handle has launched the kernel. */
+static inline const struct loaded_kernel *loaded_kernel_of(shoal_handle handle, const struct kernel *kernel)
+{
+    return &queue_of(handle)->planner->kernels[find_kernel(kernel->operation, kernel->type, kernel->variant)];
+}
+
+/* How often the handle has launched the kernel or its twin. */
 static inline uint64_t launch_count(shoal_handle handle, const struct kernel *kernel)
 {
-    const int index = find_kernel(kernel->operation, kernel->type, kernel->variant);
-    return queue_of(handle)->planner->kernels[index].launches;
+    return loaded_kernel_of(handle, kernel)->launches;
 }

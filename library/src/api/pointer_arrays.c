@@ -9,12 +9,7 @@ enum { ITEMS_PER_BLOCK = 1024 };
 
 static shoal_status launch(shoal_handle handle, const char *kernel, int64_t items, const void *arguments)
 {
-    void *callers_context;
-    TRY(enter_device(handle, &callers_context));
-    const shoal_status status =
-        launch_utility(&handle->queue, kernel, TYPE_S, items / ITEMS_PER_BLOCK + 1, arguments);
-    leave_device(handle, callers_context);
-    return status;
+    return launch_helper(handle, kernel, TYPE_S, items / ITEMS_PER_BLOCK + 1, arguments);
 }
 
 /* Also refuses an array whose pointers lie `times` times `step` elements apart, if that overflows. */
@@ -39,7 +34,8 @@ shoal_status shoal_fill_pointer_array(shoal_handle handle, void *array, const vo
     TRY(check_array(__func__, count, elem_size, stride, count > 0 ? count - 1 : 0));
     REQUIRE(array);
     REQUIRE(base);
-    const struct pointer_series series = {array, NULL, (uintptr_t)base, (uintptr_t)stride * elem_size, count};
+    const struct pointer_series series = {array, NULL, (uintptr_t)base, (uintptr_t)stride * elem_size,
+                                          .count = count};
     return launch(handle, "fill_pointers", count, &series);
 }
 
@@ -51,7 +47,23 @@ shoal_status shoal_shift_pointer_array(shoal_handle handle, void *to, const void
     TRY(check_array(__func__, count, elem_size, offset, 1));
     REQUIRE(to);
     REQUIRE(from);
-    const struct pointer_series series = {to, from, (uintptr_t)offset * elem_size, 0, count};
+    const struct pointer_series series = {to, from, (uintptr_t)offset * elem_size, .count = count};
+    return launch(handle, "fill_pointers", count, &series);
+}
+
+shoal_status shoal_shift_pointer_array_vbatched(shoal_handle handle, void *to, const void *from,
+                                                size_t elem_size, const shoal_int rows[],
+                                                const shoal_int columns[], const shoal_int ld[],
+                                                int64_t count)
+{
+    REQUIRE_HANDLE(handle);
+    if (count == 0) return shoal_status_success;
+    TRY(check_array(__func__, count, elem_size, 1, 1));
+    REQUIRE(to);
+    REQUIRE(from);
+    if (columns) REQUIRE(ld);
+    const struct pointer_series series = {
+        to, from, .count = count, .rows = rows, .columns = columns, .ld = ld, .element_bytes = elem_size};
     return launch(handle, "fill_pointers", count, &series);
 }
 

@@ -124,6 +124,31 @@ shoal_status shoal_synchronize_device(void)
     return backend_synchronize_device();
 }
 
+shoal_status shoal_begin_capture(void *stream)
+{
+    REQUIRE(stream);
+    return backend_begin_capture(stream);
+}
+
+shoal_status shoal_end_capture(void *stream, void **graph)
+{
+    REQUIRE(stream);
+    REQUIRE(graph);
+    return backend_end_capture(stream, graph);
+}
+
+shoal_status shoal_launch_graph(void *graph, void *stream)
+{
+    REQUIRE(graph);
+    return backend_launch_graph(graph, stream);
+}
+
+shoal_status shoal_destroy_graph(void *graph)
+{
+    backend_destroy_graph(graph);
+    return shoal_status_success;
+}
+
 shoal_status shoal_create_event(void **event)
 {
     REQUIRE(event);

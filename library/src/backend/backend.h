@@ -52,6 +52,12 @@ shoal_status backend_is_capturing(void *stream, bool *capturing);
 /* Two streams that have work in flight never have the same id, as they may the same address. */
 shoal_status backend_stream_id(void *stream, uint64_t *id);
 
+/* A graph here is one that is ready to launch. A null one may be destroyed. */
+shoal_status backend_begin_capture(void *stream);
+shoal_status backend_end_capture(void *stream, void **graph);
+shoal_status backend_launch_graph(void *graph, void *stream);
+void backend_destroy_graph(void *graph);
+
 /* Has `gone` called once the graph that the stream is capturing has ended, with its clones and launches. It
  * may make no call to the back end. False if the runtime cannot do that. */
 bool backend_tie_to_graph(void *stream, void (*gone)(void *), void *argument);
@@ -68,7 +74,7 @@ shoal_status backend_elapsed_us(void *begin, void *end, double *us);
  * blocks a processor holds at once. Needed once for each device before the kernel's first launch. */
 shoal_status backend_load(const struct kernel *kernel, int *resident_blocks);
 
-/* A launch BESIDE the one before may start once that has started, where the device can; later work still
+/* A launch BESIDE the one before may run at the same time as that, where the device can; later work still
  * waits for both. `blocks` is at most MAX_BLOCKS: kernels stride over what remains. */
 enum order { AFTER, BESIDE };
 enum { MAX_BLOCKS = 1 << 22 };

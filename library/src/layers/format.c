@@ -61,6 +61,7 @@ static void append_settings(struct line *line, const struct call *call, const st
         append(line, " --sizes ");
         append_shell_word(line, notes->sizes_file);
     }
+    if (notes->has_batch_plan && call->layout == VBATCHED) append(line, " --plan");
     if (notes->atomics_mode == shoal_atomics_allowed) append(line, " --atomics_allowed");
 }
 

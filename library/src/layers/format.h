@@ -9,6 +9,7 @@ struct call_notes {
     struct scalar alpha, beta; /* the values, NaN if unknown, and the strides between problems */
     shoal_pointer_mode pointer_mode;
     shoal_atomics_mode atomics_mode;
+    bool has_batch_plan;
     bool out_of_place;      /* ignored unless the routine can work both ways */
     const char *sizes_file; /* of a variable-size call, or null */
 };

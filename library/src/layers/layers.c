@@ -11,6 +11,7 @@
 #include "layers/log.h"
 #include "layers/profile.h"
 #include "layers/sizes.h"
+#include "plan/batch_plan.h"
 
 static struct log *open_layer(bool wanted, const char *prefix, const char *variable)
 {
@@ -105,6 +106,7 @@ void log_call(const struct layers *layers, const struct queue *queue, const stru
         .beta = note_scalar(layers, queue, call, call->beta, beta_type(call), queue->beta_stride),
         .pointer_mode = queue->pointer_mode,
         .atomics_mode = queue->atomics_mode,
+        .has_batch_plan = plan_in_use(queue) != NULL,
         .out_of_place = !is_in_place(call),
     };
     if (call->layout != VBATCHED) {

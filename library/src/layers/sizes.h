@@ -1,17 +1,8 @@
-/* The arrays of a variable-size call, brought to the host. */
+/* The arrays of a variable-size call, as the logs keep them. */
 #pragma once
 
-#include "call/call.h"
 #include "layers/log.h"
-
-struct sizes {
-    struct call call; /* with each extent's array in host memory */
-    int32_t *entries;
-};
-
-/* Waits for the stream. It fails if an array is null, and then leaves nothing to free. */
-shoal_status fetch_sizes(struct sizes *sizes, const struct call *call, void *stream);
-void free_sizes(struct sizes *sizes);
+#include "plan/host_sizes.h"
 
 /* The call with the largest of each size as its value, or UNKNOWN_SIZE if `sizes` is null. */
 struct call with_largest_sizes(const struct call *call, const struct sizes *sizes);

@@ -11,10 +11,16 @@ struct chain_scratch {
     uint64_t work_counter;
 };
 
+static bool has_simple_steps(const struct view *view)
+{
+    return !view->ld.each && view->ld.value >= 0;
+}
+
 static bool is_simple(const struct job *job)
 {
     return job->slices == 1 && !job->cut_m.size && !job->cut_n.size && !job->cut_k.size &&
-           job->a.ld.value >= 0 && job->b.ld.value >= 0 && job->c.ld.value >= 0 && job->out.ld.value >= 0;
+           has_simple_steps(&job->a) && has_simple_steps(&job->b) && has_simple_steps(&job->c) &&
+           has_simple_steps(&job->out);
 }
 
 static void schedule_pieces(struct plan *plan, struct launch *launch)
@@ -24,7 +30,7 @@ static void schedule_pieces(struct plan *plan, struct launch *launch)
     struct schedule *schedule = &job->schedule;
     const int64_t m = largest_slice(job->m, job->cut_m), n = largest_slice(job->n, job->cut_n);
     schedule->is_simple = is_simple(job);
-    schedule->row_tiles = takes_whole_columns(launch->row) ? 1 : tiles_in(m, kernel->tile_m);
+    schedule->row_tiles = takes_whole_columns(kernel, launch->option) ? 1 : tiles_in(m, kernel->tile_m);
     schedule->column_tiles = tiles_in(n, kernel->tile_n);
     schedule->tile_count = job->count * job->slices * schedule->row_tiles * schedule->column_tiles;
     launch->blocks = (int)least_of(ceiling_of(schedule->tile_count, kernel->groups), MAX_BLOCKS);
@@ -37,8 +43,8 @@ static void chain_pieces(struct plan *plan, struct launch *launch)
     struct schedule *schedule = &launch->arguments.job.schedule;
     const struct view *b = &launch->arguments.job.b, *out = &launch->arguments.job.out;
     /* A multiply's tiles wait only to keep from overwriting its input. */
-    const bool apart = launch->row->operation == OP_TRMM && !out->indirect && b->base != out->base &&
-                       launch->arguments.job.count == 1;
+    const bool apart = launch->kernel->kernel->operation == OP_TRMM && !out->indirect &&
+                       b->base != out->base && launch->arguments.job.count == 1;
     if (schedule->row_tiles == 1 || apart) return;
     schedule->chain = scratch_at(plan, offsetof(struct chain_scratch, chain), sizeof(struct tile_flags));
     schedule->work_counter = scratch_at(plan, offsetof(struct chain_scratch, work_counter), sizeof(uint64_t));
@@ -109,7 +115,7 @@ const struct choice *choice_for(const struct plan *plan, enum operation operatio
 {
     int64_t measures[MEASURE_COUNT];
     measure_job(job, measures);
-    return choose(menu_of(plan, operation), measures);
+    return choose(menu_of(plan, operation, false), measures);
 }
 
 /* The columns of a triangular job that lie past its last whole tile take as long as a tile does. Where they
@@ -146,8 +152,10 @@ static shoal_status add_launches(struct plan *plan, enum operation operation, co
         return fail(shoal_status_internal_error, "no tuning table has a row for this %s",
                     operations[operation].name);
 
-    struct launch launch = {
-        .kernel = &plan->planner->kernels[choice->kernel], .row = choice->row, .arguments.job = *job};
+    struct launch launch = {.kernel = &plan->planner->kernels[choice->kernel],
+                            .option = choice->row->option,
+                            .row = choice->row,
+                            .arguments.job = *job};
     schedule_pieces(plan, &launch);
     const int64_t remainder = remainder_columns(plan, &launch);
     if (remainder > 0) {
@@ -159,6 +167,13 @@ static shoal_status add_launches(struct plan *plan, enum operation operation, co
     if (choice->row->option == CHAINED) chain_pieces(plan, &launch);
     const int64_t slices = choice->row->option == SPLIT ? useful_slices(plan, &launch) : 1;
     return slices > 1 ? add_split_launches(plan, &launch, slices) : add_launch(plan, &launch);
+}
+
+shoal_status add_fixed_launch(struct plan *plan, struct launch *launch)
+{
+    schedule_pieces(plan, launch);
+    if (launch->option == CHAINED) chain_pieces(plan, launch);
+    return add_launch(plan, launch);
 }
 
 shoal_status add_fixed_job(struct plan *plan, enum operation operation, const struct job *job)

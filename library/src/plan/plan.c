@@ -24,9 +24,9 @@ void *scratch_at(struct plan *plan, size_t offset, size_t bytes)
     return (void *)(plan->scratch + offset); /* NOLINT(performance-no-int-to-ptr): the base may be 0 */
 }
 
-const struct menu *menu_of(const struct plan *plan, enum operation operation)
+const struct menu *menu_of(const struct plan *plan, enum operation operation, bool variable)
 {
-    return &plan->planner->tuning.menus[operation][plan->call->type][plan->call->layout == VBATCHED];
+    return &plan->planner->tuning.menus[operation][plan->call->type][variable];
 }
 
 static bool is_one(struct extent size)
@@ -58,11 +58,6 @@ static enum operation orient_product(struct job *job, bool variable)
     }
     if (one_row && (!one_column || (!job->a.transposed && !job->b.transposed))) transpose_product(job);
     return job->a.transposed ? OP_GEMV_T : OP_GEMV_N;
-}
-
-static bool is_known_zero(const struct scalar *scalar)
-{
-    return !scalar->device && scalar->re == 0 && scalar->im == 0;
 }
 
 shoal_status add_job(struct plan *plan, enum operation operation, const struct job *job)

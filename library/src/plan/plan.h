@@ -7,9 +7,11 @@
 
 struct launch {
     struct loaded_kernel *kernel;
-    const struct row *row; /* that chose the kernel; null for a utility */
+    enum row_option option;
+    const struct row *row; /* that chose the kernel, if one did */
     int blocks;
     enum order order;
+    unsigned class_bit;   /* in the census, if the device sorts its job */
     size_t cleared_bytes; /* at the start of the scratch, zeroed just before */
     union {
         struct job job;
@@ -31,7 +33,10 @@ struct call_summary {
 struct plan {
     struct planner *planner;
     const struct call *call;
+    void *stream;
+    bool is_captured; /* known only for variable sizes */
     shoal_size_check size_check;
+    struct study *study;  /* from a batch plan, or null */
     uintptr_t scratch;    /* its address, or 0 in a plan that will not be run */
     size_t scratch_bytes; /* each job has all of it in turn */
     struct launch *launches;
@@ -45,7 +50,7 @@ typedef shoal_status plan_function(struct plan *plan, const struct call *call, s
 /* `operation` is OP_GEMM for any product: one with a single row or column goes to the gemv kernels. */
 shoal_status add_job(struct plan *plan, enum operation operation, const struct job *job);
 
-const struct menu *menu_of(const struct plan *plan, enum operation operation);
+const struct menu *menu_of(const struct plan *plan, enum operation operation, bool variable);
 
 /* What the tables choose for a job of fixed sizes, or null. */
 const struct choice *choice_for(const struct plan *plan, enum operation operation, const struct job *job);
@@ -55,6 +60,8 @@ void print_plan(const struct plan *plan, FILE *out);
 /* The two halves of add_job, and what they share. */
 shoal_status add_fixed_job(struct plan *plan, enum operation operation, const struct job *job);
 shoal_status add_variable_job(struct plan *plan, enum operation operation, const struct job *job);
+shoal_status add_fixed_launch(struct plan *plan,
+                              struct launch *launch); /* with its kernel chosen; not split */
 shoal_status add_launch(struct plan *plan, const struct launch *launch);
 void *scratch_at(struct plan *plan, size_t offset, size_t bytes);
 
@@ -74,7 +81,7 @@ static inline int64_t largest_slice(struct extent size, struct cut cut)
 }
 
 /* Whether a piece is a whole column of tiles. */
-static inline bool takes_whole_columns(const struct row *row)
+static inline bool takes_whole_columns(const struct kernel *kernel, enum row_option option)
 {
-    return operations[row->operation].is_triangular && row->option != CHAINED;
+    return operations[kernel->operation].is_triangular && option != CHAINED;
 }

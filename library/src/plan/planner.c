@@ -8,6 +8,8 @@
 static shoal_status load_kernel(struct loaded_kernel *loaded)
 {
     if (loaded->resident > 0) return shoal_status_success;
+    int unused;
+    if (loaded->kernel->twin) TRY(backend_load(loaded->kernel->twin, &unused));
     TRY(backend_load(loaded->kernel, &loaded->resident));
     if (loaded->resident > 0) return shoal_status_success;
     return fail(shoal_status_internal_error, "a block of %s does not fit the device", loaded->kernel->name);

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 
 #include "call/description.h"
+#include "plan/compact.h"
 #include "plan/plan.h"
 
 static void print_pieces(const struct job *job, FILE *out)
@@ -21,6 +22,8 @@ static void print_launch(const struct launch *launch, FILE *out)
 
     fprintf(out, "    tile %d x %d", kernel->tile_m, kernel->tile_n);
     if (!row->variable) print_pieces(&launch->arguments.job, out);
+    struct compact_job compact;
+    if (make_compact(kernel, &launch->arguments.job, launch->blocks, &compact)) fputs(", compact", out);
     if (row->source)
         fprintf(out, "\n    table %s, line %d: ", row->source, row->line);
     else

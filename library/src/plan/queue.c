@@ -2,22 +2,24 @@
 
 #include "base/error.h"
 
-static struct scalar scalar_argument(const struct queue *queue, const struct call *call, const void *scalar,
-                                     enum type type, shoal_stride stride)
+struct scalar scalar_argument(const struct queue *queue, const void *scalar, enum type type,
+                              shoal_stride stride)
 {
     if (!scalar) return (struct scalar){0};
     if (queue->pointer_mode == shoal_pointer_mode_host) return read_scalar(type, scalar);
-    return (struct scalar){.device = scalar, .stride = call->layout == PLAIN ? 0 : stride};
+    return (struct scalar){.device = scalar, .stride = stride};
 }
 
 struct scalar alpha_argument(const struct queue *queue, const struct call *call)
 {
-    return scalar_argument(queue, call, call->alpha, alpha_type(call), queue->alpha_stride);
+    return scalar_argument(queue, call->alpha, alpha_type(call),
+                           call->layout == PLAIN ? 0 : queue->alpha_stride);
 }
 
 struct scalar beta_argument(const struct queue *queue, const struct call *call)
 {
-    return scalar_argument(queue, call, call->beta, beta_type(call), queue->beta_stride);
+    return scalar_argument(queue, call->beta, beta_type(call),
+                           call->layout == PLAIN ? 0 : queue->beta_stride);
 }
 
 shoal_status launch_utility(const struct queue *queue, const char *name, enum type type, int64_t blocks,

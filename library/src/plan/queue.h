@@ -13,9 +13,13 @@ struct queue {
     shoal_atomics_mode atomics_mode;
     shoal_size_check size_check;
     shoal_stride alpha_stride, beta_stride;
+    shoal_batch_plan batch_plan;
+    struct held_plan *held_plans; /* for the graphs that it has captured */
 };
 
-/* The call's scalars as a kernel takes them. One that the routine lacks, or that is null, is 0. */
+/* Scalars as a kernel takes them. One that is null, or that the routine lacks, is 0. */
+struct scalar scalar_argument(const struct queue *queue, const void *scalar, enum type type,
+                              shoal_stride stride);
 struct scalar alpha_argument(const struct queue *queue, const struct call *call);
 struct scalar beta_argument(const struct queue *queue, const struct call *call);
 

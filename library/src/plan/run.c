@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "plan/batch_plan.h"
+#include "plan/compact.h"
 #include "plan/size_check.h"
 #include "plan/view.h"
 
@@ -28,7 +30,8 @@ shoal_status clear_results(const struct queue *queue, const struct call *call)
 
 static struct plan empty_plan(const struct queue *queue, const struct call *call)
 {
-    return (struct plan){.planner = queue->planner, .call = call, .size_check = queue->size_check};
+    return (struct plan){
+        .planner = queue->planner, .call = call, .stream = queue->stream, .size_check = queue->size_check};
 }
 
 static shoal_status fill_plan(const struct queue *queue, struct plan *plan, plan_function *fill)
@@ -39,6 +42,7 @@ static shoal_status fill_plan(const struct queue *queue, struct plan *plan, plan
                       .gate = constant(1),
                       .slices = 1};
     plan->count = 0;
+    plan->summary.jobs = 0;
     return fill(plan, plan->call, &job);
 }
 
@@ -65,17 +69,47 @@ void free_plan(struct plan *plan)
     plan->launches = NULL;
 }
 
-static shoal_status queue_launches(const struct plan *plan, void *scratch, void *stream)
+static shoal_status queue_launch(const struct launch *launch, enum order order, void *stream)
 {
-    struct planner *planner = plan->planner;
+    struct loaded_kernel *loaded = launch->kernel;
+    struct compact_job compact;
+    const bool is_compact = loaded->kernel->twin &&
+                            make_compact(loaded->kernel, &launch->arguments.job, launch->blocks, &compact);
+    TRY(is_compact ? backend_launch(loaded->kernel->twin, launch->blocks, &compact, order, stream)
+                   : backend_launch(loaded->kernel, launch->blocks, &launch->arguments, order, stream));
+    loaded->launches++;
+    loaded->compact_launches += is_compact;
+    return shoal_status_success;
+}
+
+/* The host never waits for the census. A device that is behind loses little by a launch with no work, and
+ * one that keeps up reports while the first classes are being launched. */
+static bool is_known_to_be_empty(const struct sorting *sorting, unsigned class_bit)
+{
+    const uint64_t census = __atomic_load_n(&sorting->report->census, __ATOMIC_RELAXED);
+    return census_of(sorting->launch, (unsigned)census % (1U << MAX_CLASSES)) == census &&
+           !(census & class_bit);
+}
+
+static shoal_status queue_launches(const struct plan *plan, void *scratch)
+{
+    const struct planner *planner = plan->planner;
+    const int result = result_operand(plan->call);
+    if (plan->study && plan->study->has_empty_problems && result >= 0)
+        TRY(backend_fill(plan->call->operands[result].data, 0, result_bytes(plan->call), plan->stream));
+
+    const struct sorting *sorting = NULL;
+    bool must_wait = false;
     for (const struct launch *launch = plan->launches; launch < plan->launches + plan->count; launch++) {
-        if (launch->cleared_bytes) TRY(backend_fill(scratch, 0, launch->cleared_bytes, stream));
-        TRY(backend_launch(launch->kernel->kernel, launch->blocks, &launch->arguments, launch->order,
-                           stream));
-        launch->kernel->launches++;
-        if (launch->kernel == &planner->kernels[planner->scatter_pieces] &&
-            plan->size_check == shoal_size_check_immediate)
-            TRY(backend_record(planner->sizes_checked, stream));
+        must_wait |= launch->order == AFTER;
+        if (sorting && launch->class_bit && is_known_to_be_empty(sorting, launch->class_bit)) continue;
+        if (launch->cleared_bytes) TRY(backend_fill(scratch, 0, launch->cleared_bytes, plan->stream));
+        TRY(queue_launch(launch, must_wait ? AFTER : BESIDE, plan->stream));
+        must_wait = false;
+        if (launch->kernel != &planner->kernels[planner->scatter_pieces]) continue;
+        if (!sorting && plan->size_check == shoal_size_check_immediate)
+            TRY(backend_record(planner->sizes_checked, plan->stream));
+        sorting = &launch->arguments.sorting;
     }
     return shoal_status_success;
 }
@@ -86,7 +120,7 @@ static shoal_status run_in_scratch(const struct queue *queue, struct plan *plan,
 {
     plan->scratch = (uintptr_t)scratch;
     TRY(fill_plan(queue, plan, fill));
-    return queue_launches(plan, scratch, queue->stream);
+    return queue_launches(plan, scratch);
 }
 
 static shoal_status run_for_the_host(const struct queue *queue, struct plan *plan, plan_function *fill,
@@ -114,7 +148,7 @@ static shoal_status carry_out(struct queue *queue, struct plan *plan, plan_funct
                     function_name(plan->call).text);
     TRY(fill_plan(queue, plan, fill));
     const size_t results = to_host ? add_room_for_results(plan) : 0;
-    if (plan->scratch_bytes == 0) return queue_launches(plan, NULL, queue->stream);
+    if (plan->scratch_bytes == 0) return queue_launches(plan, NULL);
 
     char *scratch;
     TRY(acquire_scratch(&queue->scratch, queue->stream, plan->scratch_bytes, (void **)&scratch));
@@ -126,9 +160,8 @@ static shoal_status carry_out(struct queue *queue, struct plan *plan, plan_funct
 
 static shoal_status carry_out_and_check_sizes(struct queue *queue, struct plan *plan, plan_function *fill)
 {
-    bool capturing;
-    TRY(backend_is_capturing(queue->stream, &capturing));
-    if (capturing || describe(plan->call)->rules == LEVEL_1) plan->size_check = shoal_size_check_deferred;
+    if (plan->is_captured || plan->study || describe(plan->call)->rules == LEVEL_1)
+        plan->size_check = shoal_size_check_deferred;
     if (plan->size_check == shoal_size_check_deferred) return carry_out(queue, plan, fill);
 
     struct size_report *report = &plan->planner->reports[shoal_size_check_immediate];
@@ -143,11 +176,18 @@ static shoal_status carry_out_and_check_sizes(struct queue *queue, struct plan *
     return take_report(report);
 }
 
+static shoal_status carry_out_variable(struct queue *queue, struct plan *plan, plan_function *fill)
+{
+    TRY(backend_is_capturing(queue->stream, &plan->is_captured));
+    if (plan_in_use(queue)) TRY(find_study(queue, plan->call, plan->is_captured, &plan->study));
+    return carry_out_and_check_sizes(queue, plan, fill);
+}
+
 shoal_status run_plan(struct queue *queue, const struct call *call, plan_function *fill)
 {
     struct plan plan = empty_plan(queue, call);
-    const shoal_status status = call->layout == VBATCHED ? carry_out_and_check_sizes(queue, &plan, fill)
-                                                         : carry_out(queue, &plan, fill);
+    const shoal_status status =
+        (call->layout == VBATCHED ? carry_out_variable : carry_out)(queue, &plan, fill);
     free_plan(&plan);
     return status;
 }

@@ -1,5 +1,6 @@
 #include "plan/size_check.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 
 #include "base/error.h"
@@ -38,6 +39,12 @@ bool meets_rules(const struct call *call)
             if (!passes(rule->test, rule->entries[i], rule->bounds[i], is_empty_problem(call, i)))
                 return false;
     return true;
+}
+
+uint64_t next_census(void)
+{
+    static atomic_ullong last;
+    return ++last;
 }
 
 static shoal_status fail_with(const struct size_report *report)

@@ -9,5 +9,8 @@ void state_rules(const struct call *call, struct sorting *sorting);
 /* Applies them on the host, to a call whose arrays are there. */
 bool meets_rules(const struct call *call);
 
+/* A number for a census, which no other in the process has. */
+uint64_t next_census(void);
+
 /* Turns a pending report into a status and a message, and clears it. */
 shoal_status take_report(struct size_report *report);

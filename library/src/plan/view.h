@@ -13,6 +13,11 @@ static inline struct scalar constant(double value)
     return (struct scalar){.re = value};
 }
 
+static inline bool is_known_zero(const struct scalar *scalar)
+{
+    return !scalar->device && scalar->re == 0 && scalar->im == 0;
+}
+
 /* An operand as it is stored: a vector is a row. */
 static inline struct view operand_view(const struct call *call, int index)
 {

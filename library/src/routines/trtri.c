@@ -104,7 +104,7 @@ static shoal_status invert(struct plan *plan, const struct call *call, struct jo
 
     const struct inversion inversion = {plan, *job, call->n.value, block};
     const int64_t span = block ? least_of(block, inversion.order) : inversion.order;
-    const int64_t tile = least_of(span, largest_tile(menu_of(plan, OP_TRTRI)));
+    const int64_t tile = least_of(span, largest_tile(menu_of(plan, OP_TRTRI, false)));
     for (int64_t first = 0; first < least_of(span, period_of(&inversion, tile)); first += tile)
         TRY(invert_tiles(&inversion, first, tile));
     for (int64_t half = tile; half < span; half *= 2)

@@ -9,7 +9,7 @@
 
 #define TABLE_HEADER "shoal-tuning 1"
 
-enum { MAX_TABLE_BYTES = 8 << 20, MAX_VARIABLE_ROWS = 12 };
+enum { MAX_TABLE_BYTES = 8 << 20, MAX_VARIABLE_ROWS = 15 };
 
 struct range {
     int64_t least, most;

@@ -1,5 +1,6 @@
 #include "tuning/tuning.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -96,6 +97,8 @@ static int fill_menu(const struct tuning *tuning, const struct device *device, e
 
 static void fill_menus(struct tuning *tuning, const struct device *device)
 {
+    static atomic_ullong last_id;
+    tuning->id = ++last_id;
     struct choice *next = tuning->choices;
     for (int operation = 0; operation < OPERATION_COUNT; operation++)
         for (enum type type = 0; type < TYPE_COUNT; type++)

@@ -30,6 +30,7 @@ enum source {
 };
 
 struct tuning {
+    uint64_t id; /* equal in two of them only if their menus are */
     struct table tables[SOURCE_COUNT];
     struct row forced[2];
     struct choice *choices; /* of all the menus */

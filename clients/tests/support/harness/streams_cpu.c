@@ -28,32 +28,32 @@ bool release_stream(void *stream)
 
 void begin_capture(void *stream)
 {
-    assert_success(cpu_begin_capture(stream));
+    assert_success(shoal_begin_capture(stream));
 }
 
 static void destroy_graph(void *graph)
 {
-    cpu_destroy_graph(graph);
+    shoal_destroy_graph(graph);
 }
 
 struct graph *end_capture(void *stream)
 {
-    struct cpu_graph *graph = NULL;
-    assert_success(cpu_end_capture(stream, &graph));
+    void *graph = NULL;
+    assert_success(shoal_end_capture(stream, &graph));
     defer(destroy_graph, graph);
     return (struct graph *)graph;
 }
 
 void replay(const struct graph *graph, void *stream)
 {
-    assert_success(cpu_replay((const struct cpu_graph *)graph, stream));
+    assert_success(shoal_launch_graph((void *)graph, stream));
 }
 
 void end_capture_and_discard(void *stream)
 {
-    struct cpu_graph *graph = NULL;
-    assert_success(cpu_end_capture(stream, &graph));
-    cpu_destroy_graph(graph);
+    void *graph = NULL;
+    assert_success(shoal_end_capture(stream, &graph));
+    shoal_destroy_graph(graph);
 }
 
 static void empty_memory(void *unused)

@@ -54,12 +54,3 @@ void cpu_find_memory(uintptr_t address, uintptr_t *begin, uintptr_t *end);
 /* Makes memory that the caller has mapped count as the device's, for a while. */
 shoal_status cpu_register_memory(const void *memory, size_t bytes);
 shoal_status cpu_unregister_memory(const void *memory);
-
-/* Records a stream's work instead of running it. As on a GPU, the capture is spoiled by a wait for that
- * stream or for an event from outside; cpu_end_capture then fails. As with their runtimes, only the models of
- * NVIDIA's cards tell the library when a graph is gone, or that a device has not been reset. */
-struct cpu_graph;
-shoal_status cpu_begin_capture(void *stream);
-shoal_status cpu_end_capture(void *stream, struct cpu_graph **graph);
-shoal_status cpu_replay(const struct cpu_graph *graph, void *stream);
-void cpu_destroy_graph(struct cpu_graph *graph);

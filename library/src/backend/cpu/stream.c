@@ -120,7 +120,7 @@ shoal_status backend_create_stream(void **stream, bool blocking)
 shoal_status backend_destroy_stream(void *stream)
 {
     TRY(check_resource(STREAM, stream));
-    cpu_destroy_graph(((struct stream *)stream)->capture);
+    backend_destroy_graph(((struct stream *)stream)->capture);
     return destroy_resource(STREAM, stream);
 }
 
@@ -226,7 +226,9 @@ shoal_status backend_elapsed_us(void *begin, void *end, double *us)
     return shoal_status_success;
 }
 
-shoal_status cpu_begin_capture(void *stream)
+/* As on a GPU, a capture is spoiled by a wait for its stream or for an event from outside. As with their
+ * runtimes, only the models of NVIDIA's cards tell the library when a graph is gone. */
+shoal_status backend_begin_capture(void *stream)
 {
     struct stream *own = stream;
     TRY(check_resource(STREAM, stream));
@@ -237,27 +239,29 @@ shoal_status cpu_begin_capture(void *stream)
     return shoal_status_success;
 }
 
-shoal_status cpu_end_capture(void *stream, struct cpu_graph **graph)
+shoal_status backend_end_capture(void *stream, void **graph)
 {
     struct stream *own = stream;
     TRY(check_resource(STREAM, stream));
-    *graph = own->capture;
+    const struct cpu_graph *captured = *graph = own->capture;
     own->capture = NULL;
-    if (*graph && !(*graph)->spoiled) return shoal_status_success;
-    cpu_destroy_graph(*graph);
+    if (captured && !captured->spoiled) return shoal_status_success;
+    backend_destroy_graph(*graph);
     *graph = NULL;
     return fail(shoal_status_internal_error, "the capture was spoiled, or never began");
 }
 
-shoal_status cpu_replay(const struct cpu_graph *graph, void *stream)
+shoal_status backend_launch_graph(void *captured, void *stream)
 {
+    const struct cpu_graph *graph = captured;
     for (const struct command *command = graph->first; command; command = command->next)
         TRY(cpu_submit(stream, command->action, command->run, command->task, command->task_bytes));
     return shoal_status_success;
 }
 
-void cpu_destroy_graph(struct cpu_graph *graph)
+void backend_destroy_graph(void *captured)
 {
+    struct cpu_graph *graph = captured;
     if (graph && graph->ties) cpu_drain(NULL); /* its launches come first */
     while (graph && graph->ties) {
         struct tie *tie = graph->ties;

@@ -146,7 +146,8 @@ shoal_status backend_launch(const struct kernel *kernel, int blocks, const void 
                                        .dynamicSmemBytes = (size_t)kernel->shared_bytes,
                                        .stream = stream,
                                        .attrs = &overlap,
-                                       .numAttrs = order == BESIDE && can_overlap()};
-    void *parameters[] = {(void *)arguments};
+                                       .numAttrs = can_overlap()};
+    bool is_beside = order == BESIDE;
+    void *parameters[] = {&is_beside, (void *)arguments};
     return gpu_check(cudaLaunchKernelExC(&launch, kernel->entry, parameters), "launch a kernel");
 }

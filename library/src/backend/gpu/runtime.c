@@ -160,6 +160,34 @@ shoal_status backend_is_capturing(void *stream, bool *capturing)
     return shoal_status_success;
 }
 
+shoal_status backend_begin_capture(void *stream)
+{
+    return gpu_check(GPU(StreamBeginCapture)(stream, GPU(StreamCaptureModeThreadLocal)), "begin a capture");
+}
+
+shoal_status backend_end_capture(void *stream, void **graph)
+{
+    GPU(Graph_t) nodes = NULL;
+    GPU(GraphExec_t) instance = NULL;
+    *graph = NULL;
+    TRY(gpu_check(GPU(StreamEndCapture)(stream, &nodes), "end a capture"));
+    const shoal_status status =
+        gpu_check(GPU(GraphInstantiateWithFlags)(&instance, nodes, 0), "instantiate a graph");
+    (void)GPU(GraphDestroy)(nodes);
+    *graph = instance;
+    return status;
+}
+
+shoal_status backend_launch_graph(void *graph, void *stream)
+{
+    return gpu_check(GPU(GraphLaunch)(graph, stream), "launch a graph");
+}
+
+void backend_destroy_graph(void *graph)
+{
+    if (graph) (void)GPU(GraphExecDestroy)(graph);
+}
+
 shoal_status backend_create_event(void **event, bool timed)
 {
     GPU(Event_t) created = NULL;

@@ -8,6 +8,8 @@ struct pointer_series {
     const uintptr_t *origins; /* or null */
     uintptr_t first, step;    /* a step backwards wraps around */
     int64_t count;
+    const int32_t *rows, *columns, *ld; /* of a corner in each matrix; null for 0 */
+    uintptr_t element_bytes;
 };
 
 /* The matrices are seen as 32-bit words. */

@@ -21,6 +21,8 @@ struct kernel {
     bool chains;        /* it can run as a chained launch */
     size_t argument_bytes;
     const void *entry;
+    int rounding; /* kernels of one operation with the same nonzero value give the same bits, unless split */
+    const struct kernel *twin; /* the same body for a compact_job, or null. It is not in the registry. */
 };
 
 /* What the kernels of an operation take for granted, to save an address computation in their inner loops. */

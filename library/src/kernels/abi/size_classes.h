@@ -5,6 +5,7 @@
 #pragma once
 
 #include "kernels/abi/job.h"
+#include "kernels/abi/serial_split_k.h"
 
 enum { MAX_CLASSES = 16, MAX_RULES = 8 };
 
@@ -28,37 +29,86 @@ HOST_DEVICE bool passes(enum test test, int32_t value, int32_t bound, bool is_em
 struct size_report {
     uint64_t owner;
     uint64_t pending; /* the owner, once there is something to report; written last */
+    uint64_t census;
     struct rule rule;
     int routine, type;
     int32_t problem, value, bound;
 };
 
-/* A problem belongs to the first class whose limits on m, n and k it meets. */
+/* A problem belongs to the first class whose limits on m, n and k it meets. An unused class has limits of 0.
+ */
 struct class_limits {
     uint32_t least[3], most[3];
     uint32_t tile_m, tile_n;
 };
 
-/* Zero when the call starts. */
-struct class_counts {
-    uint64_t fault; /* the complement of problem * MAX_RULES + rule, so that the first is the largest */
-    uint64_t problems[MAX_CLASSES], further_pieces[MAX_CLASSES]; /* beyond each problem's first */
-    struct size_class classes[MAX_CLASSES];
+struct size_classes {
+    struct class_limits limits[MAX_CLASSES];
+    unsigned serially_split; /* a bit for each class */
+    bool is_gemm, empty_without_k;
 };
+
+struct sizes_of_problem {
+    int32_t m, n, k;
+};
+
+enum { NO_CLASS = -1 }; /* of an empty problem */
+struct classification {
+    int size_class;
+    int64_t pieces;
+};
+
+HOST_DEVICE struct classification classify(const struct size_classes *classes, struct sizes_of_problem sizes)
+{
+    struct classification found = {NO_CLASS, 0};
+    if (sizes.m <= 0 || sizes.n <= 0 || (classes->empty_without_k && sizes.k <= 0)) return found;
+    const uint32_t m = (uint32_t)sizes.m, n = (uint32_t)sizes.n, k = (uint32_t)sizes.k;
+    uint32_t tile_m = 1, tile_n = 1;
+    for (int i = MAX_CLASSES - 1; i >= 0; i--) {
+        const struct class_limits *limits = &classes->limits[i];
+        if ((m >= limits->least[0]) & (m <= limits->most[0]) & (n >= limits->least[1]) &
+            (n <= limits->most[1]) & (k >= limits->least[2]) & (k <= limits->most[2])) {
+            found.size_class = i;
+            tile_m = limits->tile_m;
+            tile_n = limits->tile_n;
+        }
+    }
+    found.pieces = (int64_t)((m - 1) / tile_m + 1) * ((n - 1) / tile_n + 1);
+    if (classes->serially_split >> found.size_class & 1)
+        found.pieces *= count_slices(slicing_of(classes->is_gemm, found.pieces, sizes.k), sizes.k);
+    return found;
+}
+
+/* What one block of count_pieces has found. */
+enum { MAX_COUNTING_BLOCKS = 256 };
+struct block_counts {
+    uint64_t problems[MAX_CLASSES], further_pieces[MAX_CLASSES]; /* beyond each problem's first */
+    uint64_t fault; /* the complement of problem * MAX_RULES + rule, so that the first is the largest */
+};
+
+/* Tells the host which classes have work, so that it can stop launching the others. It is one word of pinned
+ * memory: a number for the launch, and below it a bit for each class. */
+HOST_DEVICE uint64_t census_of(uint64_t launch, unsigned classes_with_work)
+{
+    return launch << MAX_CLASSES | classes_with_work;
+}
 
 struct sorting {
     int64_t count;
     struct extent m, n, k;
-    bool empty_without_k;
-    int rule_count;
+    int rule_count, counting_blocks;
     struct rule rules[MAX_RULES];
-    struct class_limits classes[MAX_CLASSES];
-    unsigned sliced_classes; /* a bit for each that uses serial split-K */
-    struct class_counts *class_counts;
+    struct size_classes classes;
+
+    uint64_t *cleared; /* by count_pieces: the lists' heads, the work counters and the flags */
+    int cleared_words;
+    struct block_counts *counts;
+    struct size_class *lists;
     struct entry *entries;
-    int64_t capacity;           /* of `entries`: at least `count` */
+    int64_t capacity; /* of `entries`: at least `count` */
+
     struct size_report *report; /* a pending one is kept, and so is that of another owner */
-    uint64_t owner;
+    uint64_t owner, launch;
     int routine, type;
     uint32_t *results; /* if the routine has one for each problem: those of empty problems are cleared */
     int result_words;

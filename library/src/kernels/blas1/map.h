@@ -36,7 +36,8 @@ DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *s
     LOADS_FIRST();
     UNROLL
     for (int i = 0; i < ROWS; i++)
-        if (i * LANES < rows) *element(&piece->out, row + i * LANES, 0) = multiply_add(piece->alpha, a[i], c[i]);
+        if (i * LANES < rows)
+            *element(&piece->out, row + i * LANES, 0) = multiply_add(piece->alpha, a[i], c[i]);
 }
 
-#include "kernels/schedule/persistent.h"
+#include "kernels/schedule/scheduler.h"

@@ -8,19 +8,18 @@
 
 enum { GROUPS = THREADS / LANES, MAX_M = 0, RASTER_GROUP = 1, NEEDS = 0 };
 
-#include "kernels/abi/serial_split_k.h"
 #include "kernels/schedule/flags.h"
 
 enum { LOADS = sizeof(number) > 8 ? 4 : 8, STEP = LANES * LOADS };
 enum { SHUFFLED = LANES < 32 ? LANES : 32, STORAGE_BYTES = LANES > 32 ? LANES / 32 * sizeof(number) : 0 };
 
-DEVICE number sum_own_terms(const struct piece *piece, int64_t first, int64_t end)
+DEVICE number sum_own_terms(const struct piece *piece)
 {
     const struct matrix a = piece->a, b = piece->b;
     number sum = make_number(0, 0);
     ROLLED
-    for (int64_t term = first + thread_index() % LANES; term < end; term += STEP) {
-        const int count = (int)least(STEP, end - term);
+    for (int64_t term = thread_index() % LANES; term < piece->k; term += STEP) {
+        const int count = (int)least(STEP, piece->k - term);
         number x[LOADS], y[LOADS];
         UNROLL
         for (int i = 0; i < LOADS; i++) {
@@ -51,13 +50,12 @@ DEVICE number sum_over_group(number sum, number *of_warps)
 
 DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *shared)
 {
-    const int64_t first = chain ? start_of_slice(piece->position) : 0;
-    const int64_t end = chain ? least(start_of_slice(piece->position + 1), piece->k) : piece->k;
-    const number sum = sum_over_group(sum_own_terms(piece, first, end), (number *)shared);
+    const number sum = sum_over_group(sum_own_terms(piece), (number *)shared);
+    const bool follows = chain && piece->position > 0;
     if (thread_index() % LANES > 0 || piece->m == 0) return;
-    if (first > 0 && first < end) wait_for_tile(chain, predecessor(piece, piece->position - 1));
-    if (first < end) *piece->out.origin = first > 0 ? add(*piece->out.origin, sum) : sum;
+    if (follows) wait_for_tile(chain, predecessor(piece, piece->position - 1));
+    *piece->out.origin = follows ? add(*piece->out.origin, sum) : sum;
     if (chain) signal_tile(chain, piece->tile_id);
 }
 
-#include "kernels/schedule/persistent.h"
+#include "kernels/schedule/scheduler.h"

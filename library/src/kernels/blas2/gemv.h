@@ -8,7 +8,6 @@
 
 enum { GROUPS = THREADS / LANES, MAX_M = 0, RASTER_GROUP = 1 << 30, NEEDS = 0 };
 
-#include "kernels/abi/serial_split_k.h"
 #include "kernels/blas2/row_sums.h"
 #include "kernels/schedule/flags.h"
 
@@ -21,8 +20,7 @@ STATIC_ASSERT(!CHAINS || (GROUPS == 1 && TERM_LANES > 1),
               "one lane waits for a slice, so a block barrier must follow");
 
 /* conj(A) x is conj(A conj(x)), which spares conjugating the matrix. */
-DEVICE void sum_rows(number sums[ROWS], const struct piece *piece, struct lane_layout layout, int rows,
-                     int64_t first, int64_t end)
+DEVICE void sum_rows(number sums[ROWS], const struct piece *piece, struct lane_layout layout, int rows)
 {
     /* A step that the compiler knows becomes an offset in the load instruction. */
     const struct matrix a = {piece->a.origin, OPERATION == OP_GEMV_N ? 1 : piece->a.row_step,
@@ -31,8 +29,8 @@ DEVICE void sum_rows(number sums[ROWS], const struct piece *piece, struct lane_l
     const int64_t row = piece->row;
     clear_sums(sums);
     ROLLED
-    for (int64_t term = first; term < end; term += STEP) {
-        const int count = (int)least(STEP, end - term);
+    for (int64_t term = 0; term < piece->k; term += STEP) {
+        const int count = (int)least(STEP, piece->k - term);
         struct terms terms;
         fetch_terms(&terms, &a, layout, row, term, rows, count);
         add_terms(sums, &terms, layout, element(&b, term, 0), b.row_step, a.conjugated != b.conjugated,
@@ -47,19 +45,18 @@ DEVICE void load_outputs(number old[OUTPUTS], const struct matrix *c, int64_t fi
         old[i] = row < rows ? *element(c, first + row, 0) : make_number(0, 0);
 }
 
-DEVICE void add_slice(const struct piece *piece, const struct tile_flags *chain, char *shared, int64_t first,
-                      int64_t end)
+DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *shared)
 {
     const int lane = thread_index() % LANES, rows = (int)(piece->row_end - piece->row);
     const int first_output = lane % ADDERS == 0 ? lane / ADDERS : TILE_M;
     const struct lane_layout layout = lane_layout_of(lane, OPERATION == OP_GEMV_N);
-    const bool follows = first > 0;
+    const bool follows = chain && piece->position > 0;
     struct partial_sums *partials =
         (struct partial_sums *)shared + (TERM_LANES > 1 ? thread_index() / LANES : 0);
 
     number old[OUTPUTS], sums[ROWS];
     load_outputs(old, &piece->c, piece->row, first_output, follows || is_zero(piece->beta) ? 0 : rows);
-    sum_rows(sums, piece, layout, rows, first, end);
+    sum_rows(sums, piece, layout, rows);
     if (follows && lane == 0) wait_for_tile(chain, predecessor(piece, piece->position - 1));
     if (TERM_LANES > 1) publish_sums(partials, sums, layout);
     if (follows) load_outputs(old, &piece->out, piece->row, first_output, rows);
@@ -72,16 +69,7 @@ DEVICE void add_slice(const struct piece *piece, const struct tile_flags *chain,
                 multiply_add(piece->alpha, conjugate_if(piece->a.conjugated, total),
                              follows ? old[i] : multiply(piece->beta, old[i]));
     }
+    signal_piece(chain, piece);
 }
 
-DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *shared)
-{
-    const int64_t first = chain ? start_of_slice(piece->position) : 0;
-    const int64_t end = chain ? least(start_of_slice(piece->position + 1), piece->k) : piece->k;
-    if (first == 0 || first < end) add_slice(piece, chain, shared, first, end);
-    if (!chain) return;
-    block_sync();
-    if (thread_index() == 0) signal_tile(chain, piece->tile_id);
-}
-
-#include "kernels/schedule/persistent.h"
+#include "kernels/schedule/scheduler.h"

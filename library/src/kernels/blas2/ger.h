@@ -68,4 +68,4 @@ DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *s
     } while (TILE_N > STEP && corner.columns > 0);
 }
 
-#include "kernels/schedule/persistent.h"
+#include "kernels/schedule/scheduler.h"

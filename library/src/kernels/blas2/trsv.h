@@ -236,4 +236,4 @@ DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *s
     if (OPERATION == OP_TRSM && chain && thread_index() == 0) signal_tile(chain, piece->tile_id);
 }
 
-#include "kernels/schedule/persistent.h"
+#include "kernels/schedule/scheduler.h"

@@ -54,4 +54,4 @@ DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *s
         if (j < columns) *out = multiply_add(piece->beta, old[j], multiply(piece->alpha, sums[j]));
 }
 
-#include "kernels/schedule/persistent.h"
+#include "kernels/schedule/scheduler.h"

@@ -12,7 +12,8 @@
  * trsm_inv has a tile for each diagonal block, and multiplies 2 by that block's inverse in place of solving.
  *
  * A block takes a whole column of a triangular problem's tiles. Where there are too few columns to fill the
- * device, a chained launch gives each tile its own block, which waits for the rows that it needs. */
+ * device, a chained launch gives each tile its own block, which waits for the rows that it needs. A chained
+ * gemm is serial split-K. */
 
 enum { GROUPS = 1, MAX_M = 0, RASTER_GROUP = OPERATION == OP_GEMM ? 16 : 1 };
 
@@ -90,12 +91,10 @@ DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *s
         if (piece->k > 0) run_mainloop(&tile, piece, chain, (struct shared_storage *)shared, row);
         if (OPERATION == OP_TRSM && piece->k == 0) clear_tile(&tile, piece, row);
         if (OPERATION == OP_TRMM && chain) wait_for_readers(chain, piece);
+        if (OPERATION == OP_GEMM) wait_for_earlier_slice(chain, piece);
         if (OPERATION != OP_TRSM) store_tile(&tile, piece, row);
     }
-    if (OPERATION == OP_TRSM && chain) {
-        block_sync();
-        if (thread_index() == 0) signal_tile(chain, piece->tile_id);
-    }
+    if (OPERATION != OP_TRMM) signal_piece(chain, piece);
 }
 
-#include "kernels/schedule/persistent.h"
+#include "kernels/schedule/scheduler.h"

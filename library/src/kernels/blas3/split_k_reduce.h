@@ -7,7 +7,7 @@
 enum { TILE_M = 1, TILE_N = 1, RASTER_GROUP = 1 << 30 };
 
 #include "kernels/abi/split_k.h"
-#include "kernels/schedule/piece.h"
+#include "kernels/schedule/find_piece.h"
 
 typedef struct split_k_reduction arguments;
 

@@ -136,4 +136,4 @@ DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *s
     move_panel(piece, &piece->out, panel, lane, true);
 }
 
-#include "kernels/schedule/persistent.h"
+#include "kernels/schedule/scheduler.h"

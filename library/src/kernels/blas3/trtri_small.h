@@ -106,4 +106,4 @@ DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *s
     move_triangle(&piece->out, order, !piece->unit || piece->a.origin != piece->out.origin, storage, true);
 }
 
-#include "kernels/schedule/persistent.h"
+#include "kernels/schedule/scheduler.h"

@@ -121,8 +121,9 @@ DEVICE void mma_8x8x4(double c[2], double a, double b)
 #define mfma_f32(c, a, b) __trap()
 #define mfma_f64(c, a, b) __trap()
 
-/* A launch BESIDE this one may start at once. So that the stream's later work waits for both, a grid ends
- * only after the one before it. */
+/* Programmatic dependent launch: the next launch may start once this one admits it, and must itself wait.
+ * A kernel waits first and admits afterwards, so it never overlaps the work before its predecessor. One that
+ * is launched BESIDE its predecessor waits last instead, so that the stream's later work waits for both. */
 #if __CUDA_ARCH__ >= 900
 #define admit_next_launch() asm volatile("griddepcontrol.launch_dependents;")
 #define outlast_last_launch() asm volatile("griddepcontrol.wait;" ::: "memory")
@@ -150,13 +151,14 @@ DEVICE char *shared_memory(void)
 #endif
 #define BOUNDS __launch_bounds__(THREADS, RESIDENT < MAX_RESIDENT ? RESIDENT : MAX_RESIDENT)
 
-#define DEFINE_ENTRY(name)                                             \
-    __global__ BOUNDS void name(const __grid_constant__ arguments all) \
-    {                                                                  \
-        admit_next_launch();                                           \
-        if (ALL_NEEDS & ~FEATURES)                                     \
-            __trap();                                                  \
-        else                                                           \
-            run(&all, shared_memory());                                \
-        if (block_index() == 0) outlast_last_launch();                 \
+#define DEFINE_ENTRY(name)                                                             \
+    __global__ BOUNDS void name(bool is_beside, const __grid_constant__ arguments all) \
+    {                                                                                  \
+        if (!is_beside) outlast_last_launch();                                         \
+        admit_next_launch();                                                           \
+        if (ALL_NEEDS & ~FEATURES)                                                     \
+            __trap();                                                                  \
+        else                                                                           \
+            run(&all, shared_memory());                                                \
+        if (!IS_COMPACT && block_index() == 0) outlast_last_launch();                  \
     }

@@ -16,10 +16,16 @@ DEFINE_ENTRY(KERNEL)
 #ifdef __cplusplus
 extern "C" const struct kernel KERNEL_RECORD;
 #endif
+#if HAS_TWIN && defined(__cplusplus)
+extern "C" const struct kernel TWIN_RECORD;
+#elif HAS_TWIN
+extern const struct kernel TWIN_RECORD;
+#endif
 const struct kernel KERNEL_RECORD = {KERNEL_NAME,       VARIANT,
                                      OPERATION,         (enum type)(IS_DOUBLE + 2 * IS_COMPLEX),
                                      ALL_NEEDS,         THREADS,
                                      SHARED_BYTES,      PIECES,
-                                     sizeof(arguments), (const void *)KERNEL};
+                                     sizeof(arguments), (const void *)KERNEL,
+                                     ROUNDING,          TWIN};
 #endif
 #undef PIECES

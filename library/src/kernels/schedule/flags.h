@@ -31,12 +31,27 @@ DEVICE int64_t predecessor(const struct piece *piece, int64_t position)
     return piece->tile_id - (piece->position - position) * piece->position_step;
 }
 
+/* In serial split-K, before a slice reads what the one before it has stored. */
+DEVICE void wait_for_earlier_slice(const struct tile_flags *chain, const struct piece *piece)
+{
+    if (!chain || piece->position == 0) return;
+    if (thread_index() == 0) wait_for_tile(chain, predecessor(piece, piece->position - 1));
+    block_sync();
+}
+
+/* Once the block has stored all of the piece. */
+DEVICE void signal_piece(struct tile_flags *chain, const struct piece *piece)
+{
+    if (!chain) return;
+    block_sync();
+    if (thread_index() == 0) signal_tile(chain, piece->tile_id);
+}
+
 /* For a multiply, once the block has read its input: in place, it may not overwrite rows that the pieces
  * below it still read. */
 DEVICE void wait_for_readers(struct tile_flags *chain, const struct piece *piece)
 {
-    block_sync();
-    if (thread_index() == 0) signal_tile(chain, piece->tile_id);
+    signal_piece(chain, piece);
     if (piece->b.origin != piece->out.origin) return;
     for (int64_t position = thread_index(); position < piece->position; position += THREADS)
         wait_for_tile(chain, predecessor(piece, position));

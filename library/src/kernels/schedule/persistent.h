@@ -1,14 +1,6 @@
-/* The persistent scheduler: gives a launch's pieces to the template's compute(piece, chain, shared). A block
- * takes tile ids by its place in the grid, or from the work counter if there is one.
- *
- * A template includes this last, and defines GROUPS and STORAGE_BYTES, the shared memory that compute() uses.
- * - With GROUPS > 1, each group of THREADS / GROUPS lanes has a piece of its own. The warp stays together, so
- *   a group with nothing to do computes an empty piece.
- * - With GROUPS = 1, the block has one piece, never an empty one, and a barrier follows it. In a chained
- *   launch, compute() signals the piece's flag. */
-#ifndef PERSISTENT_H
-#define PERSISTENT_H
-
+/* The persistent scheduler: a block takes tile ids by its place in the grid, or from the work counter if
+ * there is one, until none is left. scheduler.h says what a template defines. */
+#include "kernels/schedule/find_piece.h"
 #include "kernels/schedule/flags.h"
 
 typedef struct job arguments;
@@ -28,8 +20,6 @@ enum {
  * later ones from the work counter, since processors differ in speed. A round is claimed before the one in
  * hand is computed, which hides the atomic's latency. */
 enum { GROUP_LANES = THREADS / GROUPS, PER_ROUND = GROUP_LANES < 32 ? 32 / GROUP_LANES : 1 };
-
-STATIC_ASSERT(GROUPS == 1 || GROUP_LANES <= 32, "a group lies within a warp");
 
 DEVICE void run_by_groups(const struct job *job, int64_t tile_count, char *shared)
 {
@@ -106,5 +96,3 @@ DEVICE void run(const struct job *job, char *shared)
     else
         run_by_groups(job, tile_count, shared);
 }
-
-#endif

@@ -7,8 +7,6 @@
 
 #include "kernels/schedule/operands.h"
 
-enum { BY_INVERSES = OPERATION == OP_TRSM_INV, SOLVES = OPERATION == OP_TRSM || BY_INVERSES };
-
 struct tile_index {
     struct problem_index of;
     int64_t row_tile, column_tile, row_tiles;
@@ -72,10 +70,10 @@ DEVICE void locate_variable_tile(struct tile_index *index, int64_t m, int64_t n,
 {
     const int64_t column_tiles = tiles_in(n, TILE_N);
     index->row_tiles = tiles_in(m, TILE_M);
-    index->position_step = IS_TRIANGULAR ? column_tiles : index->row_tiles;
+    index->position_step = IS_TRIANGULAR ? column_tiles : index->row_tiles * column_tiles;
     if (!IS_TRIANGULAR && chained) {
         index->of.slice = index->column_tile;
-        index->column_tile = take_digit(&index->of.slice, index->row_tiles);
+        index->column_tile = take_digit(&index->of.slice, index->position_step);
     }
     if (index->row_tiles > 1 && index->column_tile < index->row_tiles * column_tiles)
         rasterize(index, index->column_tile, column_tiles);

@@ -80,6 +80,15 @@ DEVICE void set_accumulator(struct atom *atom, int slot, number value)
         atom->accumulators[p][slot] = value.part[p];
 }
 
+/* A matrix instruction wants a fragment's like parts in neighbouring registers. */
+DEVICE void set_fragment(struct fragment *fragment, int slot, number value)
+{
+    UNROLL
+    for (int p = 0; p < PARTS; p++)
+        fragment->values[p][slot] =
+            USE_MATRIX_UNIT && sizeof(number) == 16 ? (accumulator)regroup_f64(value.part[p]) : value.part[p];
+}
+
 struct ALIGNED(sizeof(number) < 16 ? 2 * sizeof(number) : 16) neighbours {
     number pair[2];
 };
@@ -97,15 +106,8 @@ DEVICE struct fragment load_fragment(const number *first, int pitch, int count, 
             loaded = *(const struct neighbours *)&first[k * pitch];
         }
         UNROLL
-        for (int index = 0; index < 2; index++) {
-            const number value = conjugate_if(conjugated, loaded.pair[index]);
-            /* A matrix instruction wants a fragment's like parts in neighbouring registers. */
-            UNROLL
-            for (int p = 0; p < PARTS; p++)
-                fragment.values[p][2 * k + index] = USE_MATRIX_UNIT && sizeof(number) == 16
-                                                        ? (accumulator)regroup_f64(value.part[p])
-                                                        : value.part[p];
-        }
+        for (int index = 0; index < 2; index++)
+            set_fragment(&fragment, 2 * k + index, conjugate_if(conjugated, loaded.pair[index]));
     }
     return fragment;
 }

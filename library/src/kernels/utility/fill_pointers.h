@@ -1,4 +1,4 @@
-/* array[i] = origins[i] + first + i step */
+/* array[i] = origins[i] + first + i step + the offset of a corner. A thread takes a pointer at a time. */
 
 #include "kernels/abi/pointers.h"
 
@@ -10,7 +10,10 @@ DEVICE void run(const struct pointer_series *series, char *shared)
 {
     (void)shared;
     const int64_t threads = (int64_t)block_count() * THREADS;
-    for (int64_t i = (int64_t)block_index() * THREADS + thread_index(); i < series->count; i += threads)
-        series->array[i] =
-            (series->origins ? series->origins[i] : 0) + series->first + (uintptr_t)i * series->step;
+    for (int64_t i = (int64_t)block_index() * THREADS + thread_index(); i < series->count; i += threads) {
+        const int64_t corner = (series->rows ? series->rows[i] : 0) +
+                               (series->columns ? (int64_t)series->columns[i] * series->ld[i] : 0);
+        series->array[i] = (series->origins ? series->origins[i] : 0) + series->first +
+                           (uintptr_t)i * series->step + (uintptr_t)corner * series->element_bytes;
+    }
 }

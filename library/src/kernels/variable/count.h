@@ -1,53 +1,43 @@
 /* The first pass of a counting sort by size class: checks every entry of a variable-size call, and counts the
- * problems and pieces of each class. A thread takes a problem at a time, and a block adds up as size_class.h
- * describes, so that it needs few atomics. */
+ * problems and pieces of each class.
+ *
+ * A thread takes a problem at a time, and each block stores its own counts. So nothing has to be zero
+ * beforehand, and this launch can clear what the later ones need, which saves the call a memset. */
 
 #include "kernels/variable/size_class.h"
 
 /* Every load is issued before any is used: the launch is little more than their latency. */
 DEVICE struct classification inspect(const struct sorting *sorting, int64_t problem, uint64_t *fault)
 {
-    const struct sizes sizes = read_sizes(sorting, problem);
+    const int rules = problem < sorting->count ? sorting->rule_count : 0;
     int32_t values[MAX_RULES], bounds[MAX_RULES];
     UNROLL
     for (int i = 0; i < MAX_RULES; i++) {
-        values[i] = i < sorting->rule_count ? sorting->rules[i].entries[problem] : 0;
-        bounds[i] = i < sorting->rule_count ? sorting->rules[i].bounds[problem] : 0;
+        values[i] = i < rules ? sorting->rules[i].entries[problem] : 0;
+        bounds[i] = i < rules ? sorting->rules[i].bounds[problem] : 0;
     }
+    const struct classification found = classify_problem(sorting, problem);
     UNROLL
     for (int i = 0; i < MAX_RULES; i++)
-        if (!*fault && !passes(sorting->rules[i].test, values[i], bounds[i], is_empty(sorting, sizes)))
+        if (!*fault && i < rules &&
+            !passes(sorting->rules[i].test, values[i], bounds[i], found.size_class == NO_CLASS))
             *fault = ~(uint64_t)(problem * MAX_RULES + i);
-    return classify(sorting, sizes);
-}
-
-DEVICE void add_to_counts(struct class_counts *class_counts, struct shared_storage *storage, int64_t problems,
-                          int64_t pieces)
-{
-    storage->sums[0][own_segment()][own_class()] = problems;
-    storage->sums[1][own_segment()][own_class()] = pieces - problems;
-    block_sync();
-    if (own_segment() >= 2) return;
-    int64_t total = 0;
-    UNROLL
-    for (int segment = 0; segment < SEGMENTS; segment++)
-        total += storage->sums[own_segment()][segment][own_class()];
-    uint64_t *counters = own_segment() == 0 ? class_counts->problems : class_counts->further_pieces;
-    if (total > 0) atomic_add(&counters[own_class()], (uint64_t)total);
+    return found;
 }
 
 DEVICE void run(const struct sorting *sorting, char *shared)
 {
     struct shared_storage *storage = (struct shared_storage *)shared;
+    const int step = block_count() * THREADS;
+    for (int word = block_index() * THREADS + thread_index(); word < sorting->cleared_words; word += step)
+        sorting->cleared[word] = 0;
+
     int64_t problems = 0, pieces = 0;
     uint64_t fault = 0;
-    const int64_t step = (int64_t)block_count() * THREADS;
     ROLLED
     for (int64_t first = (int64_t)block_index() * THREADS; first < sorting->count; first += step) {
-        const int64_t problem = first + thread_index();
-        const struct classification classified =
-            problem < sorting->count ? inspect(sorting, problem, &fault) : no_class();
-        publish(storage, classified.size_class, classified.pieces);
+        const struct classification found = inspect(sorting, first + thread_index(), &fault);
+        publish(storage, found.size_class, found.pieces);
         UNROLL
         for (int i = 0; i < MAX_CLASSES; i++) {
             const int slot = own_segment() * MAX_CLASSES + i;
@@ -58,6 +48,10 @@ DEVICE void run(const struct sorting *sorting, char *shared)
         }
         block_sync();
     }
-    if (fault) atomic_max(&sorting->class_counts->fault, fault);
-    add_to_counts(sorting->class_counts, storage, problems, pieces);
+    add_up_segments(storage, problems, pieces - problems, fault);
+    struct block_counts *counts = &sorting->counts[block_index()];
+    if (own_segment() < 2)
+        (own_segment() ? counts->further_pieces : counts->problems)[own_class()] =
+            storage->counted[own_segment()][own_class()];
+    if (thread_index() == 0) counts->fault = storage->fault;
 }

@@ -4,6 +4,8 @@
 
 #include "kernels/variable/size_class.h"
 
+STATIC_ASSERT(THREADS >= MAX_COUNTING_BLOCKS, "a thread looks at each block's fault");
+
 enum { WRITERS = 32, ENTRIES_WRITTEN_ALONE = 4 };
 
 DEVICE void report_fault(const struct sorting *sorting, uint64_t fault)
@@ -31,14 +33,39 @@ DEVICE uint64_t room_for(const struct shared_storage *storage, int end, int shif
     return entries;
 }
 
+DEVICE void add_up_blocks(const struct sorting *sorting, struct shared_storage *storage)
+{
+    enum { LOADS_IN_FLIGHT = 4 };
+    uint64_t problems = 0, further_pieces = 0;
+    const uint64_t fault =
+        thread_index() < sorting->counting_blocks ? sorting->counts[thread_index()].fault : 0;
+    ROLLED
+    for (int first = own_segment(); first < sorting->counting_blocks; first += LOADS_IN_FLIGHT * SEGMENTS) {
+        UNROLL
+        for (int i = 0; i < LOADS_IN_FLIGHT; i++) {
+            const int block = first + i * SEGMENTS;
+            problems += block < sorting->counting_blocks ? sorting->counts[block].problems[own_class()] : 0;
+            further_pieces +=
+                block < sorting->counting_blocks ? sorting->counts[block].further_pieces[own_class()] : 0;
+        }
+    }
+    add_up_segments(storage, (int64_t)problems, (int64_t)further_pieces, fault);
+}
+
+DEVICE void report_to_host(const struct sorting *sorting, const struct shared_storage *storage)
+{
+    unsigned classes_with_work = 0;
+    UNROLL
+    for (int i = 0; i < MAX_CLASSES; i++)
+        classes_with_work |= (unsigned)(storage->counted[0][i] > 0) << i;
+    if (storage->fault) report_fault(sorting, storage->fault);
+    *(volatile uint64_t *)&sorting->report->census =
+        census_of(sorting->launch, storage->fault ? 0 : classes_with_work);
+}
+
 /* Returns, to a thread for each class, where the class's list starts. */
 DEVICE int64_t lay_out_lists(const struct sorting *sorting, struct shared_storage *storage)
 {
-    if (own_segment() == 0) {
-        storage->counted[0][own_class()] = sorting->class_counts->problems[own_class()];
-        storage->counted[1][own_class()] = sorting->class_counts->further_pieces[own_class()];
-    }
-    block_sync();
     if (own_segment() > 0) return 0;
     int shift = 0;
     ROLLED
@@ -47,8 +74,8 @@ DEVICE int64_t lay_out_lists(const struct sorting *sorting, struct shared_storag
     const int64_t start = (int64_t)room_for(storage, own_class(), shift);
     if (own_class() == 0) storage->shift = shift;
     if (block_index() == 0) {
-        sorting->class_counts->classes[own_class()].entries = sorting->entries + start;
-        sorting->class_counts->classes[own_class()].shift = shift;
+        sorting->lists[own_class()].entries = sorting->entries + start;
+        sorting->lists[own_class()].shift = shift;
     }
     return start;
 }
@@ -80,10 +107,10 @@ DEVICE int64_t entries_before(const struct shared_storage *storage, int end, int
 }
 
 /* Run by a thread for each class. Takes room in its list, and leaves where that starts. */
-DEVICE void claim_room(struct class_counts *class_counts, struct shared_storage *storage, int64_t list_start,
+DEVICE void claim_room(struct size_class *lists, struct shared_storage *storage, int64_t list_start,
                        int64_t total)
 {
-    uint64_t *tile_count = (uint64_t *)&class_counts->classes[own_class()].tile_count;
+    uint64_t *tile_count = (uint64_t *)&lists[own_class()].tile_count;
     const uint64_t before =
         total ? atomic_add(tile_count, (uint64_t)total << storage->shift) >> storage->shift : 0;
     storage->sums[1][0][own_class()] = list_start + (int64_t)before;
@@ -128,8 +155,7 @@ DEVICE void run(const struct sorting *sorting, char *shared)
     ROLLED
     for (bool laid_out = false; first < sorting->count; laid_out = true) {
         const int64_t problem = first + thread_index();
-        const struct classification classified =
-            problem < sorting->count ? classify(sorting, read_sizes(sorting, problem)) : no_class();
+        const struct classification classified = classify_problem(sorting, problem);
         const int64_t count = classified.pieces ? ((classified.pieces - 1) >> shift) + 1 : 0;
         publish(storage, classified.size_class, count);
         scan_segments(storage);
@@ -139,15 +165,15 @@ DEVICE void run(const struct sorting *sorting, char *shared)
         const int64_t total = own_segment() == 0 ? entries_before(storage, SEGMENTS, own_class()) : 0;
         if (!laid_out) {
             outlast_last_launch();
-            const uint64_t fault = sorting->class_counts->fault;
+            add_up_blocks(sorting, storage);
+            if (block_index() == 0 && thread_index() == THREADS - 1) report_to_host(sorting, storage);
+            if (storage->fault) return;
             list_start = lay_out_lists(sorting, storage);
-            if (fault && block_index() == 0 && thread_index() == 0) report_fault(sorting, fault);
-            if (fault) return;
             block_sync();
             shift = storage->shift;
             if (shift > 0) continue;
         }
-        if (own_segment() == 0) claim_room(sorting->class_counts, storage, list_start, total);
+        if (own_segment() == 0) claim_room(sorting->lists, storage, list_start, total);
         block_sync();
         const int64_t start = count ? storage->sums[1][0][classified.size_class] + place : 0;
         write_entries(sorting->entries, problem, (int32_t)start, (int32_t)count);

@@ -5,84 +5,36 @@
  *
  * The whole call waits for these kernels, so their short loops are unrolled to overlap the loads. */
 
-#include "kernels/abi/serial_split_k.h"
 #include "kernels/abi/size_classes.h"
 
 typedef struct sorting arguments;
 
-enum { SEGMENTS = THREADS / MAX_CLASSES, NO_CLASS = -1 };
+enum { SEGMENTS = THREADS / MAX_CLASSES };
 
 struct shared_storage {
     int64_t amounts[THREADS];
-    int64_t sums[2][SEGMENTS][MAX_CLASSES];
-    uint64_t counted[2][MAX_CLASSES];
+    int64_t sums[3][SEGMENTS][MAX_CLASSES];
+    uint64_t counted[2][MAX_CLASSES], fault;
     int classes[THREADS];
     int shift;
 };
 
 enum { SHARED_BYTES = sizeof(struct shared_storage) };
 
-struct sizes {
-    int32_t m, n, k;
-};
-
-struct classification {
-    int size_class;
-    int64_t pieces;
-};
-
 DEVICE int32_t size_of(const struct extent *extent, int64_t problem)
 {
     return extent->each ? extent->each[problem] : (int32_t)extent->value;
 }
 
-DEVICE struct sizes read_sizes(const struct sorting *sorting, int64_t problem)
+DEVICE struct classification classify_problem(const struct sorting *sorting, int64_t problem)
 {
-    const struct sizes sizes = {size_of(&sorting->m, problem), size_of(&sorting->n, problem),
-                                size_of(&sorting->k, problem)};
-    return sizes;
-}
-
-DEVICE bool is_empty(const struct sorting *sorting, struct sizes sizes)
-{
-    return sizes.m <= 0 || sizes.n <= 0 || (sorting->empty_without_k && sizes.k <= 0);
-}
-
-/* An unused class has limits of 0, which only an empty problem meets. */
-DEVICE bool meets(const struct class_limits *limits, struct sizes sizes)
-{
-    const uint32_t measures[3] = {(uint32_t)sizes.m, (uint32_t)sizes.n, (uint32_t)sizes.k};
-    bool within = true;
-    UNROLL
-    for (int i = 0; i < 3; i++)
-        within &= (measures[i] >= limits->least[i]) & (measures[i] <= limits->most[i]);
-    return within;
-}
-
-DEVICE struct classification no_class(void)
-{
-    const struct classification classified = {NO_CLASS, 0};
-    return classified;
-}
-
-DEVICE struct classification classify(const struct sorting *sorting, struct sizes sizes)
-{
-    struct classification classified = no_class();
-    if (is_empty(sorting, sizes)) return classified;
-    uint32_t tile_m = 1, tile_n = 1;
-    UNROLL
-    for (int i = MAX_CLASSES - 1; i >= 0; i--) {
-        const struct class_limits *limits = &sorting->classes[i];
-        if (meets(limits, sizes)) {
-            classified.size_class = i;
-            tile_m = limits->tile_m;
-            tile_n = limits->tile_n;
-        }
+    struct sizes_of_problem sizes = {0, 0, 0};
+    if (problem < sorting->count) {
+        sizes.m = size_of(&sorting->m, problem);
+        sizes.n = size_of(&sorting->n, problem);
+        sizes.k = size_of(&sorting->k, problem);
     }
-    classified.pieces =
-        (int64_t)((uint32_t)(sizes.m - 1) / tile_m + 1) * ((uint32_t)(sizes.n - 1) / tile_n + 1);
-    if (sorting->sliced_classes >> classified.size_class & 1) classified.pieces *= count_slices(sizes.k);
-    return classified;
+    return classify(&sorting->classes, sizes);
 }
 
 DEVICE int own_segment(void)
@@ -99,5 +51,23 @@ DEVICE void publish(struct shared_storage *storage, int size_class, int64_t amou
 {
     storage->classes[thread_index()] = size_class;
     storage->amounts[thread_index()] = amount;
+    block_sync();
+}
+
+/* Adds up two amounts over the segments of each class, into `counted`, and takes the largest fault. */
+DEVICE void add_up_segments(struct shared_storage *storage, int64_t first, int64_t second, uint64_t fault)
+{
+    storage->sums[1][own_segment()][own_class()] = second;
+    storage->sums[2][own_segment()][own_class()] = first;
+    if (thread_index() == 0) storage->fault = 0;
+    block_sync();
+    if (fault) atomic_max(&storage->fault, fault);
+    if (own_segment() < 2) {
+        int64_t total = 0;
+        UNROLL
+        for (int segment = 0; segment < SEGMENTS; segment++)
+            total += storage->sums[2 - own_segment()][segment][own_class()];
+        storage->counted[own_segment()][own_class()] = (uint64_t)total;
+    }
     block_sync();
 }

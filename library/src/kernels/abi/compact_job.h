@@ -1,0 +1,37 @@
+/* A job as a compact kernel takes it. A small call spends most of its time on fetching instructions and
+ * arguments through cold caches, so where the host knows the sizes it does the work of finding a piece: it
+ * resolves transpositions, increments and upper triangles into steps. */
+#pragma once
+
+#include "kernels/abi/job.h"
+
+enum compact_matrix { COMPACT_A, COMPACT_B, COMPACT_OUT, COMPACT_MATRICES }; /* c is `out` */
+
+/* The first two have a bit for each matrix. */
+enum compact_flag {
+    INDIRECT = 1,
+    CONJUGATED = INDIRECT << COMPACT_MATRICES,
+    UNIT_DIAGONAL = CONJUGATED << COMPACT_MATRICES,
+    ALPHA_ON_DEVICE = UNIT_DIAGONAL << 1,
+    BETA_ON_DEVICE = UNIT_DIAGONAL << 2
+};
+
+/* A scalar's value, or in the same two words its address and its stride. */
+union compact_scalar_part {
+    double value;
+    const void *device;
+    int64_t stride;
+};
+
+struct compact_job {
+    void *bases[COMPACT_MATRICES];
+    int32_t row_steps[COMPACT_MATRICES], column_steps[COMPACT_MATRICES];
+    int32_t strides[COMPACT_MATRICES]; /* of an indirect matrix, the offset from each pointer */
+    int32_t m, n, k;
+    uint32_t tile_count;
+    uint16_t flags;
+    bool splits_rows; /* a triangular piece is one tile */
+
+    /* A real type with host scalars reads only the first two. */
+    union compact_scalar_part alpha, beta, alpha_im, beta_im;
+};

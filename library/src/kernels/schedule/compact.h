@@ -1,0 +1,67 @@
+/* The scheduler of a compact twin: each group of lanes computes the one piece that its place in the grid
+ * gives it. scheduler.h says what a template defines. */
+#include "kernels/abi/compact_job.h"
+#include "kernels/schedule/piece.h"
+
+typedef struct compact_job arguments;
+
+enum { SHARED_BYTES = STORAGE_BYTES };
+
+DEVICE uint32_t take_small_digit(uint32_t *index, uint32_t count)
+{
+    const uint32_t whole = *index;
+    *index = count == 1 ? whole : whole < count ? 0 : whole / count;
+    return whole - *index * count;
+}
+
+DEVICE struct matrix compact_matrix(const struct compact_job *job, int which, uint32_t problem)
+{
+    struct matrix matrix = {(number *)job->bases[which], job->row_steps[which], job->column_steps[which],
+                            IS_COMPLEX && (job->flags & CONJUGATED << which)};
+    const bool indirect = job->flags & INDIRECT << which;
+    if (indirect) matrix.origin = ((number *const *)job->bases[which])[problem];
+    if (matrix.origin) matrix.origin += (int64_t)job->strides[which] * (indirect ? 1 : (int32_t)problem);
+    return matrix;
+}
+
+DEVICE number compact_scalar(union compact_scalar_part first, const union compact_scalar_part *second,
+                             bool on_device, uint32_t problem)
+{
+    if (!on_device) return make_number((real)first.value, IS_COMPLEX ? (real)second->value : 0);
+    const real *parts = (const real *)first.device + problem * second->stride * PARTS;
+    return make_number(parts[RE], parts[IM]);
+}
+
+DEVICE struct piece find_compact_piece(const struct compact_job *job, uint32_t tile_id)
+{
+    struct piece piece = no_piece(0);
+    piece.m = job->m;
+    piece.n = job->n;
+    piece.k = IS_TRIANGULAR ? job->m : job->k;
+    const bool splits_rows = !IS_TRIANGULAR || (GROUPS == 1 && job->splits_rows);
+    const uint32_t row_tiles = splits_rows ? ((uint32_t)job->m + TILE_M - 1) / TILE_M : 1;
+    const uint32_t row_tile = take_small_digit(&tile_id, row_tiles);
+    const uint32_t column_tile = take_small_digit(&tile_id, ((uint32_t)job->n + TILE_N - 1) / TILE_N),
+                   problem = tile_id;
+    place_tile(&piece, row_tile, row_tiles, column_tile, splits_rows);
+
+    piece.a = compact_matrix(job, COMPACT_A, problem);
+    piece.b = OPERATION == OP_TRTRI ? piece.a : compact_matrix(job, COMPACT_B, problem);
+    piece.c = piece.out = compact_matrix(job, COMPACT_OUT, problem);
+    set_alpha(&piece, compact_scalar(job->alpha, &job->alpha_im, job->flags & ALPHA_ON_DEVICE, problem));
+    if (!IS_TRIANGULAR)
+        piece.beta = compact_scalar(job->beta, &job->beta_im, job->flags & BETA_ON_DEVICE, problem);
+    piece.unit = job->flags & UNIT_DIAGONAL;
+    return piece;
+}
+
+DEVICE void run(const struct compact_job *job, char *shared)
+{
+    const uint32_t tile_id = (uint32_t)block_index() * GROUPS + thread_index() / (THREADS / GROUPS);
+    const bool exists = GROUPS == 1 || tile_id < job->tile_count;
+    struct piece piece = find_compact_piece(job, exists ? tile_id : 0);
+    const bool is_idle = !exists || !has_work(&piece);
+    if (THREADS / GROUPS >= WARP ? is_idle : !warp_any(!is_idle)) return;
+    if (THREADS / GROUPS < WARP && is_idle) make_empty(&piece);
+    compute(&piece, NULL, shared);
+}

@@ -1,0 +1,72 @@
+/* Finds the piece of a tile id, in a job of any layout. */
+#ifndef FIND_PIECE_H
+#define FIND_PIECE_H
+
+#include "kernels/abi/serial_split_k.h"
+#include "kernels/schedule/piece.h"
+#include "kernels/schedule/tile_index.h"
+
+/* Narrows the piece to its slice of the sum. Every slice but the first adds to `out`. */
+DEVICE void take_serial_slice(struct piece *piece, int64_t tiles)
+{
+    const struct slicing slicing = slicing_of(OPERATION == OP_GEMM, tiles, piece->k);
+    const int64_t first = least(start_of_slice(slicing, piece->position), piece->k);
+    piece->k = least(start_of_slice(slicing, piece->position + 1), piece->k) - first;
+    if (piece->position == 0) return;
+    if (piece->a.origin) piece->a.origin = element(&piece->a, 0, first);
+    if (piece->b.origin) piece->b.origin = element(&piece->b, first, 0);
+    piece->beta = make_number(1, 0);
+    piece->c = piece->out;
+}
+
+DEVICE struct piece piece_at(const struct job *job, struct tile_index index, int64_t tile_id)
+{
+    const int64_t m = extent_at(&job->m, index.of), n = extent_at(&job->n, index.of);
+    const int64_t k = IS_TRIANGULAR ? m : extent_at(&job->k, index.of);
+    const number alpha = scalar_of(&job->alpha, index.of.problem),
+                 gate = scalar_of(&job->gate, index.of.problem);
+    struct piece piece = no_piece(tile_id);
+    if (!IS_TRIANGULAR) piece.beta = scalar_of(&job->beta, index.of.problem);
+    if (!IS_TRIANGULAR || BY_INVERSES) piece.c = look_up(&job->c, index.of);
+    piece.a = look_up(&job->a, index.of);
+    piece.b = OPERATION == OP_TRTRI ? piece.a : look_up(&job->b, index.of);
+    piece.out = look_up(&job->out, index.of);
+
+    if (!index.of.is_simple && job->schedule.size_class && (!IS_TRIANGULAR || is_chained(job)))
+        locate_variable_tile(&index, m, n, is_chained(job));
+    piece.m = size_of_slice(m, &job->cut_m, index.of);
+    piece.n = OPERATION == OP_TRTRI ? piece.m : size_of_slice(n, &job->cut_n, index.of);
+    piece.k = IS_TRIANGULAR ? piece.m : size_of_slice(k, &job->cut_k, index.of);
+    set_alpha(&piece, is_zero(gate) ? gate : alpha);
+    place_tile(&piece, index.row_tile, index.row_tiles, index.column_tile, splits_rows(job));
+    piece.position = IS_TRIANGULAR ? index.row_tile : index.of.slice;
+    piece.position_step = index.position_step;
+    piece.unit = job->unit;
+
+    move_to_origin(&piece.a, &job->a, index.of, m, k);
+    move_to_origin(&piece.b, &job->b, index.of, k, n);
+    move_to_origin(&piece.c, &job->c, index.of, m, n);
+    move_to_origin(&piece.out, &job->out, index.of, m, n);
+    if (IS_TRIANGULAR && job->upper) {
+        reverse(&piece.a, piece.m, true);
+        if (BY_INVERSES) reverse(&piece.c, piece.m, true);
+        reverse(&piece.b, piece.m, false);
+        reverse(&piece.out, piece.m, OPERATION == OP_TRTRI);
+    }
+    if (IS_TRIANGULAR && !BY_INVERSES)
+        piece.c = piece.out; /* clang 15 would keep its zeros in scratch memory */
+    if (!IS_TRIANGULAR && !index.of.is_simple && is_chained(job))
+        take_serial_slice(&piece, index.position_step);
+    if (!has_work(&piece)) make_empty(&piece);
+    return piece;
+}
+
+/* Where there is a compact twin, that takes the simple jobs. */
+DEVICE struct piece find_piece(const struct job *job, int64_t tile_id)
+{
+    if (!HAS_TWIN && job->schedule.is_simple) return piece_at(job, fixed_index(job, tile_id, true), tile_id);
+    const bool variable = job->schedule.size_class != NULL;
+    return piece_at(job, variable ? variable_index(job, tile_id) : fixed_index(job, tile_id, false), tile_id);
+}
+
+#endif

@@ -1,0 +1,95 @@
+#include "plan/compact.h"
+
+#include "plan/plan.h"
+#include "plan/view.h"
+
+/* A twin takes the tiles column by column. Past this many, the general kernels' order pays for itself. */
+enum { TILES_IN_ANY_ORDER = 1024, ROWS_OF_A_RASTER_GROUP = 16 };
+
+static bool fits(int64_t value)
+{
+    return value >= INT32_MIN && value <= INT32_MAX;
+}
+
+static bool is_same_view(const struct view *a, const struct view *b)
+{
+    return a->base == b->base && a->offset == b->offset && a->stride == b->stride &&
+           a->ld.value == b->ld.value && a->ld.each == b->ld.each && a->transposed == b->transposed;
+}
+
+static bool has_compact_schedule(const struct kernel *kernel, const struct job *job, int blocks)
+{
+    const struct schedule *schedule = &job->schedule;
+    if (schedule->size_class || schedule->chain || job->slices > 1 ||
+        schedule->tile_count > (int64_t)blocks * kernel->groups)
+        return false;
+    if (schedule->tile_count <= TILES_IN_ANY_ORDER || schedule->row_tiles == 1) return true;
+    if (operations[kernel->operation].is_triangular) return false;
+    return kernel->operation != OP_GEMM || schedule->column_tiles == 1 ||
+           schedule->row_tiles <= ROWS_OF_A_RASTER_GROUP;
+}
+
+/* A matrix of this shape, with its first `reversed` dimensions read backwards. */
+static bool resolve(struct compact_job *compact, enum compact_matrix which, const struct view *view,
+                    const int64_t shape[2], int reversed, size_t element_bytes, int64_t count)
+{
+    int64_t steps[2] = {view->transposed ? view->ld.value : 1, view->transposed ? 1 : view->ld.value};
+    int64_t offset = view->offset;
+    for (int i = 0; i < 2; i++) {
+        if (shape[i] <= 1 && !fits(steps[i])) steps[i] = steps[i] < 0 ? -1 : 1;
+        if (steps[i] < 0) offset -= (shape[i] - 1) * steps[i];
+        if (i >= reversed) continue;
+        offset += (shape[i] - 1) * steps[i];
+        steps[i] = -steps[i];
+    }
+    const bool is_direct = view->base && !view->indirect;
+    const int64_t stride = !is_direct ? offset : count > 1 ? view->stride : 0;
+    compact->bases[which] = is_direct ? (char *)view->base + offset * (int64_t)element_bytes : view->base;
+    compact->row_steps[which] = (int32_t)steps[0];
+    compact->column_steps[which] = (int32_t)steps[1];
+    compact->strides[which] = (int32_t)stride;
+    compact->flags |= ((view->base && view->indirect ? INDIRECT : 0) | (view->conjugated ? CONJUGATED : 0))
+                      << which;
+    return !view->ld.each && fits(steps[0]) && fits(steps[1]) && fits(stride);
+}
+
+static void set_scalar(union compact_scalar_part *first, union compact_scalar_part *second,
+                       const struct scalar *scalar)
+{
+    if (scalar->device) {
+        first->device = scalar->device;
+        second->stride = scalar->stride;
+    } else {
+        first->value = scalar->re;
+        second->value = scalar->im;
+    }
+}
+
+bool make_compact(const struct kernel *kernel, const struct job *job, int blocks, struct compact_job *compact)
+{
+    const bool is_triangular = operations[kernel->operation].is_triangular;
+    const int64_t m = largest_slice(job->m, job->cut_m), n = largest_slice(job->n, job->cut_n);
+    const int64_t k = is_triangular ? m : largest_slice(job->k, job->cut_k);
+    if (!kernel->twin || !has_compact_schedule(kernel, job, blocks) || !fits(m) || !fits(n) || !fits(k) ||
+        job->gate.device || is_known_zero(&job->gate) ||
+        (!is_triangular && !is_known_zero(&job->beta) && !is_same_view(&job->c, &job->out)))
+        return false;
+
+    *compact = (struct compact_job){
+        .m = (int32_t)m,
+        .n = (int32_t)n,
+        .k = (int32_t)k,
+        .tile_count = (uint32_t)job->schedule.tile_count,
+        .flags = (job->unit ? UNIT_DIAGONAL : 0) | (job->alpha.device ? ALPHA_ON_DEVICE : 0) |
+                 (job->beta.device ? BETA_ON_DEVICE : 0),
+        .splits_rows = job->schedule.row_tiles > 1,
+    };
+    set_scalar(&compact->alpha, &compact->alpha_im, &job->alpha);
+    set_scalar(&compact->beta, &compact->beta_im, &job->beta);
+    const size_t bytes = type_size(kernel->type);
+    const int upper = is_triangular && job->upper,
+              out_reversed = kernel->operation == OP_TRTRI ? 2 * upper : upper;
+    return resolve(compact, COMPACT_A, &job->a, (int64_t[]){m, k}, 2 * upper, bytes, job->count) &&
+           resolve(compact, COMPACT_B, &job->b, (int64_t[]){k, n}, upper, bytes, job->count) &&
+           resolve(compact, COMPACT_OUT, &job->out, (int64_t[]){m, n}, out_reversed, bytes, job->count);
+}

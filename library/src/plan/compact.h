@@ -1,0 +1,8 @@
+#pragma once
+
+#include "kernels/abi/compact_job.h"
+#include "kernels/abi/registry.h"
+
+/* States a scheduled job for the kernel's twin. False if it has none, or the job needs the general kernel. */
+bool make_compact(const struct kernel *kernel, const struct job *job, int blocks,
+                  struct compact_job *compact);
