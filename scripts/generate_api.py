@@ -21,6 +21,13 @@ HEADER_OPENING = """\
  * still the lowest address, and the vector runs backwards. Of a triangle only the `uplo` half is read, and
  * a unit diagonal is not. alpha and beta are in host or device memory, as the handle's pointer mode says.
  *
+ * Of a symmetric or Hermitian matrix only the `uplo` half is read or written, and a Hermitian diagonal is
+ * real. Counting from 0, element (i, j) of a band is at ku + i - j + j lda, where ku is the number of
+ * diagonals above the main one. A packed triangle has each column's stored part straight after the last's.
+ *
+ * In level 1 no size or increment is invalid: n <= 0 is empty, and gives a result of 0. The pointer mode also
+ * places `result`, which has an element for each problem. On the host, the call waits for it.
+ *
  * A call queues its work on the handle's stream and returns. A refused call writes nothing.
  *
  *   _batched           each operand is a device array of batch_count pointers
@@ -85,7 +92,7 @@ def entry_points() -> str:
 def invocation(function: Function) -> str:
     values = ["handle"]
     for argument in function.arguments:
-        narrowed = function.declare(argument).startswith("shoal_int ")
+        narrowed = function.declare(argument) == f"shoal_int {argument.name}"
         values.append(f"{'(shoal_int)' if narrowed else ''}call->{value_member(function, argument)}")
     form = f"{function.routine.name.upper()}, TYPE_{function.type.upper()}, {function.layout.name}"
     call = wrap_list(f"        return shoal_{function.name}(", values, ");")

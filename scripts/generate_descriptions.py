@@ -33,9 +33,20 @@ def dimension(size: Argument | Either | None) -> str:
 
 
 def operand_row(operand: Operand) -> str:
-    words = (each.name for each in (operand.role, operand.structure, operand.part, operand.element))
+    words = (
+        each.name
+        for each in (operand.role, operand.structure, operand.storage, operand.part, operand.element)
+    )
     return wrap_list(
-        "    {", [string(operand.name), *words, dimension(operand.rows), dimension(operand.columns)], "},"
+        "    {",
+        [
+            string(operand.name),
+            *words,
+            dimension(operand.rows),
+            dimension(operand.columns),
+            str(operand.length),
+        ],
+        "},",
     )
 
 
@@ -56,7 +67,7 @@ def argument_table(routine: Routine, layout: Layout) -> str:
     order = routine.column_order.split() or filter(None, columns)
     pointers = [f"&{name}_arguments[{columns.index(column)}]" for column in order if column in columns]
     return f"static const struct argument {name}_arguments[] = {{\n{rows}}};\n" + wrap_list(
-        f"static const struct argument *const {name}_columns[] = {{", pointers, "};"
+        f"static const struct argument *const {name}_columns[] = {{", [*pointers, "NULL"], "};"
     )
 
 
@@ -65,16 +76,18 @@ def description(routine: Routine, layout: Layout) -> str:
     typed_names = (
         routine.name_in(letter) + layout.value if letter in routine.types else "" for letter in "sdcz"
     )
-    empty_if_zero = (*routine.empty_if_zero, *routine.empty_if_zero)[:2]
+    empty_if_zero = (*routine.empty_if_zero, None, None)[:2]
     fields = [
-        f'.name = "{name}"',
+        f'.name = "{routine.bench_name or routine.name}{layout.value}"',
+        f".type_flags = {{{', '.join(each.name for each in routine.type_flags) or 0}}}",
+        f".type_flag_count = {len(routine.type_flags)}",
         f".typed_names = {{{', '.join(map(string, typed_names))}}}",
         f".rules = {routine.rules.name}",
         f".quirks = {' | '.join(quirk.name for quirk in routine.quirks) or 0}",
         f".arguments = {name}_arguments",
         f".argument_count = COUNT_OF({name}_arguments)",
         f".columns = {name}_columns",
-        f".column_count = COUNT_OF({name}_columns)",
+        f".column_count = COUNT_OF({name}_columns) - 1",
         f".operands = {routine.name}_operands",
         f".operand_count = {len(routine.operands)}",
         f".output = {next(index for index, operand in enumerate(routine.operands) if operand.written)}",

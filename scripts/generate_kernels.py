@@ -23,6 +23,9 @@ GUARDS = sorted(
 
 
 def expansion(kernel: Kernel) -> str:
+    operation = next(
+        (each for each in OPERATIONS if each.name == kernel.operation), Operation("utility", "", ())
+    )
     macros: dict[str, object] = {
         "KERNEL": kernel.name,
         "KERNEL_RECORD": f"{kernel.name}_kernel",
@@ -30,8 +33,10 @@ def expansion(kernel: Kernel) -> str:
         "TWIN": "&TWIN_RECORD" if kernel.parameters["has_twin"] else "NULL",
         "KERNEL_NAME": f'"{kernel.name}"',
         "VARIANT": f'"{kernel.variant}"',
-        "OPERATION": f"OP_{kernel.operation.upper()}",
-        "IS_TRIANGULAR": int(any(each.is_triangular for each in OPERATIONS if each.name == kernel.operation)),
+        "TABLE_OPERATION": f"OP_{kernel.operation.upper()}",
+        "OPERATION": f"OP_{(operation.like or operation.name).upper()}",
+        "IS_TRIANGULAR": int(operation.is_triangular),
+        "IS_STRUCTURED": int(operation.is_structured),
         "IS_DOUBLE": int(kernel.type in ("d", "z")),
         "IS_COMPLEX": int(kernel.type in ("c", "z")),
         **{name.upper(): int(value) for name, value in kernel.parameters.items()},
@@ -52,7 +57,8 @@ def units(backend: str, kernels: Iterable[Kernel]) -> dict[str, str]:
         else:
             name = f"{Path(kernel.template).name}_{kernel.type}{kernel.operation}.cu"
             bodies[name] += f"namespace {kernel.name}_scope {{\n{expansion(kernel)}}}\n"
-    head = '#include "kernels/device/dialect.h"\n#include "kernels/abi/registry.h"\n'
+    shared = ["device/dialect.h", *(f"abi/{path.name}" for path in sorted(TEMPLATES.glob("abi/*.h")))]
+    head = "".join(f'#include "kernels/{name}"\n' for name in shared)  # outside the namespaces
     return {name: head + body for name, body in bodies.items()}
 
 
@@ -73,6 +79,7 @@ def operation_row(operation: Operation) -> str:
     )
     fields = [
         f'.name = "{operation.name}"',
+        f".like = OP_{(operation.like or operation.name).upper()}",
         f".sizes = {measures(operation.sizes)}",
         f".options = {{{option(operation.fixed_option)}, {option(operation.variable_option)}}}",
         f".examples = {{{', '.join(name.upper() for name in operation.example)}}}",

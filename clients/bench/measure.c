@@ -49,7 +49,9 @@ static shoal_status measure_operands(const struct workload *workload, const stru
     }
     result->is_verified = settings->verify && can_verify(&operands->bench_case);
     if (result->is_verified) return verify_work(operands, LIBRARY_CALL, &result->verdict);
-    if (settings->verify) report_call(workload, result->entry, "not verified", "a scalar is nan or infinite");
+    if (settings->verify)
+        report_call(workload, result->entry, "not verified",
+                    "a scalar is nan or infinite, or an output's increment is 0");
     return shoal_status_success;
 }
 

@@ -1,28 +1,28 @@
 /* Solves a banded system A x = b by the iteration x += M^-1 (b - A x), where M is A's diagonal blocks. The
  * blocks have mixed sizes, as supernodes or the unknowns of mesh cells do. Each is factored once as L L^T,
- * and applying M^-1 is then two calls, however many blocks and sizes there are. */
+ * and applying M^-1 is then two calls, however many blocks and sizes there are.
+ *
+ * The sizes never change, so a batch plan remembers them, and a whole step is one graph. */
 #include <math.h>
 
 #include "check.h"
 
-enum { BLOCKS = 60, LARGEST = 100, BANDWIDTH = 8, MOST_ITERATIONS = 50 };
-
-static int sizes[BLOCKS], starts[BLOCKS + 1];
+enum { BLOCKS = 60, LARGEST = 100, MOST_UNKNOWNS = BLOCKS * LARGEST, BANDWIDTH = 8, STEPS = 50 };
 
 static double entry(int i, int j)
 {
     return i == j ? 3 + i % 3 : abs(i - j) <= BANDWIDTH ? -pow(0.5, abs(i - j)) : 0;
 }
 
-/* r = b - A x, where b is all ones. Returns the largest entry, or NaN. */
-static double find_residual(int n, const double *x, double *r)
+/* The largest entry of b - A x, where b is all ones, or NaN. */
+static double residual_of(int n, const double *x)
 {
     double largest = 0;
     for (int i = 0; i < n; i++) {
-        r[i] = 1;
+        double r = 1;
         for (int j = i > BANDWIDTH ? i - BANDWIDTH : 0; j < n && j <= i + BANDWIDTH; j++)
-            r[i] -= entry(i, j) * x[j];
-        if (isnan(r[i]) || fabs(r[i]) > largest) largest = fabs(r[i]);
+            r -= entry(i, j) * x[j];
+        if (isnan(r) || fabs(r) > largest) largest = fabs(r);
     }
     return largest;
 }
@@ -41,66 +41,108 @@ static double *factor(int start, int n)
     return upload(l, (int64_t)n * n, sizeof *l);
 }
 
-/* The arguments of a variable-size call. They are all on the device, and are set up once. */
-struct preconditioner {
+/* All on the device, and set up once. */
+struct system {
+    int n;
+    double *band, *b, *x, *r;
     shoal_int *sizes, *ones;
     const double **factors;
-    double **segments; /* each block's part of the vector */
+    double **segments; /* each block's part of r */
 };
 
-static void apply(shoal_handle handle, const struct preconditioner *m)
+static struct system set_up(double *factors[BLOCKS])
 {
-    check(shoal_dtrsv_vbatched(handle, shoal_fill_lower, shoal_operation_none, shoal_diagonal_non_unit,
-                               m->sizes, m->factors, m->sizes, m->segments, m->ones, BLOCKS));
-    check(shoal_dtrsv_vbatched(handle, shoal_fill_lower, shoal_operation_transpose, shoal_diagonal_non_unit,
-                               m->sizes, m->factors, m->sizes, m->segments, m->ones, BLOCKS));
+    static double band[MOST_UNKNOWNS][BANDWIDTH + 1], b[MOST_UNKNOWNS], zeros[MOST_UNKNOWNS];
+    int sizes[BLOCKS], ones[BLOCKS], n = 0;
+    double *segments[BLOCKS], *r = upload(zeros, MOST_UNKNOWNS, sizeof *r);
+    for (int i = 0; i < BLOCKS; n += sizes[i++]) {
+        sizes[i] = i % 10 == 9 ? LARGEST - i : 1 + i * 7 % 24;
+        ones[i] = 1;
+        factors[i] = factor(n, sizes[i]);
+        segments[i] = r + n;
+    }
+    for (int j = 0; j < n; j++) {
+        b[j] = 1;
+        for (int below = 0; below <= BANDWIDTH; below++)
+            band[j][below] = entry(j + below, j);
+    }
+    return (struct system){n,
+                           upload(band, n, sizeof *band),
+                           upload(b, n, sizeof *b),
+                           upload(zeros, n, sizeof *zeros),
+                           r,
+                           upload(sizes, BLOCKS, sizeof *sizes),
+                           upload(ones, BLOCKS, sizeof *ones),
+                           upload(factors, BLOCKS, sizeof *factors),
+                           upload(segments, BLOCKS, sizeof *segments)};
+}
+
+static void step(shoal_handle handle, const struct system *s)
+{
+    const double one = 1, minus_one = -1;
+    const shoal_fill lower = shoal_fill_lower;
+    check(shoal_dcopy(handle, s->n, s->b, 1, s->r, 1));
+    check(shoal_dsbmv(handle, lower, s->n, BANDWIDTH, &minus_one, s->band, BANDWIDTH + 1, s->x, 1, &one, s->r,
+                      1));
+    check(shoal_dtrsv_vbatched(handle, lower, shoal_operation_none, shoal_diagonal_non_unit, s->sizes,
+                               s->factors, s->sizes, s->segments, s->ones, BLOCKS));
+    check(shoal_dtrsv_vbatched(handle, lower, shoal_operation_transpose, shoal_diagonal_non_unit, s->sizes,
+                               s->factors, s->sizes, s->segments, s->ones, BLOCKS));
+    check(shoal_daxpy(handle, s->n, &one, s->r, 1, s->x, 1));
+}
+
+/* Returns the microseconds that a step takes. */
+static double iterate(shoal_handle handle, void *stream, const struct system *system)
+{
+    void *graph, *begin, *end;
+    double us;
+    step(handle, system); /* the plan studies the sizes, which it cannot do during a capture */
+    check(shoal_begin_capture(stream));
+    step(handle, system);
+    check(shoal_end_capture(stream, &graph));
+
+    check(shoal_create_event(&begin));
+    check(shoal_create_event(&end));
+    check(shoal_record_event(begin, stream));
+    for (int i = 0; i < STEPS; i++)
+        check(shoal_launch_graph(graph, stream));
+    check(shoal_record_event(end, stream));
+    check(shoal_synchronize_event(end));
+    check(shoal_get_elapsed_us(begin, end, &us));
+    shoal_destroy_event(begin);
+    shoal_destroy_event(end);
+    shoal_destroy_graph(graph);
+    return us / STEPS;
 }
 
 int main(void)
 {
-    for (int b = 0; b < BLOCKS; b++) {
-        sizes[b] = b % 10 == 9 ? LARGEST - b : 1 + b * 7 % 24;
-        starts[b + 1] = starts[b] + sizes[b];
-    }
-    const int n = starts[BLOCKS];
-    static double x[BLOCKS * LARGEST], r[BLOCKS * LARGEST];
-
     shoal_handle handle;
+    shoal_batch_plan plan;
+    void *stream;
     check(shoal_create_handle(&handle));
-    /* The sizes do not change, so no call need wait for them to be checked. */
-    check(shoal_set_size_check(handle, shoal_size_check_deferred));
+    check(shoal_create_stream(&stream));
+    check(shoal_set_stream(handle, stream));
+    check(shoal_create_batch_plan(handle, &plan));
+    check(shoal_set_batch_plan(handle, plan));
 
-    double *z = upload(r, n, sizeof *r), *factors[BLOCKS], *segments[BLOCKS];
-    int ones[BLOCKS];
-    for (int b = 0; b < BLOCKS; b++) {
-        factors[b] = factor(starts[b], sizes[b]);
-        segments[b] = z + starts[b];
-        ones[b] = 1;
-    }
-    const struct preconditioner m = {upload(sizes, BLOCKS, sizeof *sizes), upload(ones, BLOCKS, sizeof *ones),
-                                     upload(factors, BLOCKS, sizeof *factors),
-                                     upload(segments, BLOCKS, sizeof *segments)};
+    static double x[MOST_UNKNOWNS];
+    double *factors[BLOCKS];
+    const struct system system = set_up(factors);
+    const double us = iterate(handle, stream, &system);
+    check(shoal_get_vector(system.n, sizeof *x, system.x, 1, x, 1));
+    const double residual = residual_of(system.n, x);
+    printf("%d unknowns in %d blocks: residual %.1e after %d steps of %.1f us\n", system.n, BLOCKS, residual,
+           STEPS + 1, us);
 
-    int iterations = 0;
-    double residual = find_residual(n, x, r);
-    for (; residual > 1e-12 && iterations < MOST_ITERATIONS; iterations++) {
-        check(shoal_set_vector(n, sizeof *r, r, 1, z, 1));
-        apply(handle, &m);
-        check(shoal_get_vector(n, sizeof *r, z, 1, r, 1));
-        for (int i = 0; i < n; i++)
-            x[i] += r[i];
-        residual = find_residual(n, x, r);
-    }
-    check(shoal_get_size_error(handle));
-    printf("%d unknowns in %d blocks: residual %.1e after %d iterations\n", n, BLOCKS, residual, iterations);
-
-    for (int b = 0; b < BLOCKS; b++)
-        shoal_free(factors[b]);
-    shoal_free(m.sizes);
-    shoal_free(m.ones);
-    shoal_free(m.factors);
-    shoal_free(m.segments);
-    shoal_free(z);
+    void *const arrays[] = {system.band,  system.b,    system.x,       system.r,
+                            system.sizes, system.ones, system.factors, system.segments};
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
+        shoal_free(arrays[i]);
+    for (int i = 0; i < BLOCKS; i++)
+        shoal_free(factors[i]);
+    shoal_destroy_batch_plan(plan);
     shoal_destroy_handle(handle);
+    shoal_destroy_stream(stream);
     return residual <= 1e-12 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

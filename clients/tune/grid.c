@@ -200,7 +200,7 @@ struct bench_case case_at(enum operation operation, enum type type, struct grid_
     call->batch_count = point.batch;
     for (int i = 0; i < operand_count(call); i++) {
         const struct shape shape = operand_shape(call, i);
-        call->operands[i].ld.value = shape.rows.value;
+        call->operands[i].ld.value = shape.storage == PACKED ? 0 : shape.rows.value;
         call->operands[i].stride = shape.rows.value * shape.columns.value;
     }
     return bench_case;

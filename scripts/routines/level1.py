@@ -1,36 +1,164 @@
 """Vector operations."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
+from dataclasses import replace
 
-from .model import ALPHA, N, Role, Routine, Rules, per_problem, vector
-from .variants import Kernel, Operation, Rounding, family
+from .model import (
+    ALPHA,
+    FIXED_SIZE,
+    Argument,
+    Element,
+    Kind,
+    N,
+    Operand,
+    Quirk,
+    Role,
+    Routine,
+    Rules,
+    parameters,
+    per_problem,
+    real,
+    vector,
+)
+from .variants import Kernel, Operation, Rounding, family, for_any_sizes
+
+SAME, REAL = Element.SAME_TYPE, Element.REAL_TYPE
+X, Y = vector("x", N), vector("y", N)
+NEW_X, NEW_Y = vector("x", N, Role.TRANSFORMED), vector("y", N, Role.TRANSFORMED)
+COSINE, SINE = Argument(Kind.SCALAR, "c", "alpha", element=REAL), Argument(Kind.SCALAR, "s", "beta")
 
 
-def dot_product(name: str, comment: str, types: str, typed_names: dict[str, str]) -> Routine:
-    signature = (N, vector("x", N), vector("y", N), per_problem("result"))
-    return Routine(
-        name, signature, comment, Rules.LEVEL_1, (N,), types=types, typed_names=typed_names, like="dot"
+def routine(name: str, signature: tuple[Argument | Operand, ...], comment: str) -> Routine:
+    return Routine(name, signature, comment, Rules.LEVEL_1, empty_if_zero=(N,) if N in signature else ())
+
+
+def with_real_scalars(complex_form: Routine, scalar: Argument, typed_names: dict[str, str]) -> Routine:
+    signature = tuple(real(scalar) if each == scalar else each for each in complex_form.signature)
+    return replace(
+        complex_form,
+        name=f"{complex_form.name}_by_real",
+        bench_name=complex_form.name,
+        signature=signature,
+        comment=f"{complex_form.name} of complex vectors with a real {scalar.name}",
+        types="cz",
+        typed_names=typed_names,
+        type_flags=(*complex_form.type_flags[:-1], REAL),
+        like=complex_form.name,
     )
 
 
-ROUTINES = (
-    Routine(
-        "axpy",
-        (N, ALPHA, vector("x", N), vector("y", N, Role.UPDATED)),
-        "y = alpha x + y\n\nWith alpha = 0, nothing is read or written.",
-        Rules.LEVEL_1,
-        empty_if_zero=(N,),
+def measure(name: str, element: Element, names: str, comment: str) -> Routine:
+    comment += "\n\nWith incx <= 0 the result is 0."
+    quirks = (Quirk.EMPTY_UNLESS_FORWARD, Quirk.RESULT_ALWAYS_NEEDED)
+    measuring = routine(name, (N, X, per_problem("result", element)), comment)
+    return replace(measuring, typed_names=dict(zip("sdcz", names.split())), quirks=quirks, like="measure")
+
+
+SCAL = replace(
+    routine(
+        "scal",
+        (N, ALPHA, NEW_X),
+        "x = alpha x\n\nalpha = 0 multiplies too, so a NaN stays. With incx <= 0, x is left alone.",
     ),
-    dot_product("dot", "result = x^T y", "sdcz", {"c": "cdotu", "z": "zdotu"}),
-    dot_product("dotc", "result = x^H y", "cz", {}),
+    quirks=(Quirk.EMPTY_UNLESS_FORWARD,),
+    type_flags=(SAME, SAME),
+)
+DOT = replace(
+    routine("dot", (N, X, Y, per_problem("result")), "result = x^T y"),
+    typed_names={"c": "cdotu", "z": "zdotu"},
+)
+ROT = replace(
+    routine(
+        "rot",
+        (N, NEW_X, NEW_Y, COSINE, SINE),
+        "(x, y) = (c x + s y, c y - conj(s) x)\n\nA batch shares one c and one s.",
+    ),
+    layouts=FIXED_SIZE,
+    quirks=(Quirk.SHARED_SCALARS,),
+    type_flags=(SAME, REAL, SAME),
+)
+ROTG = routine(
+    "rotg",
+    (
+        parameters("a", "a"),
+        parameters("b", "b"),
+        parameters("c", "c", Role.RESULT, element=REAL),
+        parameters("s", "d", Role.RESULT),
+    ),
+    """finds the c and s with which rot takes (a, b) to (r, 0), and stores r over a
+
+    A real b becomes the reference BLAS's z, and a complex one stays. The pointer mode places all four, and in
+    the batched form their pointer arrays too. In host mode the host computes, at once.""",
+)
+ROTM = routine(
+    "rotm",
+    (
+        N,
+        vector("x", N, Role.UPDATED),
+        vector("y", N, Role.UPDATED),
+        parameters("param", "c", Role.FACTOR, length=5),
+    ),
+    """(x, y) = H (x, y), for the modified rotation that param describes
+
+    param is a flag, h11, h21, h12 and h22. A flag of -1 uses all four, 0 implies h11 = h22 = 1, 1 implies
+    h21 = -1 and h12 = 1, and -2 does nothing. The pointer mode places it; a batch needs device mode.""",
+)
+ROTMG = routine(
+    "rotmg",
+    (
+        parameters("d1", "a"),
+        parameters("d2", "b"),
+        parameters("x1", "c"),
+        parameters("y1", "x", Role.FACTOR),
+        parameters("param", "y", Role.RESULT, length=5),
+    ),
+    """finds the param with which rotm clears the second element of (sqrt(d1) x1, sqrt(d2) y1)
+
+    It updates d1, d2 and x1 as the reference BLAS does. The pointer mode acts as in rotg.""",
+)
+
+ROUTINES = (
+    SCAL,
+    with_real_scalars(SCAL, ALPHA, {"c": "csscal", "z": "zdscal"}),
+    routine("copy", (N, X, vector("y", N, Role.RESULT)), "y = x"),
+    routine("swap", (N, NEW_X, NEW_Y), "exchanges x and y"),
+    routine(
+        "axpy",
+        (N, ALPHA, X, vector("y", N, Role.UPDATED)),
+        "y = alpha x + y\n\nWith alpha = 0, nothing is read or written.",
+    ),
+    DOT,
+    replace(DOT, name="dotc", comment="result = x^H y", types="cz", typed_names={}, like="dot"),
+    measure("asum", REAL, "sasum dasum scasum dzasum", "result = the sum of |re| + |im| over x"),
+    measure(
+        "nrm2",
+        REAL,
+        "snrm2 dnrm2 scnrm2 dznrm2",
+        "result = the Euclidean norm of x, with no overflow or underflow on the way",
+    ),
+    measure(
+        "iamax",
+        Element.INDEX_TYPE,
+        "isamax idamax icamax izamax",
+        "result = the place, from 1, of the first NaN or else the first largest |re| + |im| in x",
+    ),
+    measure("iamin", Element.INDEX_TYPE, "isamin idamin icamin izamin", "iamax for the smallest"),
+    ROT,
+    with_real_scalars(ROT, SINE, {"c": "csrot", "z": "zdrot"}),
+    replace(ROTG, layouts=FIXED_SIZE, type_flags=(SAME, REAL)),
+    replace(ROTM, layouts=FIXED_SIZE, types="sd", quirks=(Quirk.BATCH_NEEDS_DEVICE_MODE,)),
+    replace(ROTMG, layouts=FIXED_SIZE, types="sd"),
 )
 
 OPERATIONS = (
-    Operation("map", "m11", ("axpy",), "-m-"),
+    Operation("map", "m11", ("axpy", "scal", "copy", "swap", "scal_by_real"), "-m-"),
+    Operation("geam", "mnn", ("geam", "dgmm"), "mn-", like="map"),
     Operation(
         "reduce",
         "11k",
-        ("dot", "dotc"),
+        ("dot", "dotc", "asum", "nrm2", "iamax", "iamin"),
         "-k-",
         is_empty_without_k=True,
         fixed_option="split",
@@ -39,39 +167,38 @@ OPERATIONS = (
 )
 
 
-def for_any_sizes(limits: str, option: str = "") -> tuple[str, ...]:
-    return tuple(f"{sizes} {limits} {{}} {option}" for sizes in ("fixed", "variable"))
-
-
-def maps(rows: int, lanes: int, limits: str) -> Iterator[Kernel]:
-    shape = {"tile_m": rows, "tile_n": 1, "lanes": lanes, "threads": max(lanes, 128), "has_twin": 1}
+def maps(
+    operation: str, m: int, n: int, lanes: int, row_lanes: int, rows: tuple[str, ...]
+) -> Iterator[Kernel]:
+    variant = f"tile_{m}x{n}_by_{lanes}" if n > 1 else f"rows_{m}_by_{lanes}"
+    shape = {"tile_m": m, "tile_n": n, "lanes": lanes, "row_lanes": row_lanes, "threads": 128}
     return family(
-        "blas1/map",
-        "map",
-        "sdcz",
-        f"rows_{rows}_by_{lanes}",
-        for_any_sizes(limits),
-        rounding=Rounding.ELEMENTWISE,
-        **shape,
+        "blas1/map", operation, "sdcz", variant, rows, has_twin=1, rounding=Rounding.ELEMENTWISE, **shape
     )
 
 
-def reductions(lanes: int, limits: str, option: str = "") -> Iterator[Kernel]:
+def reductions(lanes: int, rows: tuple[str, ...]) -> Iterator[Kernel]:
     shape = {
         "tile_m": 1,
         "tile_n": 1,
         "lanes": lanes,
         "threads": max(lanes, 128),
-        "has_twin": 1,
-        "chains": int(lanes > 32),
+        "chains": int(lanes == 256),
     }
-    return family("blas1/reduce", "reduce", "sdcz", f"by_{lanes}", for_any_sizes(limits, option), **shape)
+    for letter, loads in zip("sdcz", (8, 8, 8, 4)):
+        yield from family(
+            "blas1/reduce", "reduce", letter, f"by_{lanes}", rows, has_twin=1, loads=loads, **shape
+        )
 
 
 KERNELS = (
-    *maps(32, 8, "m<=64"),
-    *maps(256, 32, ""),
-    *reductions(8, "k<=128"),
-    *reductions(32, "k<=1024"),
-    *reductions(256, "", "split"),
+    *maps("map", 32, 1, 32, 32, ("fixed outputs<=65536 {}",)),
+    *maps("map", 32, 1, 8, 8, for_any_sizes("m<=96")),
+    *maps("map", 256, 1, 32, 32, for_any_sizes("")),
+    *maps("geam", 8, 4, 8, 8, for_any_sizes("m<=16")),
+    *maps("geam", 32, 8, 32, 8, for_any_sizes("")),
+    *reductions(8, for_any_sizes("k<=64")),
+    *reductions(32, ("fixed k<=256 {}", "fixed k<=4096 outputs>=4096 {}", "variable k<=1024 {}")),
+    *reductions(1024, ("fixed k>=2049 k<=16384 outputs<=128 {}",)),
+    *reductions(256, for_any_sizes("", "split")),
 )

@@ -7,20 +7,32 @@ from .model import (
     ALPHA,
     BETA,
     DIAG,
+    FIXED_SIZE,
+    KL,
+    KU,
     TRANS_A,
     UPLO,
+    Argument,
     Either,
+    K,
+    Layout,
     M,
     N,
+    Operand,
     Quirk,
     Role,
     Routine,
     Rules,
+    Storage,
+    band,
     matrix,
+    packed,
+    real,
+    symmetric,
     triangle,
     vector,
 )
-from .variants import WORDS, Kernel, Operation, Rounding, family
+from .variants import WORDS, Kernel, Operation, Rounding, family, for_any_sizes
 
 TRANS = replace(TRANS_A, name="trans")
 
@@ -39,20 +51,62 @@ def rank_one_update(name: str, types: str, comment: str) -> Routine:
     )
 
 
-def triangular(name: str, comment: str) -> Routine:
-    signature = (UPLO, TRANS_A, DIAG, N, triangle("A", N), vector("x", N, Role.FACTOR_AND_RESULT))
+def layouts_with(a: Operand) -> tuple[Layout, ...]:
+    return tuple(Layout) if a.storage is Storage.DENSE else FIXED_SIZE
+
+
+def bandwidth_of(a: Operand) -> tuple[Argument, ...]:
+    return (K,) if a.storage is Storage.BAND else ()
+
+
+def triangular(name: str, a: Operand, comment: str) -> Routine:
+    signature = (UPLO, TRANS_A, DIAG, N, *bandwidth_of(a), a, vector("x", N, Role.FACTOR_AND_RESULT))
+    quirks = (Quirk.CHECKED_IN_A_QUERY,) if a.storage is Storage.DENSE else ()
     return Routine(
-        name, signature, comment, Rules.LEVEL_2, empty_if_zero=(N,), quirks=(Quirk.CHECKED_IN_A_QUERY,)
+        name,
+        signature,
+        comment,
+        Rules.LEVEL_2,
+        (N,),
+        layouts=layouts_with(a),
+        quirks=quirks,
+        like=f"tr{name[2:]}",
     )
 
+
+def symmetric_product(name: str, types: str, a: Operand, comment: str) -> Routine:
+    signature = (
+        UPLO,
+        N,
+        *bandwidth_of(a),
+        ALPHA,
+        a,
+        vector("x", N),
+        BETA,
+        vector("y", N, Role.SCALED_BY_BETA),
+    )
+    return Routine(
+        name, signature, comment, Rules.LEVEL_2, (N,), types=types, layouts=layouts_with(a), like="symv"
+    )
+
+
+def symmetric_update(name: str, types: str, a: Operand, comment: str) -> Routine:
+    vectors = (vector("x", N), vector("y", N))[: 2 if name.endswith("2") else 1]
+    alpha = real(ALPHA) if name in ("her", "hpr") else ALPHA
+    signature = (UPLO, N, alpha, *vectors, replace(a, role=Role.UPDATED))
+    return Routine(
+        name, signature, comment, Rules.LEVEL_2, (N,), types=types, layouts=layouts_with(a), like="syr"
+    )
+
+
+TRIANGLE, SYMMETRIC, HERMITIAN = triangle("A", N), symmetric("A", N, False), symmetric("A", N, True)
+IN_A_BAND = "for a band of k diagonals beside the main one, with lda >= k + 1"
+GEMV_TAIL = (vector("x", Either(TRANS, N, M)), BETA, vector("y", Either(TRANS, M, N), Role.SCALED_BY_BETA))
 
 ROUTINES = (
     Routine(
         "gemv",
-        (
-            *(TRANS, M, N, ALPHA, matrix("A", M, N), vector("x", Either(TRANS, N, M))),
-            *(BETA, vector("y", Either(TRANS, M, N), Role.SCALED_BY_BETA)),
-        ),
+        (TRANS, M, N, ALPHA, matrix("A", M, N), *GEMV_TAIL),
         """y = alpha op(A) x + beta y
 
         A is m x n as stored, and lda >= max(1, m). With alpha = 0, A and x are not read; with beta = 0,
@@ -71,32 +125,102 @@ ROUTINES = (
     rank_one_update("gerc", "cz", "A = A + alpha x y^H\n\ngeru with y conjugated."),
     triangular(
         "trsv",
+        TRIANGLE,
         """solves op(A) y = x, and stores y over x
 
         A is a triangle of order n, and lda >= max(1, n). A singular A is not reported.""",
     ),
-    triangular("trmv", "x = op(A) x\n\nA is a triangle of order n, and lda >= max(1, n)."),
+    triangular("trmv", TRIANGLE, "x = op(A) x\n\nA is a triangle of order n, and lda >= max(1, n)."),
+    triangular("tbsv", band(TRIANGLE), f"trsv {IN_A_BAND}"),
+    triangular("tbmv", band(TRIANGLE), f"trmv {IN_A_BAND}"),
+    triangular("tpsv", packed(TRIANGLE), "trsv for a packed triangle"),
+    triangular("tpmv", packed(TRIANGLE), "trmv for a packed triangle"),
+    Routine(
+        "gbmv",
+        (TRANS, M, N, KL, KU, ALPHA, band(matrix("A", M, N)), *GEMV_TAIL),
+        "gemv for a band of kl diagonals below the main one and ku above it, with lda >= kl + ku + 1",
+        Rules.LEVEL_2,
+        empty_if_zero=(M, N),
+        layouts=FIXED_SIZE,
+        like="gemv",
+    ),
+    symmetric_product(
+        "symv",
+        "sdcz",
+        SYMMETRIC,
+        "y = alpha A x + beta y\n\nA is symmetric, of order n. The scalars act as in gemv.",
+    ),
+    symmetric_product("hemv", "cz", HERMITIAN, "symv for a Hermitian A"),
+    symmetric_product("sbmv", "sd", band(SYMMETRIC), f"symv {IN_A_BAND}"),
+    symmetric_product("hbmv", "cz", band(HERMITIAN), f"hemv {IN_A_BAND}"),
+    symmetric_product("spmv", "sd", packed(SYMMETRIC), "symv for a packed triangle"),
+    symmetric_product("hpmv", "cz", packed(HERMITIAN), "hemv for a packed triangle"),
+    symmetric_update(
+        "syr",
+        "sdcz",
+        SYMMETRIC,
+        "A = A + alpha x x^T\n\nA is symmetric, of order n. With alpha = 0, nothing is read or written.",
+    ),
+    symmetric_update("her", "cz", HERMITIAN, "A = A + alpha x x^H, for a Hermitian A and a real alpha"),
+    symmetric_update("syr2", "sdcz", SYMMETRIC, "A = A + alpha x y^T + alpha y x^T, for a symmetric A"),
+    symmetric_update("her2", "cz", HERMITIAN, "A = A + alpha x y^H + conj(alpha) y x^H, for a Hermitian A"),
+    symmetric_update("spr", "sdcz", packed(SYMMETRIC), "syr for a packed triangle"),
+    symmetric_update("hpr", "cz", packed(HERMITIAN), "her for a packed triangle"),
+    symmetric_update("spr2", "sd", packed(SYMMETRIC), "syr2 for a packed triangle"),
+    symmetric_update("hpr2", "cz", packed(HERMITIAN), "her2 for a packed triangle"),
 )
 
 GEMV_N = Operation(
     "gemv_n", "m1k", ("gemv",), "mk-", is_empty_without_k=True, fixed_option="split", variable_option="split"
 )
+TBSV = Operation(
+    "tbsv",
+    "m1m",
+    ("tpsv", "tbsv"),
+    "-mk",
+    like="trsm",
+    is_triangular=True,
+    is_structured=True,
+    has_variable_sizes=False,
+    fixed_option="chained",
+)
 OPERATIONS = (
     GEMV_N,
     replace(GEMV_N, name="gemv_t", example_sizes="km-", example_is_transposed=True),
     Operation("ger", "mn1", ("ger", "geru", "gerc"), "mn-"),
+    Operation(
+        "symv", "m1m", ("symv", "hemv", "gbmv", "sbmv", "hbmv", "spmv", "hpmv"), "mmk", is_structured=True
+    ),
+    Operation("syr", "mm1", ("syr", "her", "syr2", "her2", "spr", "hpr", "spr2", "hpr2"), "-m-"),
+    TBSV,
+    replace(TBSV, name="tbmv", example=("tpmv", "tbmv"), like="trmm"),
 )
 
 
 def streaming(
-    template: str, operations: str, types: str, shape: str, lanes: int, row_lanes: int, **parameters: int
+    template: str,
+    operations: str,
+    types: str,
+    shape: str,
+    lanes: int,
+    row_lanes: int,
+    rows: tuple[str, ...] = (),
+    /,
+    **parameters: int,
 ) -> Iterator[Kernel]:
     """A group of lanes takes a piece. In a step, each loads `words` of the matrix, whatever the type.
 
     With too few registers for all of a step's loads the compiler makes them wait for each other, so z has
     fewer `resident_threads`.
     """
-    parameters = {"tile_n": 1, "threads": max(lanes, 128), "words": 32, "resident_threads": 640, **parameters}
+    parameters = {
+        "has_twin": 1,
+        "tile_n": 1,
+        "threads": max(lanes, 128),
+        "words": 32,
+        "resident_threads": 640,
+        **parameters,
+    }
     words = parameters.pop("words") * row_lanes // parameters["tile_m"]
     resident_threads = parameters.pop("resident_threads")
     for letter in types:
@@ -105,9 +229,7 @@ def streaming(
             "threads"
         ]
         grid = {"lanes": lanes, "row_lanes": row_lanes, "columns": columns, "resident": resident}
-        yield from family(
-            template, operations, letter, f"{shape}_by_{lanes}", has_twin=1, **grid, **parameters
-        )
+        yield from family(template, operations, letter, f"{shape}_by_{lanes}", rows, **grid, **parameters)
 
 
 def gemv(
@@ -133,13 +255,50 @@ def ger(types: str, m: int, n: int, lanes: int, row_lanes: int, **parameters: in
 
 
 def trsv(
-    operations: str, types: str, m: int, lanes: int, row_lanes: int = 0, **parameters: int
+    operations: str,
+    types: str,
+    m: int,
+    lanes: int,
+    row_lanes: int = 0,
+    rows: tuple[str, ...] = (),
+    /,
+    **parameters: int,
 ) -> Iterator[Kernel]:
     """With no lanes for the rectangle, the order is at most m."""
     shape = f"column_{m}" if row_lanes else f"order_{m}"
     parameters.update(tile_m=m, any_order=int(row_lanes > 0), resident_threads=512 if row_lanes else 640)
     return streaming(
-        "blas2/trsv", operations, types, shape, lanes, row_lanes or 1, chains=int(lanes >= 128), **parameters
+        "blas2/trsv",
+        operations,
+        types,
+        shape,
+        lanes,
+        row_lanes or 1,
+        rows,
+        chains=int(lanes >= 128),
+        **parameters,
+    )
+
+
+def symv(m: int, lanes: int, row_lanes: int, rows: tuple[str, ...], words: int = 32) -> Iterator[Kernel]:
+    return streaming(
+        "blas2/symv",
+        "symv",
+        "sdcz",
+        f"rows_{m}",
+        lanes,
+        row_lanes,
+        rows,
+        tile_m=m,
+        words=words,
+        resident_threads=512,
+    )
+
+
+def syr(m: int, n: int, lanes: int, row_lanes: int, rows: tuple[str, ...]) -> Iterator[Kernel]:
+    shape = {"tile_m": m, "tile_n": n, "lanes": lanes, "row_lanes": row_lanes, "threads": 128, "has_twin": 1}
+    return family(
+        "blas2/syr", "syr", "sdcz", f"tile_{m}x{n}_by_{lanes}", rows, rounding=Rounding.ELEMENTWISE, **shape
     )
 
 
@@ -173,4 +332,13 @@ KERNELS = (
     *trsv("trsm", "dcz", 64, 256, 16),
     *trsv("trmm", "sdcz", 32, 256, 8),
     *trsv("trsm", "z", 32, 256, 8, for_amd=1),
+    *symv(8, 128, 8, ("fixed k>=33 outputs<=1024 {}",), words=16),
+    *symv(8, 16, 4, for_any_sizes("k<=16"), words=16),
+    *symv(32, 32, 8, ("fixed k<=64 {}", "variable k<=64 {}")),
+    *symv(16, 256, 16, ("fixed outputs<=8192 {}", "variable m>=513 {}")),
+    *symv(64, 256, 16, for_any_sizes("")),
+    *syr(8, 8, 16, 8, ("fixed outputs<=65536 {}", *for_any_sizes("m<=24"))),
+    *syr(32, 16, 32, 16, for_any_sizes("")),
+    *trsv("tbsv tbmv", "sdc", 32, 16, 4, ("fixed m<=64 columns>=512 {}",), threads=64, has_twin=0),
+    *trsv("tbsv tbmv", "sdcz", 64, 128, 16, ("fixed m<=64 {}", "fixed columns>=256 {}", "fixed {} chained")),
 )

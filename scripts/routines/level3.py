@@ -11,10 +11,12 @@ from .model import (
     TRANS_A,
     TRANS_B,
     UPLO,
+    Argument,
     Either,
     K,
     M,
     N,
+    Operand,
     Quirk,
     Role,
     Routine,
@@ -22,7 +24,10 @@ from .model import (
     keyed,
     matrix,
     operated,
+    real,
+    symmetric,
     triangle,
+    vector,
 )
 from .variants import Kernel, Operation, Rounding, family
 
@@ -31,6 +36,46 @@ TRSM_HEAD = (SIDE, UPLO, TRANS_A, DIAG, keyed(M, "m"), keyed(N, "n"), ALPHA)
 TRMM_HEAD = (SIDE, UPLO, keyed(TRANS_A, "transa"), *TRSM_HEAD[3:])
 TRSM_A, TRSM_B = triangle("A", ORDER, stride_key="stride_A"), matrix("B", M, N, stride_key="stride_B")
 TRSM_X = matrix("X", M, N, Role.RESULT, letter="c", stride_key="stride_X")
+
+TRANS = replace(TRANS_A, name="trans")
+
+
+def symmetric_product(name: str, comment: str) -> Routine:
+    is_hermitian = name == "hemm"
+    signature = (
+        SIDE,
+        UPLO,
+        M,
+        N,
+        ALPHA,
+        symmetric("A", ORDER, is_hermitian),
+        matrix("B", M, N),
+        BETA,
+        matrix("C", M, N, Role.SCALED_BY_BETA),
+    )
+    return Routine(
+        name, signature, comment, Rules.LEVEL_3, (M, N), types="cz" if is_hermitian else "sdcz", like="symm"
+    )
+
+
+def rank_k_update(name: str, comment: str) -> Routine:
+    is_hermitian, has_b = name.startswith("he"), name[3:] != "k"
+    factors: tuple[Operand, ...] = (operated("A", TRANS, N, K), operated("B", TRANS, N, K))[: 1 + has_b]
+    alpha: Argument = real(ALPHA) if name == "herk" else ALPHA
+    output = (real(BETA) if is_hermitian else BETA, symmetric("C", N, is_hermitian, Role.SCALED_BY_BETA))
+    quirk = Quirk.NO_PLAIN_TRANSPOSE if is_hermitian else Quirk.NO_CONJUGATE_TRANSPOSE
+    return Routine(
+        name,
+        (UPLO, TRANS, N, K, alpha, *factors, *output),
+        comment,
+        Rules.LEVEL_3,
+        (N,),
+        K,
+        types="cz" if is_hermitian else "sdcz",
+        quirks=(quirk,),
+        like="syr2k" if "2" in name else "syrk",
+    )
+
 
 ROUTINES = (
     Routine(
@@ -86,6 +131,81 @@ ROUTINES = (
         reuses="B",
         quirks=(Quirk.IN_PLACE_BY_DEFAULT,),
     ),
+    symmetric_product(
+        "symm",
+        """C = alpha A B + beta C (left side) or C = alpha B A + beta C (right side)
+
+        B and C are m x n. A is symmetric, of order m on the left and n on the right. The scalars act as in
+        gemm.""",
+    ),
+    symmetric_product("hemm", "symm for a Hermitian A"),
+    rank_k_update(
+        "syrk",
+        """C = alpha op(A) op(A)^T + beta C
+
+        op(A) is n x k, and C is symmetric. The scalars act as in gemm. A complex type takes no conjugate
+        transpose.""",
+    ),
+    rank_k_update(
+        "herk",
+        "C = alpha op(A) op(A)^H + beta C, for a Hermitian C and real scalars\n\nIt takes no plain "
+        "transpose.",
+    ),
+    rank_k_update("syr2k", "C = alpha op(A) op(B)^T + alpha op(B) op(A)^T + beta C, otherwise as syrk"),
+    rank_k_update("her2k", "C = alpha op(A) op(B)^H + conj(alpha) op(B) op(A)^H + beta C, otherwise as herk"),
+    rank_k_update("syrkx", "C = alpha op(A) op(B)^T + beta C, otherwise as syrk"),
+    rank_k_update("herkx", "C = alpha op(A) op(B)^H + beta C, otherwise as her2k"),
+    Routine(
+        "gemmt",
+        (
+            UPLO,
+            TRANS_A,
+            TRANS_B,
+            N,
+            K,
+            ALPHA,
+            operated("A", TRANS_A, N, K),
+            operated("B", TRANS_B, K, N),
+            BETA,
+            triangle("C", N, Role.SCALED_BY_BETA),
+        ),
+        "gemm on one triangle of C, which is n x n",
+        Rules.LEVEL_3,
+        empty_if_zero=(N,),
+        no_product_if_zero=K,
+        like="gemm",
+    ),
+    Routine(
+        "geam",
+        (
+            TRANS_A,
+            TRANS_B,
+            M,
+            N,
+            ALPHA,
+            operated("A", TRANS_A, M, N),
+            BETA,
+            replace(operated("B", TRANS_B, M, N), role=Role.ADDEND),
+            matrix("C", M, N, Role.RESULT),
+        ),
+        """C = alpha op(A) + beta op(B)
+
+        C is m x n. A matrix whose scalar is 0 is not read. C may be A or B, if that is not transposed and
+        has the
+        same leading dimension.""",
+        Rules.LEVEL_3,
+        empty_if_zero=(M, N),
+        quirks=(Quirk.OUTPUT_MAY_BE_AN_INPUT,),
+    ),
+    Routine(
+        "dgmm",
+        (SIDE, M, N, matrix("A", M, N), vector("x", ORDER), matrix("C", M, N, Role.RESULT)),
+        "C = diag(x) A (left side) or C = A diag(x) (right side)\n\nA and C are m x n, and may be the "
+        "same. incx may be 0.",
+        Rules.LEVEL_3,
+        empty_if_zero=(M, N),
+        quirks=(Quirk.ANY_INCREMENT,),
+    ),
 )
 
 TRSM = Operation(
@@ -101,6 +221,7 @@ OPERATIONS = (
     Operation("gemm", "mnk", ("gemm",), fixed_option="split", variable_option="split"),
     TRSM,
     replace(TRSM, name="trmm", example=("trmm",)),
+    Operation("symm", "mnm", ("symm", "hemm"), "mn-", like="gemm", is_structured=True),
 )
 
 BY_SUBSTITUTION = {"has_twin": 1, "rounding": Rounding.SUBSTITUTION}
@@ -142,7 +263,7 @@ def tiles(
         use_matrix_unit=int(engine != "fma"), wide=int(engine == "wide"), rounding=Rounding[engine.upper()]
     )
     for operation in operations.split():
-        parameters["chains"] = int(operation != "trsm_inv")
+        parameters["chains"] = int(operation not in ("trsm_inv", "symm"))
         parameters["has_twin"] = int(
             operation != "trsm_inv" and engine != "fma" and m * n <= 1024 and not suffix
         )
@@ -175,12 +296,17 @@ def for_any_device() -> Iterator[Kernel]:
     yield from lanes("trmm trsm", 24, 32, resident=(14, 10, 8, 4))
     yield from lanes("trmm trsm trtri", 32, 32, resident=(12, 6, 6, 4))
     for engine in ("fma", "mma"):
+        yield from tiles("symm", "d", engine, 64, 64, threads=128, resident=3)
+        yield from tiles(
+            "symm", "z", engine, 32, 32, threads=64, stages=2, resident=5, spills=int(engine == "fma")
+        )
         yield from tiles(LEVEL_3, "sd", engine, 64, 64, threads=128, resident=3)
         yield from tiles(LEVEL_3, "c", engine, 64, 64, threads=128, resident=2)
         yield from tiles(
             LEVEL_3, "z", engine, 32, 32, threads=64, stages=2, resident=5, spills=int(engine == "fma")
         )
-    yield from tiles(LEVEL_3, "sdc", "fma", 32, 32, threads=64, resident=8)
+    yield from tiles("symm", "sc", "fma", 64, 64, threads=128, resident=2)
+    yield from tiles(f"{LEVEL_3} symm", "sdc", "fma", 32, 32, threads=64, resident=8)
     yield from tiles("gemm", "s", "fma", 128, 128, threads=256, waves_m=2, resident=2)
     yield from cells(4, resident=6)
     yield from cells(8, resident=4)
@@ -189,28 +315,30 @@ def for_any_device() -> Iterator[Kernel]:
 def for_fast_fp64() -> Iterator[Kernel]:
     """For devices whose FP64 matrix units are as fast as their FP32 arithmetic."""
     for letter, engine in (("s", "wide"), ("d", "mma")):
-        yield from tiles("gemm", letter, engine, 16, 16, threads=64, resident=14)
+        yield from tiles("gemm symm", letter, engine, 16, 16, threads=64, resident=14)
         yield from tiles("gemm", letter, engine, 16, 32, threads=128, stages=4, resident=6)
         yield from tiles(TRIANGULAR, letter, engine, 32, 64, threads=64, resident=6)
         yield from tiles(LEVEL_3, letter, engine, 64, 16, threads=128, waves_m=2, stages=5, resident=4)
-        yield from tiles(f"gemm {TRIANGULAR}", letter, engine, 128, 64, threads=128, waves_m=2, resident=2)
+        yield from tiles(
+            f"gemm symm {TRIANGULAR}", letter, engine, 128, 64, threads=128, waves_m=2, resident=2
+        )
     for letter, engine in zip("sdcz", ("wide", "mma", "wide", "mma")):
         yield from sliced(letter, engine, 64, 1 if letter == "z" else 2, resident=10 if letter in "sd" else 8)
         yield from sliced(letter, engine, 256, 1 if letter == "z" else 2, resident=2)
     yield from tiles("trmm trsm", "s", "wide", 32, 32, threads=64, resident=8)
-    yield from tiles("gemm", "s", "wide", 32, 32, threads=64, stages=2, resident=12)
+    yield from tiles("gemm symm", "s", "wide", 32, 32, threads=64, stages=2, resident=12)
     yield from tiles(TRIANGULAR, "s", "wide", 64, 64, threads=128, stages=4, resident=3)
     yield from tiles("trsm_inv", "d", "mma", 64, 64, threads=128, resident=3)
-    yield from tiles("gemm", "s", "wide", 64, 64, threads=128, stages=4, resident=4)
-    yield from tiles("gemm", "d", "mma", 32, 32, threads=64, stages=2, resident=10)
+    yield from tiles("gemm symm", "s", "wide", 64, 64, threads=128, stages=4, resident=4)
+    yield from tiles("gemm symm", "d", "mma", 32, 32, threads=64, stages=2, resident=10)
     yield from tiles("trsm", "d", "mma", 32, 32, threads=64, resident=8)
     yield from tiles("trsm", "d", "mma", 64, 128, threads=128, resident=2)
-    yield from tiles(LEVEL_3, "c", "wide", 32, 32, threads=64, resident=6)
-    yield from tiles("gemm", "c", "wide", 64, 32, threads=128, waves_m=2, resident=3)
-    yield from tiles("gemm", "z", "mma", 64, 64, threads=128, resident=2)
+    yield from tiles(f"{LEVEL_3} symm", "c", "wide", 32, 32, threads=64, resident=6)
+    yield from tiles("gemm symm", "c", "wide", 64, 32, threads=128, waves_m=2, resident=3)
+    yield from tiles("gemm symm", "z", "mma", 64, 64, threads=128, resident=2)
     yield from tiles(LEVEL_3, "d", "mma", 128, 128, threads=256, waves_m=2, stages=4)
     for letter, engine, stages in (("c", "wide", 3), ("z", "mma", 2)):
-        yield from tiles("gemm", letter, engine, 16, 16, threads=64, resident=12)
+        yield from tiles("gemm symm", letter, engine, 16, 16, threads=64, resident=12)
         yield from tiles("gemm", letter, engine, 16, 32, threads=128, stages=4, resident=4)
         yield from tiles(TRIANGULAR, letter, engine, 32, 64, threads=64, stages=stages, resident=4)
         yield from tiles(TRIANGULAR, letter, engine, 64, 64, threads=128, resident=2)
@@ -228,8 +356,8 @@ def for_amd() -> Iterator[Kernel]:
     yield from direct("trmm trsm", "dc", 24, 32)
     yield from direct("trmm trsm trtri", "s", 32, 32)
     for engine in ("fma", "mma"):
-        yield from prefetching(LEVEL_3, "sdc", engine, 64, 64, 256)
-        yield from prefetching(LEVEL_3, "z", engine, 32, 32, 256)
+        yield from prefetching(f"{LEVEL_3} symm", "sdc", engine, 64, 64, 256)
+        yield from prefetching(f"{LEVEL_3} symm", "z", engine, 32, 32, 256)
     yield from prefetching("gemm", "sd", "mma", 128, 64, 256)
     yield from prefetching(LEVEL_3, "sdc", "fma", 32, 32, 128)
 

@@ -43,11 +43,19 @@ OPTIONS = (Kind.SIDE, Kind.FILL, Kind.OPERATION, Kind.DIAGONAL)
 EXTENTS = (Kind.SIZE, Kind.LEADING, Kind.INCREMENT)  # device arrays in a variable-size call
 
 Rules = Enum("Rules", "LEVEL_1 LEVEL_2 LEVEL_3")
-Role = Enum("Role", "FACTOR RESULT FACTOR_AND_RESULT SCALED_BY_BETA UPDATED")
-Structure = Enum("Structure", "GENERAL VECTOR TRIANGLE INVERTED_BLOCKS PER_PROBLEM")
+Role = Enum("Role", "FACTOR RESULT FACTOR_AND_RESULT SCALED_BY_BETA UPDATED ADDEND TRANSFORMED")
+Structure = Enum(
+    "Structure", "GENERAL VECTOR TRIANGLE SYMMETRIC HERMITIAN INVERTED_BLOCKS PER_PROBLEM PARAMETERS"
+)
+Storage = Enum("Storage", "DENSE BAND PACKED")
 Part = Enum("Part", "ALL_BLOCKS DIAGONAL_BLOCKS OFF_DIAGONAL_BLOCKS")
 Element = Enum("Element", "SAME_TYPE REAL_TYPE INDEX_TYPE")
-Quirk = Enum("Quirk", "CHECKED_IN_A_QUERY OUTPUT_SCANNED_FIRST IN_PLACE_BY_DEFAULT")
+Quirk = Enum(
+    "Quirk",
+    "CHECKED_IN_A_QUERY OUTPUT_SCANNED_FIRST IN_PLACE_BY_DEFAULT EMPTY_UNLESS_FORWARD RESULT_ALWAYS_NEEDED "
+    "SHARED_SCALARS BATCH_NEEDS_DEVICE_MODE ANY_INCREMENT OUTPUT_MAY_BE_AN_INPUT NO_CONJUGATE_TRANSPOSE "
+    "NO_PLAIN_TRANSPOSE",
+)
 
 
 @dataclass(frozen=True)
@@ -73,7 +81,8 @@ class Either:
 
 @dataclass(frozen=True)
 class Operand:
-    """As it is stored. A vector is one row, and a dimension of None is 1."""
+    """As it is stored, but a band or a packed triangle as the matrix. A vector is one row, and a dimension
+    of None is 1."""
 
     name: str
     role: Role
@@ -83,10 +92,12 @@ class Operand:
     arguments: tuple[Argument, ...]
     element: Element = Element.SAME_TYPE
     part: Part = Part.ALL_BLOCKS
+    storage: Storage = Storage.DENSE
+    length: int = 1  # of parameters
 
     @property
     def written(self) -> bool:
-        return self.role is not Role.FACTOR
+        return self.role not in (Role.FACTOR, Role.ADDEND)
 
 
 @dataclass(frozen=True)
@@ -103,7 +114,9 @@ class Routine:
     reuses: str = ""  # the input that the output may coincide with
     quirks: tuple[Quirk, ...] = ()
     column_order: str = ""  # where rocblas-bench departs from the order of the arguments
-    like: str = ""  # the routine whose plan and reference serve this one too
+    like: str = ""  # the name of its plan and its reference, where others share them
+    bench_name: str = ""  # where that is another routine's, and the flags of types tell them apart
+    type_flags: tuple[Element, ...] = ()  # a_type, b_type and c_type, where a bench line has them for -r
 
     @property
     def operands(self) -> list[Operand]:
@@ -256,6 +269,37 @@ def vector(name: str, length: Argument | Either, role: Role = Role.FACTOR) -> Op
     return Operand(name, role, Structure.VECTOR, None, length, (data(name), increment, stride(name, name)))
 
 
+def symmetric(name: str, order: Argument | Either, is_hermitian: bool, role: Role = Role.FACTOR) -> Operand:
+    return replace(
+        triangle(name, order, role), structure=Structure.HERMITIAN if is_hermitian else Structure.SYMMETRIC
+    )
+
+
+def band(dense: Operand) -> Operand:
+    """With kl and ku diagonals beside the main one or, if it is a triangle, with k."""
+    return replace(dense, storage=Storage.BAND)
+
+
+def packed(dense: Operand) -> Operand:
+    return replace(dense, name="AP", storage=Storage.PACKED, arguments=(data("AP"), stride("AP", "a")))
+
+
+def parameters(
+    name: str,
+    letter: str,
+    role: Role = Role.TRANSFORMED,
+    length: int = 1,
+    element: Element = Element.SAME_TYPE,
+) -> Operand:
+    """`letter` picks the flag of the stride."""
+    arguments = (data(name, element), stride(name, letter))
+    return Operand(name, role, Structure.PARAMETERS, None, None, arguments, element, length=length)
+
+
+def real(scalar: Argument) -> Argument:
+    return replace(scalar, element=Element.REAL_TYPE)
+
+
 def per_problem(name: str, element: Element = Element.SAME_TYPE) -> Operand:
     """One value for each problem, in a dense array. That of an empty problem is 0."""
     return Operand(name, Role.RESULT, Structure.PER_PROBLEM, None, None, (data(name, element),), element)
@@ -264,5 +308,6 @@ def per_problem(name: str, element: Element = Element.SAME_TYPE) -> Operand:
 SIDE, UPLO, DIAG = option(Kind.SIDE, "side"), option(Kind.FILL, "uplo"), option(Kind.DIAGONAL, "diag")
 TRANS_A, TRANS_B = transpose("A"), transpose("B")
 M, N, K = size("m"), size("n"), size("k")
+KL, KU = option(Kind.SIZE, "kl"), option(Kind.SIZE, "ku")
 ALPHA, BETA = scalar("alpha"), scalar("beta")
 BATCH_COUNT = option(Kind.BATCH_COUNT, "batch_count")

@@ -38,13 +38,17 @@ class Operation:
 
     name: str
     sizes: str  # what its m, n and k are: each its own letter if it is free, else m or 1
-    example: tuple[str, ...]  # routines of which a call is one such job; the first that has the type counts
+    example: tuple[
+        str, ...
+    ]  # routines of which a call is one such job; the tuner takes the first that has the type
     example_sizes: str = "mnk"  # which of the job's sizes are that call's m, n and k; - for one that it lacks
     example_is_transposed: bool = False
     is_triangular: bool = False
     has_variable_sizes: bool = True
     is_empty_without_k: bool = False
     is_tunable: bool = True
+    like: str = ""  # the operation whose kernel templates it shares
+    is_structured: bool = False  # its matrix has a form, and so no template's usual loads will do
     fixed_option: str = ""  # that a row of a tuning table may have
     variable_option: str = ""
 
@@ -58,6 +62,10 @@ class Kernel:
     variant: str
     parameters: dict[str, int] = field(default_factory=dict)
     rows: tuple[str, ...] = ()  # for where no table has a choice, with {} for the variant
+
+
+def for_any_sizes(limits: str, option: str = "") -> tuple[str, ...]:
+    return tuple(f"{sizes} {limits} {{}} {option}" for sizes in ("fixed", "variable"))
 
 
 def twin_of(kernel: Kernel) -> Kernel:

@@ -11,7 +11,7 @@
 #include "read/sweep.h"
 #include "run/element.h"
 
-enum { DEFAULT_SIZE = 128, DEFAULT_BLOCK = 128 };
+enum { DEFAULT_SIZE = 128, DEFAULT_BLOCK = 128, DEFAULT_DIAGONALS = 32 };
 
 struct case_builder {
     const struct request *request;
@@ -50,6 +50,7 @@ static int64_t read_size(const struct case_builder *builder, enum flag flag)
     const struct call *call = &builder->bench_case.call;
     const char *const *text = builder->request->text;
     const struct size_table *sizes = builder->bench_case.sizes;
+    if (flag >= FLAG_KL) return text[flag] ? swept_value(&builder->sweep, flag) : DEFAULT_DIAGONALS;
     const enum size_column column = SIZE_M + (flag - FLAG_M);
     if (sizes && sizes->has[column]) return sizes->largest[column];
     if (text[flag]) return swept_value(&builder->sweep, flag);
@@ -72,8 +73,9 @@ static shoal_status read_batch_count(const struct case_builder *builder, int64_t
 static shoal_status tight_stride(const struct call *call, int operand, int64_t *stride)
 {
     const struct shape shape = operand_shape(call, operand);
-    const int64_t ld =
-        shape.structure == INVERTED_BLOCKS ? call->block : llabs(call->operands[operand].ld.value);
+    int64_t ld = llabs(call->operands[operand].ld.value);
+    if (!operand_argument(call, operand, ARG_LEADING) && !operand_argument(call, operand, ARG_INCREMENT))
+        ld = shape.rows.value;
     if (!__builtin_mul_overflow(ld, stored_columns(&shape), stride)) return shoal_status_success;
     return fail(shoal_status_invalid_size, "too large: an operand would have over 2^63 elements");
 }
@@ -141,7 +143,7 @@ static shoal_status read_scalar_flags(const struct case_builder *builder, enum f
     TRY(read_real(builder->request, flag, &re));
     TRY(read_real(builder->request, flag + 1, &im));
     TRY(read_integer(builder->request, stride_flag, INT64_MIN, stride));
-    if (call->layout == PLAIN) *stride = 0;
+    if (!has_scalar_strides(call)) *stride = 0;
 
     double complex rounded;
     const enum type type = flag == FLAG_ALPHA ? alpha_type(call) : beta_type(call);
@@ -155,6 +157,10 @@ static shoal_status read_scalar_flags(const struct case_builder *builder, enum f
 static shoal_status read_scalars(struct case_builder *builder)
 {
     struct bench_case *bench_case = &builder->bench_case;
+    if (has_quirk(&bench_case->call, SHARED_SCALARS)) { /* a rotation, and not the one that changes nothing */
+        bench_case->alpha = 0.6;
+        bench_case->beta = 0.8;
+    }
     FOR_EACH_ARGUMENT (argument, &bench_case->call) {
         if (argument->kind != ARG_SCALAR) continue;
         if (!is_beta(argument))
@@ -165,7 +171,8 @@ static shoal_status read_scalars(struct case_builder *builder)
                                   &bench_case->beta_stride));
     }
     const bool has_strides = bench_case->alpha_stride || bench_case->beta_stride;
-    int on_device = has_strides;
+    int on_device = has_strides || (bench_case->call.layout != PLAIN &&
+                                    has_quirk(&bench_case->call, BATCH_NEEDS_DEVICE_MODE));
     TRY(read_choice(builder->request, FLAG_POINTER_MODE, "host, device", &on_device));
     bench_case->device_scalars = on_device;
     if (has_strides && !on_device)

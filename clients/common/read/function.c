@@ -76,6 +76,7 @@ static bool parse_name(const char *text, struct function *function)
 
     if (function->ex) function->routine = TRSM_INV;
     function->type = TYPE_COUNT;
+    if (strcmp(name, "dotu") == 0) cut_suffix(name, "u");
     function->out_of_place = strstr(name, "trmm_outofplace") && cut_suffix(name, "_outofplace");
     const bool found = function->ex ? is_named(name, TRSM, &function->type) : find_routine(name, function);
     return found && descriptions[function->routine][function->layout].name;
@@ -119,6 +120,32 @@ static shoal_status read_types(const struct request *request, enum type *type)
     return shoal_status_success;
 }
 
+static bool has_flagged_types(const struct request *request, const struct call *call)
+{
+    for (int i = 0; i < describe(call)->type_flag_count; i++) {
+        enum type given = element_type(call, describe(call)->type_flags[i]);
+        if (request->text[FLAG_A_TYPE + i] &&
+            read_type(request, FLAG_A_TYPE + i, &given) != shoal_status_success)
+            return false;
+        if (given != element_type(call, describe(call)->type_flags[i])) return false;
+    }
+    return call_exists(call);
+}
+
+/* a_type is the data's, and the others choose among the routines of one name, such as cscal and csscal. */
+static shoal_status read_type_flags(const struct request *request, struct function *function)
+{
+    const enum flag flag = request->text[FLAG_A_TYPE] ? FLAG_A_TYPE : FLAG_PRECISION;
+    if (request->text[flag]) TRY(read_type(request, flag, &function->type));
+    const char *name = descriptions[function->routine][PLAIN].name;
+    for (; function->routine < ROUTINE_COUNT; function->routine++) {
+        const struct call call = bare_call(function);
+        if (strcmp(name, descriptions[call.routine][PLAIN].name) == 0 && has_flagged_types(request, &call))
+            return shoal_status_success;
+    }
+    return fail(shoal_status_not_implemented, "%s does not mix these types", name);
+}
+
 /* Routines with one reference are kin, as ger is to geru and gerc. */
 static shoal_status refuse_type(const char *name, struct call call)
 {
@@ -143,7 +170,8 @@ shoal_status read_function(const struct request *request, struct function *funct
     enum type asked = function->type;
     if (function->type == TYPE_COUNT) {
         function->type = TYPE_S;
-        TRY(read_types(request, &function->type));
+        const bool has_type_flags = descriptions[function->routine][PLAIN].type_flag_count > 0;
+        TRY(has_type_flags ? read_type_flags(request, function) : read_types(request, &function->type));
     } else if (request->text[FLAG_PRECISION]) {
         TRY(read_type(request, FLAG_PRECISION, &asked));
         if (asked != function->type)

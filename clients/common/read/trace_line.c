@@ -130,7 +130,7 @@ static void take_arguments(struct request *request, const struct call *call, con
             pointers[argument->operand] = field;
             request->null_operands |= (unsigned)is_null(field) << argument->operand;
         } else if (argument->kind == ARG_SCALAR) {
-            take_scalar(request, argument_flag(call, argument), field);
+            take_scalar(request, is_beta(argument) ? FLAG_BETA : FLAG_ALPHA, field);
         } else if (call->layout != VBATCHED || strcmp(field, "*") != 0) {
             request->text[argument_flag(call, argument)] = field;
         }

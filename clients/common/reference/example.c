@@ -15,13 +15,23 @@ struct call example_call(enum operation operation, enum type type)
     return call;
 }
 
+void set_sizes(struct call *call, int64_t m, int64_t n, int64_t k)
+{
+    call->m.value = HAS_ARGUMENT(call, m) ? m : 0;
+    call->n.value = HAS_ARGUMENT(call, n) ? n : 0;
+    call->k.value = HAS_ARGUMENT(call, k) ? k : 0;
+    if (!HAS_ARGUMENT(call, kl)) return;
+    call->kl.value = k % 2 ? k : k / 3;
+    call->ku.value = k % 2 ? k / 3 : k;
+}
+
 void set_job_sizes(struct call *call, enum operation operation, int64_t m, int64_t n, int64_t k)
 {
-    const bool is_transposed = call->side == shoal_side_right;
+    const int *sizes = operations[operation].example_sizes;
+    const bool is_transposed = call->side == shoal_side_right && operation != OP_GEAM;
     const int64_t of_job[] = {is_transposed ? n : m, is_transposed ? m : n, k};
-    struct extent *of_call[] = {&call->m, &call->n, &call->k};
-    for (int i = 0; i < 3; i++) {
-        const int size = operations[operation].example_sizes[i];
-        of_call[i]->value = size == NO_SUCH_SIZE ? 0 : of_job[size];
-    }
+    int64_t values[3];
+    for (int i = 0; i < 3; i++)
+        values[i] = sizes[i] == NO_SUCH_SIZE ? 0 : of_job[sizes[i]];
+    set_sizes(call, values[0], values[1], values[2]);
 }

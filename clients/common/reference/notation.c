@@ -26,6 +26,22 @@ struct stored_matrix triangle(const struct call *call, int64_t order)
     return matrix;
 }
 
+struct stored_matrix symmetric(const struct call *call, int64_t order, bool is_hermitian, bool is_output)
+{
+    struct stored_matrix matrix = triangle(call, order);
+    matrix.has_real_diagonal = is_hermitian;
+    matrix.is_mirrored = !is_output;
+    return matrix;
+}
+
+struct stored_matrix in_band(struct stored_matrix matrix, int64_t below, int64_t above)
+{
+    matrix.storage = BAND_STORAGE;
+    if (matrix.below || !matrix.is_triangle) matrix.below = below;
+    if (matrix.above || !matrix.is_triangle) matrix.above = above;
+    return matrix;
+}
+
 struct equation update(struct factor output, double complex alpha, struct factor a, struct factor b,
                        double complex beta)
 {
@@ -34,10 +50,13 @@ struct equation update(struct factor output, double complex alpha, struct factor
     return (struct equation){{{-1, 1, {output}}, {alpha, 2, {a, b}}, {beta, 1, {old}}}};
 }
 
-/* The right side is stated as its transpose, so that `a` always comes first. */
-static struct factor on_side(shoal_side side, struct factor factor)
+struct equation two_sided_update(struct factor output, double complex alpha, struct factor a, struct factor b,
+                                 double complex beta, bool is_hermitian)
 {
-    return side == shoal_side_right ? transpose_of(factor) : factor;
+    struct equation equation = update(output, alpha, a, adjoint_if(is_hermitian, b), beta);
+    equation.terms[3] =
+        (struct term){is_hermitian ? conj(alpha) : alpha, 2, {b, adjoint_if(is_hermitian, a)}};
+    return equation;
 }
 
 struct equation product(shoal_side side, struct factor a, struct factor x, double complex alpha,

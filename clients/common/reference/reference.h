@@ -29,16 +29,34 @@ struct term {
     struct factor factors[MAX_FACTORS];
 };
 
-/* The terms sum to zero. The first holds the result. */
-enum { MAX_TERMS = 3 };
+/* The terms sum to zero. The first holds the result. If that is a triangle alone, the equation holds
+ * in that triangle, and on a real diagonal for the real parts. */
+enum { MAX_TERMS = 4 };
 struct equation {
     struct term terms[MAX_TERMS];
+};
+
+/* An element of an output, and the size and number of the terms that are rounded on the way to it. With a
+ * size of 0 it is exact. */
+struct expected {
+    long double complex value;
+    long double size;
+    int64_t terms;
+};
+
+/* For a routine that no equation states. Its outputs are vectors, or single columns. */
+struct by_element {
+    struct expected (*expect)(const struct instance *instance, const struct stored_matrix *inputs,
+                              int operand, int64_t index);
+    unsigned reads, writes; /* a bit for each operand */
 };
 
 struct reference {
     struct stored_matrix operands[MAX_OPERANDS]; /* with no address yet */
     bool is_empty; /* then nothing is written, but a result with one value a problem is 0 */
     struct equation equation;
+    struct by_element by_element;
+    void (*prepare_inputs)(const struct stored_matrix *inputs); /* where random ones are not all valid */
 
     /* rocblas-bench's ways, which shoal-bench keeps. */
     double flops;
@@ -57,5 +75,15 @@ static inline struct reference reference_of(const struct instance *instance)
     return references[instance->call.routine](instance);
 }
 
-/* Whether the equation needs the operand as it was before the call, or as it is after it. */
+/* Whether the definition needs the operand as it was before the call, or as it is after it. */
 bool refers_to(const struct reference *reference, int operand, bool is_after);
+
+/* The output element that is furthest from what is expected of it. `error` is relative to its size, and
+ * infinite for a NaN. */
+struct deviation {
+    double error;
+    int64_t terms, index;
+    int operand;
+};
+struct deviation find_deviation(const struct instance *instance, const struct by_element *by_element,
+                                const struct stored_matrix *before, const struct stored_matrix *after);

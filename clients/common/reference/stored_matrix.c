@@ -40,3 +40,28 @@ double count_elements(const struct stored_matrix *matrix)
     const double in_blocks = (double)whole_blocks * triangle(block) + triangle(rows % block);
     return matrix->lacks_diagonal_blocks ? band - in_blocks : in_blocks;
 }
+
+long double complex load_number(enum type type, const void *element)
+{
+    switch (type) {
+    case TYPE_S: return *(const float *)element;
+    case TYPE_D: return *(const double *)element;
+    case TYPE_C: return *(const float complex *)element;
+    case TYPE_Z: return *(const double complex *)element;
+    case TYPE_INT32: return *(const int32_t *)element;
+    case TYPE_INT64: return *(const int64_t *)element;
+    }
+    return 0;
+}
+
+void store_number(enum type type, void *element, long double complex value)
+{
+    switch (type) {
+    case TYPE_S: *(float *)element = (float)value; break;
+    case TYPE_D: *(double *)element = (double)value; break;
+    case TYPE_C: *(float complex *)element = (float complex)value; break;
+    case TYPE_Z: *(double complex *)element = (double complex)value; break;
+    case TYPE_INT32: *(int32_t *)element = (int32_t)value; break;
+    case TYPE_INT64: *(int64_t *)element = (int64_t)value; break;
+    }
+}

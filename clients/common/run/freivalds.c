@@ -10,7 +10,7 @@
 #include "reference/notation.h"
 #include "run/values.h"
 
-enum { TOLERANCE = 8, TASK_ROWS = 32 };
+enum { TASK_ROWS = 32 };
 
 struct sum {
     double re, im, squares;
@@ -39,7 +39,13 @@ static inline void add_product(struct sum *sum, double complex a, struct sum x)
     sum->squares += (re * re + im * im) * x.squares;
 }
 
-/* y += scale * factor * x, in the rows of y from `top` up to `bottom`. */
+static double complex stored_value(const struct stored_matrix *matrix, bool conjugated, int64_t i, int64_t j)
+{
+    const double complex value = load(matrix->type, element_at(matrix, i, j));
+    return matrix->has_real_diagonal && i == j ? creal(value) : conjugated ? conj(value) : value;
+}
+
+/* y += scale * factor * x, in the rows of y from `top` up to `bottom`. Only the stored elements count. */
 static void multiply_rows(const struct stored_matrix *matrix, struct factor factor, double scale, int64_t top,
                           int64_t bottom, const struct sum *x, struct sum *y)
 {
@@ -49,14 +55,22 @@ static void multiply_rows(const struct stored_matrix *matrix, struct factor fact
         struct span rows = stored_rows(matrix, j);
         if (!factor.transposed && rows.first < top) rows.first = top;
         if (!factor.transposed && rows.end > bottom) rows.end = bottom;
-        for (int64_t i = rows.first; i < rows.end; i++) {
-            const double complex a = scale * load(matrix->type, element_at(matrix, i, j));
-            add_product(&y[factor.transposed ? j : i], factor.conjugated ? conj(a) : a,
+        for (int64_t i = rows.first; i < rows.end; i++)
+            add_product(&y[factor.transposed ? j : i], scale * stored_value(matrix, factor.conjugated, i, j),
                         x[factor.transposed ? i : j]);
-        }
     }
+}
+
+static void multiply_whole_rows(const struct stored_matrix *matrix, struct factor factor, double scale,
+                                int64_t top, int64_t bottom, const struct sum *x, struct sum *y)
+{
+    multiply_rows(matrix, factor, scale, top, bottom, x, y);
     for (int64_t i = top; matrix->has_unit_diagonal && i < bottom; i++)
         add_product(&y[i], scale, x[i]);
+    if (!matrix->is_mirrored) return;
+    struct stored_matrix without_diagonal = *matrix;
+    without_diagonal.has_unit_diagonal = true;
+    multiply_rows(&without_diagonal, adjoint_if(matrix->has_real_diagonal, factor), scale, top, bottom, x, y);
 }
 
 static struct sum *multiply(const struct snapshots *snapshots, struct factor factor, double scale,
@@ -68,8 +82,36 @@ static struct sum *multiply(const struct snapshots *snapshots, struct factor fac
     if (!y) return NULL;
 #pragma omp taskloop if (matrix->rows * matrix->columns > PARALLEL_ELEMENTS)
     for (int64_t top = 0; top < rows; top += TASK_ROWS)
-        multiply_rows(matrix, factor, scale, top, top + TASK_ROWS < rows ? top + TASK_ROWS : rows, x, y);
+        multiply_whole_rows(matrix, factor, scale, top, top + TASK_ROWS < rows ? top + TASK_ROWS : rows, x,
+                            y);
     return y;
+}
+
+static double complex factor_value(const struct snapshots *snapshots, struct factor factor, int64_t i,
+                                   int64_t j)
+{
+    return stored_value(matrix_of(snapshots, factor), factor.conjugated, factor.transposed ? j : i,
+                        factor.transposed ? i : j);
+}
+
+/* total += weight * the triangle of a b * x, for dense factors. Row i takes the terms of b x up to column i,
+ * or from there on, so a running sum serves all the rows. */
+static void add_triangle_of_product(const struct term *term, const struct snapshots *snapshots, double size,
+                                    const struct stored_matrix *triangle, const struct sum *x,
+                                    struct sum *total)
+{
+    for (int64_t k = 0; k < columns_of(snapshots, term->factors[0]); k++) {
+        struct sum running = {0};
+        for (int64_t step = 0; step < triangle->rows; step++) {
+            const int64_t i = triangle->above ? triangle->rows - 1 - step : step;
+            const double complex a = term->weight / size * factor_value(snapshots, term->factors[0], i, k);
+            const double complex b = factor_value(snapshots, term->factors[1], k, i);
+            add_product(&total[i], a, running);
+            add_product(&total[i], triangle->has_real_diagonal ? creal(a * b) : a * b, x[i]);
+            if (triangle->has_real_diagonal) total[i].squares += cimag(a * b) * cimag(a * b) * x[i].squares;
+            add_product(&running, b, x[i]);
+        }
+    }
 }
 
 /* total += term * x / size. The division comes first, or the squares of a huge or tiny result would leave the
@@ -153,11 +195,15 @@ bool freivalds_check(const struct equation *equation, const struct snapshots *sn
     draw_random_vector(x, columns);
 
     const double size = result_size(equation);
+    const struct stored_matrix *result = matrix_of(snapshots, first->factors[0]);
     bool enough_memory = true;
     for (const struct term *term = first; term < first + MAX_TERMS && enough_memory; term++)
-        if (term->weight != 0) enough_memory = add_term(term, snapshots, size, x, rows, total);
-    *residual = judge(is_single(matrix_of(snapshots, first->factors[0])->type),
-                      longest_sum(equation, snapshots) + 1, (double)columns, size, total, rows);
+        if (term->weight != 0 && term->count == 2 && first->count == 1 && result->is_triangle)
+            add_triangle_of_product(term, snapshots, size, result, x, total);
+        else if (term->weight != 0)
+            enough_memory = add_term(term, snapshots, size, x, rows, total);
+    *residual = judge(is_single(result->type), longest_sum(equation, snapshots) + 1, (double)columns, size,
+                      total, rows);
     free(x);
     return enough_memory;
 }

@@ -4,6 +4,8 @@
 
 #include "reference/reference.h"
 
+enum { TOLERANCE = 8 }; /* times the rounding error to expect */
+
 /* Residuals are relative to the size of the numbers that were summed, and infinite if any was not finite. */
 struct residual {
     double largest, mean; /* over the rows; the mean is a root mean square */

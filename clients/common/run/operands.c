@@ -88,8 +88,9 @@ static shoal_status copy_operand(const struct placement *placement, char *to, co
     return backend_copy(to, place.ld * size, from, place.ld * size, place.rows * size, place.columns, stream);
 }
 
-static void fill_operand(const struct placement *placement, int operand, enum initialization initialization)
+static void fill_operand(const struct operands *operands, int operand, enum initialization initialization)
 {
+    const struct placement *placement = &operands->placements[operand];
     /* A product of two subnormals would be zero, and would measure nothing. */
     if (initialization == DENORM && operand == 0) initialization = HPL;
     const uintptr_t key_origin = (uintptr_t)placement->host - ((uintptr_t)(operand + 1) << 56);
@@ -99,18 +100,23 @@ static void fill_operand(const struct placement *placement, int operand, enum in
 #pragma omp parallel for schedule(guided)
     for (int64_t index = 0; index < count; index++) {
         const struct stored_matrix matrix = problem_matrix(placement, placement->host, index);
-        if (placement->shape.structure == TRIANGLE)
-            fill_triangles(&matrix, key_origin);
-        else
+        if (placement->shape.structure == TRIANGLE && matrix.columns > 0) {
+            const struct instance problem = problem_instance(&operands->bench_case, index);
+            const struct stored_matrix triangle =
+                placed_matrix(placement, placement->host, index, reference_of(&problem).operands[operand]);
+            fill_triangle(&matrix, &triangle, key_origin);
+        } else {
             fill_general(&matrix, initialization, key_origin);
+        }
     }
 }
 
-static shoal_status make_pointers(struct operands *operands, struct placement *placement)
+static shoal_status make_pointers(struct operands *operands, struct placement *placement, enum memory kind)
 {
     const size_t bytes = placement->count * sizeof(void *);
     char *host, *device;
-    TRY(allocate_pair(operands, bytes, &host, &device));
+    TRY(allocate(operands, ON_THE_HOST, bytes, &host));
+    TRY(allocate(operands, kind, bytes, &device));
     for (int64_t index = 0; index < placement->count; index++)
         ((void **)host)[index] = problem_address(placement, placement->device, index);
     placement->pointers = (void **)device;
@@ -131,16 +137,40 @@ static shoal_status make_operand(struct operands *operands, int operand, enum in
         TRY(allocate(operands, ON_THE_HOST, (size_t)placement->bytes, &placement->host));
         TRY(allocate(operands, stays_on_host ? PINNED : ON_THE_DEVICE, (size_t)placement->bytes,
                      &placement->device));
-        fill_operand(placement, operand, initialization);
-        TRY(copy_operand(placement, placement->device, placement->host, operands->context->stream));
-        if (call->layout != PLAIN) TRY(make_pointers(operands, placement));
+        fill_operand(operands, operand, initialization);
+        if (call->layout != PLAIN)
+            TRY(make_pointers(operands, placement, stays_on_host ? PINNED : ON_THE_DEVICE));
     }
     call->operands[operand].data = is_indirect(call, operand)
                                        ? (char *)placement->pointers
                                        : problem_address(placement, placement->device, 0);
     if (!is_output(call, operand)) return shoal_status_success;
-    TRY(allocate_pair(operands, (size_t)placement->bytes, &placement->result, &placement->pristine));
-    return copy_operand(placement, placement->pristine, placement->device, operands->context->stream);
+    return allocate_pair(operands, (size_t)placement->bytes, &placement->result, &placement->pristine);
+}
+
+static void prepare_inputs(const struct operands *operands)
+{
+    if (!routine_reference(&operands->call).prepare_inputs) return;
+#pragma omp parallel for schedule(guided)
+    for (int64_t index = 0; index < operands->placements[0].count; index++) {
+        const struct instance problem = problem_instance(&operands->bench_case, index);
+        struct reference reference = reference_of(&problem);
+        if (reference.is_empty) continue;
+        for (int i = 0; i < operands->count; i++)
+            reference.operands[i] = placed_matrix(&operands->placements[i], operands->placements[i].host,
+                                                  index, reference.operands[i]);
+        reference.prepare_inputs(reference.operands);
+    }
+}
+
+static shoal_status upload_operand(const struct operands *operands, int operand)
+{
+    const struct placement *placement = &operands->placements[operand];
+    void *stream = operands->context->stream;
+    if (!shares_storage(operands, operand))
+        TRY(copy_operand(placement, placement->device, placement->host, stream));
+    return placement->pristine ? copy_operand(placement, placement->pristine, placement->device, stream)
+                               : shoal_status_success;
 }
 
 /* One buffer holds all the arrays. */
@@ -225,6 +255,9 @@ static shoal_status make_all(struct operands *operands, enum initialization init
     TRY(lay_out(operands));
     for (int i = 0; i < operands->count; i++)
         TRY(make_operand(operands, i, initialization));
+    prepare_inputs(operands);
+    for (int i = 0; i < operands->count; i++)
+        TRY(upload_operand(operands, i));
     if (operands->call.layout == VBATCHED) TRY(make_size_arrays(operands));
     TRY(make_scalars(operands));
     if (describe_operand(&operands->call, 0)->part == OFF_DIAGONAL_BLOCKS) TRY(invert_blocks(operands));
@@ -273,7 +306,9 @@ shoal_status restore_outputs(const struct operands *operands)
     for (const struct placement *each = operands->placements; each < operands->placements + operands->count;
          each++)
         if (each->pristine) TRY(copy_operand(each, each->device, each->pristine, operands->context->stream));
-    return shoal_status_success;
+    /* The host may be the next to read them. */
+    const bool is_on_host = is_in_host_memory(&operands->call, 0, pointer_mode(&operands->bench_case));
+    return is_on_host ? backend_synchronize(operands->context->stream) : shoal_status_success;
 }
 
 shoal_status fetch_outputs(const struct operands *operands)

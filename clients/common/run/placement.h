@@ -28,3 +28,13 @@ shoal_status place_operands(const struct bench_case *bench_case, struct placemen
 char *problem_address(const struct placement *placement, char *buffer, int64_t index);
 /* All of its storage, as a dense matrix. */
 struct stored_matrix problem_matrix(const struct placement *placement, char *buffer, int64_t index);
+
+/* A reference's matrix, at that storage. */
+static inline struct stored_matrix placed_matrix(const struct placement *placement, char *buffer,
+                                                 int64_t index, struct stored_matrix matrix)
+{
+    const struct stored_matrix storage = problem_matrix(placement, buffer, index);
+    matrix.origin = storage.origin;
+    matrix.ld = storage.ld;
+    return matrix;
+}

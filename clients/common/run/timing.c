@@ -20,9 +20,9 @@ const struct work LIBRARY_CALL = {.queue = queue_library_call};
 static int64_t calls_between_restores(const struct bench_case *bench_case)
 {
     const struct call *call = &bench_case->call;
-    const bool triangular = operand_shape(call, 0).structure == TRIANGLE;
-    const double factor = cabs(triangular ? bench_case->alpha : bench_case->beta);
-    const double bits_per_call = (factor > 0 ? fabs(log2(factor)) : 0) + (triangular ? 1 : 0);
+    const bool is_reused = operand_shape(call, 0).structure == TRIANGLE || is_output(call, 0);
+    const double factor = cabs(is_reused ? bench_case->alpha : bench_case->beta);
+    const double bits_per_call = (factor > 0 ? fabs(log2(factor)) : 0) + (is_reused ? 1 : 0);
     const double bits = is_single(call->type) ? 64 : 512;
     return (int64_t)fmax(1, fmin(bits / bits_per_call, INT32_MAX));
 }

@@ -20,7 +20,7 @@ static void fill(const struct stored_matrix *matrix, enum initialization initial
                  uintptr_t key_origin)
 {
     const enum type type = matrix->type;
-#pragma omp taskloop if (matrix->rows * matrix->columns > PARALLEL_ELEMENTS)
+#pragma omp taskloop collapse(2) if (matrix->rows * matrix->columns > PARALLEL_ELEMENTS)
     for (int64_t j = 0; j < matrix->columns; j++) {
         for (int64_t i = 0; i < matrix->rows; i++) {
             char *to = element_at(matrix, i, j);
@@ -37,11 +37,13 @@ void fill_general(const struct stored_matrix *matrix, enum initialization initia
     fill(matrix, initialization, 1, key_origin);
 }
 
-void fill_triangles(const struct stored_matrix *matrix, uintptr_t key_origin)
+void fill_triangle(const struct stored_matrix *storage, const struct stored_matrix *matrix,
+                   uintptr_t key_origin)
 {
     /* Random signs cancel, so this scale keeps the norm of the off-diagonal part near 1/3. Entries of size
      * 1/order would be safe too, but so small that the check would miss one that a kernel had lost. */
-    fill(matrix, HPL, 0.5 / sqrt((double)matrix->rows), key_origin);
+    fill(storage, HPL, 0.5 / sqrt(fmin((double)matrix->rows, (double)(matrix->below + matrix->above + 1))),
+         key_origin);
     for (int64_t i = 0; i < matrix->rows; i++) {
         char *to = element_at(matrix, i, i);
         const uint64_t key = (uintptr_t)to - key_origin;

@@ -1,5 +1,6 @@
 #include "run/verify.h"
 
+#include <float.h>
 #include <math.h>
 #include <omp.h>
 
@@ -9,12 +10,19 @@
 static struct stored_matrix find_operand(const struct placement *placement, char *copy, int64_t index,
                                          struct stored_matrix matrix)
 {
-    const struct stored_matrix storage = problem_matrix(placement, copy, index);
-    matrix.origin = storage.origin;
-    matrix.ld = storage.ld;
     /* The library made the inverted blocks, so they are no evidence. The triangle itself is all there. */
     if (matrix.lacks_diagonal_blocks) matrix.block = 0;
-    return matrix;
+    return placed_matrix(placement, copy, index, matrix);
+}
+
+static struct residual check_elements(const struct instance *problem, const struct by_element *by_element,
+                                      const struct snapshots *snapshots)
+{
+    const struct deviation worst =
+        find_deviation(problem, by_element, snapshots->of[false], snapshots->of[true]);
+    const double rounding =
+        (is_single(problem->call.type) ? FLT_EPSILON : DBL_EPSILON) * sqrt((double)worst.terms + 1);
+    return (struct residual){worst.error, worst.error, worst.error <= TOLERANCE * rounding};
 }
 
 /* False if the host is out of memory. */
@@ -33,6 +41,10 @@ static bool check_problem(const struct operands *operands, int64_t index, struct
         snapshots.of[false][i] = find_operand(placement, placement->host, index, reference.operands[i]);
         if (placement->result)
             snapshots.of[true][i] = find_operand(placement, placement->result, index, reference.operands[i]);
+    }
+    if (!reference.is_empty && reference.by_element.expect) {
+        *residual = check_elements(&problem, &reference.by_element, &snapshots);
+        return true;
     }
     return freivalds_check(&reference.equation, &snapshots, residual);
 }
@@ -65,6 +77,11 @@ static bool is_finite(double complex scalar)
 
 bool can_verify(const struct bench_case *bench_case)
 {
+    const struct call *call = &bench_case->call;
+    for (int i = 0; i < operand_count(call); i++)
+        if (is_output(call, i) && describe_operand(call, i)->structure == VECTOR &&
+            call->operands[i].ld.value == 0)
+            return false;
     return !bench_case->scalar_is_unknown && is_finite(bench_case->alpha) && is_finite(bench_case->beta);
 }
 

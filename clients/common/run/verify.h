@@ -10,8 +10,8 @@ struct verdict {
     double host_us;
 };
 
-/* False where a scalar is not finite, or has a stand-in: no verdict would be about the call that was asked
- * for. */
+/* False where a scalar is not finite, or has a stand-in, or an output has an increment of 0: no verdict would
+ * be about the call that was asked for. */
 bool can_verify(const struct bench_case *bench_case);
 
 /* Restores the output, runs the work once and checks every problem. A wrong result is a verdict, not a failed

@@ -40,7 +40,7 @@ static struct call without_pointers(struct call call)
 static struct call without_inputs(struct call call)
 {
     for (int operand = 0; operand < operand_count(&call); operand++)
-        if (operand != describe(&call)->output) call.operands[operand].data = NULL;
+        if (!is_output(&call, operand)) call.operands[operand].data = NULL;
     return call;
 }
 
@@ -63,10 +63,10 @@ static void assert_nothing_written(const struct sample *sample)
 
 static void run_valid_call(shoal_handle handle, struct sample sample)
 {
-    const int output = describe(&sample.call)->output;
     expect(handle, sample.call, shoal_status_success, "valid");
+    assert_false(is_untouched(&sample, describe(&sample.call)->output));
     for (int operand = 0; operand < operand_count(&sample.call); operand++)
-        assert_int_equal(is_untouched(&sample, operand), operand != output);
+        assert_true(is_output(&sample.call, operand) || is_untouched(&sample, operand));
 }
 
 TEST(arguments, the_calls_that_the_other_tests_spoil_are_valid_and_write)
@@ -120,6 +120,7 @@ static void pass_bad_sizes(shoal_handle handle, struct sample sample)
     FOR_EACH_ARGUMENT (argument, &sample.call) {
         if (is_option(argument) || is_pointer(argument) || argument->kind == ARG_STRIDE) continue;
         if (is_extent(argument) && sample.call.layout == VBATCHED) continue;
+        if (argument->kind == ARG_INCREMENT && has_quirk(&sample.call, ANY_INCREMENT)) continue;
         expect(handle, with(sample.call, argument->name, bad[argument->kind]), shoal_status_invalid_size,
                argument->name);
         expect(handle, with(empty, argument->name, bad[argument->kind]), shoal_status_invalid_size,
@@ -175,6 +176,19 @@ TEST(arguments, each_leading_dimension_has_its_own_least_value)
         {TRTRI, "ldinvA", N, "", 0},
         {TRTRI, "lda", 0, "n", 0},
         {TRTRI_DIAG, "lda", N, "", 0},
+        {GBMV, "lda", 2 * SAMPLE_DIAGONALS + 1, "", 0},
+        {HBMV, "lda", K + 1, "", 0},
+        {TBSV, "lda", 1, "k", 0},
+        {HEMV, "lda", 1, "n", 0},
+        {HER2, "lda", N, "", 0},
+        {SYMM, "lda", M, "", 0},
+        {HEMM, "lda", N, "side", R},
+        {SYRK, "lda", N, "", 0},
+        {SYR2K, "ldb", K, "trans", T},
+        {HERK, "ldc", 0, "n", 0},
+        {GEMMT, "ldb", N, "transB", T},
+        {GEAM, "lda", N, "transA", T},
+        {DGMM, "ldc", M, "side", R},
     };
     shoal_handle handle = new_handle();
     for (int i = 0; i < COUNT_OF(rules); i++) {
@@ -186,6 +200,32 @@ TEST(arguments, each_leading_dimension_has_its_own_least_value)
                    rules[i].ld);
         }
     }
+}
+
+TEST(arguments, a_complex_rank_k_update_takes_only_its_own_transpose)
+{
+    shoal_handle handle = new_handle();
+    const int t = shoal_operation_transpose, c = shoal_operation_conjugate_transpose;
+    expect(handle, with(sample_of(SYRK, TYPE_C, PLAIN).call, "trans", c), shoal_status_invalid_value,
+           "trans");
+    expect(handle, with(sample_of(HER2K, TYPE_Z, PLAIN).call, "trans", t), shoal_status_invalid_value,
+           "trans");
+    expect(handle, with(sample_of(SYRK, TYPE_D, PLAIN).call, "trans", c), shoal_status_success, "real");
+}
+
+TEST(arguments, geam_overwrites_an_input_only_if_it_lies_as_the_output_does)
+{
+    shoal_handle handle = new_handle();
+    struct call call = sample_of(GEAM, TYPE_D, PLAIN).call;
+    call.operands[2].data = call.operands[1].data;
+    expect(handle, with(call, "transA", shoal_operation_transpose), shoal_status_success, "the other input");
+    expect(handle, with(call, "transB", shoal_operation_transpose), shoal_status_invalid_size, "B");
+    expect(handle, with(with(call, "n", 0), "ldb", SAMPLE_LD + 1), shoal_status_invalid_size, "B");
+}
+
+TEST(arguments, a_batch_of_modified_rotations_needs_the_device_pointer_mode)
+{
+    expect(new_handle(), sample_of(ROTM, TYPE_S, BATCHED).call, shoal_status_not_implemented, "a batch");
 }
 
 TEST(arguments, a_message_gives_routine_argument_value_and_rule)
@@ -203,9 +243,13 @@ static void pass_negative_sizes(shoal_handle handle, struct sample sample)
         expect(handle, with(call, "batch_count", -1), shoal_status_success, "batch_count");
     assert_nothing_written(&sample);
     if (!argument_named(&call, "n")) return;
+    const int result = result_operand(&call);
+    const size_t bytes = result < 0 ? 0 : call.batch_count * type_size(operand_shape(&call, result).type);
+    if (bytes) memset(sample.memory[result], 1, bytes);
     expect(handle, with(call, "n", -1), shoal_status_success, "n");
     for (int operand = 0; operand < operand_count(&call); operand++)
-        assert_int_equal(is_untouched(&sample, operand), operand != result_operand(&call));
+        assert_true(operand == result || is_untouched(&sample, operand));
+    if (bytes) assert_memory_equal(sample.memory[result], new_memory(bytes), bytes);
 }
 
 TEST(arguments, in_level_1_a_negative_size_is_an_empty_one)
@@ -217,9 +261,11 @@ static void pass_empty_calls(shoal_handle handle, struct sample sample)
 {
     struct call call = without_pointers(sample.call);
     const int result = result_operand(&call);
-    if (call.layout != PLAIN)
+    if (call.layout != PLAIN && has_quirk(&call, RESULT_ALWAYS_NEEDED))
+        expect(handle, with(call, "batch_count", 0), shoal_status_invalid_pointer, "result");
+    else if (call.layout != PLAIN)
         expect(handle, with(call, "batch_count", 0), shoal_status_success, "batch_count");
-    if (call.layout == VBATCHED) return;
+    if (call.layout == VBATCHED || !argument_named(&call, "n")) return;
     if (result >= 0) {
         expect(handle, with(call, "n", 0), shoal_status_invalid_pointer,
                describe_operand(&call, result)->name);
@@ -256,7 +302,8 @@ TEST(arguments, a_null_or_misaligned_pointer_is_refused)
 static void pass_zero_alpha(shoal_handle handle, struct sample sample)
 {
     struct call call = without_inputs(sample.call);
-    if (!call.alpha) return;
+    if (!call.alpha || describe_operand(&call, describe(&call)->output)->role == TRANSFORMED) return;
+    if (call.routine == GEAM) call.beta = scalar_of(call.type, 0, 0);
     call.alpha = scalar_of(call.type, 0, 0);
     const bool is_update = describe_operand(&call, describe(&call)->output)->role == UPDATED;
     if (!is_update) {
@@ -264,6 +311,7 @@ static void pass_zero_alpha(shoal_handle handle, struct sample sample)
         expect(handle, call, shoal_status_success, "alpha = 0");
         assert_false(is_untouched(&sample, describe(&call)->output));
     }
+    if (call.routine == GEAM) return;
     if (call.beta) call.beta = scalar_of(call.type, 1, 0);
     if (call.beta || is_update) expect(handle, without_output(call), shoal_status_success, "no change");
 }
@@ -309,8 +357,12 @@ static void pass_nulls_in_device_mode(shoal_handle handle, struct sample sample)
     if (call.alpha) call.alpha = on_device(call.alpha, type_size(call.type));
     if (call.beta) call.beta = on_device(call.beta, type_size(call.type));
     expect(handle, without_output(call), shoal_status_invalid_pointer, output_name(&call));
-    expect(handle, without_inputs(call), call.alpha ? shoal_status_success : shoal_status_invalid_pointer,
-           describe_operand(&call, 0)->name);
+    int input = 0;
+    while (input < operand_count(&call) && is_output(&call, input))
+        input++;
+    if (input < operand_count(&call))
+        expect(handle, without_inputs(call), call.alpha ? shoal_status_success : shoal_status_invalid_pointer,
+               describe_operand(&call, input)->name);
     assert_nothing_written(&sample);
 }
 
@@ -345,7 +397,7 @@ static void pass_zero_strides(shoal_handle handle, struct sample sample)
     const char *stride = operand_argument(&sample.call, describe(&sample.call)->output, ARG_STRIDE)->name;
     const struct call call = with(sample.call, stride, 0);
     expect(handle, call, shoal_status_invalid_size, stride);
-    expect(handle, with(call, "n", 0), shoal_status_success, "empty");
+    if (argument_named(&call, "n")) expect(handle, with(call, "n", 0), shoal_status_success, "empty");
     assert_nothing_written(&sample);
     expect(handle, with(call, "batch_count", 1), shoal_status_success, "one problem");
 }
@@ -363,7 +415,8 @@ static void pass_overflowing_sizes(shoal_handle handle, struct sample sample)
             continue;
         const char *operand = operand_argument(&call, argument->operand, ARG_DATA)->name;
         expect(handle, with(call, argument->name, INT64_MAX / 4 + 1), shoal_status_invalid_size, operand);
-        if (argument->kind != ARG_LEADING)
+        if (argument->kind == ARG_STRIDE ||
+            (argument->kind == ARG_INCREMENT && !has_quirk(&call, EMPTY_UNLESS_FORWARD)))
             expect(handle, with(call, argument->name, INT64_MIN), shoal_status_invalid_size, operand);
     }
     if (call.is_64 && call.layout == BATCHED)

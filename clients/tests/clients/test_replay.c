@@ -278,20 +278,27 @@ static int write_every_call(const char *path)
     FILE *file = fopen(path, "w");
     int count = 0;
     for (int i = 0; i < ROUTINE_COUNT * LAYOUT_COUNT * TYPE_COUNT * 8; i++) {
-        const int variant = i % 8, function = i / 8, ld = 7 + variant;
+        const int variant = i % 8, function = i / 8, ld = 7 + variant,
+                  first = shoal_operation_none + i % 7 % 3;
         const struct call call = {.routine = function % ROUTINE_COUNT,
                                   .layout = function / ROUTINE_COUNT % LAYOUT_COUNT,
                                   .type = function / ROUTINE_COUNT / LAYOUT_COUNT,
                                   .is_64 = variant & 1};
         if (!call_exists(&call) || (variant & 4 && describe(&call)->reused < 0)) continue;
+        if (variant & 2 && !HAS_ARGUMENT(&call, n) && call.layout != STRIDED)
+            continue; /* nothing tells it apart */
         fprintf(file,
-                "shoal-bench --api %d -f %s -r %c --side %c --uplo %c --transposeA %c --transposeB %c --diag "
+                "shoal-bench --api %d -f %s --kl 1 --ku 2 --side %c --uplo %c --transposeA %c --transposeB "
+                "%c --diag "
                 "%c -m 3 -n 4 -k 5 "
-                "--batch_count 2 --block 32 --alpha 0.1 --alphai -3 --beta 1e-7 --betai 0.3 --lda %d --ldb "
+                "--batch_count 2 --block 32 %s --lda %d --ldb "
                 "%d --ldc %d --incx %d --incy 3 "
-                "--stride_a 99 --stride_b 99 --stride_c 99 --stride_x 41 --stride_y 22 %s %s\n",
-                call.is_64, describe(&call)->name, type_letter(call.type), "LR"[i % 3 == 0], "UL"[i % 5 < 2],
-                "NTC"[i % 7 % 3], "NTC"[i % 11 % 3], "NU"[i % 9 < 4], ld, ld, ld, -2 - variant,
+                "--stride_a %d --stride_b %d --stride_c %d --stride_x %d --stride_y 22 %s %s\n",
+                call.is_64, describe(&call)->typed_names[call.type], "LR"[i % 3 == 0], "UL"[i % 5 < 2],
+                is_valid_option(&call, ARG_OPERATION, first) ? option_letter(ARG_OPERATION, first) : 'N',
+                "NTC"[i % 11 % 3], "NU"[i % 9 < 4],
+                has_quirk(&call, SHARED_SCALARS) ? "" : "--alpha 0.1 --alphai -3 --beta 1e-7 --betai 0.3", ld,
+                ld, ld, -2 - variant, 99 + variant, 99 + variant, 99 + variant, 41 + variant,
                 variant & 2 ? "--pointer_mode device --alpha_stride 2 --beta_stride 3" : "",
                 variant & 4 ? "--inplace" : "--outofplace");
         count++;

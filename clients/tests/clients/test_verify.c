@@ -24,7 +24,8 @@ static shoal_status spoil_one_element(const struct operands *operands, void *err
     const struct stored_matrix matrix = problem_matrix(output, output->result, output->count - 1);
     char *spoilt = element_at(&matrix, 0, 0);
     const double complex value = load(matrix.type, spoilt);
-    store(matrix.type, spoilt, value + (1 + cabs(value)) * *(double *)error);
+    store(matrix.type, spoilt,
+          matrix.type >= TYPE_COUNT ? value + 1 : value + (1 + cabs(value)) * *(double *)error);
     const size_t size = type_size(matrix.type);
     return backend_copy(output->device + (spoilt - output->result), size, spoilt, size, size, 1,
                         operands->context->stream);
@@ -38,13 +39,16 @@ static shoal_status run_other_call(const struct operands *operands, void *call)
 /* Options follow from the bits of `variant`, so that a walk over all functions meets each. */
 static void write_flags(char flags[256], const struct call *call, unsigned variant)
 {
-    const unsigned bits = (unsigned)random_bits(variant);
+    const unsigned bits = (unsigned)random_bits(variant), first = shoal_operation_none + (bits >> 8) % 3;
     snprintf(flags, 256,
-             "-f %s -r %c -m 35 -n 37 -k 9 --batch_count 3 --block 32 --side %c --uplo %c --transposeA %c "
+             "-f %s -m 35 -n 37 -k 9 --kl 3 --ku 11 --batch_count 3 --block 32 --side %c --uplo %c "
+             "--transposeA %c "
              "--transposeB %c "
              "--alpha 1.5 --alphai -0.5 --beta %d --incx %d %s %s %s",
-             describe(call)->name, type_letter(call->type), "LR"[bits & 1], "UL"[bits >> 1 & 1],
-             "NTC"[(bits >> 8) % 3], "NTC"[(bits >> 16) % 3], (int)(bits >> 2 & 1) * 2, bits & 8 ? -2 : 1,
+             describe(call)->typed_names[call->type], "LR"[bits & 1], "UL"[bits >> 1 & 1],
+             is_valid_option(call, ARG_OPERATION, first) ? option_letter(ARG_OPERATION, first) : 'N',
+             "NTC"[(bits >> 16) % 3], (int)(bits >> 2 & 1) * 2,
+             bits & 8 ? (has_quirk(call, EMPTY_UNLESS_FORWARD) ? 2 : -2) : 1,
              bits & 16 ? "--inplace" : "--outofplace", bits & 32 ? "--lda 100 --ldb 41 --ldc 41" : "",
              bits & 64 ? "--pointer_mode device" : "");
 }

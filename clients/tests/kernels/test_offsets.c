@@ -30,7 +30,8 @@ static bool spread_each_operand(shoal_handle handle, struct trial *trial, int64_
     for (trial->far_operand = 0; trial->far_operand < operand_count(&trial->call); trial->far_operand++) {
         const struct shape shape = operand_shape(&trial->call, trial->far_operand);
         const bool has_ld = shape.structure != INVERTED_BLOCKS && shape.columns.value > 1;
-        if ((has_ld || trial->call.layout == STRIDED) && !run_trial(handle, trial)) return false;
+        const bool has_stride = operand_argument(&trial->call, trial->far_operand, ARG_STRIDE);
+        if ((has_ld || has_stride) && !run_trial(handle, trial)) return false;
     }
     return true;
 }
@@ -49,7 +50,7 @@ static bool reaches_far(struct forced_kernel *forced)
                 kernel_trial(kernel, random_below(random, kernel_option_count(kernel)), PLAIN, size, 1);
             trial.call.is_64 = true;
             trial.beta = 0.5;
-            trial.increments[0] = one_in(random, 2) ? 1 : -1;
+            trial.increments[0] = one_in(random, 2) || has_quirk(&trial.call, EMPTY_UNLESS_FORWARD) ? 1 : -1;
             if (!spread_each_operand(forced->handle, &trial, reach_of(kernel->type))) return false;
         }
     }
@@ -73,6 +74,8 @@ TEST(offsets, every_entry_point_takes_huge_strides_and_leading_dimensions)
             batch_trial(call.routine, call.type, call.layout, size, call.layout == STRIDED ? 2 : 1);
         set_options(&trial.call, random_below(&random, option_count(&call)));
         trial.beta = 0.5;
+        if (is_in_host_memory(&call, operand_count(&call) - 1, shoal_pointer_mode_host))
+            trial.scalars = DEVICE_SCALARS;
         if (reach) assert_true(spread_each_operand(handle, &trial, reach));
     }
 }

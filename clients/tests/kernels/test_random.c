@@ -16,7 +16,8 @@ static int64_t draw_extent(struct random *random, int largest_power)
 
 static struct problem_size draw_size(struct random *random, const struct call *call, int64_t most_work)
 {
-    const bool has_m = takes_argument(call, "m"), has_k = takes_argument(call, "k");
+    const bool has_m = takes_argument(call, "m"),
+               has_k = takes_argument(call, "k") || takes_argument(call, "kl");
     for (;;) {
         struct problem_size size = {0};
         size.n = draw_extent(random, describe(call)->rules == LEVEL_1 ? 16 : 11);
@@ -24,7 +25,7 @@ static struct problem_size draw_size(struct random *random, const struct call *c
         if (has_k) size.k = draw_extent(random, 12);
         int64_t depth = has_k ? size.k : 0;
         if (call->side) depth = call->side == shoal_side_left ? size.m : size.n;
-        if (!has_m && describe(call)->rules == LEVEL_3) depth = size.n;
+        if (!has_m && !has_k && describe(call)->rules == LEVEL_3) depth = size.n;
         const int64_t m = has_m                              ? size.m
                           : describe(call)->rules == LEVEL_1 ? 1
                                                              : size.n,
@@ -71,7 +72,7 @@ static const struct kernel *force_some_kernel(shoal_handle handle, const struct 
                                               struct random *random)
 {
     const unsigned used = operations_of(handle, call);
-    for (;;) {
+    while (used) {
         const struct kernel *kernel = kernels[random_below(random, kernel_count)];
         const enum row_option option = random_below(random, SPLIT + 1);
         if (kernel->type != call->type || !(used >> kernel->operation & 1) ||
@@ -79,6 +80,7 @@ static const struct kernel *force_some_kernel(shoal_handle handle, const struct 
             continue;
         if (force_kernel(handle, kernel, option) == shoal_status_success) return kernel;
     }
+    return NULL;
 }
 
 static bool run_case(shoal_handle handle, long index, void *unused)

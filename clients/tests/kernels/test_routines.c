@@ -8,7 +8,7 @@ static struct problem_size draw_size(struct random *random, const struct call *c
     const struct problem_size size = {RANDOM_OF(random, sizes), RANDOM_OF(random, sizes),
                                       RANDOM_OF(random, sizes)};
     return (struct problem_size){takes_argument(call, "m") ? size.m : 0, size.n,
-                                 takes_argument(call, "k") ? size.k : 0};
+                                 takes_argument(call, "k") || takes_argument(call, "kl") ? size.k : 0};
 }
 
 TEST(routines, every_entry_point_is_right_with_every_option)

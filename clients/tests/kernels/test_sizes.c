@@ -48,15 +48,17 @@ TEST(sizes, every_routine_takes_65537_problems)
     for (enum routine routine = 0; routine < ROUTINE_COUNT; routine++) {
         struct call call = {
             .routine = routine, .type = routine % TYPE_COUNT, .layout = BATCHED + routine % 3};
-        if (routine == GER) call.type = TYPE_S;
-        if (routine == GERU || routine == GERC) call.type = TYPE_C;
+        while (!descriptions[routine][PLAIN].typed_names[call.type])
+            call.type = (call.type + 1) % TYPE_COUNT;
         if (!call_exists(&call)) call.layout = STRIDED;
         struct trial trial =
             batch_trial(routine, call.type, call.layout, (struct problem_size){2, 1, 2}, PAST_A_GRID);
-        trial.scalars = SCALARS_PER_PROBLEM;
-        /* Those two have a block of 32 x 32 for each problem, and gemm a thread block. */
-        const bool costly = trial.call.block || routine == GEMM;
-        if (!costly || (routine == GEMM && !backend_is_cpu())) assert_true(run_trial(handle, &trial));
+        trial.scalars = has_scalar_strides(&call) ? SCALARS_PER_PROBLEM : DEVICE_SCALARS;
+        /* An inverted block takes 32 x 32 elements, and the model is slow to give each product a thread
+         * block. */
+        const bool is_slow =
+            backend_is_cpu() && takes_argument(&call, "beta") && describe(&call)->rules == LEVEL_3;
+        if (!trial.call.block && !is_slow) assert_true(run_trial(handle, &trial));
     }
 }
 

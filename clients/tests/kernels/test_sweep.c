@@ -1,5 +1,7 @@
 /* Every kernel, forced in turn, at sizes around the edges of its tiles and with every set of options. */
 
+#include <stdlib.h>
+
 #include "harness/harness.h"
 #include "harness/process.h"
 #include "trial/each_kernel.h"
@@ -14,12 +16,18 @@ static int64_t edge(int64_t tile, int number, int64_t limit)
     return limit && size > limit ? limit - (size - 1) % limit : size;
 }
 
+/* A reduction's slices are longer. */
+static int64_t split_scale(const struct kernel *kernel)
+{
+    return kernel->operation == OP_REDUCE ? 17 : 1;
+}
+
 static int64_t draw_terms(struct forced_kernel *forced)
 {
     static const int64_t short_sums[] = {1, 3, 8, 15, 16, 17, 32, 33, 70, 131};
     static const int64_t long_sums[] = {1, 3, 31, 32, 33, 64, 127, 128, 260, 515};
     static const int64_t split_sums[] = {512, 577, 1030};
-    if (forced->option == SPLIT) return RANDOM_OF(&forced->random, split_sums);
+    if (forced->option == SPLIT) return RANDOM_OF(&forced->random, split_sums) * split_scale(forced->kernel);
     return RANDOM_OF(&forced->random, *(forced->kernel->operation == OP_GEMM ? &short_sums : &long_sums));
 }
 
@@ -133,7 +141,7 @@ static bool touch_kernel(struct forced_kernel *forced)
     const struct kernel *kernel = forced->kernel;
     const int64_t m =
         kernel->max_m ? kernel->max_m : (forced->option == CHAINED ? 2 : 1) * kernel->tile_m + 1;
-    const struct problem_size split = {3, 2, 512}, whole = {m, kernel->tile_n, 70},
+    const struct problem_size split = {3, 2, 512 * split_scale(kernel)}, whole = {m, kernel->tile_n, 70},
                               ragged = {m > 3 ? m - 3 : 1, 3, 19};
     for (int variable = 0; variable <= takes_variable_sizes(forced); variable++) {
         const int number = random_below(&forced->random, kernel_option_count(kernel));
@@ -142,6 +150,7 @@ static bool touch_kernel(struct forced_kernel *forced)
             kernel_trial(kernel, number, variable ? VBATCHED : BATCHED, size, kernel->groups > 1 ? 3 : 1);
         vary_trial(&trial, &forced->random);
         if (trial.scalars == SCALARS_PER_PROBLEM) trial.scalars = DEVICE_SCALARS; /* lest alpha be zero */
+        if (has_quirk(&trial.call, EMPTY_UNLESS_FORWARD)) trial.increments[0] = abs(trial.increments[0]);
         if (!run_trial(forced->handle, &trial)) return false;
     }
     return true;
@@ -197,6 +206,9 @@ TEST(sweep, every_utility_is_reached)
     from_device(&filled, array, sizeof filled);
     assert_ptr_equal(filled, array);
     launch_variable_size_helpers(handle);
+    struct trial rotations = batch_trial(ROTG, TYPE_C, STRIDED, (struct problem_size){0}, 70);
+    rotations.scalars = DEVICE_SCALARS;
+    assert_true(run_trial(handle, &rotations));
     void *copy = on_device(&(void *){NULL}, sizeof(void *));
     assert_success(shoal_copy_matrix_batched(handle, 1, 1, sizeof(void *), array, 1,
                                              on_device(&copy, sizeof copy), 1, 1));

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <string.h>
+
 #include "harness/harness.h"
 #include "harness/streams.h"
 #include "trial/each_kernel.h"
@@ -40,13 +42,13 @@ TEST(values, a_beta_of_zero_overwrites_nan)
 {
     shoal_handle handle = new_handle();
     FOR_EACH_ENTRY_POINT (call) {
-        if (!takes_argument(&call, "beta")) continue;
+        if (!takes_argument(&call, "beta") || operand_count(&call) != 3 || call.routine == GEAM) continue;
         struct fixture *fixture = small_fixture(&call, 1, 1, 1);
         set_input(fixture, 0, 0, 2, 0);
         set_input(fixture, 0, 1, 3, 0);
         set_input(fixture, 0, 2, NAN, 0);
         run_and_check(handle, fixture);
-        assert_true(output_at(fixture, 0, 0) == 6);
+        assert_true(output_at(fixture, 0, 0) == (strstr(describe(&call)->name, "2k") ? 12 : 6));
     }
 }
 
@@ -312,7 +314,9 @@ static int64_t side_of(const struct call *call, bool is_output, int64_t row, int
 
 static bool has_right_hand_sides(const struct call *call)
 {
-    return call->routine != GEMV && call->routine != TRTRI;
+    return call->side ? call->routine != DGMM
+                      : call->routine == GEMM || call->routine == GER || call->routine == GERU ||
+                            call->routine == GERC;
 }
 
 enum { SPOILED_PROBLEM = 1, NAN_SIDE = 0, INFINITE_SIDE = 2 };
@@ -368,4 +372,24 @@ static bool confines_nan(struct forced_kernel *forced)
 TEST(values, no_kernel_lets_nan_into_another_right_hand_side_or_problem)
 {
     visit_kernels((struct kernel_sweep){.visit = confines_nan});
+}
+
+TEST(values, a_hermitian_diagonal_is_read_and_written_as_real)
+{
+    shoal_handle handle = new_handle();
+    const double one = 1;
+    const shoal_double_complex unit = {1, 0}, zero = {0, 0};
+    double complex c, y;
+    void *a = on_device(&(double complex){0.1 + 0.3 * I}, sizeof c),
+         *on_c = on_device(&(double complex){1 + 5 * I}, sizeof c);
+    assert_success(
+        shoal_zherk(handle, shoal_fill_lower, shoal_operation_none, 1, 1, &one, a, 1, &one, on_c, 1));
+    from_device(&c, on_c, sizeof c);
+    assert_true(fabs(creal(c) - 1.1) < 1e-15 && cimag(c) == 0);
+
+    a = on_device((double[]){2, NAN}, sizeof y);
+    assert_success(shoal_zhemv(handle, shoal_fill_upper, 1, &unit, a, 1,
+                               on_device((double[]){1, 1}, sizeof y), 1, &zero, on_c, 1));
+    from_device(&y, on_c, sizeof y);
+    assert_true(y == 2 + 2 * I);
 }

@@ -81,16 +81,21 @@ static void spoil_each_input(shoal_handle handle, struct sample sample)
     const struct call *call = &sample.call;
     const int64_t problem = call->batch_count - 1;
     for (int operand = 0; operand < operand_count(call) && !call->is_64; operand++) {
+        const struct shape shape = operand_shape(call, operand);
+        const int64_t index =
+            problem * SAMPLE_STRIDE + 2 + (shape.storage == BAND ? stored_diagonals(call, operand).above : 0);
         const bool only_diagonal_blocks = call->routine == TRSM_INV && operand == 0;
-        if (describe_operand(call, operand)->role == RESULT || only_diagonal_blocks) continue;
+        if (describe_operand(call, operand)->role == RESULT || only_diagonal_blocks ||
+            shape.structure == PARAMETERS)
+            continue;
         char expected[128];
         snprintf(expected, sizeof expected, "the input %s has an abnormal value, first at problem %d %s",
                  operand_argument(call, operand, ARG_DATA)->name, (int)problem,
                  operand_shape(call, operand).structure == VECTOR ? "element 2" : "row 2 column 0");
-        set_element(&sample, operand, problem * SAMPLE_STRIDE + 2, NAN, 0);
+        set_element(&sample, operand, index, NAN, 0);
         assert_status(invoke(handle, call), abnormal);
         assert_contains(shoal_last_error(), expected);
-        set_element(&sample, operand, problem * SAMPLE_STRIDE + 2, 1, 1);
+        set_element(&sample, operand, index, sample_value(call, operand), 1);
         assert_true(is_untouched(&sample, describe(call)->output));
     }
 }

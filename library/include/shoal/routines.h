@@ -6,6 +6,13 @@
  * still the lowest address, and the vector runs backwards. Of a triangle only the `uplo` half is read, and
  * a unit diagonal is not. alpha and beta are in host or device memory, as the handle's pointer mode says.
  *
+ * Of a symmetric or Hermitian matrix only the `uplo` half is read or written, and a Hermitian diagonal is
+ * real. Counting from 0, element (i, j) of a band is at ku + i - j + j lda, where ku is the number of
+ * diagonals above the main one. A packed triangle has each column's stored part straight after the last's.
+ *
+ * In level 1 no size or increment is invalid: n <= 0 is empty, and gives a result of 0. The pointer mode also
+ * places `result`, which has an element for each problem. On the host, the call waits for it.
+ *
  * A call queues its work on the handle's stream and returns. A refused call writes nothing.
  *
  *   _batched           each operand is a device array of batch_count pointers
@@ -24,6 +31,337 @@
 extern "C" {
 #endif
 /* clang-format off */
+
+/* scal: x = alpha x
+ *
+ * alpha = 0 multiplies too, so a NaN stays. With incx <= 0, x is left alone.
+ */
+
+SHOAL_API shoal_status shoal_sscal(shoal_handle handle, shoal_int n, const float *alpha, float *x,
+                                   shoal_int incx);
+SHOAL_API shoal_status shoal_dscal(shoal_handle handle, shoal_int n, const double *alpha, double *x,
+                                   shoal_int incx);
+SHOAL_API shoal_status shoal_cscal(shoal_handle handle, shoal_int n, const shoal_float_complex *alpha,
+                                   shoal_float_complex *x, shoal_int incx);
+SHOAL_API shoal_status shoal_zscal(shoal_handle handle, shoal_int n, const shoal_double_complex *alpha,
+                                   shoal_double_complex *x, shoal_int incx);
+
+SHOAL_API shoal_status shoal_sscal_64(shoal_handle handle, int64_t n, const float *alpha, float *x,
+                                      int64_t incx);
+SHOAL_API shoal_status shoal_dscal_64(shoal_handle handle, int64_t n, const double *alpha, double *x,
+                                      int64_t incx);
+SHOAL_API shoal_status shoal_cscal_64(shoal_handle handle, int64_t n, const shoal_float_complex *alpha,
+                                      shoal_float_complex *x, int64_t incx);
+SHOAL_API shoal_status shoal_zscal_64(shoal_handle handle, int64_t n, const shoal_double_complex *alpha,
+                                      shoal_double_complex *x, int64_t incx);
+
+SHOAL_API shoal_status shoal_sscal_batched(shoal_handle handle, shoal_int n, const float *alpha,
+                                           float *const x[], shoal_int incx, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dscal_batched(shoal_handle handle, shoal_int n, const double *alpha,
+                                           double *const x[], shoal_int incx, shoal_int batch_count);
+SHOAL_API shoal_status shoal_cscal_batched(shoal_handle handle, shoal_int n, const shoal_float_complex *alpha,
+                                           shoal_float_complex *const x[], shoal_int incx,
+                                           shoal_int batch_count);
+SHOAL_API shoal_status shoal_zscal_batched(shoal_handle handle, shoal_int n,
+                                           const shoal_double_complex *alpha, shoal_double_complex *const x[],
+                                           shoal_int incx, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sscal_batched_64(shoal_handle handle, int64_t n, const float *alpha,
+                                              float *const x[], int64_t incx, int64_t batch_count);
+SHOAL_API shoal_status shoal_dscal_batched_64(shoal_handle handle, int64_t n, const double *alpha,
+                                              double *const x[], int64_t incx, int64_t batch_count);
+SHOAL_API shoal_status shoal_cscal_batched_64(shoal_handle handle, int64_t n,
+                                              const shoal_float_complex *alpha,
+                                              shoal_float_complex *const x[], int64_t incx,
+                                              int64_t batch_count);
+SHOAL_API shoal_status shoal_zscal_batched_64(shoal_handle handle, int64_t n,
+                                              const shoal_double_complex *alpha,
+                                              shoal_double_complex *const x[], int64_t incx,
+                                              int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sscal_strided_batched(shoal_handle handle, shoal_int n, const float *alpha,
+                                                   float *x, shoal_int incx, shoal_stride stride_x,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_dscal_strided_batched(shoal_handle handle, shoal_int n, const double *alpha,
+                                                   double *x, shoal_int incx, shoal_stride stride_x,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_cscal_strided_batched(shoal_handle handle, shoal_int n,
+                                                   const shoal_float_complex *alpha, shoal_float_complex *x,
+                                                   shoal_int incx, shoal_stride stride_x,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_zscal_strided_batched(shoal_handle handle, shoal_int n,
+                                                   const shoal_double_complex *alpha, shoal_double_complex *x,
+                                                   shoal_int incx, shoal_stride stride_x,
+                                                   shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sscal_strided_batched_64(shoal_handle handle, int64_t n, const float *alpha,
+                                                      float *x, int64_t incx, shoal_stride stride_x,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_dscal_strided_batched_64(shoal_handle handle, int64_t n, const double *alpha,
+                                                      double *x, int64_t incx, shoal_stride stride_x,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_cscal_strided_batched_64(shoal_handle handle, int64_t n,
+                                                      const shoal_float_complex *alpha,
+                                                      shoal_float_complex *x, int64_t incx,
+                                                      shoal_stride stride_x, int64_t batch_count);
+SHOAL_API shoal_status shoal_zscal_strided_batched_64(shoal_handle handle, int64_t n,
+                                                      const shoal_double_complex *alpha,
+                                                      shoal_double_complex *x, int64_t incx,
+                                                      shoal_stride stride_x, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sscal_vbatched(shoal_handle handle, const shoal_int n[], const float *alpha,
+                                            float *const x[], const shoal_int incx[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_dscal_vbatched(shoal_handle handle, const shoal_int n[], const double *alpha,
+                                            double *const x[], const shoal_int incx[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_cscal_vbatched(shoal_handle handle, const shoal_int n[],
+                                            const shoal_float_complex *alpha, shoal_float_complex *const x[],
+                                            const shoal_int incx[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_zscal_vbatched(shoal_handle handle, const shoal_int n[],
+                                            const shoal_double_complex *alpha,
+                                            shoal_double_complex *const x[], const shoal_int incx[],
+                                            shoal_int batch_count);
+
+/* scal_by_real: scal of complex vectors with a real alpha
+ */
+
+SHOAL_API shoal_status shoal_csscal(shoal_handle handle, shoal_int n, const float *alpha,
+                                    shoal_float_complex *x, shoal_int incx);
+SHOAL_API shoal_status shoal_zdscal(shoal_handle handle, shoal_int n, const double *alpha,
+                                    shoal_double_complex *x, shoal_int incx);
+
+SHOAL_API shoal_status shoal_csscal_64(shoal_handle handle, int64_t n, const float *alpha,
+                                       shoal_float_complex *x, int64_t incx);
+SHOAL_API shoal_status shoal_zdscal_64(shoal_handle handle, int64_t n, const double *alpha,
+                                       shoal_double_complex *x, int64_t incx);
+
+SHOAL_API shoal_status shoal_csscal_batched(shoal_handle handle, shoal_int n, const float *alpha,
+                                            shoal_float_complex *const x[], shoal_int incx,
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_zdscal_batched(shoal_handle handle, shoal_int n, const double *alpha,
+                                            shoal_double_complex *const x[], shoal_int incx,
+                                            shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_csscal_batched_64(shoal_handle handle, int64_t n, const float *alpha,
+                                               shoal_float_complex *const x[], int64_t incx,
+                                               int64_t batch_count);
+SHOAL_API shoal_status shoal_zdscal_batched_64(shoal_handle handle, int64_t n, const double *alpha,
+                                               shoal_double_complex *const x[], int64_t incx,
+                                               int64_t batch_count);
+
+SHOAL_API shoal_status shoal_csscal_strided_batched(shoal_handle handle, shoal_int n, const float *alpha,
+                                                    shoal_float_complex *x, shoal_int incx,
+                                                    shoal_stride stride_x, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zdscal_strided_batched(shoal_handle handle, shoal_int n, const double *alpha,
+                                                    shoal_double_complex *x, shoal_int incx,
+                                                    shoal_stride stride_x, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_csscal_strided_batched_64(shoal_handle handle, int64_t n, const float *alpha,
+                                                       shoal_float_complex *x, int64_t incx,
+                                                       shoal_stride stride_x, int64_t batch_count);
+SHOAL_API shoal_status shoal_zdscal_strided_batched_64(shoal_handle handle, int64_t n, const double *alpha,
+                                                       shoal_double_complex *x, int64_t incx,
+                                                       shoal_stride stride_x, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_csscal_vbatched(shoal_handle handle, const shoal_int n[], const float *alpha,
+                                             shoal_float_complex *const x[], const shoal_int incx[],
+                                             shoal_int batch_count);
+SHOAL_API shoal_status shoal_zdscal_vbatched(shoal_handle handle, const shoal_int n[], const double *alpha,
+                                             shoal_double_complex *const x[], const shoal_int incx[],
+                                             shoal_int batch_count);
+
+/* copy: y = x
+ */
+
+SHOAL_API shoal_status shoal_scopy(shoal_handle handle, shoal_int n, const float *x, shoal_int incx, float *y,
+                                   shoal_int incy);
+SHOAL_API shoal_status shoal_dcopy(shoal_handle handle, shoal_int n, const double *x, shoal_int incx,
+                                   double *y, shoal_int incy);
+SHOAL_API shoal_status shoal_ccopy(shoal_handle handle, shoal_int n, const shoal_float_complex *x,
+                                   shoal_int incx, shoal_float_complex *y, shoal_int incy);
+SHOAL_API shoal_status shoal_zcopy(shoal_handle handle, shoal_int n, const shoal_double_complex *x,
+                                   shoal_int incx, shoal_double_complex *y, shoal_int incy);
+
+SHOAL_API shoal_status shoal_scopy_64(shoal_handle handle, int64_t n, const float *x, int64_t incx, float *y,
+                                      int64_t incy);
+SHOAL_API shoal_status shoal_dcopy_64(shoal_handle handle, int64_t n, const double *x, int64_t incx,
+                                      double *y, int64_t incy);
+SHOAL_API shoal_status shoal_ccopy_64(shoal_handle handle, int64_t n, const shoal_float_complex *x,
+                                      int64_t incx, shoal_float_complex *y, int64_t incy);
+SHOAL_API shoal_status shoal_zcopy_64(shoal_handle handle, int64_t n, const shoal_double_complex *x,
+                                      int64_t incx, shoal_double_complex *y, int64_t incy);
+
+SHOAL_API shoal_status shoal_scopy_batched(shoal_handle handle, shoal_int n, const float *const x[],
+                                           shoal_int incx, float *const y[], shoal_int incy,
+                                           shoal_int batch_count);
+SHOAL_API shoal_status shoal_dcopy_batched(shoal_handle handle, shoal_int n, const double *const x[],
+                                           shoal_int incx, double *const y[], shoal_int incy,
+                                           shoal_int batch_count);
+SHOAL_API shoal_status shoal_ccopy_batched(shoal_handle handle, shoal_int n,
+                                           const shoal_float_complex *const x[], shoal_int incx,
+                                           shoal_float_complex *const y[], shoal_int incy,
+                                           shoal_int batch_count);
+SHOAL_API shoal_status shoal_zcopy_batched(shoal_handle handle, shoal_int n,
+                                           const shoal_double_complex *const x[], shoal_int incx,
+                                           shoal_double_complex *const y[], shoal_int incy,
+                                           shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_scopy_batched_64(shoal_handle handle, int64_t n, const float *const x[],
+                                              int64_t incx, float *const y[], int64_t incy,
+                                              int64_t batch_count);
+SHOAL_API shoal_status shoal_dcopy_batched_64(shoal_handle handle, int64_t n, const double *const x[],
+                                              int64_t incx, double *const y[], int64_t incy,
+                                              int64_t batch_count);
+SHOAL_API shoal_status shoal_ccopy_batched_64(shoal_handle handle, int64_t n,
+                                              const shoal_float_complex *const x[], int64_t incx,
+                                              shoal_float_complex *const y[], int64_t incy,
+                                              int64_t batch_count);
+SHOAL_API shoal_status shoal_zcopy_batched_64(shoal_handle handle, int64_t n,
+                                              const shoal_double_complex *const x[], int64_t incx,
+                                              shoal_double_complex *const y[], int64_t incy,
+                                              int64_t batch_count);
+
+SHOAL_API shoal_status shoal_scopy_strided_batched(shoal_handle handle, shoal_int n, const float *x,
+                                                   shoal_int incx, shoal_stride stride_x, float *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_dcopy_strided_batched(shoal_handle handle, shoal_int n, const double *x,
+                                                   shoal_int incx, shoal_stride stride_x, double *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_ccopy_strided_batched(shoal_handle handle, shoal_int n,
+                                                   const shoal_float_complex *x, shoal_int incx,
+                                                   shoal_stride stride_x, shoal_float_complex *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_zcopy_strided_batched(shoal_handle handle, shoal_int n,
+                                                   const shoal_double_complex *x, shoal_int incx,
+                                                   shoal_stride stride_x, shoal_double_complex *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_scopy_strided_batched_64(shoal_handle handle, int64_t n, const float *x,
+                                                      int64_t incx, shoal_stride stride_x, float *y,
+                                                      int64_t incy, shoal_stride stride_y,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_dcopy_strided_batched_64(shoal_handle handle, int64_t n, const double *x,
+                                                      int64_t incx, shoal_stride stride_x, double *y,
+                                                      int64_t incy, shoal_stride stride_y,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_ccopy_strided_batched_64(shoal_handle handle, int64_t n,
+                                                      const shoal_float_complex *x, int64_t incx,
+                                                      shoal_stride stride_x, shoal_float_complex *y,
+                                                      int64_t incy, shoal_stride stride_y,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_zcopy_strided_batched_64(shoal_handle handle, int64_t n,
+                                                      const shoal_double_complex *x, int64_t incx,
+                                                      shoal_stride stride_x, shoal_double_complex *y,
+                                                      int64_t incy, shoal_stride stride_y,
+                                                      int64_t batch_count);
+
+SHOAL_API shoal_status shoal_scopy_vbatched(shoal_handle handle, const shoal_int n[], const float *const x[],
+                                            const shoal_int incx[], float *const y[], const shoal_int incy[],
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_dcopy_vbatched(shoal_handle handle, const shoal_int n[], const double *const x[],
+                                            const shoal_int incx[], double *const y[], const shoal_int incy[],
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_ccopy_vbatched(shoal_handle handle, const shoal_int n[],
+                                            const shoal_float_complex *const x[], const shoal_int incx[],
+                                            shoal_float_complex *const y[], const shoal_int incy[],
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_zcopy_vbatched(shoal_handle handle, const shoal_int n[],
+                                            const shoal_double_complex *const x[], const shoal_int incx[],
+                                            shoal_double_complex *const y[], const shoal_int incy[],
+                                            shoal_int batch_count);
+
+/* swap: exchanges x and y
+ */
+
+SHOAL_API shoal_status shoal_sswap(shoal_handle handle, shoal_int n, float *x, shoal_int incx, float *y,
+                                   shoal_int incy);
+SHOAL_API shoal_status shoal_dswap(shoal_handle handle, shoal_int n, double *x, shoal_int incx, double *y,
+                                   shoal_int incy);
+SHOAL_API shoal_status shoal_cswap(shoal_handle handle, shoal_int n, shoal_float_complex *x, shoal_int incx,
+                                   shoal_float_complex *y, shoal_int incy);
+SHOAL_API shoal_status shoal_zswap(shoal_handle handle, shoal_int n, shoal_double_complex *x, shoal_int incx,
+                                   shoal_double_complex *y, shoal_int incy);
+
+SHOAL_API shoal_status shoal_sswap_64(shoal_handle handle, int64_t n, float *x, int64_t incx, float *y,
+                                      int64_t incy);
+SHOAL_API shoal_status shoal_dswap_64(shoal_handle handle, int64_t n, double *x, int64_t incx, double *y,
+                                      int64_t incy);
+SHOAL_API shoal_status shoal_cswap_64(shoal_handle handle, int64_t n, shoal_float_complex *x, int64_t incx,
+                                      shoal_float_complex *y, int64_t incy);
+SHOAL_API shoal_status shoal_zswap_64(shoal_handle handle, int64_t n, shoal_double_complex *x, int64_t incx,
+                                      shoal_double_complex *y, int64_t incy);
+
+SHOAL_API shoal_status shoal_sswap_batched(shoal_handle handle, shoal_int n, float *const x[], shoal_int incx,
+                                           float *const y[], shoal_int incy, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dswap_batched(shoal_handle handle, shoal_int n, double *const x[],
+                                           shoal_int incx, double *const y[], shoal_int incy,
+                                           shoal_int batch_count);
+SHOAL_API shoal_status shoal_cswap_batched(shoal_handle handle, shoal_int n, shoal_float_complex *const x[],
+                                           shoal_int incx, shoal_float_complex *const y[], shoal_int incy,
+                                           shoal_int batch_count);
+SHOAL_API shoal_status shoal_zswap_batched(shoal_handle handle, shoal_int n, shoal_double_complex *const x[],
+                                           shoal_int incx, shoal_double_complex *const y[], shoal_int incy,
+                                           shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sswap_batched_64(shoal_handle handle, int64_t n, float *const x[], int64_t incx,
+                                              float *const y[], int64_t incy, int64_t batch_count);
+SHOAL_API shoal_status shoal_dswap_batched_64(shoal_handle handle, int64_t n, double *const x[], int64_t incx,
+                                              double *const y[], int64_t incy, int64_t batch_count);
+SHOAL_API shoal_status shoal_cswap_batched_64(shoal_handle handle, int64_t n, shoal_float_complex *const x[],
+                                              int64_t incx, shoal_float_complex *const y[], int64_t incy,
+                                              int64_t batch_count);
+SHOAL_API shoal_status shoal_zswap_batched_64(shoal_handle handle, int64_t n, shoal_double_complex *const x[],
+                                              int64_t incx, shoal_double_complex *const y[], int64_t incy,
+                                              int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sswap_strided_batched(shoal_handle handle, shoal_int n, float *x, shoal_int incx,
+                                                   shoal_stride stride_x, float *y, shoal_int incy,
+                                                   shoal_stride stride_y, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dswap_strided_batched(shoal_handle handle, shoal_int n, double *x,
+                                                   shoal_int incx, shoal_stride stride_x, double *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_cswap_strided_batched(shoal_handle handle, shoal_int n, shoal_float_complex *x,
+                                                   shoal_int incx, shoal_stride stride_x,
+                                                   shoal_float_complex *y, shoal_int incy,
+                                                   shoal_stride stride_y, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zswap_strided_batched(shoal_handle handle, shoal_int n, shoal_double_complex *x,
+                                                   shoal_int incx, shoal_stride stride_x,
+                                                   shoal_double_complex *y, shoal_int incy,
+                                                   shoal_stride stride_y, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sswap_strided_batched_64(shoal_handle handle, int64_t n, float *x, int64_t incx,
+                                                      shoal_stride stride_x, float *y, int64_t incy,
+                                                      shoal_stride stride_y, int64_t batch_count);
+SHOAL_API shoal_status shoal_dswap_strided_batched_64(shoal_handle handle, int64_t n, double *x, int64_t incx,
+                                                      shoal_stride stride_x, double *y, int64_t incy,
+                                                      shoal_stride stride_y, int64_t batch_count);
+SHOAL_API shoal_status shoal_cswap_strided_batched_64(shoal_handle handle, int64_t n, shoal_float_complex *x,
+                                                      int64_t incx, shoal_stride stride_x,
+                                                      shoal_float_complex *y, int64_t incy,
+                                                      shoal_stride stride_y, int64_t batch_count);
+SHOAL_API shoal_status shoal_zswap_strided_batched_64(shoal_handle handle, int64_t n, shoal_double_complex *x,
+                                                      int64_t incx, shoal_stride stride_x,
+                                                      shoal_double_complex *y, int64_t incy,
+                                                      shoal_stride stride_y, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sswap_vbatched(shoal_handle handle, const shoal_int n[], float *const x[],
+                                            const shoal_int incx[], float *const y[], const shoal_int incy[],
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_dswap_vbatched(shoal_handle handle, const shoal_int n[], double *const x[],
+                                            const shoal_int incx[], double *const y[], const shoal_int incy[],
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_cswap_vbatched(shoal_handle handle, const shoal_int n[],
+                                            shoal_float_complex *const x[], const shoal_int incx[],
+                                            shoal_float_complex *const y[], const shoal_int incy[],
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_zswap_vbatched(shoal_handle handle, const shoal_int n[],
+                                            shoal_double_complex *const x[], const shoal_int incx[],
+                                            shoal_double_complex *const y[], const shoal_int incy[],
+                                            shoal_int batch_count);
 
 /* axpy: y = alpha x + y
  *
@@ -317,6 +655,679 @@ SHOAL_API shoal_status shoal_zdotc_vbatched(shoal_handle handle, const shoal_int
                                             const shoal_double_complex *const x[], const shoal_int incx[],
                                             const shoal_double_complex *const y[], const shoal_int incy[],
                                             shoal_int batch_count, shoal_double_complex *result);
+
+/* asum: result = the sum of |re| + |im| over x
+ *
+ * With incx <= 0 the result is 0.
+ */
+
+SHOAL_API shoal_status shoal_sasum(shoal_handle handle, shoal_int n, const float *x, shoal_int incx,
+                                   float *result);
+SHOAL_API shoal_status shoal_dasum(shoal_handle handle, shoal_int n, const double *x, shoal_int incx,
+                                   double *result);
+SHOAL_API shoal_status shoal_scasum(shoal_handle handle, shoal_int n, const shoal_float_complex *x,
+                                    shoal_int incx, float *result);
+SHOAL_API shoal_status shoal_dzasum(shoal_handle handle, shoal_int n, const shoal_double_complex *x,
+                                    shoal_int incx, double *result);
+
+SHOAL_API shoal_status shoal_sasum_64(shoal_handle handle, int64_t n, const float *x, int64_t incx,
+                                      float *result);
+SHOAL_API shoal_status shoal_dasum_64(shoal_handle handle, int64_t n, const double *x, int64_t incx,
+                                      double *result);
+SHOAL_API shoal_status shoal_scasum_64(shoal_handle handle, int64_t n, const shoal_float_complex *x,
+                                       int64_t incx, float *result);
+SHOAL_API shoal_status shoal_dzasum_64(shoal_handle handle, int64_t n, const shoal_double_complex *x,
+                                       int64_t incx, double *result);
+
+SHOAL_API shoal_status shoal_sasum_batched(shoal_handle handle, shoal_int n, const float *const x[],
+                                           shoal_int incx, shoal_int batch_count, float *result);
+SHOAL_API shoal_status shoal_dasum_batched(shoal_handle handle, shoal_int n, const double *const x[],
+                                           shoal_int incx, shoal_int batch_count, double *result);
+SHOAL_API shoal_status shoal_scasum_batched(shoal_handle handle, shoal_int n,
+                                            const shoal_float_complex *const x[], shoal_int incx,
+                                            shoal_int batch_count, float *result);
+SHOAL_API shoal_status shoal_dzasum_batched(shoal_handle handle, shoal_int n,
+                                            const shoal_double_complex *const x[], shoal_int incx,
+                                            shoal_int batch_count, double *result);
+
+SHOAL_API shoal_status shoal_sasum_batched_64(shoal_handle handle, int64_t n, const float *const x[],
+                                              int64_t incx, int64_t batch_count, float *result);
+SHOAL_API shoal_status shoal_dasum_batched_64(shoal_handle handle, int64_t n, const double *const x[],
+                                              int64_t incx, int64_t batch_count, double *result);
+SHOAL_API shoal_status shoal_scasum_batched_64(shoal_handle handle, int64_t n,
+                                               const shoal_float_complex *const x[], int64_t incx,
+                                               int64_t batch_count, float *result);
+SHOAL_API shoal_status shoal_dzasum_batched_64(shoal_handle handle, int64_t n,
+                                               const shoal_double_complex *const x[], int64_t incx,
+                                               int64_t batch_count, double *result);
+
+SHOAL_API shoal_status shoal_sasum_strided_batched(shoal_handle handle, shoal_int n, const float *x,
+                                                   shoal_int incx, shoal_stride stride_x,
+                                                   shoal_int batch_count, float *result);
+SHOAL_API shoal_status shoal_dasum_strided_batched(shoal_handle handle, shoal_int n, const double *x,
+                                                   shoal_int incx, shoal_stride stride_x,
+                                                   shoal_int batch_count, double *result);
+SHOAL_API shoal_status shoal_scasum_strided_batched(shoal_handle handle, shoal_int n,
+                                                    const shoal_float_complex *x, shoal_int incx,
+                                                    shoal_stride stride_x, shoal_int batch_count,
+                                                    float *result);
+SHOAL_API shoal_status shoal_dzasum_strided_batched(shoal_handle handle, shoal_int n,
+                                                    const shoal_double_complex *x, shoal_int incx,
+                                                    shoal_stride stride_x, shoal_int batch_count,
+                                                    double *result);
+
+SHOAL_API shoal_status shoal_sasum_strided_batched_64(shoal_handle handle, int64_t n, const float *x,
+                                                      int64_t incx, shoal_stride stride_x,
+                                                      int64_t batch_count, float *result);
+SHOAL_API shoal_status shoal_dasum_strided_batched_64(shoal_handle handle, int64_t n, const double *x,
+                                                      int64_t incx, shoal_stride stride_x,
+                                                      int64_t batch_count, double *result);
+SHOAL_API shoal_status shoal_scasum_strided_batched_64(shoal_handle handle, int64_t n,
+                                                       const shoal_float_complex *x, int64_t incx,
+                                                       shoal_stride stride_x, int64_t batch_count,
+                                                       float *result);
+SHOAL_API shoal_status shoal_dzasum_strided_batched_64(shoal_handle handle, int64_t n,
+                                                       const shoal_double_complex *x, int64_t incx,
+                                                       shoal_stride stride_x, int64_t batch_count,
+                                                       double *result);
+
+SHOAL_API shoal_status shoal_sasum_vbatched(shoal_handle handle, const shoal_int n[], const float *const x[],
+                                            const shoal_int incx[], shoal_int batch_count, float *result);
+SHOAL_API shoal_status shoal_dasum_vbatched(shoal_handle handle, const shoal_int n[], const double *const x[],
+                                            const shoal_int incx[], shoal_int batch_count, double *result);
+SHOAL_API shoal_status shoal_scasum_vbatched(shoal_handle handle, const shoal_int n[],
+                                             const shoal_float_complex *const x[], const shoal_int incx[],
+                                             shoal_int batch_count, float *result);
+SHOAL_API shoal_status shoal_dzasum_vbatched(shoal_handle handle, const shoal_int n[],
+                                             const shoal_double_complex *const x[], const shoal_int incx[],
+                                             shoal_int batch_count, double *result);
+
+/* nrm2: result = the Euclidean norm of x, with no overflow or underflow on the way
+ *
+ * With incx <= 0 the result is 0.
+ */
+
+SHOAL_API shoal_status shoal_snrm2(shoal_handle handle, shoal_int n, const float *x, shoal_int incx,
+                                   float *result);
+SHOAL_API shoal_status shoal_dnrm2(shoal_handle handle, shoal_int n, const double *x, shoal_int incx,
+                                   double *result);
+SHOAL_API shoal_status shoal_scnrm2(shoal_handle handle, shoal_int n, const shoal_float_complex *x,
+                                    shoal_int incx, float *result);
+SHOAL_API shoal_status shoal_dznrm2(shoal_handle handle, shoal_int n, const shoal_double_complex *x,
+                                    shoal_int incx, double *result);
+
+SHOAL_API shoal_status shoal_snrm2_64(shoal_handle handle, int64_t n, const float *x, int64_t incx,
+                                      float *result);
+SHOAL_API shoal_status shoal_dnrm2_64(shoal_handle handle, int64_t n, const double *x, int64_t incx,
+                                      double *result);
+SHOAL_API shoal_status shoal_scnrm2_64(shoal_handle handle, int64_t n, const shoal_float_complex *x,
+                                       int64_t incx, float *result);
+SHOAL_API shoal_status shoal_dznrm2_64(shoal_handle handle, int64_t n, const shoal_double_complex *x,
+                                       int64_t incx, double *result);
+
+SHOAL_API shoal_status shoal_snrm2_batched(shoal_handle handle, shoal_int n, const float *const x[],
+                                           shoal_int incx, shoal_int batch_count, float *result);
+SHOAL_API shoal_status shoal_dnrm2_batched(shoal_handle handle, shoal_int n, const double *const x[],
+                                           shoal_int incx, shoal_int batch_count, double *result);
+SHOAL_API shoal_status shoal_scnrm2_batched(shoal_handle handle, shoal_int n,
+                                            const shoal_float_complex *const x[], shoal_int incx,
+                                            shoal_int batch_count, float *result);
+SHOAL_API shoal_status shoal_dznrm2_batched(shoal_handle handle, shoal_int n,
+                                            const shoal_double_complex *const x[], shoal_int incx,
+                                            shoal_int batch_count, double *result);
+
+SHOAL_API shoal_status shoal_snrm2_batched_64(shoal_handle handle, int64_t n, const float *const x[],
+                                              int64_t incx, int64_t batch_count, float *result);
+SHOAL_API shoal_status shoal_dnrm2_batched_64(shoal_handle handle, int64_t n, const double *const x[],
+                                              int64_t incx, int64_t batch_count, double *result);
+SHOAL_API shoal_status shoal_scnrm2_batched_64(shoal_handle handle, int64_t n,
+                                               const shoal_float_complex *const x[], int64_t incx,
+                                               int64_t batch_count, float *result);
+SHOAL_API shoal_status shoal_dznrm2_batched_64(shoal_handle handle, int64_t n,
+                                               const shoal_double_complex *const x[], int64_t incx,
+                                               int64_t batch_count, double *result);
+
+SHOAL_API shoal_status shoal_snrm2_strided_batched(shoal_handle handle, shoal_int n, const float *x,
+                                                   shoal_int incx, shoal_stride stride_x,
+                                                   shoal_int batch_count, float *result);
+SHOAL_API shoal_status shoal_dnrm2_strided_batched(shoal_handle handle, shoal_int n, const double *x,
+                                                   shoal_int incx, shoal_stride stride_x,
+                                                   shoal_int batch_count, double *result);
+SHOAL_API shoal_status shoal_scnrm2_strided_batched(shoal_handle handle, shoal_int n,
+                                                    const shoal_float_complex *x, shoal_int incx,
+                                                    shoal_stride stride_x, shoal_int batch_count,
+                                                    float *result);
+SHOAL_API shoal_status shoal_dznrm2_strided_batched(shoal_handle handle, shoal_int n,
+                                                    const shoal_double_complex *x, shoal_int incx,
+                                                    shoal_stride stride_x, shoal_int batch_count,
+                                                    double *result);
+
+SHOAL_API shoal_status shoal_snrm2_strided_batched_64(shoal_handle handle, int64_t n, const float *x,
+                                                      int64_t incx, shoal_stride stride_x,
+                                                      int64_t batch_count, float *result);
+SHOAL_API shoal_status shoal_dnrm2_strided_batched_64(shoal_handle handle, int64_t n, const double *x,
+                                                      int64_t incx, shoal_stride stride_x,
+                                                      int64_t batch_count, double *result);
+SHOAL_API shoal_status shoal_scnrm2_strided_batched_64(shoal_handle handle, int64_t n,
+                                                       const shoal_float_complex *x, int64_t incx,
+                                                       shoal_stride stride_x, int64_t batch_count,
+                                                       float *result);
+SHOAL_API shoal_status shoal_dznrm2_strided_batched_64(shoal_handle handle, int64_t n,
+                                                       const shoal_double_complex *x, int64_t incx,
+                                                       shoal_stride stride_x, int64_t batch_count,
+                                                       double *result);
+
+SHOAL_API shoal_status shoal_snrm2_vbatched(shoal_handle handle, const shoal_int n[], const float *const x[],
+                                            const shoal_int incx[], shoal_int batch_count, float *result);
+SHOAL_API shoal_status shoal_dnrm2_vbatched(shoal_handle handle, const shoal_int n[], const double *const x[],
+                                            const shoal_int incx[], shoal_int batch_count, double *result);
+SHOAL_API shoal_status shoal_scnrm2_vbatched(shoal_handle handle, const shoal_int n[],
+                                             const shoal_float_complex *const x[], const shoal_int incx[],
+                                             shoal_int batch_count, float *result);
+SHOAL_API shoal_status shoal_dznrm2_vbatched(shoal_handle handle, const shoal_int n[],
+                                             const shoal_double_complex *const x[], const shoal_int incx[],
+                                             shoal_int batch_count, double *result);
+
+/* iamax: result = the place, from 1, of the first NaN or else the first largest |re| + |im| in x
+ *
+ * With incx <= 0 the result is 0.
+ */
+
+SHOAL_API shoal_status shoal_isamax(shoal_handle handle, shoal_int n, const float *x, shoal_int incx,
+                                    shoal_int *result);
+SHOAL_API shoal_status shoal_idamax(shoal_handle handle, shoal_int n, const double *x, shoal_int incx,
+                                    shoal_int *result);
+SHOAL_API shoal_status shoal_icamax(shoal_handle handle, shoal_int n, const shoal_float_complex *x,
+                                    shoal_int incx, shoal_int *result);
+SHOAL_API shoal_status shoal_izamax(shoal_handle handle, shoal_int n, const shoal_double_complex *x,
+                                    shoal_int incx, shoal_int *result);
+
+SHOAL_API shoal_status shoal_isamax_64(shoal_handle handle, int64_t n, const float *x, int64_t incx,
+                                       int64_t *result);
+SHOAL_API shoal_status shoal_idamax_64(shoal_handle handle, int64_t n, const double *x, int64_t incx,
+                                       int64_t *result);
+SHOAL_API shoal_status shoal_icamax_64(shoal_handle handle, int64_t n, const shoal_float_complex *x,
+                                       int64_t incx, int64_t *result);
+SHOAL_API shoal_status shoal_izamax_64(shoal_handle handle, int64_t n, const shoal_double_complex *x,
+                                       int64_t incx, int64_t *result);
+
+SHOAL_API shoal_status shoal_isamax_batched(shoal_handle handle, shoal_int n, const float *const x[],
+                                            shoal_int incx, shoal_int batch_count, shoal_int *result);
+SHOAL_API shoal_status shoal_idamax_batched(shoal_handle handle, shoal_int n, const double *const x[],
+                                            shoal_int incx, shoal_int batch_count, shoal_int *result);
+SHOAL_API shoal_status shoal_icamax_batched(shoal_handle handle, shoal_int n,
+                                            const shoal_float_complex *const x[], shoal_int incx,
+                                            shoal_int batch_count, shoal_int *result);
+SHOAL_API shoal_status shoal_izamax_batched(shoal_handle handle, shoal_int n,
+                                            const shoal_double_complex *const x[], shoal_int incx,
+                                            shoal_int batch_count, shoal_int *result);
+
+SHOAL_API shoal_status shoal_isamax_batched_64(shoal_handle handle, int64_t n, const float *const x[],
+                                               int64_t incx, int64_t batch_count, int64_t *result);
+SHOAL_API shoal_status shoal_idamax_batched_64(shoal_handle handle, int64_t n, const double *const x[],
+                                               int64_t incx, int64_t batch_count, int64_t *result);
+SHOAL_API shoal_status shoal_icamax_batched_64(shoal_handle handle, int64_t n,
+                                               const shoal_float_complex *const x[], int64_t incx,
+                                               int64_t batch_count, int64_t *result);
+SHOAL_API shoal_status shoal_izamax_batched_64(shoal_handle handle, int64_t n,
+                                               const shoal_double_complex *const x[], int64_t incx,
+                                               int64_t batch_count, int64_t *result);
+
+SHOAL_API shoal_status shoal_isamax_strided_batched(shoal_handle handle, shoal_int n, const float *x,
+                                                    shoal_int incx, shoal_stride stride_x,
+                                                    shoal_int batch_count, shoal_int *result);
+SHOAL_API shoal_status shoal_idamax_strided_batched(shoal_handle handle, shoal_int n, const double *x,
+                                                    shoal_int incx, shoal_stride stride_x,
+                                                    shoal_int batch_count, shoal_int *result);
+SHOAL_API shoal_status shoal_icamax_strided_batched(shoal_handle handle, shoal_int n,
+                                                    const shoal_float_complex *x, shoal_int incx,
+                                                    shoal_stride stride_x, shoal_int batch_count,
+                                                    shoal_int *result);
+SHOAL_API shoal_status shoal_izamax_strided_batched(shoal_handle handle, shoal_int n,
+                                                    const shoal_double_complex *x, shoal_int incx,
+                                                    shoal_stride stride_x, shoal_int batch_count,
+                                                    shoal_int *result);
+
+SHOAL_API shoal_status shoal_isamax_strided_batched_64(shoal_handle handle, int64_t n, const float *x,
+                                                       int64_t incx, shoal_stride stride_x,
+                                                       int64_t batch_count, int64_t *result);
+SHOAL_API shoal_status shoal_idamax_strided_batched_64(shoal_handle handle, int64_t n, const double *x,
+                                                       int64_t incx, shoal_stride stride_x,
+                                                       int64_t batch_count, int64_t *result);
+SHOAL_API shoal_status shoal_icamax_strided_batched_64(shoal_handle handle, int64_t n,
+                                                       const shoal_float_complex *x, int64_t incx,
+                                                       shoal_stride stride_x, int64_t batch_count,
+                                                       int64_t *result);
+SHOAL_API shoal_status shoal_izamax_strided_batched_64(shoal_handle handle, int64_t n,
+                                                       const shoal_double_complex *x, int64_t incx,
+                                                       shoal_stride stride_x, int64_t batch_count,
+                                                       int64_t *result);
+
+SHOAL_API shoal_status shoal_isamax_vbatched(shoal_handle handle, const shoal_int n[], const float *const x[],
+                                             const shoal_int incx[], shoal_int batch_count,
+                                             shoal_int *result);
+SHOAL_API shoal_status shoal_idamax_vbatched(shoal_handle handle, const shoal_int n[],
+                                             const double *const x[], const shoal_int incx[],
+                                             shoal_int batch_count, shoal_int *result);
+SHOAL_API shoal_status shoal_icamax_vbatched(shoal_handle handle, const shoal_int n[],
+                                             const shoal_float_complex *const x[], const shoal_int incx[],
+                                             shoal_int batch_count, shoal_int *result);
+SHOAL_API shoal_status shoal_izamax_vbatched(shoal_handle handle, const shoal_int n[],
+                                             const shoal_double_complex *const x[], const shoal_int incx[],
+                                             shoal_int batch_count, shoal_int *result);
+
+/* iamin: iamax for the smallest
+ *
+ * With incx <= 0 the result is 0.
+ */
+
+SHOAL_API shoal_status shoal_isamin(shoal_handle handle, shoal_int n, const float *x, shoal_int incx,
+                                    shoal_int *result);
+SHOAL_API shoal_status shoal_idamin(shoal_handle handle, shoal_int n, const double *x, shoal_int incx,
+                                    shoal_int *result);
+SHOAL_API shoal_status shoal_icamin(shoal_handle handle, shoal_int n, const shoal_float_complex *x,
+                                    shoal_int incx, shoal_int *result);
+SHOAL_API shoal_status shoal_izamin(shoal_handle handle, shoal_int n, const shoal_double_complex *x,
+                                    shoal_int incx, shoal_int *result);
+
+SHOAL_API shoal_status shoal_isamin_64(shoal_handle handle, int64_t n, const float *x, int64_t incx,
+                                       int64_t *result);
+SHOAL_API shoal_status shoal_idamin_64(shoal_handle handle, int64_t n, const double *x, int64_t incx,
+                                       int64_t *result);
+SHOAL_API shoal_status shoal_icamin_64(shoal_handle handle, int64_t n, const shoal_float_complex *x,
+                                       int64_t incx, int64_t *result);
+SHOAL_API shoal_status shoal_izamin_64(shoal_handle handle, int64_t n, const shoal_double_complex *x,
+                                       int64_t incx, int64_t *result);
+
+SHOAL_API shoal_status shoal_isamin_batched(shoal_handle handle, shoal_int n, const float *const x[],
+                                            shoal_int incx, shoal_int batch_count, shoal_int *result);
+SHOAL_API shoal_status shoal_idamin_batched(shoal_handle handle, shoal_int n, const double *const x[],
+                                            shoal_int incx, shoal_int batch_count, shoal_int *result);
+SHOAL_API shoal_status shoal_icamin_batched(shoal_handle handle, shoal_int n,
+                                            const shoal_float_complex *const x[], shoal_int incx,
+                                            shoal_int batch_count, shoal_int *result);
+SHOAL_API shoal_status shoal_izamin_batched(shoal_handle handle, shoal_int n,
+                                            const shoal_double_complex *const x[], shoal_int incx,
+                                            shoal_int batch_count, shoal_int *result);
+
+SHOAL_API shoal_status shoal_isamin_batched_64(shoal_handle handle, int64_t n, const float *const x[],
+                                               int64_t incx, int64_t batch_count, int64_t *result);
+SHOAL_API shoal_status shoal_idamin_batched_64(shoal_handle handle, int64_t n, const double *const x[],
+                                               int64_t incx, int64_t batch_count, int64_t *result);
+SHOAL_API shoal_status shoal_icamin_batched_64(shoal_handle handle, int64_t n,
+                                               const shoal_float_complex *const x[], int64_t incx,
+                                               int64_t batch_count, int64_t *result);
+SHOAL_API shoal_status shoal_izamin_batched_64(shoal_handle handle, int64_t n,
+                                               const shoal_double_complex *const x[], int64_t incx,
+                                               int64_t batch_count, int64_t *result);
+
+SHOAL_API shoal_status shoal_isamin_strided_batched(shoal_handle handle, shoal_int n, const float *x,
+                                                    shoal_int incx, shoal_stride stride_x,
+                                                    shoal_int batch_count, shoal_int *result);
+SHOAL_API shoal_status shoal_idamin_strided_batched(shoal_handle handle, shoal_int n, const double *x,
+                                                    shoal_int incx, shoal_stride stride_x,
+                                                    shoal_int batch_count, shoal_int *result);
+SHOAL_API shoal_status shoal_icamin_strided_batched(shoal_handle handle, shoal_int n,
+                                                    const shoal_float_complex *x, shoal_int incx,
+                                                    shoal_stride stride_x, shoal_int batch_count,
+                                                    shoal_int *result);
+SHOAL_API shoal_status shoal_izamin_strided_batched(shoal_handle handle, shoal_int n,
+                                                    const shoal_double_complex *x, shoal_int incx,
+                                                    shoal_stride stride_x, shoal_int batch_count,
+                                                    shoal_int *result);
+
+SHOAL_API shoal_status shoal_isamin_strided_batched_64(shoal_handle handle, int64_t n, const float *x,
+                                                       int64_t incx, shoal_stride stride_x,
+                                                       int64_t batch_count, int64_t *result);
+SHOAL_API shoal_status shoal_idamin_strided_batched_64(shoal_handle handle, int64_t n, const double *x,
+                                                       int64_t incx, shoal_stride stride_x,
+                                                       int64_t batch_count, int64_t *result);
+SHOAL_API shoal_status shoal_icamin_strided_batched_64(shoal_handle handle, int64_t n,
+                                                       const shoal_float_complex *x, int64_t incx,
+                                                       shoal_stride stride_x, int64_t batch_count,
+                                                       int64_t *result);
+SHOAL_API shoal_status shoal_izamin_strided_batched_64(shoal_handle handle, int64_t n,
+                                                       const shoal_double_complex *x, int64_t incx,
+                                                       shoal_stride stride_x, int64_t batch_count,
+                                                       int64_t *result);
+
+SHOAL_API shoal_status shoal_isamin_vbatched(shoal_handle handle, const shoal_int n[], const float *const x[],
+                                             const shoal_int incx[], shoal_int batch_count,
+                                             shoal_int *result);
+SHOAL_API shoal_status shoal_idamin_vbatched(shoal_handle handle, const shoal_int n[],
+                                             const double *const x[], const shoal_int incx[],
+                                             shoal_int batch_count, shoal_int *result);
+SHOAL_API shoal_status shoal_icamin_vbatched(shoal_handle handle, const shoal_int n[],
+                                             const shoal_float_complex *const x[], const shoal_int incx[],
+                                             shoal_int batch_count, shoal_int *result);
+SHOAL_API shoal_status shoal_izamin_vbatched(shoal_handle handle, const shoal_int n[],
+                                             const shoal_double_complex *const x[], const shoal_int incx[],
+                                             shoal_int batch_count, shoal_int *result);
+
+/* rot: (x, y) = (c x + s y, c y - conj(s) x)
+ *
+ * A batch shares one c and one s.
+ */
+
+SHOAL_API shoal_status shoal_srot(shoal_handle handle, shoal_int n, float *x, shoal_int incx, float *y,
+                                  shoal_int incy, const float *c, const float *s);
+SHOAL_API shoal_status shoal_drot(shoal_handle handle, shoal_int n, double *x, shoal_int incx, double *y,
+                                  shoal_int incy, const double *c, const double *s);
+SHOAL_API shoal_status shoal_crot(shoal_handle handle, shoal_int n, shoal_float_complex *x, shoal_int incx,
+                                  shoal_float_complex *y, shoal_int incy, const float *c,
+                                  const shoal_float_complex *s);
+SHOAL_API shoal_status shoal_zrot(shoal_handle handle, shoal_int n, shoal_double_complex *x, shoal_int incx,
+                                  shoal_double_complex *y, shoal_int incy, const double *c,
+                                  const shoal_double_complex *s);
+
+SHOAL_API shoal_status shoal_srot_64(shoal_handle handle, int64_t n, float *x, int64_t incx, float *y,
+                                     int64_t incy, const float *c, const float *s);
+SHOAL_API shoal_status shoal_drot_64(shoal_handle handle, int64_t n, double *x, int64_t incx, double *y,
+                                     int64_t incy, const double *c, const double *s);
+SHOAL_API shoal_status shoal_crot_64(shoal_handle handle, int64_t n, shoal_float_complex *x, int64_t incx,
+                                     shoal_float_complex *y, int64_t incy, const float *c,
+                                     const shoal_float_complex *s);
+SHOAL_API shoal_status shoal_zrot_64(shoal_handle handle, int64_t n, shoal_double_complex *x, int64_t incx,
+                                     shoal_double_complex *y, int64_t incy, const double *c,
+                                     const shoal_double_complex *s);
+
+SHOAL_API shoal_status shoal_srot_batched(shoal_handle handle, shoal_int n, float *const x[], shoal_int incx,
+                                          float *const y[], shoal_int incy, const float *c, const float *s,
+                                          shoal_int batch_count);
+SHOAL_API shoal_status shoal_drot_batched(shoal_handle handle, shoal_int n, double *const x[], shoal_int incx,
+                                          double *const y[], shoal_int incy, const double *c, const double *s,
+                                          shoal_int batch_count);
+SHOAL_API shoal_status shoal_crot_batched(shoal_handle handle, shoal_int n, shoal_float_complex *const x[],
+                                          shoal_int incx, shoal_float_complex *const y[], shoal_int incy,
+                                          const float *c, const shoal_float_complex *s,
+                                          shoal_int batch_count);
+SHOAL_API shoal_status shoal_zrot_batched(shoal_handle handle, shoal_int n, shoal_double_complex *const x[],
+                                          shoal_int incx, shoal_double_complex *const y[], shoal_int incy,
+                                          const double *c, const shoal_double_complex *s,
+                                          shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_srot_batched_64(shoal_handle handle, int64_t n, float *const x[], int64_t incx,
+                                             float *const y[], int64_t incy, const float *c, const float *s,
+                                             int64_t batch_count);
+SHOAL_API shoal_status shoal_drot_batched_64(shoal_handle handle, int64_t n, double *const x[], int64_t incx,
+                                             double *const y[], int64_t incy, const double *c,
+                                             const double *s, int64_t batch_count);
+SHOAL_API shoal_status shoal_crot_batched_64(shoal_handle handle, int64_t n, shoal_float_complex *const x[],
+                                             int64_t incx, shoal_float_complex *const y[], int64_t incy,
+                                             const float *c, const shoal_float_complex *s,
+                                             int64_t batch_count);
+SHOAL_API shoal_status shoal_zrot_batched_64(shoal_handle handle, int64_t n, shoal_double_complex *const x[],
+                                             int64_t incx, shoal_double_complex *const y[], int64_t incy,
+                                             const double *c, const shoal_double_complex *s,
+                                             int64_t batch_count);
+
+SHOAL_API shoal_status shoal_srot_strided_batched(shoal_handle handle, shoal_int n, float *x, shoal_int incx,
+                                                  shoal_stride stride_x, float *y, shoal_int incy,
+                                                  shoal_stride stride_y, const float *c, const float *s,
+                                                  shoal_int batch_count);
+SHOAL_API shoal_status shoal_drot_strided_batched(shoal_handle handle, shoal_int n, double *x, shoal_int incx,
+                                                  shoal_stride stride_x, double *y, shoal_int incy,
+                                                  shoal_stride stride_y, const double *c, const double *s,
+                                                  shoal_int batch_count);
+SHOAL_API shoal_status shoal_crot_strided_batched(shoal_handle handle, shoal_int n, shoal_float_complex *x,
+                                                  shoal_int incx, shoal_stride stride_x,
+                                                  shoal_float_complex *y, shoal_int incy,
+                                                  shoal_stride stride_y, const float *c,
+                                                  const shoal_float_complex *s, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zrot_strided_batched(shoal_handle handle, shoal_int n, shoal_double_complex *x,
+                                                  shoal_int incx, shoal_stride stride_x,
+                                                  shoal_double_complex *y, shoal_int incy,
+                                                  shoal_stride stride_y, const double *c,
+                                                  const shoal_double_complex *s, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_srot_strided_batched_64(shoal_handle handle, int64_t n, float *x, int64_t incx,
+                                                     shoal_stride stride_x, float *y, int64_t incy,
+                                                     shoal_stride stride_y, const float *c, const float *s,
+                                                     int64_t batch_count);
+SHOAL_API shoal_status shoal_drot_strided_batched_64(shoal_handle handle, int64_t n, double *x, int64_t incx,
+                                                     shoal_stride stride_x, double *y, int64_t incy,
+                                                     shoal_stride stride_y, const double *c, const double *s,
+                                                     int64_t batch_count);
+SHOAL_API shoal_status shoal_crot_strided_batched_64(shoal_handle handle, int64_t n, shoal_float_complex *x,
+                                                     int64_t incx, shoal_stride stride_x,
+                                                     shoal_float_complex *y, int64_t incy,
+                                                     shoal_stride stride_y, const float *c,
+                                                     const shoal_float_complex *s, int64_t batch_count);
+SHOAL_API shoal_status shoal_zrot_strided_batched_64(shoal_handle handle, int64_t n, shoal_double_complex *x,
+                                                     int64_t incx, shoal_stride stride_x,
+                                                     shoal_double_complex *y, int64_t incy,
+                                                     shoal_stride stride_y, const double *c,
+                                                     const shoal_double_complex *s, int64_t batch_count);
+
+/* rot_by_real: rot of complex vectors with a real s
+ */
+
+SHOAL_API shoal_status shoal_csrot(shoal_handle handle, shoal_int n, shoal_float_complex *x, shoal_int incx,
+                                   shoal_float_complex *y, shoal_int incy, const float *c, const float *s);
+SHOAL_API shoal_status shoal_zdrot(shoal_handle handle, shoal_int n, shoal_double_complex *x, shoal_int incx,
+                                   shoal_double_complex *y, shoal_int incy, const double *c, const double *s);
+
+SHOAL_API shoal_status shoal_csrot_64(shoal_handle handle, int64_t n, shoal_float_complex *x, int64_t incx,
+                                      shoal_float_complex *y, int64_t incy, const float *c, const float *s);
+SHOAL_API shoal_status shoal_zdrot_64(shoal_handle handle, int64_t n, shoal_double_complex *x, int64_t incx,
+                                      shoal_double_complex *y, int64_t incy, const double *c,
+                                      const double *s);
+
+SHOAL_API shoal_status shoal_csrot_batched(shoal_handle handle, shoal_int n, shoal_float_complex *const x[],
+                                           shoal_int incx, shoal_float_complex *const y[], shoal_int incy,
+                                           const float *c, const float *s, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zdrot_batched(shoal_handle handle, shoal_int n, shoal_double_complex *const x[],
+                                           shoal_int incx, shoal_double_complex *const y[], shoal_int incy,
+                                           const double *c, const double *s, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_csrot_batched_64(shoal_handle handle, int64_t n, shoal_float_complex *const x[],
+                                              int64_t incx, shoal_float_complex *const y[], int64_t incy,
+                                              const float *c, const float *s, int64_t batch_count);
+SHOAL_API shoal_status shoal_zdrot_batched_64(shoal_handle handle, int64_t n, shoal_double_complex *const x[],
+                                              int64_t incx, shoal_double_complex *const y[], int64_t incy,
+                                              const double *c, const double *s, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_csrot_strided_batched(shoal_handle handle, shoal_int n, shoal_float_complex *x,
+                                                   shoal_int incx, shoal_stride stride_x,
+                                                   shoal_float_complex *y, shoal_int incy,
+                                                   shoal_stride stride_y, const float *c, const float *s,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_zdrot_strided_batched(shoal_handle handle, shoal_int n, shoal_double_complex *x,
+                                                   shoal_int incx, shoal_stride stride_x,
+                                                   shoal_double_complex *y, shoal_int incy,
+                                                   shoal_stride stride_y, const double *c, const double *s,
+                                                   shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_csrot_strided_batched_64(shoal_handle handle, int64_t n, shoal_float_complex *x,
+                                                      int64_t incx, shoal_stride stride_x,
+                                                      shoal_float_complex *y, int64_t incy,
+                                                      shoal_stride stride_y, const float *c, const float *s,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_zdrot_strided_batched_64(shoal_handle handle, int64_t n, shoal_double_complex *x,
+                                                      int64_t incx, shoal_stride stride_x,
+                                                      shoal_double_complex *y, int64_t incy,
+                                                      shoal_stride stride_y, const double *c, const double *s,
+                                                      int64_t batch_count);
+
+/* rotg: finds the c and s with which rot takes (a, b) to (r, 0), and stores r over a
+ *
+ * A real b becomes the reference BLAS's z, and a complex one stays. The pointer mode places all four, and in
+ * the batched form their pointer arrays too. In host mode the host computes, at once.
+ */
+
+SHOAL_API shoal_status shoal_srotg(shoal_handle handle, float *a, float *b, float *c, float *s);
+SHOAL_API shoal_status shoal_drotg(shoal_handle handle, double *a, double *b, double *c, double *s);
+SHOAL_API shoal_status shoal_crotg(shoal_handle handle, shoal_float_complex *a, shoal_float_complex *b,
+                                   float *c, shoal_float_complex *s);
+SHOAL_API shoal_status shoal_zrotg(shoal_handle handle, shoal_double_complex *a, shoal_double_complex *b,
+                                   double *c, shoal_double_complex *s);
+
+SHOAL_API shoal_status shoal_srotg_64(shoal_handle handle, float *a, float *b, float *c, float *s);
+SHOAL_API shoal_status shoal_drotg_64(shoal_handle handle, double *a, double *b, double *c, double *s);
+SHOAL_API shoal_status shoal_crotg_64(shoal_handle handle, shoal_float_complex *a, shoal_float_complex *b,
+                                      float *c, shoal_float_complex *s);
+SHOAL_API shoal_status shoal_zrotg_64(shoal_handle handle, shoal_double_complex *a, shoal_double_complex *b,
+                                      double *c, shoal_double_complex *s);
+
+SHOAL_API shoal_status shoal_srotg_batched(shoal_handle handle, float *const a[], float *const b[],
+                                           float *const c[], float *const s[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_drotg_batched(shoal_handle handle, double *const a[], double *const b[],
+                                           double *const c[], double *const s[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_crotg_batched(shoal_handle handle, shoal_float_complex *const a[],
+                                           shoal_float_complex *const b[], float *const c[],
+                                           shoal_float_complex *const s[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_zrotg_batched(shoal_handle handle, shoal_double_complex *const a[],
+                                           shoal_double_complex *const b[], double *const c[],
+                                           shoal_double_complex *const s[], shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_srotg_batched_64(shoal_handle handle, float *const a[], float *const b[],
+                                              float *const c[], float *const s[], int64_t batch_count);
+SHOAL_API shoal_status shoal_drotg_batched_64(shoal_handle handle, double *const a[], double *const b[],
+                                              double *const c[], double *const s[], int64_t batch_count);
+SHOAL_API shoal_status shoal_crotg_batched_64(shoal_handle handle, shoal_float_complex *const a[],
+                                              shoal_float_complex *const b[], float *const c[],
+                                              shoal_float_complex *const s[], int64_t batch_count);
+SHOAL_API shoal_status shoal_zrotg_batched_64(shoal_handle handle, shoal_double_complex *const a[],
+                                              shoal_double_complex *const b[], double *const c[],
+                                              shoal_double_complex *const s[], int64_t batch_count);
+
+SHOAL_API shoal_status shoal_srotg_strided_batched(shoal_handle handle, float *a, shoal_stride stride_a,
+                                                   float *b, shoal_stride stride_b, float *c,
+                                                   shoal_stride stride_c, float *s, shoal_stride stride_s,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_drotg_strided_batched(shoal_handle handle, double *a, shoal_stride stride_a,
+                                                   double *b, shoal_stride stride_b, double *c,
+                                                   shoal_stride stride_c, double *s, shoal_stride stride_s,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_crotg_strided_batched(shoal_handle handle, shoal_float_complex *a,
+                                                   shoal_stride stride_a, shoal_float_complex *b,
+                                                   shoal_stride stride_b, float *c, shoal_stride stride_c,
+                                                   shoal_float_complex *s, shoal_stride stride_s,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_zrotg_strided_batched(shoal_handle handle, shoal_double_complex *a,
+                                                   shoal_stride stride_a, shoal_double_complex *b,
+                                                   shoal_stride stride_b, double *c, shoal_stride stride_c,
+                                                   shoal_double_complex *s, shoal_stride stride_s,
+                                                   shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_srotg_strided_batched_64(shoal_handle handle, float *a, shoal_stride stride_a,
+                                                      float *b, shoal_stride stride_b, float *c,
+                                                      shoal_stride stride_c, float *s, shoal_stride stride_s,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_drotg_strided_batched_64(shoal_handle handle, double *a, shoal_stride stride_a,
+                                                      double *b, shoal_stride stride_b, double *c,
+                                                      shoal_stride stride_c, double *s, shoal_stride stride_s,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_crotg_strided_batched_64(shoal_handle handle, shoal_float_complex *a,
+                                                      shoal_stride stride_a, shoal_float_complex *b,
+                                                      shoal_stride stride_b, float *c, shoal_stride stride_c,
+                                                      shoal_float_complex *s, shoal_stride stride_s,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_zrotg_strided_batched_64(shoal_handle handle, shoal_double_complex *a,
+                                                      shoal_stride stride_a, shoal_double_complex *b,
+                                                      shoal_stride stride_b, double *c, shoal_stride stride_c,
+                                                      shoal_double_complex *s, shoal_stride stride_s,
+                                                      int64_t batch_count);
+
+/* rotm: (x, y) = H (x, y), for the modified rotation that param describes
+ *
+ * param is a flag, h11, h21, h12 and h22. A flag of -1 uses all four, 0 implies h11 = h22 = 1, 1 implies h21
+ * = -1 and h12 = 1, and -2 does nothing. The pointer mode places it; a batch needs device mode.
+ */
+
+SHOAL_API shoal_status shoal_srotm(shoal_handle handle, shoal_int n, float *x, shoal_int incx, float *y,
+                                   shoal_int incy, const float *param);
+SHOAL_API shoal_status shoal_drotm(shoal_handle handle, shoal_int n, double *x, shoal_int incx, double *y,
+                                   shoal_int incy, const double *param);
+
+SHOAL_API shoal_status shoal_srotm_64(shoal_handle handle, int64_t n, float *x, int64_t incx, float *y,
+                                      int64_t incy, const float *param);
+SHOAL_API shoal_status shoal_drotm_64(shoal_handle handle, int64_t n, double *x, int64_t incx, double *y,
+                                      int64_t incy, const double *param);
+
+SHOAL_API shoal_status shoal_srotm_batched(shoal_handle handle, shoal_int n, float *const x[], shoal_int incx,
+                                           float *const y[], shoal_int incy, const float *const param[],
+                                           shoal_int batch_count);
+SHOAL_API shoal_status shoal_drotm_batched(shoal_handle handle, shoal_int n, double *const x[],
+                                           shoal_int incx, double *const y[], shoal_int incy,
+                                           const double *const param[], shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_srotm_batched_64(shoal_handle handle, int64_t n, float *const x[], int64_t incx,
+                                              float *const y[], int64_t incy, const float *const param[],
+                                              int64_t batch_count);
+SHOAL_API shoal_status shoal_drotm_batched_64(shoal_handle handle, int64_t n, double *const x[], int64_t incx,
+                                              double *const y[], int64_t incy, const double *const param[],
+                                              int64_t batch_count);
+
+SHOAL_API shoal_status shoal_srotm_strided_batched(shoal_handle handle, shoal_int n, float *x, shoal_int incx,
+                                                   shoal_stride stride_x, float *y, shoal_int incy,
+                                                   shoal_stride stride_y, const float *param,
+                                                   shoal_stride stride_param, shoal_int batch_count);
+SHOAL_API shoal_status shoal_drotm_strided_batched(shoal_handle handle, shoal_int n, double *x,
+                                                   shoal_int incx, shoal_stride stride_x, double *y,
+                                                   shoal_int incy, shoal_stride stride_y, const double *param,
+                                                   shoal_stride stride_param, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_srotm_strided_batched_64(shoal_handle handle, int64_t n, float *x, int64_t incx,
+                                                      shoal_stride stride_x, float *y, int64_t incy,
+                                                      shoal_stride stride_y, const float *param,
+                                                      shoal_stride stride_param, int64_t batch_count);
+SHOAL_API shoal_status shoal_drotm_strided_batched_64(shoal_handle handle, int64_t n, double *x, int64_t incx,
+                                                      shoal_stride stride_x, double *y, int64_t incy,
+                                                      shoal_stride stride_y, const double *param,
+                                                      shoal_stride stride_param, int64_t batch_count);
+
+/* rotmg: finds the param with which rotm clears the second element of (sqrt(d1) x1, sqrt(d2) y1)
+ *
+ * It updates d1, d2 and x1 as the reference BLAS does. The pointer mode acts as in rotg.
+ */
+
+SHOAL_API shoal_status shoal_srotmg(shoal_handle handle, float *d1, float *d2, float *x1, const float *y1,
+                                    float *param);
+SHOAL_API shoal_status shoal_drotmg(shoal_handle handle, double *d1, double *d2, double *x1, const double *y1,
+                                    double *param);
+
+SHOAL_API shoal_status shoal_srotmg_64(shoal_handle handle, float *d1, float *d2, float *x1, const float *y1,
+                                       float *param);
+SHOAL_API shoal_status shoal_drotmg_64(shoal_handle handle, double *d1, double *d2, double *x1,
+                                       const double *y1, double *param);
+
+SHOAL_API shoal_status shoal_srotmg_batched(shoal_handle handle, float *const d1[], float *const d2[],
+                                            float *const x1[], const float *const y1[], float *const param[],
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_drotmg_batched(shoal_handle handle, double *const d1[], double *const d2[],
+                                            double *const x1[], const double *const y1[],
+                                            double *const param[], shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_srotmg_batched_64(shoal_handle handle, float *const d1[], float *const d2[],
+                                               float *const x1[], const float *const y1[],
+                                               float *const param[], int64_t batch_count);
+SHOAL_API shoal_status shoal_drotmg_batched_64(shoal_handle handle, double *const d1[], double *const d2[],
+                                               double *const x1[], const double *const y1[],
+                                               double *const param[], int64_t batch_count);
+
+SHOAL_API shoal_status shoal_srotmg_strided_batched(shoal_handle handle, float *d1, shoal_stride stride_d1,
+                                                    float *d2, shoal_stride stride_d2, float *x1,
+                                                    shoal_stride stride_x1, const float *y1,
+                                                    shoal_stride stride_y1, float *param,
+                                                    shoal_stride stride_param, shoal_int batch_count);
+SHOAL_API shoal_status shoal_drotmg_strided_batched(shoal_handle handle, double *d1, shoal_stride stride_d1,
+                                                    double *d2, shoal_stride stride_d2, double *x1,
+                                                    shoal_stride stride_x1, const double *y1,
+                                                    shoal_stride stride_y1, double *param,
+                                                    shoal_stride stride_param, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_srotmg_strided_batched_64(shoal_handle handle, float *d1, shoal_stride stride_d1,
+                                                       float *d2, shoal_stride stride_d2, float *x1,
+                                                       shoal_stride stride_x1, const float *y1,
+                                                       shoal_stride stride_y1, float *param,
+                                                       shoal_stride stride_param, int64_t batch_count);
+SHOAL_API shoal_status shoal_drotmg_strided_batched_64(shoal_handle handle, double *d1,
+                                                       shoal_stride stride_d1, double *d2,
+                                                       shoal_stride stride_d2, double *x1,
+                                                       shoal_stride stride_x1, const double *y1,
+                                                       shoal_stride stride_y1, double *param,
+                                                       shoal_stride stride_param, int64_t batch_count);
 
 /* gemv: y = alpha op(A) x + beta y
  *
@@ -1003,6 +2014,1841 @@ SHOAL_API shoal_status shoal_ztrmv_vbatched(shoal_handle handle, shoal_fill uplo
                                             const shoal_double_complex *const A[], const shoal_int lda[],
                                             shoal_double_complex *const x[], const shoal_int incx[],
                                             shoal_int batch_count);
+
+/* tbsv: trsv for a band of k diagonals beside the main one, with lda >= k + 1
+ */
+
+SHOAL_API shoal_status shoal_stbsv(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                   shoal_diagonal diag, shoal_int n, shoal_int k, const float *A,
+                                   shoal_int lda, float *x, shoal_int incx);
+SHOAL_API shoal_status shoal_dtbsv(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                   shoal_diagonal diag, shoal_int n, shoal_int k, const double *A,
+                                   shoal_int lda, double *x, shoal_int incx);
+SHOAL_API shoal_status shoal_ctbsv(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                   shoal_diagonal diag, shoal_int n, shoal_int k,
+                                   const shoal_float_complex *A, shoal_int lda, shoal_float_complex *x,
+                                   shoal_int incx);
+SHOAL_API shoal_status shoal_ztbsv(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                   shoal_diagonal diag, shoal_int n, shoal_int k,
+                                   const shoal_double_complex *A, shoal_int lda, shoal_double_complex *x,
+                                   shoal_int incx);
+
+SHOAL_API shoal_status shoal_stbsv_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                      shoal_diagonal diag, int64_t n, int64_t k, const float *A, int64_t lda,
+                                      float *x, int64_t incx);
+SHOAL_API shoal_status shoal_dtbsv_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                      shoal_diagonal diag, int64_t n, int64_t k, const double *A, int64_t lda,
+                                      double *x, int64_t incx);
+SHOAL_API shoal_status shoal_ctbsv_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                      shoal_diagonal diag, int64_t n, int64_t k, const shoal_float_complex *A,
+                                      int64_t lda, shoal_float_complex *x, int64_t incx);
+SHOAL_API shoal_status shoal_ztbsv_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                      shoal_diagonal diag, int64_t n, int64_t k,
+                                      const shoal_double_complex *A, int64_t lda, shoal_double_complex *x,
+                                      int64_t incx);
+
+SHOAL_API shoal_status shoal_stbsv_batched(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                           shoal_diagonal diag, shoal_int n, shoal_int k,
+                                           const float *const A[], shoal_int lda, float *const x[],
+                                           shoal_int incx, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dtbsv_batched(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                           shoal_diagonal diag, shoal_int n, shoal_int k,
+                                           const double *const A[], shoal_int lda, double *const x[],
+                                           shoal_int incx, shoal_int batch_count);
+SHOAL_API shoal_status shoal_ctbsv_batched(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                           shoal_diagonal diag, shoal_int n, shoal_int k,
+                                           const shoal_float_complex *const A[], shoal_int lda,
+                                           shoal_float_complex *const x[], shoal_int incx,
+                                           shoal_int batch_count);
+SHOAL_API shoal_status shoal_ztbsv_batched(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                           shoal_diagonal diag, shoal_int n, shoal_int k,
+                                           const shoal_double_complex *const A[], shoal_int lda,
+                                           shoal_double_complex *const x[], shoal_int incx,
+                                           shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_stbsv_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                              shoal_diagonal diag, int64_t n, int64_t k,
+                                              const float *const A[], int64_t lda, float *const x[],
+                                              int64_t incx, int64_t batch_count);
+SHOAL_API shoal_status shoal_dtbsv_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                              shoal_diagonal diag, int64_t n, int64_t k,
+                                              const double *const A[], int64_t lda, double *const x[],
+                                              int64_t incx, int64_t batch_count);
+SHOAL_API shoal_status shoal_ctbsv_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                              shoal_diagonal diag, int64_t n, int64_t k,
+                                              const shoal_float_complex *const A[], int64_t lda,
+                                              shoal_float_complex *const x[], int64_t incx,
+                                              int64_t batch_count);
+SHOAL_API shoal_status shoal_ztbsv_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                              shoal_diagonal diag, int64_t n, int64_t k,
+                                              const shoal_double_complex *const A[], int64_t lda,
+                                              shoal_double_complex *const x[], int64_t incx,
+                                              int64_t batch_count);
+
+SHOAL_API shoal_status shoal_stbsv_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                   shoal_operation transA, shoal_diagonal diag, shoal_int n,
+                                                   shoal_int k, const float *A, shoal_int lda,
+                                                   shoal_stride stride_A, float *x, shoal_int incx,
+                                                   shoal_stride stride_x, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dtbsv_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                   shoal_operation transA, shoal_diagonal diag, shoal_int n,
+                                                   shoal_int k, const double *A, shoal_int lda,
+                                                   shoal_stride stride_A, double *x, shoal_int incx,
+                                                   shoal_stride stride_x, shoal_int batch_count);
+SHOAL_API shoal_status shoal_ctbsv_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                   shoal_operation transA, shoal_diagonal diag, shoal_int n,
+                                                   shoal_int k, const shoal_float_complex *A, shoal_int lda,
+                                                   shoal_stride stride_A, shoal_float_complex *x,
+                                                   shoal_int incx, shoal_stride stride_x,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_ztbsv_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                   shoal_operation transA, shoal_diagonal diag, shoal_int n,
+                                                   shoal_int k, const shoal_double_complex *A, shoal_int lda,
+                                                   shoal_stride stride_A, shoal_double_complex *x,
+                                                   shoal_int incx, shoal_stride stride_x,
+                                                   shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_stbsv_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                      shoal_operation transA, shoal_diagonal diag, int64_t n,
+                                                      int64_t k, const float *A, int64_t lda,
+                                                      shoal_stride stride_A, float *x, int64_t incx,
+                                                      shoal_stride stride_x, int64_t batch_count);
+SHOAL_API shoal_status shoal_dtbsv_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                      shoal_operation transA, shoal_diagonal diag, int64_t n,
+                                                      int64_t k, const double *A, int64_t lda,
+                                                      shoal_stride stride_A, double *x, int64_t incx,
+                                                      shoal_stride stride_x, int64_t batch_count);
+SHOAL_API shoal_status shoal_ctbsv_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                      shoal_operation transA, shoal_diagonal diag, int64_t n,
+                                                      int64_t k, const shoal_float_complex *A, int64_t lda,
+                                                      shoal_stride stride_A, shoal_float_complex *x,
+                                                      int64_t incx, shoal_stride stride_x,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_ztbsv_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                      shoal_operation transA, shoal_diagonal diag, int64_t n,
+                                                      int64_t k, const shoal_double_complex *A, int64_t lda,
+                                                      shoal_stride stride_A, shoal_double_complex *x,
+                                                      int64_t incx, shoal_stride stride_x,
+                                                      int64_t batch_count);
+
+/* tbmv: trmv for a band of k diagonals beside the main one, with lda >= k + 1
+ */
+
+SHOAL_API shoal_status shoal_stbmv(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                   shoal_diagonal diag, shoal_int n, shoal_int k, const float *A,
+                                   shoal_int lda, float *x, shoal_int incx);
+SHOAL_API shoal_status shoal_dtbmv(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                   shoal_diagonal diag, shoal_int n, shoal_int k, const double *A,
+                                   shoal_int lda, double *x, shoal_int incx);
+SHOAL_API shoal_status shoal_ctbmv(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                   shoal_diagonal diag, shoal_int n, shoal_int k,
+                                   const shoal_float_complex *A, shoal_int lda, shoal_float_complex *x,
+                                   shoal_int incx);
+SHOAL_API shoal_status shoal_ztbmv(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                   shoal_diagonal diag, shoal_int n, shoal_int k,
+                                   const shoal_double_complex *A, shoal_int lda, shoal_double_complex *x,
+                                   shoal_int incx);
+
+SHOAL_API shoal_status shoal_stbmv_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                      shoal_diagonal diag, int64_t n, int64_t k, const float *A, int64_t lda,
+                                      float *x, int64_t incx);
+SHOAL_API shoal_status shoal_dtbmv_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                      shoal_diagonal diag, int64_t n, int64_t k, const double *A, int64_t lda,
+                                      double *x, int64_t incx);
+SHOAL_API shoal_status shoal_ctbmv_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                      shoal_diagonal diag, int64_t n, int64_t k, const shoal_float_complex *A,
+                                      int64_t lda, shoal_float_complex *x, int64_t incx);
+SHOAL_API shoal_status shoal_ztbmv_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                      shoal_diagonal diag, int64_t n, int64_t k,
+                                      const shoal_double_complex *A, int64_t lda, shoal_double_complex *x,
+                                      int64_t incx);
+
+SHOAL_API shoal_status shoal_stbmv_batched(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                           shoal_diagonal diag, shoal_int n, shoal_int k,
+                                           const float *const A[], shoal_int lda, float *const x[],
+                                           shoal_int incx, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dtbmv_batched(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                           shoal_diagonal diag, shoal_int n, shoal_int k,
+                                           const double *const A[], shoal_int lda, double *const x[],
+                                           shoal_int incx, shoal_int batch_count);
+SHOAL_API shoal_status shoal_ctbmv_batched(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                           shoal_diagonal diag, shoal_int n, shoal_int k,
+                                           const shoal_float_complex *const A[], shoal_int lda,
+                                           shoal_float_complex *const x[], shoal_int incx,
+                                           shoal_int batch_count);
+SHOAL_API shoal_status shoal_ztbmv_batched(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                           shoal_diagonal diag, shoal_int n, shoal_int k,
+                                           const shoal_double_complex *const A[], shoal_int lda,
+                                           shoal_double_complex *const x[], shoal_int incx,
+                                           shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_stbmv_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                              shoal_diagonal diag, int64_t n, int64_t k,
+                                              const float *const A[], int64_t lda, float *const x[],
+                                              int64_t incx, int64_t batch_count);
+SHOAL_API shoal_status shoal_dtbmv_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                              shoal_diagonal diag, int64_t n, int64_t k,
+                                              const double *const A[], int64_t lda, double *const x[],
+                                              int64_t incx, int64_t batch_count);
+SHOAL_API shoal_status shoal_ctbmv_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                              shoal_diagonal diag, int64_t n, int64_t k,
+                                              const shoal_float_complex *const A[], int64_t lda,
+                                              shoal_float_complex *const x[], int64_t incx,
+                                              int64_t batch_count);
+SHOAL_API shoal_status shoal_ztbmv_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                              shoal_diagonal diag, int64_t n, int64_t k,
+                                              const shoal_double_complex *const A[], int64_t lda,
+                                              shoal_double_complex *const x[], int64_t incx,
+                                              int64_t batch_count);
+
+SHOAL_API shoal_status shoal_stbmv_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                   shoal_operation transA, shoal_diagonal diag, shoal_int n,
+                                                   shoal_int k, const float *A, shoal_int lda,
+                                                   shoal_stride stride_A, float *x, shoal_int incx,
+                                                   shoal_stride stride_x, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dtbmv_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                   shoal_operation transA, shoal_diagonal diag, shoal_int n,
+                                                   shoal_int k, const double *A, shoal_int lda,
+                                                   shoal_stride stride_A, double *x, shoal_int incx,
+                                                   shoal_stride stride_x, shoal_int batch_count);
+SHOAL_API shoal_status shoal_ctbmv_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                   shoal_operation transA, shoal_diagonal diag, shoal_int n,
+                                                   shoal_int k, const shoal_float_complex *A, shoal_int lda,
+                                                   shoal_stride stride_A, shoal_float_complex *x,
+                                                   shoal_int incx, shoal_stride stride_x,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_ztbmv_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                   shoal_operation transA, shoal_diagonal diag, shoal_int n,
+                                                   shoal_int k, const shoal_double_complex *A, shoal_int lda,
+                                                   shoal_stride stride_A, shoal_double_complex *x,
+                                                   shoal_int incx, shoal_stride stride_x,
+                                                   shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_stbmv_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                      shoal_operation transA, shoal_diagonal diag, int64_t n,
+                                                      int64_t k, const float *A, int64_t lda,
+                                                      shoal_stride stride_A, float *x, int64_t incx,
+                                                      shoal_stride stride_x, int64_t batch_count);
+SHOAL_API shoal_status shoal_dtbmv_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                      shoal_operation transA, shoal_diagonal diag, int64_t n,
+                                                      int64_t k, const double *A, int64_t lda,
+                                                      shoal_stride stride_A, double *x, int64_t incx,
+                                                      shoal_stride stride_x, int64_t batch_count);
+SHOAL_API shoal_status shoal_ctbmv_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                      shoal_operation transA, shoal_diagonal diag, int64_t n,
+                                                      int64_t k, const shoal_float_complex *A, int64_t lda,
+                                                      shoal_stride stride_A, shoal_float_complex *x,
+                                                      int64_t incx, shoal_stride stride_x,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_ztbmv_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                      shoal_operation transA, shoal_diagonal diag, int64_t n,
+                                                      int64_t k, const shoal_double_complex *A, int64_t lda,
+                                                      shoal_stride stride_A, shoal_double_complex *x,
+                                                      int64_t incx, shoal_stride stride_x,
+                                                      int64_t batch_count);
+
+/* tpsv: trsv for a packed triangle
+ */
+
+SHOAL_API shoal_status shoal_stpsv(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                   shoal_diagonal diag, shoal_int n, const float *AP, float *x,
+                                   shoal_int incx);
+SHOAL_API shoal_status shoal_dtpsv(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                   shoal_diagonal diag, shoal_int n, const double *AP, double *x,
+                                   shoal_int incx);
+SHOAL_API shoal_status shoal_ctpsv(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                   shoal_diagonal diag, shoal_int n, const shoal_float_complex *AP,
+                                   shoal_float_complex *x, shoal_int incx);
+SHOAL_API shoal_status shoal_ztpsv(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                   shoal_diagonal diag, shoal_int n, const shoal_double_complex *AP,
+                                   shoal_double_complex *x, shoal_int incx);
+
+SHOAL_API shoal_status shoal_stpsv_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                      shoal_diagonal diag, int64_t n, const float *AP, float *x,
+                                      int64_t incx);
+SHOAL_API shoal_status shoal_dtpsv_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                      shoal_diagonal diag, int64_t n, const double *AP, double *x,
+                                      int64_t incx);
+SHOAL_API shoal_status shoal_ctpsv_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                      shoal_diagonal diag, int64_t n, const shoal_float_complex *AP,
+                                      shoal_float_complex *x, int64_t incx);
+SHOAL_API shoal_status shoal_ztpsv_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                      shoal_diagonal diag, int64_t n, const shoal_double_complex *AP,
+                                      shoal_double_complex *x, int64_t incx);
+
+SHOAL_API shoal_status shoal_stpsv_batched(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                           shoal_diagonal diag, shoal_int n, const float *const AP[],
+                                           float *const x[], shoal_int incx, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dtpsv_batched(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                           shoal_diagonal diag, shoal_int n, const double *const AP[],
+                                           double *const x[], shoal_int incx, shoal_int batch_count);
+SHOAL_API shoal_status shoal_ctpsv_batched(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                           shoal_diagonal diag, shoal_int n,
+                                           const shoal_float_complex *const AP[],
+                                           shoal_float_complex *const x[], shoal_int incx,
+                                           shoal_int batch_count);
+SHOAL_API shoal_status shoal_ztpsv_batched(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                           shoal_diagonal diag, shoal_int n,
+                                           const shoal_double_complex *const AP[],
+                                           shoal_double_complex *const x[], shoal_int incx,
+                                           shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_stpsv_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                              shoal_diagonal diag, int64_t n, const float *const AP[],
+                                              float *const x[], int64_t incx, int64_t batch_count);
+SHOAL_API shoal_status shoal_dtpsv_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                              shoal_diagonal diag, int64_t n, const double *const AP[],
+                                              double *const x[], int64_t incx, int64_t batch_count);
+SHOAL_API shoal_status shoal_ctpsv_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                              shoal_diagonal diag, int64_t n,
+                                              const shoal_float_complex *const AP[],
+                                              shoal_float_complex *const x[], int64_t incx,
+                                              int64_t batch_count);
+SHOAL_API shoal_status shoal_ztpsv_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                              shoal_diagonal diag, int64_t n,
+                                              const shoal_double_complex *const AP[],
+                                              shoal_double_complex *const x[], int64_t incx,
+                                              int64_t batch_count);
+
+SHOAL_API shoal_status shoal_stpsv_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                   shoal_operation transA, shoal_diagonal diag, shoal_int n,
+                                                   const float *AP, shoal_stride stride_AP, float *x,
+                                                   shoal_int incx, shoal_stride stride_x,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_dtpsv_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                   shoal_operation transA, shoal_diagonal diag, shoal_int n,
+                                                   const double *AP, shoal_stride stride_AP, double *x,
+                                                   shoal_int incx, shoal_stride stride_x,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_ctpsv_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                   shoal_operation transA, shoal_diagonal diag, shoal_int n,
+                                                   const shoal_float_complex *AP, shoal_stride stride_AP,
+                                                   shoal_float_complex *x, shoal_int incx,
+                                                   shoal_stride stride_x, shoal_int batch_count);
+SHOAL_API shoal_status shoal_ztpsv_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                   shoal_operation transA, shoal_diagonal diag, shoal_int n,
+                                                   const shoal_double_complex *AP, shoal_stride stride_AP,
+                                                   shoal_double_complex *x, shoal_int incx,
+                                                   shoal_stride stride_x, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_stpsv_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                      shoal_operation transA, shoal_diagonal diag, int64_t n,
+                                                      const float *AP, shoal_stride stride_AP, float *x,
+                                                      int64_t incx, shoal_stride stride_x,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_dtpsv_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                      shoal_operation transA, shoal_diagonal diag, int64_t n,
+                                                      const double *AP, shoal_stride stride_AP, double *x,
+                                                      int64_t incx, shoal_stride stride_x,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_ctpsv_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                      shoal_operation transA, shoal_diagonal diag, int64_t n,
+                                                      const shoal_float_complex *AP, shoal_stride stride_AP,
+                                                      shoal_float_complex *x, int64_t incx,
+                                                      shoal_stride stride_x, int64_t batch_count);
+SHOAL_API shoal_status shoal_ztpsv_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                      shoal_operation transA, shoal_diagonal diag, int64_t n,
+                                                      const shoal_double_complex *AP, shoal_stride stride_AP,
+                                                      shoal_double_complex *x, int64_t incx,
+                                                      shoal_stride stride_x, int64_t batch_count);
+
+/* tpmv: trmv for a packed triangle
+ */
+
+SHOAL_API shoal_status shoal_stpmv(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                   shoal_diagonal diag, shoal_int n, const float *AP, float *x,
+                                   shoal_int incx);
+SHOAL_API shoal_status shoal_dtpmv(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                   shoal_diagonal diag, shoal_int n, const double *AP, double *x,
+                                   shoal_int incx);
+SHOAL_API shoal_status shoal_ctpmv(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                   shoal_diagonal diag, shoal_int n, const shoal_float_complex *AP,
+                                   shoal_float_complex *x, shoal_int incx);
+SHOAL_API shoal_status shoal_ztpmv(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                   shoal_diagonal diag, shoal_int n, const shoal_double_complex *AP,
+                                   shoal_double_complex *x, shoal_int incx);
+
+SHOAL_API shoal_status shoal_stpmv_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                      shoal_diagonal diag, int64_t n, const float *AP, float *x,
+                                      int64_t incx);
+SHOAL_API shoal_status shoal_dtpmv_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                      shoal_diagonal diag, int64_t n, const double *AP, double *x,
+                                      int64_t incx);
+SHOAL_API shoal_status shoal_ctpmv_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                      shoal_diagonal diag, int64_t n, const shoal_float_complex *AP,
+                                      shoal_float_complex *x, int64_t incx);
+SHOAL_API shoal_status shoal_ztpmv_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                      shoal_diagonal diag, int64_t n, const shoal_double_complex *AP,
+                                      shoal_double_complex *x, int64_t incx);
+
+SHOAL_API shoal_status shoal_stpmv_batched(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                           shoal_diagonal diag, shoal_int n, const float *const AP[],
+                                           float *const x[], shoal_int incx, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dtpmv_batched(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                           shoal_diagonal diag, shoal_int n, const double *const AP[],
+                                           double *const x[], shoal_int incx, shoal_int batch_count);
+SHOAL_API shoal_status shoal_ctpmv_batched(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                           shoal_diagonal diag, shoal_int n,
+                                           const shoal_float_complex *const AP[],
+                                           shoal_float_complex *const x[], shoal_int incx,
+                                           shoal_int batch_count);
+SHOAL_API shoal_status shoal_ztpmv_batched(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                           shoal_diagonal diag, shoal_int n,
+                                           const shoal_double_complex *const AP[],
+                                           shoal_double_complex *const x[], shoal_int incx,
+                                           shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_stpmv_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                              shoal_diagonal diag, int64_t n, const float *const AP[],
+                                              float *const x[], int64_t incx, int64_t batch_count);
+SHOAL_API shoal_status shoal_dtpmv_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                              shoal_diagonal diag, int64_t n, const double *const AP[],
+                                              double *const x[], int64_t incx, int64_t batch_count);
+SHOAL_API shoal_status shoal_ctpmv_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                              shoal_diagonal diag, int64_t n,
+                                              const shoal_float_complex *const AP[],
+                                              shoal_float_complex *const x[], int64_t incx,
+                                              int64_t batch_count);
+SHOAL_API shoal_status shoal_ztpmv_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                              shoal_diagonal diag, int64_t n,
+                                              const shoal_double_complex *const AP[],
+                                              shoal_double_complex *const x[], int64_t incx,
+                                              int64_t batch_count);
+
+SHOAL_API shoal_status shoal_stpmv_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                   shoal_operation transA, shoal_diagonal diag, shoal_int n,
+                                                   const float *AP, shoal_stride stride_AP, float *x,
+                                                   shoal_int incx, shoal_stride stride_x,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_dtpmv_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                   shoal_operation transA, shoal_diagonal diag, shoal_int n,
+                                                   const double *AP, shoal_stride stride_AP, double *x,
+                                                   shoal_int incx, shoal_stride stride_x,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_ctpmv_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                   shoal_operation transA, shoal_diagonal diag, shoal_int n,
+                                                   const shoal_float_complex *AP, shoal_stride stride_AP,
+                                                   shoal_float_complex *x, shoal_int incx,
+                                                   shoal_stride stride_x, shoal_int batch_count);
+SHOAL_API shoal_status shoal_ztpmv_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                   shoal_operation transA, shoal_diagonal diag, shoal_int n,
+                                                   const shoal_double_complex *AP, shoal_stride stride_AP,
+                                                   shoal_double_complex *x, shoal_int incx,
+                                                   shoal_stride stride_x, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_stpmv_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                      shoal_operation transA, shoal_diagonal diag, int64_t n,
+                                                      const float *AP, shoal_stride stride_AP, float *x,
+                                                      int64_t incx, shoal_stride stride_x,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_dtpmv_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                      shoal_operation transA, shoal_diagonal diag, int64_t n,
+                                                      const double *AP, shoal_stride stride_AP, double *x,
+                                                      int64_t incx, shoal_stride stride_x,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_ctpmv_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                      shoal_operation transA, shoal_diagonal diag, int64_t n,
+                                                      const shoal_float_complex *AP, shoal_stride stride_AP,
+                                                      shoal_float_complex *x, int64_t incx,
+                                                      shoal_stride stride_x, int64_t batch_count);
+SHOAL_API shoal_status shoal_ztpmv_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                      shoal_operation transA, shoal_diagonal diag, int64_t n,
+                                                      const shoal_double_complex *AP, shoal_stride stride_AP,
+                                                      shoal_double_complex *x, int64_t incx,
+                                                      shoal_stride stride_x, int64_t batch_count);
+
+/* gbmv: gemv for a band of kl diagonals below the main one and ku above it, with lda >= kl + ku + 1
+ */
+
+SHOAL_API shoal_status shoal_sgbmv(shoal_handle handle, shoal_operation trans, shoal_int m, shoal_int n,
+                                   shoal_int kl, shoal_int ku, const float *alpha, const float *A,
+                                   shoal_int lda, const float *x, shoal_int incx, const float *beta, float *y,
+                                   shoal_int incy);
+SHOAL_API shoal_status shoal_dgbmv(shoal_handle handle, shoal_operation trans, shoal_int m, shoal_int n,
+                                   shoal_int kl, shoal_int ku, const double *alpha, const double *A,
+                                   shoal_int lda, const double *x, shoal_int incx, const double *beta,
+                                   double *y, shoal_int incy);
+SHOAL_API shoal_status shoal_cgbmv(shoal_handle handle, shoal_operation trans, shoal_int m, shoal_int n,
+                                   shoal_int kl, shoal_int ku, const shoal_float_complex *alpha,
+                                   const shoal_float_complex *A, shoal_int lda, const shoal_float_complex *x,
+                                   shoal_int incx, const shoal_float_complex *beta, shoal_float_complex *y,
+                                   shoal_int incy);
+SHOAL_API shoal_status shoal_zgbmv(shoal_handle handle, shoal_operation trans, shoal_int m, shoal_int n,
+                                   shoal_int kl, shoal_int ku, const shoal_double_complex *alpha,
+                                   const shoal_double_complex *A, shoal_int lda,
+                                   const shoal_double_complex *x, shoal_int incx,
+                                   const shoal_double_complex *beta, shoal_double_complex *y, shoal_int incy);
+
+SHOAL_API shoal_status shoal_sgbmv_64(shoal_handle handle, shoal_operation trans, int64_t m, int64_t n,
+                                      int64_t kl, int64_t ku, const float *alpha, const float *A, int64_t lda,
+                                      const float *x, int64_t incx, const float *beta, float *y,
+                                      int64_t incy);
+SHOAL_API shoal_status shoal_dgbmv_64(shoal_handle handle, shoal_operation trans, int64_t m, int64_t n,
+                                      int64_t kl, int64_t ku, const double *alpha, const double *A,
+                                      int64_t lda, const double *x, int64_t incx, const double *beta,
+                                      double *y, int64_t incy);
+SHOAL_API shoal_status shoal_cgbmv_64(shoal_handle handle, shoal_operation trans, int64_t m, int64_t n,
+                                      int64_t kl, int64_t ku, const shoal_float_complex *alpha,
+                                      const shoal_float_complex *A, int64_t lda, const shoal_float_complex *x,
+                                      int64_t incx, const shoal_float_complex *beta, shoal_float_complex *y,
+                                      int64_t incy);
+SHOAL_API shoal_status shoal_zgbmv_64(shoal_handle handle, shoal_operation trans, int64_t m, int64_t n,
+                                      int64_t kl, int64_t ku, const shoal_double_complex *alpha,
+                                      const shoal_double_complex *A, int64_t lda,
+                                      const shoal_double_complex *x, int64_t incx,
+                                      const shoal_double_complex *beta, shoal_double_complex *y,
+                                      int64_t incy);
+
+SHOAL_API shoal_status shoal_sgbmv_batched(shoal_handle handle, shoal_operation trans, shoal_int m,
+                                           shoal_int n, shoal_int kl, shoal_int ku, const float *alpha,
+                                           const float *const A[], shoal_int lda, const float *const x[],
+                                           shoal_int incx, const float *beta, float *const y[],
+                                           shoal_int incy, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgbmv_batched(shoal_handle handle, shoal_operation trans, shoal_int m,
+                                           shoal_int n, shoal_int kl, shoal_int ku, const double *alpha,
+                                           const double *const A[], shoal_int lda, const double *const x[],
+                                           shoal_int incx, const double *beta, double *const y[],
+                                           shoal_int incy, shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgbmv_batched(shoal_handle handle, shoal_operation trans, shoal_int m,
+                                           shoal_int n, shoal_int kl, shoal_int ku,
+                                           const shoal_float_complex *alpha,
+                                           const shoal_float_complex *const A[], shoal_int lda,
+                                           const shoal_float_complex *const x[], shoal_int incx,
+                                           const shoal_float_complex *beta, shoal_float_complex *const y[],
+                                           shoal_int incy, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgbmv_batched(shoal_handle handle, shoal_operation trans, shoal_int m,
+                                           shoal_int n, shoal_int kl, shoal_int ku,
+                                           const shoal_double_complex *alpha,
+                                           const shoal_double_complex *const A[], shoal_int lda,
+                                           const shoal_double_complex *const x[], shoal_int incx,
+                                           const shoal_double_complex *beta, shoal_double_complex *const y[],
+                                           shoal_int incy, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sgbmv_batched_64(shoal_handle handle, shoal_operation trans, int64_t m,
+                                              int64_t n, int64_t kl, int64_t ku, const float *alpha,
+                                              const float *const A[], int64_t lda, const float *const x[],
+                                              int64_t incx, const float *beta, float *const y[], int64_t incy,
+                                              int64_t batch_count);
+SHOAL_API shoal_status shoal_dgbmv_batched_64(shoal_handle handle, shoal_operation trans, int64_t m,
+                                              int64_t n, int64_t kl, int64_t ku, const double *alpha,
+                                              const double *const A[], int64_t lda, const double *const x[],
+                                              int64_t incx, const double *beta, double *const y[],
+                                              int64_t incy, int64_t batch_count);
+SHOAL_API shoal_status shoal_cgbmv_batched_64(shoal_handle handle, shoal_operation trans, int64_t m,
+                                              int64_t n, int64_t kl, int64_t ku,
+                                              const shoal_float_complex *alpha,
+                                              const shoal_float_complex *const A[], int64_t lda,
+                                              const shoal_float_complex *const x[], int64_t incx,
+                                              const shoal_float_complex *beta, shoal_float_complex *const y[],
+                                              int64_t incy, int64_t batch_count);
+SHOAL_API shoal_status shoal_zgbmv_batched_64(shoal_handle handle, shoal_operation trans, int64_t m,
+                                              int64_t n, int64_t kl, int64_t ku,
+                                              const shoal_double_complex *alpha,
+                                              const shoal_double_complex *const A[], int64_t lda,
+                                              const shoal_double_complex *const x[], int64_t incx,
+                                              const shoal_double_complex *beta,
+                                              shoal_double_complex *const y[], int64_t incy,
+                                              int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sgbmv_strided_batched(shoal_handle handle, shoal_operation trans, shoal_int m,
+                                                   shoal_int n, shoal_int kl, shoal_int ku,
+                                                   const float *alpha, const float *A, shoal_int lda,
+                                                   shoal_stride stride_A, const float *x, shoal_int incx,
+                                                   shoal_stride stride_x, const float *beta, float *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgbmv_strided_batched(shoal_handle handle, shoal_operation trans, shoal_int m,
+                                                   shoal_int n, shoal_int kl, shoal_int ku,
+                                                   const double *alpha, const double *A, shoal_int lda,
+                                                   shoal_stride stride_A, const double *x, shoal_int incx,
+                                                   shoal_stride stride_x, const double *beta, double *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgbmv_strided_batched(shoal_handle handle, shoal_operation trans, shoal_int m,
+                                                   shoal_int n, shoal_int kl, shoal_int ku,
+                                                   const shoal_float_complex *alpha,
+                                                   const shoal_float_complex *A, shoal_int lda,
+                                                   shoal_stride stride_A, const shoal_float_complex *x,
+                                                   shoal_int incx, shoal_stride stride_x,
+                                                   const shoal_float_complex *beta, shoal_float_complex *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgbmv_strided_batched(shoal_handle handle, shoal_operation trans, shoal_int m,
+                                                   shoal_int n, shoal_int kl, shoal_int ku,
+                                                   const shoal_double_complex *alpha,
+                                                   const shoal_double_complex *A, shoal_int lda,
+                                                   shoal_stride stride_A, const shoal_double_complex *x,
+                                                   shoal_int incx, shoal_stride stride_x,
+                                                   const shoal_double_complex *beta, shoal_double_complex *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sgbmv_strided_batched_64(shoal_handle handle, shoal_operation trans, int64_t m,
+                                                      int64_t n, int64_t kl, int64_t ku, const float *alpha,
+                                                      const float *A, int64_t lda, shoal_stride stride_A,
+                                                      const float *x, int64_t incx, shoal_stride stride_x,
+                                                      const float *beta, float *y, int64_t incy,
+                                                      shoal_stride stride_y, int64_t batch_count);
+SHOAL_API shoal_status shoal_dgbmv_strided_batched_64(shoal_handle handle, shoal_operation trans, int64_t m,
+                                                      int64_t n, int64_t kl, int64_t ku, const double *alpha,
+                                                      const double *A, int64_t lda, shoal_stride stride_A,
+                                                      const double *x, int64_t incx, shoal_stride stride_x,
+                                                      const double *beta, double *y, int64_t incy,
+                                                      shoal_stride stride_y, int64_t batch_count);
+SHOAL_API shoal_status shoal_cgbmv_strided_batched_64(shoal_handle handle, shoal_operation trans, int64_t m,
+                                                      int64_t n, int64_t kl, int64_t ku,
+                                                      const shoal_float_complex *alpha,
+                                                      const shoal_float_complex *A, int64_t lda,
+                                                      shoal_stride stride_A, const shoal_float_complex *x,
+                                                      int64_t incx, shoal_stride stride_x,
+                                                      const shoal_float_complex *beta, shoal_float_complex *y,
+                                                      int64_t incy, shoal_stride stride_y,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_zgbmv_strided_batched_64(shoal_handle handle, shoal_operation trans, int64_t m,
+                                                      int64_t n, int64_t kl, int64_t ku,
+                                                      const shoal_double_complex *alpha,
+                                                      const shoal_double_complex *A, int64_t lda,
+                                                      shoal_stride stride_A, const shoal_double_complex *x,
+                                                      int64_t incx, shoal_stride stride_x,
+                                                      const shoal_double_complex *beta,
+                                                      shoal_double_complex *y, int64_t incy,
+                                                      shoal_stride stride_y, int64_t batch_count);
+
+/* symv: y = alpha A x + beta y
+ *
+ * A is symmetric, of order n. The scalars act as in gemv.
+ */
+
+SHOAL_API shoal_status shoal_ssymv(shoal_handle handle, shoal_fill uplo, shoal_int n, const float *alpha,
+                                   const float *A, shoal_int lda, const float *x, shoal_int incx,
+                                   const float *beta, float *y, shoal_int incy);
+SHOAL_API shoal_status shoal_dsymv(shoal_handle handle, shoal_fill uplo, shoal_int n, const double *alpha,
+                                   const double *A, shoal_int lda, const double *x, shoal_int incx,
+                                   const double *beta, double *y, shoal_int incy);
+SHOAL_API shoal_status shoal_csymv(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                   const shoal_float_complex *alpha, const shoal_float_complex *A,
+                                   shoal_int lda, const shoal_float_complex *x, shoal_int incx,
+                                   const shoal_float_complex *beta, shoal_float_complex *y, shoal_int incy);
+SHOAL_API shoal_status shoal_zsymv(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                   const shoal_double_complex *alpha, const shoal_double_complex *A,
+                                   shoal_int lda, const shoal_double_complex *x, shoal_int incx,
+                                   const shoal_double_complex *beta, shoal_double_complex *y, shoal_int incy);
+
+SHOAL_API shoal_status shoal_ssymv_64(shoal_handle handle, shoal_fill uplo, int64_t n, const float *alpha,
+                                      const float *A, int64_t lda, const float *x, int64_t incx,
+                                      const float *beta, float *y, int64_t incy);
+SHOAL_API shoal_status shoal_dsymv_64(shoal_handle handle, shoal_fill uplo, int64_t n, const double *alpha,
+                                      const double *A, int64_t lda, const double *x, int64_t incx,
+                                      const double *beta, double *y, int64_t incy);
+SHOAL_API shoal_status shoal_csymv_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                      const shoal_float_complex *alpha, const shoal_float_complex *A,
+                                      int64_t lda, const shoal_float_complex *x, int64_t incx,
+                                      const shoal_float_complex *beta, shoal_float_complex *y, int64_t incy);
+SHOAL_API shoal_status shoal_zsymv_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                      const shoal_double_complex *alpha, const shoal_double_complex *A,
+                                      int64_t lda, const shoal_double_complex *x, int64_t incx,
+                                      const shoal_double_complex *beta, shoal_double_complex *y,
+                                      int64_t incy);
+
+SHOAL_API shoal_status shoal_ssymv_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                           const float *alpha, const float *const A[], shoal_int lda,
+                                           const float *const x[], shoal_int incx, const float *beta,
+                                           float *const y[], shoal_int incy, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dsymv_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                           const double *alpha, const double *const A[], shoal_int lda,
+                                           const double *const x[], shoal_int incx, const double *beta,
+                                           double *const y[], shoal_int incy, shoal_int batch_count);
+SHOAL_API shoal_status shoal_csymv_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                           const shoal_float_complex *alpha,
+                                           const shoal_float_complex *const A[], shoal_int lda,
+                                           const shoal_float_complex *const x[], shoal_int incx,
+                                           const shoal_float_complex *beta, shoal_float_complex *const y[],
+                                           shoal_int incy, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zsymv_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                           const shoal_double_complex *alpha,
+                                           const shoal_double_complex *const A[], shoal_int lda,
+                                           const shoal_double_complex *const x[], shoal_int incx,
+                                           const shoal_double_complex *beta, shoal_double_complex *const y[],
+                                           shoal_int incy, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_ssymv_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                              const float *alpha, const float *const A[], int64_t lda,
+                                              const float *const x[], int64_t incx, const float *beta,
+                                              float *const y[], int64_t incy, int64_t batch_count);
+SHOAL_API shoal_status shoal_dsymv_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                              const double *alpha, const double *const A[], int64_t lda,
+                                              const double *const x[], int64_t incx, const double *beta,
+                                              double *const y[], int64_t incy, int64_t batch_count);
+SHOAL_API shoal_status shoal_csymv_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                              const shoal_float_complex *alpha,
+                                              const shoal_float_complex *const A[], int64_t lda,
+                                              const shoal_float_complex *const x[], int64_t incx,
+                                              const shoal_float_complex *beta, shoal_float_complex *const y[],
+                                              int64_t incy, int64_t batch_count);
+SHOAL_API shoal_status shoal_zsymv_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                              const shoal_double_complex *alpha,
+                                              const shoal_double_complex *const A[], int64_t lda,
+                                              const shoal_double_complex *const x[], int64_t incx,
+                                              const shoal_double_complex *beta,
+                                              shoal_double_complex *const y[], int64_t incy,
+                                              int64_t batch_count);
+
+SHOAL_API shoal_status shoal_ssymv_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                   const float *alpha, const float *A, shoal_int lda,
+                                                   shoal_stride stride_A, const float *x, shoal_int incx,
+                                                   shoal_stride stride_x, const float *beta, float *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_dsymv_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                   const double *alpha, const double *A, shoal_int lda,
+                                                   shoal_stride stride_A, const double *x, shoal_int incx,
+                                                   shoal_stride stride_x, const double *beta, double *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_csymv_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                   const shoal_float_complex *alpha,
+                                                   const shoal_float_complex *A, shoal_int lda,
+                                                   shoal_stride stride_A, const shoal_float_complex *x,
+                                                   shoal_int incx, shoal_stride stride_x,
+                                                   const shoal_float_complex *beta, shoal_float_complex *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_zsymv_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                   const shoal_double_complex *alpha,
+                                                   const shoal_double_complex *A, shoal_int lda,
+                                                   shoal_stride stride_A, const shoal_double_complex *x,
+                                                   shoal_int incx, shoal_stride stride_x,
+                                                   const shoal_double_complex *beta, shoal_double_complex *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_ssymv_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                      const float *alpha, const float *A, int64_t lda,
+                                                      shoal_stride stride_A, const float *x, int64_t incx,
+                                                      shoal_stride stride_x, const float *beta, float *y,
+                                                      int64_t incy, shoal_stride stride_y,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_dsymv_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                      const double *alpha, const double *A, int64_t lda,
+                                                      shoal_stride stride_A, const double *x, int64_t incx,
+                                                      shoal_stride stride_x, const double *beta, double *y,
+                                                      int64_t incy, shoal_stride stride_y,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_csymv_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                      const shoal_float_complex *alpha,
+                                                      const shoal_float_complex *A, int64_t lda,
+                                                      shoal_stride stride_A, const shoal_float_complex *x,
+                                                      int64_t incx, shoal_stride stride_x,
+                                                      const shoal_float_complex *beta, shoal_float_complex *y,
+                                                      int64_t incy, shoal_stride stride_y,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_zsymv_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                      const shoal_double_complex *alpha,
+                                                      const shoal_double_complex *A, int64_t lda,
+                                                      shoal_stride stride_A, const shoal_double_complex *x,
+                                                      int64_t incx, shoal_stride stride_x,
+                                                      const shoal_double_complex *beta,
+                                                      shoal_double_complex *y, int64_t incy,
+                                                      shoal_stride stride_y, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_ssymv_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                            const float *alpha, const float *const A[], const shoal_int lda[],
+                                            const float *const x[], const shoal_int incx[], const float *beta,
+                                            float *const y[], const shoal_int incy[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_dsymv_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                            const double *alpha, const double *const A[],
+                                            const shoal_int lda[], const double *const x[],
+                                            const shoal_int incx[], const double *beta, double *const y[],
+                                            const shoal_int incy[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_csymv_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                            const shoal_float_complex *alpha,
+                                            const shoal_float_complex *const A[], const shoal_int lda[],
+                                            const shoal_float_complex *const x[], const shoal_int incx[],
+                                            const shoal_float_complex *beta, shoal_float_complex *const y[],
+                                            const shoal_int incy[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_zsymv_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                            const shoal_double_complex *alpha,
+                                            const shoal_double_complex *const A[], const shoal_int lda[],
+                                            const shoal_double_complex *const x[], const shoal_int incx[],
+                                            const shoal_double_complex *beta, shoal_double_complex *const y[],
+                                            const shoal_int incy[], shoal_int batch_count);
+
+/* hemv: symv for a Hermitian A
+ */
+
+SHOAL_API shoal_status shoal_chemv(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                   const shoal_float_complex *alpha, const shoal_float_complex *A,
+                                   shoal_int lda, const shoal_float_complex *x, shoal_int incx,
+                                   const shoal_float_complex *beta, shoal_float_complex *y, shoal_int incy);
+SHOAL_API shoal_status shoal_zhemv(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                   const shoal_double_complex *alpha, const shoal_double_complex *A,
+                                   shoal_int lda, const shoal_double_complex *x, shoal_int incx,
+                                   const shoal_double_complex *beta, shoal_double_complex *y, shoal_int incy);
+
+SHOAL_API shoal_status shoal_chemv_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                      const shoal_float_complex *alpha, const shoal_float_complex *A,
+                                      int64_t lda, const shoal_float_complex *x, int64_t incx,
+                                      const shoal_float_complex *beta, shoal_float_complex *y, int64_t incy);
+SHOAL_API shoal_status shoal_zhemv_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                      const shoal_double_complex *alpha, const shoal_double_complex *A,
+                                      int64_t lda, const shoal_double_complex *x, int64_t incx,
+                                      const shoal_double_complex *beta, shoal_double_complex *y,
+                                      int64_t incy);
+
+SHOAL_API shoal_status shoal_chemv_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                           const shoal_float_complex *alpha,
+                                           const shoal_float_complex *const A[], shoal_int lda,
+                                           const shoal_float_complex *const x[], shoal_int incx,
+                                           const shoal_float_complex *beta, shoal_float_complex *const y[],
+                                           shoal_int incy, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zhemv_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                           const shoal_double_complex *alpha,
+                                           const shoal_double_complex *const A[], shoal_int lda,
+                                           const shoal_double_complex *const x[], shoal_int incx,
+                                           const shoal_double_complex *beta, shoal_double_complex *const y[],
+                                           shoal_int incy, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_chemv_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                              const shoal_float_complex *alpha,
+                                              const shoal_float_complex *const A[], int64_t lda,
+                                              const shoal_float_complex *const x[], int64_t incx,
+                                              const shoal_float_complex *beta, shoal_float_complex *const y[],
+                                              int64_t incy, int64_t batch_count);
+SHOAL_API shoal_status shoal_zhemv_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                              const shoal_double_complex *alpha,
+                                              const shoal_double_complex *const A[], int64_t lda,
+                                              const shoal_double_complex *const x[], int64_t incx,
+                                              const shoal_double_complex *beta,
+                                              shoal_double_complex *const y[], int64_t incy,
+                                              int64_t batch_count);
+
+SHOAL_API shoal_status shoal_chemv_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                   const shoal_float_complex *alpha,
+                                                   const shoal_float_complex *A, shoal_int lda,
+                                                   shoal_stride stride_A, const shoal_float_complex *x,
+                                                   shoal_int incx, shoal_stride stride_x,
+                                                   const shoal_float_complex *beta, shoal_float_complex *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_zhemv_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                   const shoal_double_complex *alpha,
+                                                   const shoal_double_complex *A, shoal_int lda,
+                                                   shoal_stride stride_A, const shoal_double_complex *x,
+                                                   shoal_int incx, shoal_stride stride_x,
+                                                   const shoal_double_complex *beta, shoal_double_complex *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_chemv_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                      const shoal_float_complex *alpha,
+                                                      const shoal_float_complex *A, int64_t lda,
+                                                      shoal_stride stride_A, const shoal_float_complex *x,
+                                                      int64_t incx, shoal_stride stride_x,
+                                                      const shoal_float_complex *beta, shoal_float_complex *y,
+                                                      int64_t incy, shoal_stride stride_y,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_zhemv_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                      const shoal_double_complex *alpha,
+                                                      const shoal_double_complex *A, int64_t lda,
+                                                      shoal_stride stride_A, const shoal_double_complex *x,
+                                                      int64_t incx, shoal_stride stride_x,
+                                                      const shoal_double_complex *beta,
+                                                      shoal_double_complex *y, int64_t incy,
+                                                      shoal_stride stride_y, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_chemv_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                            const shoal_float_complex *alpha,
+                                            const shoal_float_complex *const A[], const shoal_int lda[],
+                                            const shoal_float_complex *const x[], const shoal_int incx[],
+                                            const shoal_float_complex *beta, shoal_float_complex *const y[],
+                                            const shoal_int incy[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_zhemv_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                            const shoal_double_complex *alpha,
+                                            const shoal_double_complex *const A[], const shoal_int lda[],
+                                            const shoal_double_complex *const x[], const shoal_int incx[],
+                                            const shoal_double_complex *beta, shoal_double_complex *const y[],
+                                            const shoal_int incy[], shoal_int batch_count);
+
+/* sbmv: symv for a band of k diagonals beside the main one, with lda >= k + 1
+ */
+
+SHOAL_API shoal_status shoal_ssbmv(shoal_handle handle, shoal_fill uplo, shoal_int n, shoal_int k,
+                                   const float *alpha, const float *A, shoal_int lda, const float *x,
+                                   shoal_int incx, const float *beta, float *y, shoal_int incy);
+SHOAL_API shoal_status shoal_dsbmv(shoal_handle handle, shoal_fill uplo, shoal_int n, shoal_int k,
+                                   const double *alpha, const double *A, shoal_int lda, const double *x,
+                                   shoal_int incx, const double *beta, double *y, shoal_int incy);
+
+SHOAL_API shoal_status shoal_ssbmv_64(shoal_handle handle, shoal_fill uplo, int64_t n, int64_t k,
+                                      const float *alpha, const float *A, int64_t lda, const float *x,
+                                      int64_t incx, const float *beta, float *y, int64_t incy);
+SHOAL_API shoal_status shoal_dsbmv_64(shoal_handle handle, shoal_fill uplo, int64_t n, int64_t k,
+                                      const double *alpha, const double *A, int64_t lda, const double *x,
+                                      int64_t incx, const double *beta, double *y, int64_t incy);
+
+SHOAL_API shoal_status shoal_ssbmv_batched(shoal_handle handle, shoal_fill uplo, shoal_int n, shoal_int k,
+                                           const float *alpha, const float *const A[], shoal_int lda,
+                                           const float *const x[], shoal_int incx, const float *beta,
+                                           float *const y[], shoal_int incy, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dsbmv_batched(shoal_handle handle, shoal_fill uplo, shoal_int n, shoal_int k,
+                                           const double *alpha, const double *const A[], shoal_int lda,
+                                           const double *const x[], shoal_int incx, const double *beta,
+                                           double *const y[], shoal_int incy, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_ssbmv_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n, int64_t k,
+                                              const float *alpha, const float *const A[], int64_t lda,
+                                              const float *const x[], int64_t incx, const float *beta,
+                                              float *const y[], int64_t incy, int64_t batch_count);
+SHOAL_API shoal_status shoal_dsbmv_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n, int64_t k,
+                                              const double *alpha, const double *const A[], int64_t lda,
+                                              const double *const x[], int64_t incx, const double *beta,
+                                              double *const y[], int64_t incy, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_ssbmv_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                   shoal_int k, const float *alpha, const float *A,
+                                                   shoal_int lda, shoal_stride stride_A, const float *x,
+                                                   shoal_int incx, shoal_stride stride_x, const float *beta,
+                                                   float *y, shoal_int incy, shoal_stride stride_y,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_dsbmv_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                   shoal_int k, const double *alpha, const double *A,
+                                                   shoal_int lda, shoal_stride stride_A, const double *x,
+                                                   shoal_int incx, shoal_stride stride_x, const double *beta,
+                                                   double *y, shoal_int incy, shoal_stride stride_y,
+                                                   shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_ssbmv_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                      int64_t k, const float *alpha, const float *A,
+                                                      int64_t lda, shoal_stride stride_A, const float *x,
+                                                      int64_t incx, shoal_stride stride_x, const float *beta,
+                                                      float *y, int64_t incy, shoal_stride stride_y,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_dsbmv_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                      int64_t k, const double *alpha, const double *A,
+                                                      int64_t lda, shoal_stride stride_A, const double *x,
+                                                      int64_t incx, shoal_stride stride_x, const double *beta,
+                                                      double *y, int64_t incy, shoal_stride stride_y,
+                                                      int64_t batch_count);
+
+/* hbmv: hemv for a band of k diagonals beside the main one, with lda >= k + 1
+ */
+
+SHOAL_API shoal_status shoal_chbmv(shoal_handle handle, shoal_fill uplo, shoal_int n, shoal_int k,
+                                   const shoal_float_complex *alpha, const shoal_float_complex *A,
+                                   shoal_int lda, const shoal_float_complex *x, shoal_int incx,
+                                   const shoal_float_complex *beta, shoal_float_complex *y, shoal_int incy);
+SHOAL_API shoal_status shoal_zhbmv(shoal_handle handle, shoal_fill uplo, shoal_int n, shoal_int k,
+                                   const shoal_double_complex *alpha, const shoal_double_complex *A,
+                                   shoal_int lda, const shoal_double_complex *x, shoal_int incx,
+                                   const shoal_double_complex *beta, shoal_double_complex *y, shoal_int incy);
+
+SHOAL_API shoal_status shoal_chbmv_64(shoal_handle handle, shoal_fill uplo, int64_t n, int64_t k,
+                                      const shoal_float_complex *alpha, const shoal_float_complex *A,
+                                      int64_t lda, const shoal_float_complex *x, int64_t incx,
+                                      const shoal_float_complex *beta, shoal_float_complex *y, int64_t incy);
+SHOAL_API shoal_status shoal_zhbmv_64(shoal_handle handle, shoal_fill uplo, int64_t n, int64_t k,
+                                      const shoal_double_complex *alpha, const shoal_double_complex *A,
+                                      int64_t lda, const shoal_double_complex *x, int64_t incx,
+                                      const shoal_double_complex *beta, shoal_double_complex *y,
+                                      int64_t incy);
+
+SHOAL_API shoal_status shoal_chbmv_batched(shoal_handle handle, shoal_fill uplo, shoal_int n, shoal_int k,
+                                           const shoal_float_complex *alpha,
+                                           const shoal_float_complex *const A[], shoal_int lda,
+                                           const shoal_float_complex *const x[], shoal_int incx,
+                                           const shoal_float_complex *beta, shoal_float_complex *const y[],
+                                           shoal_int incy, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zhbmv_batched(shoal_handle handle, shoal_fill uplo, shoal_int n, shoal_int k,
+                                           const shoal_double_complex *alpha,
+                                           const shoal_double_complex *const A[], shoal_int lda,
+                                           const shoal_double_complex *const x[], shoal_int incx,
+                                           const shoal_double_complex *beta, shoal_double_complex *const y[],
+                                           shoal_int incy, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_chbmv_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n, int64_t k,
+                                              const shoal_float_complex *alpha,
+                                              const shoal_float_complex *const A[], int64_t lda,
+                                              const shoal_float_complex *const x[], int64_t incx,
+                                              const shoal_float_complex *beta, shoal_float_complex *const y[],
+                                              int64_t incy, int64_t batch_count);
+SHOAL_API shoal_status shoal_zhbmv_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n, int64_t k,
+                                              const shoal_double_complex *alpha,
+                                              const shoal_double_complex *const A[], int64_t lda,
+                                              const shoal_double_complex *const x[], int64_t incx,
+                                              const shoal_double_complex *beta,
+                                              shoal_double_complex *const y[], int64_t incy,
+                                              int64_t batch_count);
+
+SHOAL_API shoal_status shoal_chbmv_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                   shoal_int k, const shoal_float_complex *alpha,
+                                                   const shoal_float_complex *A, shoal_int lda,
+                                                   shoal_stride stride_A, const shoal_float_complex *x,
+                                                   shoal_int incx, shoal_stride stride_x,
+                                                   const shoal_float_complex *beta, shoal_float_complex *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_zhbmv_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                   shoal_int k, const shoal_double_complex *alpha,
+                                                   const shoal_double_complex *A, shoal_int lda,
+                                                   shoal_stride stride_A, const shoal_double_complex *x,
+                                                   shoal_int incx, shoal_stride stride_x,
+                                                   const shoal_double_complex *beta, shoal_double_complex *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_chbmv_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                      int64_t k, const shoal_float_complex *alpha,
+                                                      const shoal_float_complex *A, int64_t lda,
+                                                      shoal_stride stride_A, const shoal_float_complex *x,
+                                                      int64_t incx, shoal_stride stride_x,
+                                                      const shoal_float_complex *beta, shoal_float_complex *y,
+                                                      int64_t incy, shoal_stride stride_y,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_zhbmv_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                      int64_t k, const shoal_double_complex *alpha,
+                                                      const shoal_double_complex *A, int64_t lda,
+                                                      shoal_stride stride_A, const shoal_double_complex *x,
+                                                      int64_t incx, shoal_stride stride_x,
+                                                      const shoal_double_complex *beta,
+                                                      shoal_double_complex *y, int64_t incy,
+                                                      shoal_stride stride_y, int64_t batch_count);
+
+/* spmv: symv for a packed triangle
+ */
+
+SHOAL_API shoal_status shoal_sspmv(shoal_handle handle, shoal_fill uplo, shoal_int n, const float *alpha,
+                                   const float *AP, const float *x, shoal_int incx, const float *beta,
+                                   float *y, shoal_int incy);
+SHOAL_API shoal_status shoal_dspmv(shoal_handle handle, shoal_fill uplo, shoal_int n, const double *alpha,
+                                   const double *AP, const double *x, shoal_int incx, const double *beta,
+                                   double *y, shoal_int incy);
+
+SHOAL_API shoal_status shoal_sspmv_64(shoal_handle handle, shoal_fill uplo, int64_t n, const float *alpha,
+                                      const float *AP, const float *x, int64_t incx, const float *beta,
+                                      float *y, int64_t incy);
+SHOAL_API shoal_status shoal_dspmv_64(shoal_handle handle, shoal_fill uplo, int64_t n, const double *alpha,
+                                      const double *AP, const double *x, int64_t incx, const double *beta,
+                                      double *y, int64_t incy);
+
+SHOAL_API shoal_status shoal_sspmv_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                           const float *alpha, const float *const AP[],
+                                           const float *const x[], shoal_int incx, const float *beta,
+                                           float *const y[], shoal_int incy, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dspmv_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                           const double *alpha, const double *const AP[],
+                                           const double *const x[], shoal_int incx, const double *beta,
+                                           double *const y[], shoal_int incy, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sspmv_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                              const float *alpha, const float *const AP[],
+                                              const float *const x[], int64_t incx, const float *beta,
+                                              float *const y[], int64_t incy, int64_t batch_count);
+SHOAL_API shoal_status shoal_dspmv_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                              const double *alpha, const double *const AP[],
+                                              const double *const x[], int64_t incx, const double *beta,
+                                              double *const y[], int64_t incy, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sspmv_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                   const float *alpha, const float *AP,
+                                                   shoal_stride stride_AP, const float *x, shoal_int incx,
+                                                   shoal_stride stride_x, const float *beta, float *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_dspmv_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                   const double *alpha, const double *AP,
+                                                   shoal_stride stride_AP, const double *x, shoal_int incx,
+                                                   shoal_stride stride_x, const double *beta, double *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sspmv_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                      const float *alpha, const float *AP,
+                                                      shoal_stride stride_AP, const float *x, int64_t incx,
+                                                      shoal_stride stride_x, const float *beta, float *y,
+                                                      int64_t incy, shoal_stride stride_y,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_dspmv_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                      const double *alpha, const double *AP,
+                                                      shoal_stride stride_AP, const double *x, int64_t incx,
+                                                      shoal_stride stride_x, const double *beta, double *y,
+                                                      int64_t incy, shoal_stride stride_y,
+                                                      int64_t batch_count);
+
+/* hpmv: hemv for a packed triangle
+ */
+
+SHOAL_API shoal_status shoal_chpmv(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                   const shoal_float_complex *alpha, const shoal_float_complex *AP,
+                                   const shoal_float_complex *x, shoal_int incx,
+                                   const shoal_float_complex *beta, shoal_float_complex *y, shoal_int incy);
+SHOAL_API shoal_status shoal_zhpmv(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                   const shoal_double_complex *alpha, const shoal_double_complex *AP,
+                                   const shoal_double_complex *x, shoal_int incx,
+                                   const shoal_double_complex *beta, shoal_double_complex *y, shoal_int incy);
+
+SHOAL_API shoal_status shoal_chpmv_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                      const shoal_float_complex *alpha, const shoal_float_complex *AP,
+                                      const shoal_float_complex *x, int64_t incx,
+                                      const shoal_float_complex *beta, shoal_float_complex *y, int64_t incy);
+SHOAL_API shoal_status shoal_zhpmv_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                      const shoal_double_complex *alpha, const shoal_double_complex *AP,
+                                      const shoal_double_complex *x, int64_t incx,
+                                      const shoal_double_complex *beta, shoal_double_complex *y,
+                                      int64_t incy);
+
+SHOAL_API shoal_status shoal_chpmv_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                           const shoal_float_complex *alpha,
+                                           const shoal_float_complex *const AP[],
+                                           const shoal_float_complex *const x[], shoal_int incx,
+                                           const shoal_float_complex *beta, shoal_float_complex *const y[],
+                                           shoal_int incy, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zhpmv_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                           const shoal_double_complex *alpha,
+                                           const shoal_double_complex *const AP[],
+                                           const shoal_double_complex *const x[], shoal_int incx,
+                                           const shoal_double_complex *beta, shoal_double_complex *const y[],
+                                           shoal_int incy, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_chpmv_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                              const shoal_float_complex *alpha,
+                                              const shoal_float_complex *const AP[],
+                                              const shoal_float_complex *const x[], int64_t incx,
+                                              const shoal_float_complex *beta, shoal_float_complex *const y[],
+                                              int64_t incy, int64_t batch_count);
+SHOAL_API shoal_status shoal_zhpmv_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                              const shoal_double_complex *alpha,
+                                              const shoal_double_complex *const AP[],
+                                              const shoal_double_complex *const x[], int64_t incx,
+                                              const shoal_double_complex *beta,
+                                              shoal_double_complex *const y[], int64_t incy,
+                                              int64_t batch_count);
+
+SHOAL_API shoal_status shoal_chpmv_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                   const shoal_float_complex *alpha,
+                                                   const shoal_float_complex *AP, shoal_stride stride_AP,
+                                                   const shoal_float_complex *x, shoal_int incx,
+                                                   shoal_stride stride_x, const shoal_float_complex *beta,
+                                                   shoal_float_complex *y, shoal_int incy,
+                                                   shoal_stride stride_y, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zhpmv_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                   const shoal_double_complex *alpha,
+                                                   const shoal_double_complex *AP, shoal_stride stride_AP,
+                                                   const shoal_double_complex *x, shoal_int incx,
+                                                   shoal_stride stride_x, const shoal_double_complex *beta,
+                                                   shoal_double_complex *y, shoal_int incy,
+                                                   shoal_stride stride_y, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_chpmv_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                      const shoal_float_complex *alpha,
+                                                      const shoal_float_complex *AP, shoal_stride stride_AP,
+                                                      const shoal_float_complex *x, int64_t incx,
+                                                      shoal_stride stride_x, const shoal_float_complex *beta,
+                                                      shoal_float_complex *y, int64_t incy,
+                                                      shoal_stride stride_y, int64_t batch_count);
+SHOAL_API shoal_status shoal_zhpmv_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                      const shoal_double_complex *alpha,
+                                                      const shoal_double_complex *AP, shoal_stride stride_AP,
+                                                      const shoal_double_complex *x, int64_t incx,
+                                                      shoal_stride stride_x, const shoal_double_complex *beta,
+                                                      shoal_double_complex *y, int64_t incy,
+                                                      shoal_stride stride_y, int64_t batch_count);
+
+/* syr: A = A + alpha x x^T
+ *
+ * A is symmetric, of order n. With alpha = 0, nothing is read or written.
+ */
+
+SHOAL_API shoal_status shoal_ssyr(shoal_handle handle, shoal_fill uplo, shoal_int n, const float *alpha,
+                                  const float *x, shoal_int incx, float *A, shoal_int lda);
+SHOAL_API shoal_status shoal_dsyr(shoal_handle handle, shoal_fill uplo, shoal_int n, const double *alpha,
+                                  const double *x, shoal_int incx, double *A, shoal_int lda);
+SHOAL_API shoal_status shoal_csyr(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                  const shoal_float_complex *alpha, const shoal_float_complex *x,
+                                  shoal_int incx, shoal_float_complex *A, shoal_int lda);
+SHOAL_API shoal_status shoal_zsyr(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                  const shoal_double_complex *alpha, const shoal_double_complex *x,
+                                  shoal_int incx, shoal_double_complex *A, shoal_int lda);
+
+SHOAL_API shoal_status shoal_ssyr_64(shoal_handle handle, shoal_fill uplo, int64_t n, const float *alpha,
+                                     const float *x, int64_t incx, float *A, int64_t lda);
+SHOAL_API shoal_status shoal_dsyr_64(shoal_handle handle, shoal_fill uplo, int64_t n, const double *alpha,
+                                     const double *x, int64_t incx, double *A, int64_t lda);
+SHOAL_API shoal_status shoal_csyr_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                     const shoal_float_complex *alpha, const shoal_float_complex *x,
+                                     int64_t incx, shoal_float_complex *A, int64_t lda);
+SHOAL_API shoal_status shoal_zsyr_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                     const shoal_double_complex *alpha, const shoal_double_complex *x,
+                                     int64_t incx, shoal_double_complex *A, int64_t lda);
+
+SHOAL_API shoal_status shoal_ssyr_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                          const float *alpha, const float *const x[], shoal_int incx,
+                                          float *const A[], shoal_int lda, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dsyr_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                          const double *alpha, const double *const x[], shoal_int incx,
+                                          double *const A[], shoal_int lda, shoal_int batch_count);
+SHOAL_API shoal_status shoal_csyr_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                          const shoal_float_complex *alpha,
+                                          const shoal_float_complex *const x[], shoal_int incx,
+                                          shoal_float_complex *const A[], shoal_int lda,
+                                          shoal_int batch_count);
+SHOAL_API shoal_status shoal_zsyr_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                          const shoal_double_complex *alpha,
+                                          const shoal_double_complex *const x[], shoal_int incx,
+                                          shoal_double_complex *const A[], shoal_int lda,
+                                          shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_ssyr_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                             const float *alpha, const float *const x[], int64_t incx,
+                                             float *const A[], int64_t lda, int64_t batch_count);
+SHOAL_API shoal_status shoal_dsyr_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                             const double *alpha, const double *const x[], int64_t incx,
+                                             double *const A[], int64_t lda, int64_t batch_count);
+SHOAL_API shoal_status shoal_csyr_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                             const shoal_float_complex *alpha,
+                                             const shoal_float_complex *const x[], int64_t incx,
+                                             shoal_float_complex *const A[], int64_t lda,
+                                             int64_t batch_count);
+SHOAL_API shoal_status shoal_zsyr_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                             const shoal_double_complex *alpha,
+                                             const shoal_double_complex *const x[], int64_t incx,
+                                             shoal_double_complex *const A[], int64_t lda,
+                                             int64_t batch_count);
+
+SHOAL_API shoal_status shoal_ssyr_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                  const float *alpha, const float *x, shoal_int incx,
+                                                  shoal_stride stride_x, float *A, shoal_int lda,
+                                                  shoal_stride stride_A, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dsyr_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                  const double *alpha, const double *x, shoal_int incx,
+                                                  shoal_stride stride_x, double *A, shoal_int lda,
+                                                  shoal_stride stride_A, shoal_int batch_count);
+SHOAL_API shoal_status shoal_csyr_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                  const shoal_float_complex *alpha,
+                                                  const shoal_float_complex *x, shoal_int incx,
+                                                  shoal_stride stride_x, shoal_float_complex *A,
+                                                  shoal_int lda, shoal_stride stride_A,
+                                                  shoal_int batch_count);
+SHOAL_API shoal_status shoal_zsyr_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                  const shoal_double_complex *alpha,
+                                                  const shoal_double_complex *x, shoal_int incx,
+                                                  shoal_stride stride_x, shoal_double_complex *A,
+                                                  shoal_int lda, shoal_stride stride_A,
+                                                  shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_ssyr_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                     const float *alpha, const float *x, int64_t incx,
+                                                     shoal_stride stride_x, float *A, int64_t lda,
+                                                     shoal_stride stride_A, int64_t batch_count);
+SHOAL_API shoal_status shoal_dsyr_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                     const double *alpha, const double *x, int64_t incx,
+                                                     shoal_stride stride_x, double *A, int64_t lda,
+                                                     shoal_stride stride_A, int64_t batch_count);
+SHOAL_API shoal_status shoal_csyr_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                     const shoal_float_complex *alpha,
+                                                     const shoal_float_complex *x, int64_t incx,
+                                                     shoal_stride stride_x, shoal_float_complex *A,
+                                                     int64_t lda, shoal_stride stride_A, int64_t batch_count);
+SHOAL_API shoal_status shoal_zsyr_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                     const shoal_double_complex *alpha,
+                                                     const shoal_double_complex *x, int64_t incx,
+                                                     shoal_stride stride_x, shoal_double_complex *A,
+                                                     int64_t lda, shoal_stride stride_A, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_ssyr_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                           const float *alpha, const float *const x[], const shoal_int incx[],
+                                           float *const A[], const shoal_int lda[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_dsyr_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                           const double *alpha, const double *const x[],
+                                           const shoal_int incx[], double *const A[], const shoal_int lda[],
+                                           shoal_int batch_count);
+SHOAL_API shoal_status shoal_csyr_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                           const shoal_float_complex *alpha,
+                                           const shoal_float_complex *const x[], const shoal_int incx[],
+                                           shoal_float_complex *const A[], const shoal_int lda[],
+                                           shoal_int batch_count);
+SHOAL_API shoal_status shoal_zsyr_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                           const shoal_double_complex *alpha,
+                                           const shoal_double_complex *const x[], const shoal_int incx[],
+                                           shoal_double_complex *const A[], const shoal_int lda[],
+                                           shoal_int batch_count);
+
+/* her: A = A + alpha x x^H, for a Hermitian A and a real alpha
+ */
+
+SHOAL_API shoal_status shoal_cher(shoal_handle handle, shoal_fill uplo, shoal_int n, const float *alpha,
+                                  const shoal_float_complex *x, shoal_int incx, shoal_float_complex *A,
+                                  shoal_int lda);
+SHOAL_API shoal_status shoal_zher(shoal_handle handle, shoal_fill uplo, shoal_int n, const double *alpha,
+                                  const shoal_double_complex *x, shoal_int incx, shoal_double_complex *A,
+                                  shoal_int lda);
+
+SHOAL_API shoal_status shoal_cher_64(shoal_handle handle, shoal_fill uplo, int64_t n, const float *alpha,
+                                     const shoal_float_complex *x, int64_t incx, shoal_float_complex *A,
+                                     int64_t lda);
+SHOAL_API shoal_status shoal_zher_64(shoal_handle handle, shoal_fill uplo, int64_t n, const double *alpha,
+                                     const shoal_double_complex *x, int64_t incx, shoal_double_complex *A,
+                                     int64_t lda);
+
+SHOAL_API shoal_status shoal_cher_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                          const float *alpha, const shoal_float_complex *const x[],
+                                          shoal_int incx, shoal_float_complex *const A[], shoal_int lda,
+                                          shoal_int batch_count);
+SHOAL_API shoal_status shoal_zher_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                          const double *alpha, const shoal_double_complex *const x[],
+                                          shoal_int incx, shoal_double_complex *const A[], shoal_int lda,
+                                          shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_cher_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                             const float *alpha, const shoal_float_complex *const x[],
+                                             int64_t incx, shoal_float_complex *const A[], int64_t lda,
+                                             int64_t batch_count);
+SHOAL_API shoal_status shoal_zher_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                             const double *alpha, const shoal_double_complex *const x[],
+                                             int64_t incx, shoal_double_complex *const A[], int64_t lda,
+                                             int64_t batch_count);
+
+SHOAL_API shoal_status shoal_cher_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                  const float *alpha, const shoal_float_complex *x,
+                                                  shoal_int incx, shoal_stride stride_x,
+                                                  shoal_float_complex *A, shoal_int lda,
+                                                  shoal_stride stride_A, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zher_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                  const double *alpha, const shoal_double_complex *x,
+                                                  shoal_int incx, shoal_stride stride_x,
+                                                  shoal_double_complex *A, shoal_int lda,
+                                                  shoal_stride stride_A, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_cher_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                     const float *alpha, const shoal_float_complex *x,
+                                                     int64_t incx, shoal_stride stride_x,
+                                                     shoal_float_complex *A, int64_t lda,
+                                                     shoal_stride stride_A, int64_t batch_count);
+SHOAL_API shoal_status shoal_zher_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                     const double *alpha, const shoal_double_complex *x,
+                                                     int64_t incx, shoal_stride stride_x,
+                                                     shoal_double_complex *A, int64_t lda,
+                                                     shoal_stride stride_A, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_cher_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                           const float *alpha, const shoal_float_complex *const x[],
+                                           const shoal_int incx[], shoal_float_complex *const A[],
+                                           const shoal_int lda[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_zher_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                           const double *alpha, const shoal_double_complex *const x[],
+                                           const shoal_int incx[], shoal_double_complex *const A[],
+                                           const shoal_int lda[], shoal_int batch_count);
+
+/* syr2: A = A + alpha x y^T + alpha y x^T, for a symmetric A
+ */
+
+SHOAL_API shoal_status shoal_ssyr2(shoal_handle handle, shoal_fill uplo, shoal_int n, const float *alpha,
+                                   const float *x, shoal_int incx, const float *y, shoal_int incy, float *A,
+                                   shoal_int lda);
+SHOAL_API shoal_status shoal_dsyr2(shoal_handle handle, shoal_fill uplo, shoal_int n, const double *alpha,
+                                   const double *x, shoal_int incx, const double *y, shoal_int incy,
+                                   double *A, shoal_int lda);
+SHOAL_API shoal_status shoal_csyr2(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                   const shoal_float_complex *alpha, const shoal_float_complex *x,
+                                   shoal_int incx, const shoal_float_complex *y, shoal_int incy,
+                                   shoal_float_complex *A, shoal_int lda);
+SHOAL_API shoal_status shoal_zsyr2(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                   const shoal_double_complex *alpha, const shoal_double_complex *x,
+                                   shoal_int incx, const shoal_double_complex *y, shoal_int incy,
+                                   shoal_double_complex *A, shoal_int lda);
+
+SHOAL_API shoal_status shoal_ssyr2_64(shoal_handle handle, shoal_fill uplo, int64_t n, const float *alpha,
+                                      const float *x, int64_t incx, const float *y, int64_t incy, float *A,
+                                      int64_t lda);
+SHOAL_API shoal_status shoal_dsyr2_64(shoal_handle handle, shoal_fill uplo, int64_t n, const double *alpha,
+                                      const double *x, int64_t incx, const double *y, int64_t incy, double *A,
+                                      int64_t lda);
+SHOAL_API shoal_status shoal_csyr2_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                      const shoal_float_complex *alpha, const shoal_float_complex *x,
+                                      int64_t incx, const shoal_float_complex *y, int64_t incy,
+                                      shoal_float_complex *A, int64_t lda);
+SHOAL_API shoal_status shoal_zsyr2_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                      const shoal_double_complex *alpha, const shoal_double_complex *x,
+                                      int64_t incx, const shoal_double_complex *y, int64_t incy,
+                                      shoal_double_complex *A, int64_t lda);
+
+SHOAL_API shoal_status shoal_ssyr2_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                           const float *alpha, const float *const x[], shoal_int incx,
+                                           const float *const y[], shoal_int incy, float *const A[],
+                                           shoal_int lda, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dsyr2_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                           const double *alpha, const double *const x[], shoal_int incx,
+                                           const double *const y[], shoal_int incy, double *const A[],
+                                           shoal_int lda, shoal_int batch_count);
+SHOAL_API shoal_status shoal_csyr2_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                           const shoal_float_complex *alpha,
+                                           const shoal_float_complex *const x[], shoal_int incx,
+                                           const shoal_float_complex *const y[], shoal_int incy,
+                                           shoal_float_complex *const A[], shoal_int lda,
+                                           shoal_int batch_count);
+SHOAL_API shoal_status shoal_zsyr2_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                           const shoal_double_complex *alpha,
+                                           const shoal_double_complex *const x[], shoal_int incx,
+                                           const shoal_double_complex *const y[], shoal_int incy,
+                                           shoal_double_complex *const A[], shoal_int lda,
+                                           shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_ssyr2_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                              const float *alpha, const float *const x[], int64_t incx,
+                                              const float *const y[], int64_t incy, float *const A[],
+                                              int64_t lda, int64_t batch_count);
+SHOAL_API shoal_status shoal_dsyr2_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                              const double *alpha, const double *const x[], int64_t incx,
+                                              const double *const y[], int64_t incy, double *const A[],
+                                              int64_t lda, int64_t batch_count);
+SHOAL_API shoal_status shoal_csyr2_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                              const shoal_float_complex *alpha,
+                                              const shoal_float_complex *const x[], int64_t incx,
+                                              const shoal_float_complex *const y[], int64_t incy,
+                                              shoal_float_complex *const A[], int64_t lda,
+                                              int64_t batch_count);
+SHOAL_API shoal_status shoal_zsyr2_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                              const shoal_double_complex *alpha,
+                                              const shoal_double_complex *const x[], int64_t incx,
+                                              const shoal_double_complex *const y[], int64_t incy,
+                                              shoal_double_complex *const A[], int64_t lda,
+                                              int64_t batch_count);
+
+SHOAL_API shoal_status shoal_ssyr2_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                   const float *alpha, const float *x, shoal_int incx,
+                                                   shoal_stride stride_x, const float *y, shoal_int incy,
+                                                   shoal_stride stride_y, float *A, shoal_int lda,
+                                                   shoal_stride stride_A, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dsyr2_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                   const double *alpha, const double *x, shoal_int incx,
+                                                   shoal_stride stride_x, const double *y, shoal_int incy,
+                                                   shoal_stride stride_y, double *A, shoal_int lda,
+                                                   shoal_stride stride_A, shoal_int batch_count);
+SHOAL_API shoal_status shoal_csyr2_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                   const shoal_float_complex *alpha,
+                                                   const shoal_float_complex *x, shoal_int incx,
+                                                   shoal_stride stride_x, const shoal_float_complex *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_float_complex *A, shoal_int lda,
+                                                   shoal_stride stride_A, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zsyr2_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                   const shoal_double_complex *alpha,
+                                                   const shoal_double_complex *x, shoal_int incx,
+                                                   shoal_stride stride_x, const shoal_double_complex *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_double_complex *A, shoal_int lda,
+                                                   shoal_stride stride_A, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_ssyr2_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                      const float *alpha, const float *x, int64_t incx,
+                                                      shoal_stride stride_x, const float *y, int64_t incy,
+                                                      shoal_stride stride_y, float *A, int64_t lda,
+                                                      shoal_stride stride_A, int64_t batch_count);
+SHOAL_API shoal_status shoal_dsyr2_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                      const double *alpha, const double *x, int64_t incx,
+                                                      shoal_stride stride_x, const double *y, int64_t incy,
+                                                      shoal_stride stride_y, double *A, int64_t lda,
+                                                      shoal_stride stride_A, int64_t batch_count);
+SHOAL_API shoal_status shoal_csyr2_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                      const shoal_float_complex *alpha,
+                                                      const shoal_float_complex *x, int64_t incx,
+                                                      shoal_stride stride_x, const shoal_float_complex *y,
+                                                      int64_t incy, shoal_stride stride_y,
+                                                      shoal_float_complex *A, int64_t lda,
+                                                      shoal_stride stride_A, int64_t batch_count);
+SHOAL_API shoal_status shoal_zsyr2_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                      const shoal_double_complex *alpha,
+                                                      const shoal_double_complex *x, int64_t incx,
+                                                      shoal_stride stride_x, const shoal_double_complex *y,
+                                                      int64_t incy, shoal_stride stride_y,
+                                                      shoal_double_complex *A, int64_t lda,
+                                                      shoal_stride stride_A, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_ssyr2_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                            const float *alpha, const float *const x[],
+                                            const shoal_int incx[], const float *const y[],
+                                            const shoal_int incy[], float *const A[], const shoal_int lda[],
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_dsyr2_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                            const double *alpha, const double *const x[],
+                                            const shoal_int incx[], const double *const y[],
+                                            const shoal_int incy[], double *const A[], const shoal_int lda[],
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_csyr2_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                            const shoal_float_complex *alpha,
+                                            const shoal_float_complex *const x[], const shoal_int incx[],
+                                            const shoal_float_complex *const y[], const shoal_int incy[],
+                                            shoal_float_complex *const A[], const shoal_int lda[],
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_zsyr2_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                            const shoal_double_complex *alpha,
+                                            const shoal_double_complex *const x[], const shoal_int incx[],
+                                            const shoal_double_complex *const y[], const shoal_int incy[],
+                                            shoal_double_complex *const A[], const shoal_int lda[],
+                                            shoal_int batch_count);
+
+/* her2: A = A + alpha x y^H + conj(alpha) y x^H, for a Hermitian A
+ */
+
+SHOAL_API shoal_status shoal_cher2(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                   const shoal_float_complex *alpha, const shoal_float_complex *x,
+                                   shoal_int incx, const shoal_float_complex *y, shoal_int incy,
+                                   shoal_float_complex *A, shoal_int lda);
+SHOAL_API shoal_status shoal_zher2(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                   const shoal_double_complex *alpha, const shoal_double_complex *x,
+                                   shoal_int incx, const shoal_double_complex *y, shoal_int incy,
+                                   shoal_double_complex *A, shoal_int lda);
+
+SHOAL_API shoal_status shoal_cher2_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                      const shoal_float_complex *alpha, const shoal_float_complex *x,
+                                      int64_t incx, const shoal_float_complex *y, int64_t incy,
+                                      shoal_float_complex *A, int64_t lda);
+SHOAL_API shoal_status shoal_zher2_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                      const shoal_double_complex *alpha, const shoal_double_complex *x,
+                                      int64_t incx, const shoal_double_complex *y, int64_t incy,
+                                      shoal_double_complex *A, int64_t lda);
+
+SHOAL_API shoal_status shoal_cher2_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                           const shoal_float_complex *alpha,
+                                           const shoal_float_complex *const x[], shoal_int incx,
+                                           const shoal_float_complex *const y[], shoal_int incy,
+                                           shoal_float_complex *const A[], shoal_int lda,
+                                           shoal_int batch_count);
+SHOAL_API shoal_status shoal_zher2_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                           const shoal_double_complex *alpha,
+                                           const shoal_double_complex *const x[], shoal_int incx,
+                                           const shoal_double_complex *const y[], shoal_int incy,
+                                           shoal_double_complex *const A[], shoal_int lda,
+                                           shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_cher2_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                              const shoal_float_complex *alpha,
+                                              const shoal_float_complex *const x[], int64_t incx,
+                                              const shoal_float_complex *const y[], int64_t incy,
+                                              shoal_float_complex *const A[], int64_t lda,
+                                              int64_t batch_count);
+SHOAL_API shoal_status shoal_zher2_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                              const shoal_double_complex *alpha,
+                                              const shoal_double_complex *const x[], int64_t incx,
+                                              const shoal_double_complex *const y[], int64_t incy,
+                                              shoal_double_complex *const A[], int64_t lda,
+                                              int64_t batch_count);
+
+SHOAL_API shoal_status shoal_cher2_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                   const shoal_float_complex *alpha,
+                                                   const shoal_float_complex *x, shoal_int incx,
+                                                   shoal_stride stride_x, const shoal_float_complex *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_float_complex *A, shoal_int lda,
+                                                   shoal_stride stride_A, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zher2_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                   const shoal_double_complex *alpha,
+                                                   const shoal_double_complex *x, shoal_int incx,
+                                                   shoal_stride stride_x, const shoal_double_complex *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_double_complex *A, shoal_int lda,
+                                                   shoal_stride stride_A, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_cher2_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                      const shoal_float_complex *alpha,
+                                                      const shoal_float_complex *x, int64_t incx,
+                                                      shoal_stride stride_x, const shoal_float_complex *y,
+                                                      int64_t incy, shoal_stride stride_y,
+                                                      shoal_float_complex *A, int64_t lda,
+                                                      shoal_stride stride_A, int64_t batch_count);
+SHOAL_API shoal_status shoal_zher2_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                      const shoal_double_complex *alpha,
+                                                      const shoal_double_complex *x, int64_t incx,
+                                                      shoal_stride stride_x, const shoal_double_complex *y,
+                                                      int64_t incy, shoal_stride stride_y,
+                                                      shoal_double_complex *A, int64_t lda,
+                                                      shoal_stride stride_A, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_cher2_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                            const shoal_float_complex *alpha,
+                                            const shoal_float_complex *const x[], const shoal_int incx[],
+                                            const shoal_float_complex *const y[], const shoal_int incy[],
+                                            shoal_float_complex *const A[], const shoal_int lda[],
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_zher2_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                            const shoal_double_complex *alpha,
+                                            const shoal_double_complex *const x[], const shoal_int incx[],
+                                            const shoal_double_complex *const y[], const shoal_int incy[],
+                                            shoal_double_complex *const A[], const shoal_int lda[],
+                                            shoal_int batch_count);
+
+/* spr: syr for a packed triangle
+ */
+
+SHOAL_API shoal_status shoal_sspr(shoal_handle handle, shoal_fill uplo, shoal_int n, const float *alpha,
+                                  const float *x, shoal_int incx, float *AP);
+SHOAL_API shoal_status shoal_dspr(shoal_handle handle, shoal_fill uplo, shoal_int n, const double *alpha,
+                                  const double *x, shoal_int incx, double *AP);
+SHOAL_API shoal_status shoal_cspr(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                  const shoal_float_complex *alpha, const shoal_float_complex *x,
+                                  shoal_int incx, shoal_float_complex *AP);
+SHOAL_API shoal_status shoal_zspr(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                  const shoal_double_complex *alpha, const shoal_double_complex *x,
+                                  shoal_int incx, shoal_double_complex *AP);
+
+SHOAL_API shoal_status shoal_sspr_64(shoal_handle handle, shoal_fill uplo, int64_t n, const float *alpha,
+                                     const float *x, int64_t incx, float *AP);
+SHOAL_API shoal_status shoal_dspr_64(shoal_handle handle, shoal_fill uplo, int64_t n, const double *alpha,
+                                     const double *x, int64_t incx, double *AP);
+SHOAL_API shoal_status shoal_cspr_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                     const shoal_float_complex *alpha, const shoal_float_complex *x,
+                                     int64_t incx, shoal_float_complex *AP);
+SHOAL_API shoal_status shoal_zspr_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                     const shoal_double_complex *alpha, const shoal_double_complex *x,
+                                     int64_t incx, shoal_double_complex *AP);
+
+SHOAL_API shoal_status shoal_sspr_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                          const float *alpha, const float *const x[], shoal_int incx,
+                                          float *const AP[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_dspr_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                          const double *alpha, const double *const x[], shoal_int incx,
+                                          double *const AP[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_cspr_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                          const shoal_float_complex *alpha,
+                                          const shoal_float_complex *const x[], shoal_int incx,
+                                          shoal_float_complex *const AP[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_zspr_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                          const shoal_double_complex *alpha,
+                                          const shoal_double_complex *const x[], shoal_int incx,
+                                          shoal_double_complex *const AP[], shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sspr_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                             const float *alpha, const float *const x[], int64_t incx,
+                                             float *const AP[], int64_t batch_count);
+SHOAL_API shoal_status shoal_dspr_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                             const double *alpha, const double *const x[], int64_t incx,
+                                             double *const AP[], int64_t batch_count);
+SHOAL_API shoal_status shoal_cspr_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                             const shoal_float_complex *alpha,
+                                             const shoal_float_complex *const x[], int64_t incx,
+                                             shoal_float_complex *const AP[], int64_t batch_count);
+SHOAL_API shoal_status shoal_zspr_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                             const shoal_double_complex *alpha,
+                                             const shoal_double_complex *const x[], int64_t incx,
+                                             shoal_double_complex *const AP[], int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sspr_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                  const float *alpha, const float *x, shoal_int incx,
+                                                  shoal_stride stride_x, float *AP, shoal_stride stride_AP,
+                                                  shoal_int batch_count);
+SHOAL_API shoal_status shoal_dspr_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                  const double *alpha, const double *x, shoal_int incx,
+                                                  shoal_stride stride_x, double *AP, shoal_stride stride_AP,
+                                                  shoal_int batch_count);
+SHOAL_API shoal_status shoal_cspr_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                  const shoal_float_complex *alpha,
+                                                  const shoal_float_complex *x, shoal_int incx,
+                                                  shoal_stride stride_x, shoal_float_complex *AP,
+                                                  shoal_stride stride_AP, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zspr_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                  const shoal_double_complex *alpha,
+                                                  const shoal_double_complex *x, shoal_int incx,
+                                                  shoal_stride stride_x, shoal_double_complex *AP,
+                                                  shoal_stride stride_AP, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sspr_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                     const float *alpha, const float *x, int64_t incx,
+                                                     shoal_stride stride_x, float *AP, shoal_stride stride_AP,
+                                                     int64_t batch_count);
+SHOAL_API shoal_status shoal_dspr_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                     const double *alpha, const double *x, int64_t incx,
+                                                     shoal_stride stride_x, double *AP,
+                                                     shoal_stride stride_AP, int64_t batch_count);
+SHOAL_API shoal_status shoal_cspr_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                     const shoal_float_complex *alpha,
+                                                     const shoal_float_complex *x, int64_t incx,
+                                                     shoal_stride stride_x, shoal_float_complex *AP,
+                                                     shoal_stride stride_AP, int64_t batch_count);
+SHOAL_API shoal_status shoal_zspr_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                     const shoal_double_complex *alpha,
+                                                     const shoal_double_complex *x, int64_t incx,
+                                                     shoal_stride stride_x, shoal_double_complex *AP,
+                                                     shoal_stride stride_AP, int64_t batch_count);
+
+/* hpr: her for a packed triangle
+ */
+
+SHOAL_API shoal_status shoal_chpr(shoal_handle handle, shoal_fill uplo, shoal_int n, const float *alpha,
+                                  const shoal_float_complex *x, shoal_int incx, shoal_float_complex *AP);
+SHOAL_API shoal_status shoal_zhpr(shoal_handle handle, shoal_fill uplo, shoal_int n, const double *alpha,
+                                  const shoal_double_complex *x, shoal_int incx, shoal_double_complex *AP);
+
+SHOAL_API shoal_status shoal_chpr_64(shoal_handle handle, shoal_fill uplo, int64_t n, const float *alpha,
+                                     const shoal_float_complex *x, int64_t incx, shoal_float_complex *AP);
+SHOAL_API shoal_status shoal_zhpr_64(shoal_handle handle, shoal_fill uplo, int64_t n, const double *alpha,
+                                     const shoal_double_complex *x, int64_t incx, shoal_double_complex *AP);
+
+SHOAL_API shoal_status shoal_chpr_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                          const float *alpha, const shoal_float_complex *const x[],
+                                          shoal_int incx, shoal_float_complex *const AP[],
+                                          shoal_int batch_count);
+SHOAL_API shoal_status shoal_zhpr_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                          const double *alpha, const shoal_double_complex *const x[],
+                                          shoal_int incx, shoal_double_complex *const AP[],
+                                          shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_chpr_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                             const float *alpha, const shoal_float_complex *const x[],
+                                             int64_t incx, shoal_float_complex *const AP[],
+                                             int64_t batch_count);
+SHOAL_API shoal_status shoal_zhpr_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                             const double *alpha, const shoal_double_complex *const x[],
+                                             int64_t incx, shoal_double_complex *const AP[],
+                                             int64_t batch_count);
+
+SHOAL_API shoal_status shoal_chpr_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                  const float *alpha, const shoal_float_complex *x,
+                                                  shoal_int incx, shoal_stride stride_x,
+                                                  shoal_float_complex *AP, shoal_stride stride_AP,
+                                                  shoal_int batch_count);
+SHOAL_API shoal_status shoal_zhpr_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                  const double *alpha, const shoal_double_complex *x,
+                                                  shoal_int incx, shoal_stride stride_x,
+                                                  shoal_double_complex *AP, shoal_stride stride_AP,
+                                                  shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_chpr_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                     const float *alpha, const shoal_float_complex *x,
+                                                     int64_t incx, shoal_stride stride_x,
+                                                     shoal_float_complex *AP, shoal_stride stride_AP,
+                                                     int64_t batch_count);
+SHOAL_API shoal_status shoal_zhpr_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                     const double *alpha, const shoal_double_complex *x,
+                                                     int64_t incx, shoal_stride stride_x,
+                                                     shoal_double_complex *AP, shoal_stride stride_AP,
+                                                     int64_t batch_count);
+
+/* spr2: syr2 for a packed triangle
+ */
+
+SHOAL_API shoal_status shoal_sspr2(shoal_handle handle, shoal_fill uplo, shoal_int n, const float *alpha,
+                                   const float *x, shoal_int incx, const float *y, shoal_int incy, float *AP);
+SHOAL_API shoal_status shoal_dspr2(shoal_handle handle, shoal_fill uplo, shoal_int n, const double *alpha,
+                                   const double *x, shoal_int incx, const double *y, shoal_int incy,
+                                   double *AP);
+
+SHOAL_API shoal_status shoal_sspr2_64(shoal_handle handle, shoal_fill uplo, int64_t n, const float *alpha,
+                                      const float *x, int64_t incx, const float *y, int64_t incy, float *AP);
+SHOAL_API shoal_status shoal_dspr2_64(shoal_handle handle, shoal_fill uplo, int64_t n, const double *alpha,
+                                      const double *x, int64_t incx, const double *y, int64_t incy,
+                                      double *AP);
+
+SHOAL_API shoal_status shoal_sspr2_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                           const float *alpha, const float *const x[], shoal_int incx,
+                                           const float *const y[], shoal_int incy, float *const AP[],
+                                           shoal_int batch_count);
+SHOAL_API shoal_status shoal_dspr2_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                           const double *alpha, const double *const x[], shoal_int incx,
+                                           const double *const y[], shoal_int incy, double *const AP[],
+                                           shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sspr2_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                              const float *alpha, const float *const x[], int64_t incx,
+                                              const float *const y[], int64_t incy, float *const AP[],
+                                              int64_t batch_count);
+SHOAL_API shoal_status shoal_dspr2_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                              const double *alpha, const double *const x[], int64_t incx,
+                                              const double *const y[], int64_t incy, double *const AP[],
+                                              int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sspr2_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                   const float *alpha, const float *x, shoal_int incx,
+                                                   shoal_stride stride_x, const float *y, shoal_int incy,
+                                                   shoal_stride stride_y, float *AP, shoal_stride stride_AP,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_dspr2_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                   const double *alpha, const double *x, shoal_int incx,
+                                                   shoal_stride stride_x, const double *y, shoal_int incy,
+                                                   shoal_stride stride_y, double *AP, shoal_stride stride_AP,
+                                                   shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sspr2_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                      const float *alpha, const float *x, int64_t incx,
+                                                      shoal_stride stride_x, const float *y, int64_t incy,
+                                                      shoal_stride stride_y, float *AP,
+                                                      shoal_stride stride_AP, int64_t batch_count);
+SHOAL_API shoal_status shoal_dspr2_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                      const double *alpha, const double *x, int64_t incx,
+                                                      shoal_stride stride_x, const double *y, int64_t incy,
+                                                      shoal_stride stride_y, double *AP,
+                                                      shoal_stride stride_AP, int64_t batch_count);
+
+/* hpr2: her2 for a packed triangle
+ */
+
+SHOAL_API shoal_status shoal_chpr2(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                   const shoal_float_complex *alpha, const shoal_float_complex *x,
+                                   shoal_int incx, const shoal_float_complex *y, shoal_int incy,
+                                   shoal_float_complex *AP);
+SHOAL_API shoal_status shoal_zhpr2(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                   const shoal_double_complex *alpha, const shoal_double_complex *x,
+                                   shoal_int incx, const shoal_double_complex *y, shoal_int incy,
+                                   shoal_double_complex *AP);
+
+SHOAL_API shoal_status shoal_chpr2_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                      const shoal_float_complex *alpha, const shoal_float_complex *x,
+                                      int64_t incx, const shoal_float_complex *y, int64_t incy,
+                                      shoal_float_complex *AP);
+SHOAL_API shoal_status shoal_zhpr2_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                      const shoal_double_complex *alpha, const shoal_double_complex *x,
+                                      int64_t incx, const shoal_double_complex *y, int64_t incy,
+                                      shoal_double_complex *AP);
+
+SHOAL_API shoal_status shoal_chpr2_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                           const shoal_float_complex *alpha,
+                                           const shoal_float_complex *const x[], shoal_int incx,
+                                           const shoal_float_complex *const y[], shoal_int incy,
+                                           shoal_float_complex *const AP[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_zhpr2_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                           const shoal_double_complex *alpha,
+                                           const shoal_double_complex *const x[], shoal_int incx,
+                                           const shoal_double_complex *const y[], shoal_int incy,
+                                           shoal_double_complex *const AP[], shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_chpr2_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                              const shoal_float_complex *alpha,
+                                              const shoal_float_complex *const x[], int64_t incx,
+                                              const shoal_float_complex *const y[], int64_t incy,
+                                              shoal_float_complex *const AP[], int64_t batch_count);
+SHOAL_API shoal_status shoal_zhpr2_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                              const shoal_double_complex *alpha,
+                                              const shoal_double_complex *const x[], int64_t incx,
+                                              const shoal_double_complex *const y[], int64_t incy,
+                                              shoal_double_complex *const AP[], int64_t batch_count);
+
+SHOAL_API shoal_status shoal_chpr2_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                   const shoal_float_complex *alpha,
+                                                   const shoal_float_complex *x, shoal_int incx,
+                                                   shoal_stride stride_x, const shoal_float_complex *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_float_complex *AP, shoal_stride stride_AP,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_zhpr2_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                   const shoal_double_complex *alpha,
+                                                   const shoal_double_complex *x, shoal_int incx,
+                                                   shoal_stride stride_x, const shoal_double_complex *y,
+                                                   shoal_int incy, shoal_stride stride_y,
+                                                   shoal_double_complex *AP, shoal_stride stride_AP,
+                                                   shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_chpr2_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                      const shoal_float_complex *alpha,
+                                                      const shoal_float_complex *x, int64_t incx,
+                                                      shoal_stride stride_x, const shoal_float_complex *y,
+                                                      int64_t incy, shoal_stride stride_y,
+                                                      shoal_float_complex *AP, shoal_stride stride_AP,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_zhpr2_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                      const shoal_double_complex *alpha,
+                                                      const shoal_double_complex *x, int64_t incx,
+                                                      shoal_stride stride_x, const shoal_double_complex *y,
+                                                      int64_t incy, shoal_stride stride_y,
+                                                      shoal_double_complex *AP, shoal_stride stride_AP,
+                                                      int64_t batch_count);
 
 /* gemm: C = alpha op(A) op(B) + beta C
  *
@@ -1753,6 +4599,1592 @@ SHOAL_API shoal_status shoal_ztrmm_vbatched(shoal_handle handle, shoal_side side
                                             const shoal_double_complex *const B[], const shoal_int ldb[],
                                             shoal_double_complex *const C[], const shoal_int ldc[],
                                             shoal_int batch_count);
+
+/* symm: C = alpha A B + beta C (left side) or C = alpha B A + beta C (right side)
+ *
+ * B and C are m x n. A is symmetric, of order m on the left and n on the right. The scalars act as in gemm.
+ */
+
+SHOAL_API shoal_status shoal_ssymm(shoal_handle handle, shoal_side side, shoal_fill uplo, shoal_int m,
+                                   shoal_int n, const float *alpha, const float *A, shoal_int lda,
+                                   const float *B, shoal_int ldb, const float *beta, float *C, shoal_int ldc);
+SHOAL_API shoal_status shoal_dsymm(shoal_handle handle, shoal_side side, shoal_fill uplo, shoal_int m,
+                                   shoal_int n, const double *alpha, const double *A, shoal_int lda,
+                                   const double *B, shoal_int ldb, const double *beta, double *C,
+                                   shoal_int ldc);
+SHOAL_API shoal_status shoal_csymm(shoal_handle handle, shoal_side side, shoal_fill uplo, shoal_int m,
+                                   shoal_int n, const shoal_float_complex *alpha,
+                                   const shoal_float_complex *A, shoal_int lda, const shoal_float_complex *B,
+                                   shoal_int ldb, const shoal_float_complex *beta, shoal_float_complex *C,
+                                   shoal_int ldc);
+SHOAL_API shoal_status shoal_zsymm(shoal_handle handle, shoal_side side, shoal_fill uplo, shoal_int m,
+                                   shoal_int n, const shoal_double_complex *alpha,
+                                   const shoal_double_complex *A, shoal_int lda,
+                                   const shoal_double_complex *B, shoal_int ldb,
+                                   const shoal_double_complex *beta, shoal_double_complex *C, shoal_int ldc);
+
+SHOAL_API shoal_status shoal_ssymm_64(shoal_handle handle, shoal_side side, shoal_fill uplo, int64_t m,
+                                      int64_t n, const float *alpha, const float *A, int64_t lda,
+                                      const float *B, int64_t ldb, const float *beta, float *C, int64_t ldc);
+SHOAL_API shoal_status shoal_dsymm_64(shoal_handle handle, shoal_side side, shoal_fill uplo, int64_t m,
+                                      int64_t n, const double *alpha, const double *A, int64_t lda,
+                                      const double *B, int64_t ldb, const double *beta, double *C,
+                                      int64_t ldc);
+SHOAL_API shoal_status shoal_csymm_64(shoal_handle handle, shoal_side side, shoal_fill uplo, int64_t m,
+                                      int64_t n, const shoal_float_complex *alpha,
+                                      const shoal_float_complex *A, int64_t lda, const shoal_float_complex *B,
+                                      int64_t ldb, const shoal_float_complex *beta, shoal_float_complex *C,
+                                      int64_t ldc);
+SHOAL_API shoal_status shoal_zsymm_64(shoal_handle handle, shoal_side side, shoal_fill uplo, int64_t m,
+                                      int64_t n, const shoal_double_complex *alpha,
+                                      const shoal_double_complex *A, int64_t lda,
+                                      const shoal_double_complex *B, int64_t ldb,
+                                      const shoal_double_complex *beta, shoal_double_complex *C, int64_t ldc);
+
+SHOAL_API shoal_status shoal_ssymm_batched(shoal_handle handle, shoal_side side, shoal_fill uplo, shoal_int m,
+                                           shoal_int n, const float *alpha, const float *const A[],
+                                           shoal_int lda, const float *const B[], shoal_int ldb,
+                                           const float *beta, float *const C[], shoal_int ldc,
+                                           shoal_int batch_count);
+SHOAL_API shoal_status shoal_dsymm_batched(shoal_handle handle, shoal_side side, shoal_fill uplo, shoal_int m,
+                                           shoal_int n, const double *alpha, const double *const A[],
+                                           shoal_int lda, const double *const B[], shoal_int ldb,
+                                           const double *beta, double *const C[], shoal_int ldc,
+                                           shoal_int batch_count);
+SHOAL_API shoal_status shoal_csymm_batched(shoal_handle handle, shoal_side side, shoal_fill uplo, shoal_int m,
+                                           shoal_int n, const shoal_float_complex *alpha,
+                                           const shoal_float_complex *const A[], shoal_int lda,
+                                           const shoal_float_complex *const B[], shoal_int ldb,
+                                           const shoal_float_complex *beta, shoal_float_complex *const C[],
+                                           shoal_int ldc, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zsymm_batched(shoal_handle handle, shoal_side side, shoal_fill uplo, shoal_int m,
+                                           shoal_int n, const shoal_double_complex *alpha,
+                                           const shoal_double_complex *const A[], shoal_int lda,
+                                           const shoal_double_complex *const B[], shoal_int ldb,
+                                           const shoal_double_complex *beta, shoal_double_complex *const C[],
+                                           shoal_int ldc, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_ssymm_batched_64(shoal_handle handle, shoal_side side, shoal_fill uplo,
+                                              int64_t m, int64_t n, const float *alpha,
+                                              const float *const A[], int64_t lda, const float *const B[],
+                                              int64_t ldb, const float *beta, float *const C[], int64_t ldc,
+                                              int64_t batch_count);
+SHOAL_API shoal_status shoal_dsymm_batched_64(shoal_handle handle, shoal_side side, shoal_fill uplo,
+                                              int64_t m, int64_t n, const double *alpha,
+                                              const double *const A[], int64_t lda, const double *const B[],
+                                              int64_t ldb, const double *beta, double *const C[], int64_t ldc,
+                                              int64_t batch_count);
+SHOAL_API shoal_status shoal_csymm_batched_64(shoal_handle handle, shoal_side side, shoal_fill uplo,
+                                              int64_t m, int64_t n, const shoal_float_complex *alpha,
+                                              const shoal_float_complex *const A[], int64_t lda,
+                                              const shoal_float_complex *const B[], int64_t ldb,
+                                              const shoal_float_complex *beta, shoal_float_complex *const C[],
+                                              int64_t ldc, int64_t batch_count);
+SHOAL_API shoal_status shoal_zsymm_batched_64(shoal_handle handle, shoal_side side, shoal_fill uplo,
+                                              int64_t m, int64_t n, const shoal_double_complex *alpha,
+                                              const shoal_double_complex *const A[], int64_t lda,
+                                              const shoal_double_complex *const B[], int64_t ldb,
+                                              const shoal_double_complex *beta,
+                                              shoal_double_complex *const C[], int64_t ldc,
+                                              int64_t batch_count);
+
+SHOAL_API shoal_status shoal_ssymm_strided_batched(shoal_handle handle, shoal_side side, shoal_fill uplo,
+                                                   shoal_int m, shoal_int n, const float *alpha,
+                                                   const float *A, shoal_int lda, shoal_stride stride_A,
+                                                   const float *B, shoal_int ldb, shoal_stride stride_B,
+                                                   const float *beta, float *C, shoal_int ldc,
+                                                   shoal_stride stride_C, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dsymm_strided_batched(shoal_handle handle, shoal_side side, shoal_fill uplo,
+                                                   shoal_int m, shoal_int n, const double *alpha,
+                                                   const double *A, shoal_int lda, shoal_stride stride_A,
+                                                   const double *B, shoal_int ldb, shoal_stride stride_B,
+                                                   const double *beta, double *C, shoal_int ldc,
+                                                   shoal_stride stride_C, shoal_int batch_count);
+SHOAL_API shoal_status shoal_csymm_strided_batched(shoal_handle handle, shoal_side side, shoal_fill uplo,
+                                                   shoal_int m, shoal_int n, const shoal_float_complex *alpha,
+                                                   const shoal_float_complex *A, shoal_int lda,
+                                                   shoal_stride stride_A, const shoal_float_complex *B,
+                                                   shoal_int ldb, shoal_stride stride_B,
+                                                   const shoal_float_complex *beta, shoal_float_complex *C,
+                                                   shoal_int ldc, shoal_stride stride_C,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_zsymm_strided_batched(shoal_handle handle, shoal_side side, shoal_fill uplo,
+                                                   shoal_int m, shoal_int n,
+                                                   const shoal_double_complex *alpha,
+                                                   const shoal_double_complex *A, shoal_int lda,
+                                                   shoal_stride stride_A, const shoal_double_complex *B,
+                                                   shoal_int ldb, shoal_stride stride_B,
+                                                   const shoal_double_complex *beta, shoal_double_complex *C,
+                                                   shoal_int ldc, shoal_stride stride_C,
+                                                   shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_ssymm_strided_batched_64(shoal_handle handle, shoal_side side, shoal_fill uplo,
+                                                      int64_t m, int64_t n, const float *alpha,
+                                                      const float *A, int64_t lda, shoal_stride stride_A,
+                                                      const float *B, int64_t ldb, shoal_stride stride_B,
+                                                      const float *beta, float *C, int64_t ldc,
+                                                      shoal_stride stride_C, int64_t batch_count);
+SHOAL_API shoal_status shoal_dsymm_strided_batched_64(shoal_handle handle, shoal_side side, shoal_fill uplo,
+                                                      int64_t m, int64_t n, const double *alpha,
+                                                      const double *A, int64_t lda, shoal_stride stride_A,
+                                                      const double *B, int64_t ldb, shoal_stride stride_B,
+                                                      const double *beta, double *C, int64_t ldc,
+                                                      shoal_stride stride_C, int64_t batch_count);
+SHOAL_API shoal_status shoal_csymm_strided_batched_64(shoal_handle handle, shoal_side side, shoal_fill uplo,
+                                                      int64_t m, int64_t n, const shoal_float_complex *alpha,
+                                                      const shoal_float_complex *A, int64_t lda,
+                                                      shoal_stride stride_A, const shoal_float_complex *B,
+                                                      int64_t ldb, shoal_stride stride_B,
+                                                      const shoal_float_complex *beta, shoal_float_complex *C,
+                                                      int64_t ldc, shoal_stride stride_C,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_zsymm_strided_batched_64(shoal_handle handle, shoal_side side, shoal_fill uplo,
+                                                      int64_t m, int64_t n, const shoal_double_complex *alpha,
+                                                      const shoal_double_complex *A, int64_t lda,
+                                                      shoal_stride stride_A, const shoal_double_complex *B,
+                                                      int64_t ldb, shoal_stride stride_B,
+                                                      const shoal_double_complex *beta,
+                                                      shoal_double_complex *C, int64_t ldc,
+                                                      shoal_stride stride_C, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_ssymm_vbatched(shoal_handle handle, shoal_side side, shoal_fill uplo,
+                                            const shoal_int m[], const shoal_int n[], const float *alpha,
+                                            const float *const A[], const shoal_int lda[],
+                                            const float *const B[], const shoal_int ldb[], const float *beta,
+                                            float *const C[], const shoal_int ldc[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_dsymm_vbatched(shoal_handle handle, shoal_side side, shoal_fill uplo,
+                                            const shoal_int m[], const shoal_int n[], const double *alpha,
+                                            const double *const A[], const shoal_int lda[],
+                                            const double *const B[], const shoal_int ldb[],
+                                            const double *beta, double *const C[], const shoal_int ldc[],
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_csymm_vbatched(shoal_handle handle, shoal_side side, shoal_fill uplo,
+                                            const shoal_int m[], const shoal_int n[],
+                                            const shoal_float_complex *alpha,
+                                            const shoal_float_complex *const A[], const shoal_int lda[],
+                                            const shoal_float_complex *const B[], const shoal_int ldb[],
+                                            const shoal_float_complex *beta, shoal_float_complex *const C[],
+                                            const shoal_int ldc[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_zsymm_vbatched(shoal_handle handle, shoal_side side, shoal_fill uplo,
+                                            const shoal_int m[], const shoal_int n[],
+                                            const shoal_double_complex *alpha,
+                                            const shoal_double_complex *const A[], const shoal_int lda[],
+                                            const shoal_double_complex *const B[], const shoal_int ldb[],
+                                            const shoal_double_complex *beta, shoal_double_complex *const C[],
+                                            const shoal_int ldc[], shoal_int batch_count);
+
+/* hemm: symm for a Hermitian A
+ */
+
+SHOAL_API shoal_status shoal_chemm(shoal_handle handle, shoal_side side, shoal_fill uplo, shoal_int m,
+                                   shoal_int n, const shoal_float_complex *alpha,
+                                   const shoal_float_complex *A, shoal_int lda, const shoal_float_complex *B,
+                                   shoal_int ldb, const shoal_float_complex *beta, shoal_float_complex *C,
+                                   shoal_int ldc);
+SHOAL_API shoal_status shoal_zhemm(shoal_handle handle, shoal_side side, shoal_fill uplo, shoal_int m,
+                                   shoal_int n, const shoal_double_complex *alpha,
+                                   const shoal_double_complex *A, shoal_int lda,
+                                   const shoal_double_complex *B, shoal_int ldb,
+                                   const shoal_double_complex *beta, shoal_double_complex *C, shoal_int ldc);
+
+SHOAL_API shoal_status shoal_chemm_64(shoal_handle handle, shoal_side side, shoal_fill uplo, int64_t m,
+                                      int64_t n, const shoal_float_complex *alpha,
+                                      const shoal_float_complex *A, int64_t lda, const shoal_float_complex *B,
+                                      int64_t ldb, const shoal_float_complex *beta, shoal_float_complex *C,
+                                      int64_t ldc);
+SHOAL_API shoal_status shoal_zhemm_64(shoal_handle handle, shoal_side side, shoal_fill uplo, int64_t m,
+                                      int64_t n, const shoal_double_complex *alpha,
+                                      const shoal_double_complex *A, int64_t lda,
+                                      const shoal_double_complex *B, int64_t ldb,
+                                      const shoal_double_complex *beta, shoal_double_complex *C, int64_t ldc);
+
+SHOAL_API shoal_status shoal_chemm_batched(shoal_handle handle, shoal_side side, shoal_fill uplo, shoal_int m,
+                                           shoal_int n, const shoal_float_complex *alpha,
+                                           const shoal_float_complex *const A[], shoal_int lda,
+                                           const shoal_float_complex *const B[], shoal_int ldb,
+                                           const shoal_float_complex *beta, shoal_float_complex *const C[],
+                                           shoal_int ldc, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zhemm_batched(shoal_handle handle, shoal_side side, shoal_fill uplo, shoal_int m,
+                                           shoal_int n, const shoal_double_complex *alpha,
+                                           const shoal_double_complex *const A[], shoal_int lda,
+                                           const shoal_double_complex *const B[], shoal_int ldb,
+                                           const shoal_double_complex *beta, shoal_double_complex *const C[],
+                                           shoal_int ldc, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_chemm_batched_64(shoal_handle handle, shoal_side side, shoal_fill uplo,
+                                              int64_t m, int64_t n, const shoal_float_complex *alpha,
+                                              const shoal_float_complex *const A[], int64_t lda,
+                                              const shoal_float_complex *const B[], int64_t ldb,
+                                              const shoal_float_complex *beta, shoal_float_complex *const C[],
+                                              int64_t ldc, int64_t batch_count);
+SHOAL_API shoal_status shoal_zhemm_batched_64(shoal_handle handle, shoal_side side, shoal_fill uplo,
+                                              int64_t m, int64_t n, const shoal_double_complex *alpha,
+                                              const shoal_double_complex *const A[], int64_t lda,
+                                              const shoal_double_complex *const B[], int64_t ldb,
+                                              const shoal_double_complex *beta,
+                                              shoal_double_complex *const C[], int64_t ldc,
+                                              int64_t batch_count);
+
+SHOAL_API shoal_status shoal_chemm_strided_batched(shoal_handle handle, shoal_side side, shoal_fill uplo,
+                                                   shoal_int m, shoal_int n, const shoal_float_complex *alpha,
+                                                   const shoal_float_complex *A, shoal_int lda,
+                                                   shoal_stride stride_A, const shoal_float_complex *B,
+                                                   shoal_int ldb, shoal_stride stride_B,
+                                                   const shoal_float_complex *beta, shoal_float_complex *C,
+                                                   shoal_int ldc, shoal_stride stride_C,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_zhemm_strided_batched(shoal_handle handle, shoal_side side, shoal_fill uplo,
+                                                   shoal_int m, shoal_int n,
+                                                   const shoal_double_complex *alpha,
+                                                   const shoal_double_complex *A, shoal_int lda,
+                                                   shoal_stride stride_A, const shoal_double_complex *B,
+                                                   shoal_int ldb, shoal_stride stride_B,
+                                                   const shoal_double_complex *beta, shoal_double_complex *C,
+                                                   shoal_int ldc, shoal_stride stride_C,
+                                                   shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_chemm_strided_batched_64(shoal_handle handle, shoal_side side, shoal_fill uplo,
+                                                      int64_t m, int64_t n, const shoal_float_complex *alpha,
+                                                      const shoal_float_complex *A, int64_t lda,
+                                                      shoal_stride stride_A, const shoal_float_complex *B,
+                                                      int64_t ldb, shoal_stride stride_B,
+                                                      const shoal_float_complex *beta, shoal_float_complex *C,
+                                                      int64_t ldc, shoal_stride stride_C,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_zhemm_strided_batched_64(shoal_handle handle, shoal_side side, shoal_fill uplo,
+                                                      int64_t m, int64_t n, const shoal_double_complex *alpha,
+                                                      const shoal_double_complex *A, int64_t lda,
+                                                      shoal_stride stride_A, const shoal_double_complex *B,
+                                                      int64_t ldb, shoal_stride stride_B,
+                                                      const shoal_double_complex *beta,
+                                                      shoal_double_complex *C, int64_t ldc,
+                                                      shoal_stride stride_C, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_chemm_vbatched(shoal_handle handle, shoal_side side, shoal_fill uplo,
+                                            const shoal_int m[], const shoal_int n[],
+                                            const shoal_float_complex *alpha,
+                                            const shoal_float_complex *const A[], const shoal_int lda[],
+                                            const shoal_float_complex *const B[], const shoal_int ldb[],
+                                            const shoal_float_complex *beta, shoal_float_complex *const C[],
+                                            const shoal_int ldc[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_zhemm_vbatched(shoal_handle handle, shoal_side side, shoal_fill uplo,
+                                            const shoal_int m[], const shoal_int n[],
+                                            const shoal_double_complex *alpha,
+                                            const shoal_double_complex *const A[], const shoal_int lda[],
+                                            const shoal_double_complex *const B[], const shoal_int ldb[],
+                                            const shoal_double_complex *beta, shoal_double_complex *const C[],
+                                            const shoal_int ldc[], shoal_int batch_count);
+
+/* syrk: C = alpha op(A) op(A)^T + beta C
+ *
+ * op(A) is n x k, and C is symmetric. The scalars act as in gemm. A complex type takes no conjugate
+ * transpose.
+ */
+
+SHOAL_API shoal_status shoal_ssyrk(shoal_handle handle, shoal_fill uplo, shoal_operation trans, shoal_int n,
+                                   shoal_int k, const float *alpha, const float *A, shoal_int lda,
+                                   const float *beta, float *C, shoal_int ldc);
+SHOAL_API shoal_status shoal_dsyrk(shoal_handle handle, shoal_fill uplo, shoal_operation trans, shoal_int n,
+                                   shoal_int k, const double *alpha, const double *A, shoal_int lda,
+                                   const double *beta, double *C, shoal_int ldc);
+SHOAL_API shoal_status shoal_csyrk(shoal_handle handle, shoal_fill uplo, shoal_operation trans, shoal_int n,
+                                   shoal_int k, const shoal_float_complex *alpha,
+                                   const shoal_float_complex *A, shoal_int lda,
+                                   const shoal_float_complex *beta, shoal_float_complex *C, shoal_int ldc);
+SHOAL_API shoal_status shoal_zsyrk(shoal_handle handle, shoal_fill uplo, shoal_operation trans, shoal_int n,
+                                   shoal_int k, const shoal_double_complex *alpha,
+                                   const shoal_double_complex *A, shoal_int lda,
+                                   const shoal_double_complex *beta, shoal_double_complex *C, shoal_int ldc);
+
+SHOAL_API shoal_status shoal_ssyrk_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans, int64_t n,
+                                      int64_t k, const float *alpha, const float *A, int64_t lda,
+                                      const float *beta, float *C, int64_t ldc);
+SHOAL_API shoal_status shoal_dsyrk_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans, int64_t n,
+                                      int64_t k, const double *alpha, const double *A, int64_t lda,
+                                      const double *beta, double *C, int64_t ldc);
+SHOAL_API shoal_status shoal_csyrk_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans, int64_t n,
+                                      int64_t k, const shoal_float_complex *alpha,
+                                      const shoal_float_complex *A, int64_t lda,
+                                      const shoal_float_complex *beta, shoal_float_complex *C, int64_t ldc);
+SHOAL_API shoal_status shoal_zsyrk_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans, int64_t n,
+                                      int64_t k, const shoal_double_complex *alpha,
+                                      const shoal_double_complex *A, int64_t lda,
+                                      const shoal_double_complex *beta, shoal_double_complex *C, int64_t ldc);
+
+SHOAL_API shoal_status shoal_ssyrk_batched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                           shoal_int n, shoal_int k, const float *alpha,
+                                           const float *const A[], shoal_int lda, const float *beta,
+                                           float *const C[], shoal_int ldc, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dsyrk_batched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                           shoal_int n, shoal_int k, const double *alpha,
+                                           const double *const A[], shoal_int lda, const double *beta,
+                                           double *const C[], shoal_int ldc, shoal_int batch_count);
+SHOAL_API shoal_status shoal_csyrk_batched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                           shoal_int n, shoal_int k, const shoal_float_complex *alpha,
+                                           const shoal_float_complex *const A[], shoal_int lda,
+                                           const shoal_float_complex *beta, shoal_float_complex *const C[],
+                                           shoal_int ldc, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zsyrk_batched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                           shoal_int n, shoal_int k, const shoal_double_complex *alpha,
+                                           const shoal_double_complex *const A[], shoal_int lda,
+                                           const shoal_double_complex *beta, shoal_double_complex *const C[],
+                                           shoal_int ldc, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_ssyrk_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                              int64_t n, int64_t k, const float *alpha,
+                                              const float *const A[], int64_t lda, const float *beta,
+                                              float *const C[], int64_t ldc, int64_t batch_count);
+SHOAL_API shoal_status shoal_dsyrk_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                              int64_t n, int64_t k, const double *alpha,
+                                              const double *const A[], int64_t lda, const double *beta,
+                                              double *const C[], int64_t ldc, int64_t batch_count);
+SHOAL_API shoal_status shoal_csyrk_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                              int64_t n, int64_t k, const shoal_float_complex *alpha,
+                                              const shoal_float_complex *const A[], int64_t lda,
+                                              const shoal_float_complex *beta, shoal_float_complex *const C[],
+                                              int64_t ldc, int64_t batch_count);
+SHOAL_API shoal_status shoal_zsyrk_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                              int64_t n, int64_t k, const shoal_double_complex *alpha,
+                                              const shoal_double_complex *const A[], int64_t lda,
+                                              const shoal_double_complex *beta,
+                                              shoal_double_complex *const C[], int64_t ldc,
+                                              int64_t batch_count);
+
+SHOAL_API shoal_status shoal_ssyrk_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                   shoal_operation trans, shoal_int n, shoal_int k,
+                                                   const float *alpha, const float *A, shoal_int lda,
+                                                   shoal_stride stride_A, const float *beta, float *C,
+                                                   shoal_int ldc, shoal_stride stride_C,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_dsyrk_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                   shoal_operation trans, shoal_int n, shoal_int k,
+                                                   const double *alpha, const double *A, shoal_int lda,
+                                                   shoal_stride stride_A, const double *beta, double *C,
+                                                   shoal_int ldc, shoal_stride stride_C,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_csyrk_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                   shoal_operation trans, shoal_int n, shoal_int k,
+                                                   const shoal_float_complex *alpha,
+                                                   const shoal_float_complex *A, shoal_int lda,
+                                                   shoal_stride stride_A, const shoal_float_complex *beta,
+                                                   shoal_float_complex *C, shoal_int ldc,
+                                                   shoal_stride stride_C, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zsyrk_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                   shoal_operation trans, shoal_int n, shoal_int k,
+                                                   const shoal_double_complex *alpha,
+                                                   const shoal_double_complex *A, shoal_int lda,
+                                                   shoal_stride stride_A, const shoal_double_complex *beta,
+                                                   shoal_double_complex *C, shoal_int ldc,
+                                                   shoal_stride stride_C, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_ssyrk_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                      shoal_operation trans, int64_t n, int64_t k,
+                                                      const float *alpha, const float *A, int64_t lda,
+                                                      shoal_stride stride_A, const float *beta, float *C,
+                                                      int64_t ldc, shoal_stride stride_C,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_dsyrk_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                      shoal_operation trans, int64_t n, int64_t k,
+                                                      const double *alpha, const double *A, int64_t lda,
+                                                      shoal_stride stride_A, const double *beta, double *C,
+                                                      int64_t ldc, shoal_stride stride_C,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_csyrk_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                      shoal_operation trans, int64_t n, int64_t k,
+                                                      const shoal_float_complex *alpha,
+                                                      const shoal_float_complex *A, int64_t lda,
+                                                      shoal_stride stride_A, const shoal_float_complex *beta,
+                                                      shoal_float_complex *C, int64_t ldc,
+                                                      shoal_stride stride_C, int64_t batch_count);
+SHOAL_API shoal_status shoal_zsyrk_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                      shoal_operation trans, int64_t n, int64_t k,
+                                                      const shoal_double_complex *alpha,
+                                                      const shoal_double_complex *A, int64_t lda,
+                                                      shoal_stride stride_A, const shoal_double_complex *beta,
+                                                      shoal_double_complex *C, int64_t ldc,
+                                                      shoal_stride stride_C, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_ssyrk_vbatched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                            const shoal_int n[], const shoal_int k[], const float *alpha,
+                                            const float *const A[], const shoal_int lda[], const float *beta,
+                                            float *const C[], const shoal_int ldc[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_dsyrk_vbatched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                            const shoal_int n[], const shoal_int k[], const double *alpha,
+                                            const double *const A[], const shoal_int lda[],
+                                            const double *beta, double *const C[], const shoal_int ldc[],
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_csyrk_vbatched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                            const shoal_int n[], const shoal_int k[],
+                                            const shoal_float_complex *alpha,
+                                            const shoal_float_complex *const A[], const shoal_int lda[],
+                                            const shoal_float_complex *beta, shoal_float_complex *const C[],
+                                            const shoal_int ldc[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_zsyrk_vbatched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                            const shoal_int n[], const shoal_int k[],
+                                            const shoal_double_complex *alpha,
+                                            const shoal_double_complex *const A[], const shoal_int lda[],
+                                            const shoal_double_complex *beta, shoal_double_complex *const C[],
+                                            const shoal_int ldc[], shoal_int batch_count);
+
+/* herk: C = alpha op(A) op(A)^H + beta C, for a Hermitian C and real scalars
+ *
+ * It takes no plain transpose.
+ */
+
+SHOAL_API shoal_status shoal_cherk(shoal_handle handle, shoal_fill uplo, shoal_operation trans, shoal_int n,
+                                   shoal_int k, const float *alpha, const shoal_float_complex *A,
+                                   shoal_int lda, const float *beta, shoal_float_complex *C, shoal_int ldc);
+SHOAL_API shoal_status shoal_zherk(shoal_handle handle, shoal_fill uplo, shoal_operation trans, shoal_int n,
+                                   shoal_int k, const double *alpha, const shoal_double_complex *A,
+                                   shoal_int lda, const double *beta, shoal_double_complex *C, shoal_int ldc);
+
+SHOAL_API shoal_status shoal_cherk_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans, int64_t n,
+                                      int64_t k, const float *alpha, const shoal_float_complex *A,
+                                      int64_t lda, const float *beta, shoal_float_complex *C, int64_t ldc);
+SHOAL_API shoal_status shoal_zherk_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans, int64_t n,
+                                      int64_t k, const double *alpha, const shoal_double_complex *A,
+                                      int64_t lda, const double *beta, shoal_double_complex *C, int64_t ldc);
+
+SHOAL_API shoal_status shoal_cherk_batched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                           shoal_int n, shoal_int k, const float *alpha,
+                                           const shoal_float_complex *const A[], shoal_int lda,
+                                           const float *beta, shoal_float_complex *const C[], shoal_int ldc,
+                                           shoal_int batch_count);
+SHOAL_API shoal_status shoal_zherk_batched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                           shoal_int n, shoal_int k, const double *alpha,
+                                           const shoal_double_complex *const A[], shoal_int lda,
+                                           const double *beta, shoal_double_complex *const C[], shoal_int ldc,
+                                           shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_cherk_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                              int64_t n, int64_t k, const float *alpha,
+                                              const shoal_float_complex *const A[], int64_t lda,
+                                              const float *beta, shoal_float_complex *const C[], int64_t ldc,
+                                              int64_t batch_count);
+SHOAL_API shoal_status shoal_zherk_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                              int64_t n, int64_t k, const double *alpha,
+                                              const shoal_double_complex *const A[], int64_t lda,
+                                              const double *beta, shoal_double_complex *const C[],
+                                              int64_t ldc, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_cherk_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                   shoal_operation trans, shoal_int n, shoal_int k,
+                                                   const float *alpha, const shoal_float_complex *A,
+                                                   shoal_int lda, shoal_stride stride_A, const float *beta,
+                                                   shoal_float_complex *C, shoal_int ldc,
+                                                   shoal_stride stride_C, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zherk_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                   shoal_operation trans, shoal_int n, shoal_int k,
+                                                   const double *alpha, const shoal_double_complex *A,
+                                                   shoal_int lda, shoal_stride stride_A, const double *beta,
+                                                   shoal_double_complex *C, shoal_int ldc,
+                                                   shoal_stride stride_C, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_cherk_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                      shoal_operation trans, int64_t n, int64_t k,
+                                                      const float *alpha, const shoal_float_complex *A,
+                                                      int64_t lda, shoal_stride stride_A, const float *beta,
+                                                      shoal_float_complex *C, int64_t ldc,
+                                                      shoal_stride stride_C, int64_t batch_count);
+SHOAL_API shoal_status shoal_zherk_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                      shoal_operation trans, int64_t n, int64_t k,
+                                                      const double *alpha, const shoal_double_complex *A,
+                                                      int64_t lda, shoal_stride stride_A, const double *beta,
+                                                      shoal_double_complex *C, int64_t ldc,
+                                                      shoal_stride stride_C, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_cherk_vbatched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                            const shoal_int n[], const shoal_int k[], const float *alpha,
+                                            const shoal_float_complex *const A[], const shoal_int lda[],
+                                            const float *beta, shoal_float_complex *const C[],
+                                            const shoal_int ldc[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_zherk_vbatched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                            const shoal_int n[], const shoal_int k[], const double *alpha,
+                                            const shoal_double_complex *const A[], const shoal_int lda[],
+                                            const double *beta, shoal_double_complex *const C[],
+                                            const shoal_int ldc[], shoal_int batch_count);
+
+/* syr2k: C = alpha op(A) op(B)^T + alpha op(B) op(A)^T + beta C, otherwise as syrk
+ */
+
+SHOAL_API shoal_status shoal_ssyr2k(shoal_handle handle, shoal_fill uplo, shoal_operation trans, shoal_int n,
+                                    shoal_int k, const float *alpha, const float *A, shoal_int lda,
+                                    const float *B, shoal_int ldb, const float *beta, float *C,
+                                    shoal_int ldc);
+SHOAL_API shoal_status shoal_dsyr2k(shoal_handle handle, shoal_fill uplo, shoal_operation trans, shoal_int n,
+                                    shoal_int k, const double *alpha, const double *A, shoal_int lda,
+                                    const double *B, shoal_int ldb, const double *beta, double *C,
+                                    shoal_int ldc);
+SHOAL_API shoal_status shoal_csyr2k(shoal_handle handle, shoal_fill uplo, shoal_operation trans, shoal_int n,
+                                    shoal_int k, const shoal_float_complex *alpha,
+                                    const shoal_float_complex *A, shoal_int lda, const shoal_float_complex *B,
+                                    shoal_int ldb, const shoal_float_complex *beta, shoal_float_complex *C,
+                                    shoal_int ldc);
+SHOAL_API shoal_status shoal_zsyr2k(shoal_handle handle, shoal_fill uplo, shoal_operation trans, shoal_int n,
+                                    shoal_int k, const shoal_double_complex *alpha,
+                                    const shoal_double_complex *A, shoal_int lda,
+                                    const shoal_double_complex *B, shoal_int ldb,
+                                    const shoal_double_complex *beta, shoal_double_complex *C, shoal_int ldc);
+
+SHOAL_API shoal_status shoal_ssyr2k_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans, int64_t n,
+                                       int64_t k, const float *alpha, const float *A, int64_t lda,
+                                       const float *B, int64_t ldb, const float *beta, float *C, int64_t ldc);
+SHOAL_API shoal_status shoal_dsyr2k_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans, int64_t n,
+                                       int64_t k, const double *alpha, const double *A, int64_t lda,
+                                       const double *B, int64_t ldb, const double *beta, double *C,
+                                       int64_t ldc);
+SHOAL_API shoal_status shoal_csyr2k_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans, int64_t n,
+                                       int64_t k, const shoal_float_complex *alpha,
+                                       const shoal_float_complex *A, int64_t lda,
+                                       const shoal_float_complex *B, int64_t ldb,
+                                       const shoal_float_complex *beta, shoal_float_complex *C, int64_t ldc);
+SHOAL_API shoal_status shoal_zsyr2k_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans, int64_t n,
+                                       int64_t k, const shoal_double_complex *alpha,
+                                       const shoal_double_complex *A, int64_t lda,
+                                       const shoal_double_complex *B, int64_t ldb,
+                                       const shoal_double_complex *beta, shoal_double_complex *C,
+                                       int64_t ldc);
+
+SHOAL_API shoal_status shoal_ssyr2k_batched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                            shoal_int n, shoal_int k, const float *alpha,
+                                            const float *const A[], shoal_int lda, const float *const B[],
+                                            shoal_int ldb, const float *beta, float *const C[], shoal_int ldc,
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_dsyr2k_batched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                            shoal_int n, shoal_int k, const double *alpha,
+                                            const double *const A[], shoal_int lda, const double *const B[],
+                                            shoal_int ldb, const double *beta, double *const C[],
+                                            shoal_int ldc, shoal_int batch_count);
+SHOAL_API shoal_status shoal_csyr2k_batched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                            shoal_int n, shoal_int k, const shoal_float_complex *alpha,
+                                            const shoal_float_complex *const A[], shoal_int lda,
+                                            const shoal_float_complex *const B[], shoal_int ldb,
+                                            const shoal_float_complex *beta, shoal_float_complex *const C[],
+                                            shoal_int ldc, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zsyr2k_batched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                            shoal_int n, shoal_int k, const shoal_double_complex *alpha,
+                                            const shoal_double_complex *const A[], shoal_int lda,
+                                            const shoal_double_complex *const B[], shoal_int ldb,
+                                            const shoal_double_complex *beta, shoal_double_complex *const C[],
+                                            shoal_int ldc, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_ssyr2k_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                               int64_t n, int64_t k, const float *alpha,
+                                               const float *const A[], int64_t lda, const float *const B[],
+                                               int64_t ldb, const float *beta, float *const C[], int64_t ldc,
+                                               int64_t batch_count);
+SHOAL_API shoal_status shoal_dsyr2k_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                               int64_t n, int64_t k, const double *alpha,
+                                               const double *const A[], int64_t lda, const double *const B[],
+                                               int64_t ldb, const double *beta, double *const C[],
+                                               int64_t ldc, int64_t batch_count);
+SHOAL_API shoal_status shoal_csyr2k_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                               int64_t n, int64_t k, const shoal_float_complex *alpha,
+                                               const shoal_float_complex *const A[], int64_t lda,
+                                               const shoal_float_complex *const B[], int64_t ldb,
+                                               const shoal_float_complex *beta,
+                                               shoal_float_complex *const C[], int64_t ldc,
+                                               int64_t batch_count);
+SHOAL_API shoal_status shoal_zsyr2k_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                               int64_t n, int64_t k, const shoal_double_complex *alpha,
+                                               const shoal_double_complex *const A[], int64_t lda,
+                                               const shoal_double_complex *const B[], int64_t ldb,
+                                               const shoal_double_complex *beta,
+                                               shoal_double_complex *const C[], int64_t ldc,
+                                               int64_t batch_count);
+
+SHOAL_API shoal_status shoal_ssyr2k_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                    shoal_operation trans, shoal_int n, shoal_int k,
+                                                    const float *alpha, const float *A, shoal_int lda,
+                                                    shoal_stride stride_A, const float *B, shoal_int ldb,
+                                                    shoal_stride stride_B, const float *beta, float *C,
+                                                    shoal_int ldc, shoal_stride stride_C,
+                                                    shoal_int batch_count);
+SHOAL_API shoal_status shoal_dsyr2k_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                    shoal_operation trans, shoal_int n, shoal_int k,
+                                                    const double *alpha, const double *A, shoal_int lda,
+                                                    shoal_stride stride_A, const double *B, shoal_int ldb,
+                                                    shoal_stride stride_B, const double *beta, double *C,
+                                                    shoal_int ldc, shoal_stride stride_C,
+                                                    shoal_int batch_count);
+SHOAL_API shoal_status shoal_csyr2k_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                    shoal_operation trans, shoal_int n, shoal_int k,
+                                                    const shoal_float_complex *alpha,
+                                                    const shoal_float_complex *A, shoal_int lda,
+                                                    shoal_stride stride_A, const shoal_float_complex *B,
+                                                    shoal_int ldb, shoal_stride stride_B,
+                                                    const shoal_float_complex *beta, shoal_float_complex *C,
+                                                    shoal_int ldc, shoal_stride stride_C,
+                                                    shoal_int batch_count);
+SHOAL_API shoal_status shoal_zsyr2k_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                    shoal_operation trans, shoal_int n, shoal_int k,
+                                                    const shoal_double_complex *alpha,
+                                                    const shoal_double_complex *A, shoal_int lda,
+                                                    shoal_stride stride_A, const shoal_double_complex *B,
+                                                    shoal_int ldb, shoal_stride stride_B,
+                                                    const shoal_double_complex *beta, shoal_double_complex *C,
+                                                    shoal_int ldc, shoal_stride stride_C,
+                                                    shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_ssyr2k_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                       shoal_operation trans, int64_t n, int64_t k,
+                                                       const float *alpha, const float *A, int64_t lda,
+                                                       shoal_stride stride_A, const float *B, int64_t ldb,
+                                                       shoal_stride stride_B, const float *beta, float *C,
+                                                       int64_t ldc, shoal_stride stride_C,
+                                                       int64_t batch_count);
+SHOAL_API shoal_status shoal_dsyr2k_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                       shoal_operation trans, int64_t n, int64_t k,
+                                                       const double *alpha, const double *A, int64_t lda,
+                                                       shoal_stride stride_A, const double *B, int64_t ldb,
+                                                       shoal_stride stride_B, const double *beta, double *C,
+                                                       int64_t ldc, shoal_stride stride_C,
+                                                       int64_t batch_count);
+SHOAL_API shoal_status shoal_csyr2k_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                       shoal_operation trans, int64_t n, int64_t k,
+                                                       const shoal_float_complex *alpha,
+                                                       const shoal_float_complex *A, int64_t lda,
+                                                       shoal_stride stride_A, const shoal_float_complex *B,
+                                                       int64_t ldb, shoal_stride stride_B,
+                                                       const shoal_float_complex *beta,
+                                                       shoal_float_complex *C, int64_t ldc,
+                                                       shoal_stride stride_C, int64_t batch_count);
+SHOAL_API shoal_status shoal_zsyr2k_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                       shoal_operation trans, int64_t n, int64_t k,
+                                                       const shoal_double_complex *alpha,
+                                                       const shoal_double_complex *A, int64_t lda,
+                                                       shoal_stride stride_A, const shoal_double_complex *B,
+                                                       int64_t ldb, shoal_stride stride_B,
+                                                       const shoal_double_complex *beta,
+                                                       shoal_double_complex *C, int64_t ldc,
+                                                       shoal_stride stride_C, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_ssyr2k_vbatched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                             const shoal_int n[], const shoal_int k[], const float *alpha,
+                                             const float *const A[], const shoal_int lda[],
+                                             const float *const B[], const shoal_int ldb[], const float *beta,
+                                             float *const C[], const shoal_int ldc[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_dsyr2k_vbatched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                             const shoal_int n[], const shoal_int k[], const double *alpha,
+                                             const double *const A[], const shoal_int lda[],
+                                             const double *const B[], const shoal_int ldb[],
+                                             const double *beta, double *const C[], const shoal_int ldc[],
+                                             shoal_int batch_count);
+SHOAL_API shoal_status shoal_csyr2k_vbatched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                             const shoal_int n[], const shoal_int k[],
+                                             const shoal_float_complex *alpha,
+                                             const shoal_float_complex *const A[], const shoal_int lda[],
+                                             const shoal_float_complex *const B[], const shoal_int ldb[],
+                                             const shoal_float_complex *beta, shoal_float_complex *const C[],
+                                             const shoal_int ldc[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_zsyr2k_vbatched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                             const shoal_int n[], const shoal_int k[],
+                                             const shoal_double_complex *alpha,
+                                             const shoal_double_complex *const A[], const shoal_int lda[],
+                                             const shoal_double_complex *const B[], const shoal_int ldb[],
+                                             const shoal_double_complex *beta,
+                                             shoal_double_complex *const C[], const shoal_int ldc[],
+                                             shoal_int batch_count);
+
+/* her2k: C = alpha op(A) op(B)^H + conj(alpha) op(B) op(A)^H + beta C, otherwise as herk
+ */
+
+SHOAL_API shoal_status shoal_cher2k(shoal_handle handle, shoal_fill uplo, shoal_operation trans, shoal_int n,
+                                    shoal_int k, const shoal_float_complex *alpha,
+                                    const shoal_float_complex *A, shoal_int lda, const shoal_float_complex *B,
+                                    shoal_int ldb, const float *beta, shoal_float_complex *C, shoal_int ldc);
+SHOAL_API shoal_status shoal_zher2k(shoal_handle handle, shoal_fill uplo, shoal_operation trans, shoal_int n,
+                                    shoal_int k, const shoal_double_complex *alpha,
+                                    const shoal_double_complex *A, shoal_int lda,
+                                    const shoal_double_complex *B, shoal_int ldb, const double *beta,
+                                    shoal_double_complex *C, shoal_int ldc);
+
+SHOAL_API shoal_status shoal_cher2k_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans, int64_t n,
+                                       int64_t k, const shoal_float_complex *alpha,
+                                       const shoal_float_complex *A, int64_t lda,
+                                       const shoal_float_complex *B, int64_t ldb, const float *beta,
+                                       shoal_float_complex *C, int64_t ldc);
+SHOAL_API shoal_status shoal_zher2k_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans, int64_t n,
+                                       int64_t k, const shoal_double_complex *alpha,
+                                       const shoal_double_complex *A, int64_t lda,
+                                       const shoal_double_complex *B, int64_t ldb, const double *beta,
+                                       shoal_double_complex *C, int64_t ldc);
+
+SHOAL_API shoal_status shoal_cher2k_batched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                            shoal_int n, shoal_int k, const shoal_float_complex *alpha,
+                                            const shoal_float_complex *const A[], shoal_int lda,
+                                            const shoal_float_complex *const B[], shoal_int ldb,
+                                            const float *beta, shoal_float_complex *const C[], shoal_int ldc,
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_zher2k_batched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                            shoal_int n, shoal_int k, const shoal_double_complex *alpha,
+                                            const shoal_double_complex *const A[], shoal_int lda,
+                                            const shoal_double_complex *const B[], shoal_int ldb,
+                                            const double *beta, shoal_double_complex *const C[],
+                                            shoal_int ldc, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_cher2k_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                               int64_t n, int64_t k, const shoal_float_complex *alpha,
+                                               const shoal_float_complex *const A[], int64_t lda,
+                                               const shoal_float_complex *const B[], int64_t ldb,
+                                               const float *beta, shoal_float_complex *const C[], int64_t ldc,
+                                               int64_t batch_count);
+SHOAL_API shoal_status shoal_zher2k_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                               int64_t n, int64_t k, const shoal_double_complex *alpha,
+                                               const shoal_double_complex *const A[], int64_t lda,
+                                               const shoal_double_complex *const B[], int64_t ldb,
+                                               const double *beta, shoal_double_complex *const C[],
+                                               int64_t ldc, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_cher2k_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                    shoal_operation trans, shoal_int n, shoal_int k,
+                                                    const shoal_float_complex *alpha,
+                                                    const shoal_float_complex *A, shoal_int lda,
+                                                    shoal_stride stride_A, const shoal_float_complex *B,
+                                                    shoal_int ldb, shoal_stride stride_B, const float *beta,
+                                                    shoal_float_complex *C, shoal_int ldc,
+                                                    shoal_stride stride_C, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zher2k_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                    shoal_operation trans, shoal_int n, shoal_int k,
+                                                    const shoal_double_complex *alpha,
+                                                    const shoal_double_complex *A, shoal_int lda,
+                                                    shoal_stride stride_A, const shoal_double_complex *B,
+                                                    shoal_int ldb, shoal_stride stride_B, const double *beta,
+                                                    shoal_double_complex *C, shoal_int ldc,
+                                                    shoal_stride stride_C, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_cher2k_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                       shoal_operation trans, int64_t n, int64_t k,
+                                                       const shoal_float_complex *alpha,
+                                                       const shoal_float_complex *A, int64_t lda,
+                                                       shoal_stride stride_A, const shoal_float_complex *B,
+                                                       int64_t ldb, shoal_stride stride_B, const float *beta,
+                                                       shoal_float_complex *C, int64_t ldc,
+                                                       shoal_stride stride_C, int64_t batch_count);
+SHOAL_API shoal_status shoal_zher2k_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                       shoal_operation trans, int64_t n, int64_t k,
+                                                       const shoal_double_complex *alpha,
+                                                       const shoal_double_complex *A, int64_t lda,
+                                                       shoal_stride stride_A, const shoal_double_complex *B,
+                                                       int64_t ldb, shoal_stride stride_B, const double *beta,
+                                                       shoal_double_complex *C, int64_t ldc,
+                                                       shoal_stride stride_C, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_cher2k_vbatched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                             const shoal_int n[], const shoal_int k[],
+                                             const shoal_float_complex *alpha,
+                                             const shoal_float_complex *const A[], const shoal_int lda[],
+                                             const shoal_float_complex *const B[], const shoal_int ldb[],
+                                             const float *beta, shoal_float_complex *const C[],
+                                             const shoal_int ldc[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_zher2k_vbatched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                             const shoal_int n[], const shoal_int k[],
+                                             const shoal_double_complex *alpha,
+                                             const shoal_double_complex *const A[], const shoal_int lda[],
+                                             const shoal_double_complex *const B[], const shoal_int ldb[],
+                                             const double *beta, shoal_double_complex *const C[],
+                                             const shoal_int ldc[], shoal_int batch_count);
+
+/* syrkx: C = alpha op(A) op(B)^T + beta C, otherwise as syrk
+ */
+
+SHOAL_API shoal_status shoal_ssyrkx(shoal_handle handle, shoal_fill uplo, shoal_operation trans, shoal_int n,
+                                    shoal_int k, const float *alpha, const float *A, shoal_int lda,
+                                    const float *B, shoal_int ldb, const float *beta, float *C,
+                                    shoal_int ldc);
+SHOAL_API shoal_status shoal_dsyrkx(shoal_handle handle, shoal_fill uplo, shoal_operation trans, shoal_int n,
+                                    shoal_int k, const double *alpha, const double *A, shoal_int lda,
+                                    const double *B, shoal_int ldb, const double *beta, double *C,
+                                    shoal_int ldc);
+SHOAL_API shoal_status shoal_csyrkx(shoal_handle handle, shoal_fill uplo, shoal_operation trans, shoal_int n,
+                                    shoal_int k, const shoal_float_complex *alpha,
+                                    const shoal_float_complex *A, shoal_int lda, const shoal_float_complex *B,
+                                    shoal_int ldb, const shoal_float_complex *beta, shoal_float_complex *C,
+                                    shoal_int ldc);
+SHOAL_API shoal_status shoal_zsyrkx(shoal_handle handle, shoal_fill uplo, shoal_operation trans, shoal_int n,
+                                    shoal_int k, const shoal_double_complex *alpha,
+                                    const shoal_double_complex *A, shoal_int lda,
+                                    const shoal_double_complex *B, shoal_int ldb,
+                                    const shoal_double_complex *beta, shoal_double_complex *C, shoal_int ldc);
+
+SHOAL_API shoal_status shoal_ssyrkx_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans, int64_t n,
+                                       int64_t k, const float *alpha, const float *A, int64_t lda,
+                                       const float *B, int64_t ldb, const float *beta, float *C, int64_t ldc);
+SHOAL_API shoal_status shoal_dsyrkx_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans, int64_t n,
+                                       int64_t k, const double *alpha, const double *A, int64_t lda,
+                                       const double *B, int64_t ldb, const double *beta, double *C,
+                                       int64_t ldc);
+SHOAL_API shoal_status shoal_csyrkx_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans, int64_t n,
+                                       int64_t k, const shoal_float_complex *alpha,
+                                       const shoal_float_complex *A, int64_t lda,
+                                       const shoal_float_complex *B, int64_t ldb,
+                                       const shoal_float_complex *beta, shoal_float_complex *C, int64_t ldc);
+SHOAL_API shoal_status shoal_zsyrkx_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans, int64_t n,
+                                       int64_t k, const shoal_double_complex *alpha,
+                                       const shoal_double_complex *A, int64_t lda,
+                                       const shoal_double_complex *B, int64_t ldb,
+                                       const shoal_double_complex *beta, shoal_double_complex *C,
+                                       int64_t ldc);
+
+SHOAL_API shoal_status shoal_ssyrkx_batched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                            shoal_int n, shoal_int k, const float *alpha,
+                                            const float *const A[], shoal_int lda, const float *const B[],
+                                            shoal_int ldb, const float *beta, float *const C[], shoal_int ldc,
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_dsyrkx_batched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                            shoal_int n, shoal_int k, const double *alpha,
+                                            const double *const A[], shoal_int lda, const double *const B[],
+                                            shoal_int ldb, const double *beta, double *const C[],
+                                            shoal_int ldc, shoal_int batch_count);
+SHOAL_API shoal_status shoal_csyrkx_batched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                            shoal_int n, shoal_int k, const shoal_float_complex *alpha,
+                                            const shoal_float_complex *const A[], shoal_int lda,
+                                            const shoal_float_complex *const B[], shoal_int ldb,
+                                            const shoal_float_complex *beta, shoal_float_complex *const C[],
+                                            shoal_int ldc, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zsyrkx_batched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                            shoal_int n, shoal_int k, const shoal_double_complex *alpha,
+                                            const shoal_double_complex *const A[], shoal_int lda,
+                                            const shoal_double_complex *const B[], shoal_int ldb,
+                                            const shoal_double_complex *beta, shoal_double_complex *const C[],
+                                            shoal_int ldc, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_ssyrkx_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                               int64_t n, int64_t k, const float *alpha,
+                                               const float *const A[], int64_t lda, const float *const B[],
+                                               int64_t ldb, const float *beta, float *const C[], int64_t ldc,
+                                               int64_t batch_count);
+SHOAL_API shoal_status shoal_dsyrkx_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                               int64_t n, int64_t k, const double *alpha,
+                                               const double *const A[], int64_t lda, const double *const B[],
+                                               int64_t ldb, const double *beta, double *const C[],
+                                               int64_t ldc, int64_t batch_count);
+SHOAL_API shoal_status shoal_csyrkx_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                               int64_t n, int64_t k, const shoal_float_complex *alpha,
+                                               const shoal_float_complex *const A[], int64_t lda,
+                                               const shoal_float_complex *const B[], int64_t ldb,
+                                               const shoal_float_complex *beta,
+                                               shoal_float_complex *const C[], int64_t ldc,
+                                               int64_t batch_count);
+SHOAL_API shoal_status shoal_zsyrkx_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                               int64_t n, int64_t k, const shoal_double_complex *alpha,
+                                               const shoal_double_complex *const A[], int64_t lda,
+                                               const shoal_double_complex *const B[], int64_t ldb,
+                                               const shoal_double_complex *beta,
+                                               shoal_double_complex *const C[], int64_t ldc,
+                                               int64_t batch_count);
+
+SHOAL_API shoal_status shoal_ssyrkx_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                    shoal_operation trans, shoal_int n, shoal_int k,
+                                                    const float *alpha, const float *A, shoal_int lda,
+                                                    shoal_stride stride_A, const float *B, shoal_int ldb,
+                                                    shoal_stride stride_B, const float *beta, float *C,
+                                                    shoal_int ldc, shoal_stride stride_C,
+                                                    shoal_int batch_count);
+SHOAL_API shoal_status shoal_dsyrkx_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                    shoal_operation trans, shoal_int n, shoal_int k,
+                                                    const double *alpha, const double *A, shoal_int lda,
+                                                    shoal_stride stride_A, const double *B, shoal_int ldb,
+                                                    shoal_stride stride_B, const double *beta, double *C,
+                                                    shoal_int ldc, shoal_stride stride_C,
+                                                    shoal_int batch_count);
+SHOAL_API shoal_status shoal_csyrkx_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                    shoal_operation trans, shoal_int n, shoal_int k,
+                                                    const shoal_float_complex *alpha,
+                                                    const shoal_float_complex *A, shoal_int lda,
+                                                    shoal_stride stride_A, const shoal_float_complex *B,
+                                                    shoal_int ldb, shoal_stride stride_B,
+                                                    const shoal_float_complex *beta, shoal_float_complex *C,
+                                                    shoal_int ldc, shoal_stride stride_C,
+                                                    shoal_int batch_count);
+SHOAL_API shoal_status shoal_zsyrkx_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                    shoal_operation trans, shoal_int n, shoal_int k,
+                                                    const shoal_double_complex *alpha,
+                                                    const shoal_double_complex *A, shoal_int lda,
+                                                    shoal_stride stride_A, const shoal_double_complex *B,
+                                                    shoal_int ldb, shoal_stride stride_B,
+                                                    const shoal_double_complex *beta, shoal_double_complex *C,
+                                                    shoal_int ldc, shoal_stride stride_C,
+                                                    shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_ssyrkx_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                       shoal_operation trans, int64_t n, int64_t k,
+                                                       const float *alpha, const float *A, int64_t lda,
+                                                       shoal_stride stride_A, const float *B, int64_t ldb,
+                                                       shoal_stride stride_B, const float *beta, float *C,
+                                                       int64_t ldc, shoal_stride stride_C,
+                                                       int64_t batch_count);
+SHOAL_API shoal_status shoal_dsyrkx_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                       shoal_operation trans, int64_t n, int64_t k,
+                                                       const double *alpha, const double *A, int64_t lda,
+                                                       shoal_stride stride_A, const double *B, int64_t ldb,
+                                                       shoal_stride stride_B, const double *beta, double *C,
+                                                       int64_t ldc, shoal_stride stride_C,
+                                                       int64_t batch_count);
+SHOAL_API shoal_status shoal_csyrkx_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                       shoal_operation trans, int64_t n, int64_t k,
+                                                       const shoal_float_complex *alpha,
+                                                       const shoal_float_complex *A, int64_t lda,
+                                                       shoal_stride stride_A, const shoal_float_complex *B,
+                                                       int64_t ldb, shoal_stride stride_B,
+                                                       const shoal_float_complex *beta,
+                                                       shoal_float_complex *C, int64_t ldc,
+                                                       shoal_stride stride_C, int64_t batch_count);
+SHOAL_API shoal_status shoal_zsyrkx_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                       shoal_operation trans, int64_t n, int64_t k,
+                                                       const shoal_double_complex *alpha,
+                                                       const shoal_double_complex *A, int64_t lda,
+                                                       shoal_stride stride_A, const shoal_double_complex *B,
+                                                       int64_t ldb, shoal_stride stride_B,
+                                                       const shoal_double_complex *beta,
+                                                       shoal_double_complex *C, int64_t ldc,
+                                                       shoal_stride stride_C, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_ssyrkx_vbatched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                             const shoal_int n[], const shoal_int k[], const float *alpha,
+                                             const float *const A[], const shoal_int lda[],
+                                             const float *const B[], const shoal_int ldb[], const float *beta,
+                                             float *const C[], const shoal_int ldc[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_dsyrkx_vbatched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                             const shoal_int n[], const shoal_int k[], const double *alpha,
+                                             const double *const A[], const shoal_int lda[],
+                                             const double *const B[], const shoal_int ldb[],
+                                             const double *beta, double *const C[], const shoal_int ldc[],
+                                             shoal_int batch_count);
+SHOAL_API shoal_status shoal_csyrkx_vbatched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                             const shoal_int n[], const shoal_int k[],
+                                             const shoal_float_complex *alpha,
+                                             const shoal_float_complex *const A[], const shoal_int lda[],
+                                             const shoal_float_complex *const B[], const shoal_int ldb[],
+                                             const shoal_float_complex *beta, shoal_float_complex *const C[],
+                                             const shoal_int ldc[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_zsyrkx_vbatched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                             const shoal_int n[], const shoal_int k[],
+                                             const shoal_double_complex *alpha,
+                                             const shoal_double_complex *const A[], const shoal_int lda[],
+                                             const shoal_double_complex *const B[], const shoal_int ldb[],
+                                             const shoal_double_complex *beta,
+                                             shoal_double_complex *const C[], const shoal_int ldc[],
+                                             shoal_int batch_count);
+
+/* herkx: C = alpha op(A) op(B)^H + beta C, otherwise as her2k
+ */
+
+SHOAL_API shoal_status shoal_cherkx(shoal_handle handle, shoal_fill uplo, shoal_operation trans, shoal_int n,
+                                    shoal_int k, const shoal_float_complex *alpha,
+                                    const shoal_float_complex *A, shoal_int lda, const shoal_float_complex *B,
+                                    shoal_int ldb, const float *beta, shoal_float_complex *C, shoal_int ldc);
+SHOAL_API shoal_status shoal_zherkx(shoal_handle handle, shoal_fill uplo, shoal_operation trans, shoal_int n,
+                                    shoal_int k, const shoal_double_complex *alpha,
+                                    const shoal_double_complex *A, shoal_int lda,
+                                    const shoal_double_complex *B, shoal_int ldb, const double *beta,
+                                    shoal_double_complex *C, shoal_int ldc);
+
+SHOAL_API shoal_status shoal_cherkx_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans, int64_t n,
+                                       int64_t k, const shoal_float_complex *alpha,
+                                       const shoal_float_complex *A, int64_t lda,
+                                       const shoal_float_complex *B, int64_t ldb, const float *beta,
+                                       shoal_float_complex *C, int64_t ldc);
+SHOAL_API shoal_status shoal_zherkx_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans, int64_t n,
+                                       int64_t k, const shoal_double_complex *alpha,
+                                       const shoal_double_complex *A, int64_t lda,
+                                       const shoal_double_complex *B, int64_t ldb, const double *beta,
+                                       shoal_double_complex *C, int64_t ldc);
+
+SHOAL_API shoal_status shoal_cherkx_batched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                            shoal_int n, shoal_int k, const shoal_float_complex *alpha,
+                                            const shoal_float_complex *const A[], shoal_int lda,
+                                            const shoal_float_complex *const B[], shoal_int ldb,
+                                            const float *beta, shoal_float_complex *const C[], shoal_int ldc,
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_zherkx_batched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                            shoal_int n, shoal_int k, const shoal_double_complex *alpha,
+                                            const shoal_double_complex *const A[], shoal_int lda,
+                                            const shoal_double_complex *const B[], shoal_int ldb,
+                                            const double *beta, shoal_double_complex *const C[],
+                                            shoal_int ldc, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_cherkx_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                               int64_t n, int64_t k, const shoal_float_complex *alpha,
+                                               const shoal_float_complex *const A[], int64_t lda,
+                                               const shoal_float_complex *const B[], int64_t ldb,
+                                               const float *beta, shoal_float_complex *const C[], int64_t ldc,
+                                               int64_t batch_count);
+SHOAL_API shoal_status shoal_zherkx_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                               int64_t n, int64_t k, const shoal_double_complex *alpha,
+                                               const shoal_double_complex *const A[], int64_t lda,
+                                               const shoal_double_complex *const B[], int64_t ldb,
+                                               const double *beta, shoal_double_complex *const C[],
+                                               int64_t ldc, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_cherkx_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                    shoal_operation trans, shoal_int n, shoal_int k,
+                                                    const shoal_float_complex *alpha,
+                                                    const shoal_float_complex *A, shoal_int lda,
+                                                    shoal_stride stride_A, const shoal_float_complex *B,
+                                                    shoal_int ldb, shoal_stride stride_B, const float *beta,
+                                                    shoal_float_complex *C, shoal_int ldc,
+                                                    shoal_stride stride_C, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zherkx_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                    shoal_operation trans, shoal_int n, shoal_int k,
+                                                    const shoal_double_complex *alpha,
+                                                    const shoal_double_complex *A, shoal_int lda,
+                                                    shoal_stride stride_A, const shoal_double_complex *B,
+                                                    shoal_int ldb, shoal_stride stride_B, const double *beta,
+                                                    shoal_double_complex *C, shoal_int ldc,
+                                                    shoal_stride stride_C, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_cherkx_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                       shoal_operation trans, int64_t n, int64_t k,
+                                                       const shoal_float_complex *alpha,
+                                                       const shoal_float_complex *A, int64_t lda,
+                                                       shoal_stride stride_A, const shoal_float_complex *B,
+                                                       int64_t ldb, shoal_stride stride_B, const float *beta,
+                                                       shoal_float_complex *C, int64_t ldc,
+                                                       shoal_stride stride_C, int64_t batch_count);
+SHOAL_API shoal_status shoal_zherkx_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                       shoal_operation trans, int64_t n, int64_t k,
+                                                       const shoal_double_complex *alpha,
+                                                       const shoal_double_complex *A, int64_t lda,
+                                                       shoal_stride stride_A, const shoal_double_complex *B,
+                                                       int64_t ldb, shoal_stride stride_B, const double *beta,
+                                                       shoal_double_complex *C, int64_t ldc,
+                                                       shoal_stride stride_C, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_cherkx_vbatched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                             const shoal_int n[], const shoal_int k[],
+                                             const shoal_float_complex *alpha,
+                                             const shoal_float_complex *const A[], const shoal_int lda[],
+                                             const shoal_float_complex *const B[], const shoal_int ldb[],
+                                             const float *beta, shoal_float_complex *const C[],
+                                             const shoal_int ldc[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_zherkx_vbatched(shoal_handle handle, shoal_fill uplo, shoal_operation trans,
+                                             const shoal_int n[], const shoal_int k[],
+                                             const shoal_double_complex *alpha,
+                                             const shoal_double_complex *const A[], const shoal_int lda[],
+                                             const shoal_double_complex *const B[], const shoal_int ldb[],
+                                             const double *beta, shoal_double_complex *const C[],
+                                             const shoal_int ldc[], shoal_int batch_count);
+
+/* gemmt: gemm on one triangle of C, which is n x n
+ */
+
+SHOAL_API shoal_status shoal_sgemmt(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                    shoal_operation transB, shoal_int n, shoal_int k, const float *alpha,
+                                    const float *A, shoal_int lda, const float *B, shoal_int ldb,
+                                    const float *beta, float *C, shoal_int ldc);
+SHOAL_API shoal_status shoal_dgemmt(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                    shoal_operation transB, shoal_int n, shoal_int k, const double *alpha,
+                                    const double *A, shoal_int lda, const double *B, shoal_int ldb,
+                                    const double *beta, double *C, shoal_int ldc);
+SHOAL_API shoal_status shoal_cgemmt(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                    shoal_operation transB, shoal_int n, shoal_int k,
+                                    const shoal_float_complex *alpha, const shoal_float_complex *A,
+                                    shoal_int lda, const shoal_float_complex *B, shoal_int ldb,
+                                    const shoal_float_complex *beta, shoal_float_complex *C, shoal_int ldc);
+SHOAL_API shoal_status shoal_zgemmt(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                    shoal_operation transB, shoal_int n, shoal_int k,
+                                    const shoal_double_complex *alpha, const shoal_double_complex *A,
+                                    shoal_int lda, const shoal_double_complex *B, shoal_int ldb,
+                                    const shoal_double_complex *beta, shoal_double_complex *C, shoal_int ldc);
+
+SHOAL_API shoal_status shoal_sgemmt_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                       shoal_operation transB, int64_t n, int64_t k, const float *alpha,
+                                       const float *A, int64_t lda, const float *B, int64_t ldb,
+                                       const float *beta, float *C, int64_t ldc);
+SHOAL_API shoal_status shoal_dgemmt_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                       shoal_operation transB, int64_t n, int64_t k, const double *alpha,
+                                       const double *A, int64_t lda, const double *B, int64_t ldb,
+                                       const double *beta, double *C, int64_t ldc);
+SHOAL_API shoal_status shoal_cgemmt_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                       shoal_operation transB, int64_t n, int64_t k,
+                                       const shoal_float_complex *alpha, const shoal_float_complex *A,
+                                       int64_t lda, const shoal_float_complex *B, int64_t ldb,
+                                       const shoal_float_complex *beta, shoal_float_complex *C, int64_t ldc);
+SHOAL_API shoal_status shoal_zgemmt_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                       shoal_operation transB, int64_t n, int64_t k,
+                                       const shoal_double_complex *alpha, const shoal_double_complex *A,
+                                       int64_t lda, const shoal_double_complex *B, int64_t ldb,
+                                       const shoal_double_complex *beta, shoal_double_complex *C,
+                                       int64_t ldc);
+
+SHOAL_API shoal_status shoal_sgemmt_batched(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                            shoal_operation transB, shoal_int n, shoal_int k,
+                                            const float *alpha, const float *const A[], shoal_int lda,
+                                            const float *const B[], shoal_int ldb, const float *beta,
+                                            float *const C[], shoal_int ldc, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgemmt_batched(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                            shoal_operation transB, shoal_int n, shoal_int k,
+                                            const double *alpha, const double *const A[], shoal_int lda,
+                                            const double *const B[], shoal_int ldb, const double *beta,
+                                            double *const C[], shoal_int ldc, shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgemmt_batched(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                            shoal_operation transB, shoal_int n, shoal_int k,
+                                            const shoal_float_complex *alpha,
+                                            const shoal_float_complex *const A[], shoal_int lda,
+                                            const shoal_float_complex *const B[], shoal_int ldb,
+                                            const shoal_float_complex *beta, shoal_float_complex *const C[],
+                                            shoal_int ldc, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgemmt_batched(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                            shoal_operation transB, shoal_int n, shoal_int k,
+                                            const shoal_double_complex *alpha,
+                                            const shoal_double_complex *const A[], shoal_int lda,
+                                            const shoal_double_complex *const B[], shoal_int ldb,
+                                            const shoal_double_complex *beta, shoal_double_complex *const C[],
+                                            shoal_int ldc, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sgemmt_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                               shoal_operation transB, int64_t n, int64_t k,
+                                               const float *alpha, const float *const A[], int64_t lda,
+                                               const float *const B[], int64_t ldb, const float *beta,
+                                               float *const C[], int64_t ldc, int64_t batch_count);
+SHOAL_API shoal_status shoal_dgemmt_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                               shoal_operation transB, int64_t n, int64_t k,
+                                               const double *alpha, const double *const A[], int64_t lda,
+                                               const double *const B[], int64_t ldb, const double *beta,
+                                               double *const C[], int64_t ldc, int64_t batch_count);
+SHOAL_API shoal_status shoal_cgemmt_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                               shoal_operation transB, int64_t n, int64_t k,
+                                               const shoal_float_complex *alpha,
+                                               const shoal_float_complex *const A[], int64_t lda,
+                                               const shoal_float_complex *const B[], int64_t ldb,
+                                               const shoal_float_complex *beta,
+                                               shoal_float_complex *const C[], int64_t ldc,
+                                               int64_t batch_count);
+SHOAL_API shoal_status shoal_zgemmt_batched_64(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                               shoal_operation transB, int64_t n, int64_t k,
+                                               const shoal_double_complex *alpha,
+                                               const shoal_double_complex *const A[], int64_t lda,
+                                               const shoal_double_complex *const B[], int64_t ldb,
+                                               const shoal_double_complex *beta,
+                                               shoal_double_complex *const C[], int64_t ldc,
+                                               int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sgemmt_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                    shoal_operation transA, shoal_operation transB,
+                                                    shoal_int n, shoal_int k, const float *alpha,
+                                                    const float *A, shoal_int lda, shoal_stride stride_A,
+                                                    const float *B, shoal_int ldb, shoal_stride stride_B,
+                                                    const float *beta, float *C, shoal_int ldc,
+                                                    shoal_stride stride_C, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgemmt_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                    shoal_operation transA, shoal_operation transB,
+                                                    shoal_int n, shoal_int k, const double *alpha,
+                                                    const double *A, shoal_int lda, shoal_stride stride_A,
+                                                    const double *B, shoal_int ldb, shoal_stride stride_B,
+                                                    const double *beta, double *C, shoal_int ldc,
+                                                    shoal_stride stride_C, shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgemmt_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                    shoal_operation transA, shoal_operation transB,
+                                                    shoal_int n, shoal_int k,
+                                                    const shoal_float_complex *alpha,
+                                                    const shoal_float_complex *A, shoal_int lda,
+                                                    shoal_stride stride_A, const shoal_float_complex *B,
+                                                    shoal_int ldb, shoal_stride stride_B,
+                                                    const shoal_float_complex *beta, shoal_float_complex *C,
+                                                    shoal_int ldc, shoal_stride stride_C,
+                                                    shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgemmt_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                    shoal_operation transA, shoal_operation transB,
+                                                    shoal_int n, shoal_int k,
+                                                    const shoal_double_complex *alpha,
+                                                    const shoal_double_complex *A, shoal_int lda,
+                                                    shoal_stride stride_A, const shoal_double_complex *B,
+                                                    shoal_int ldb, shoal_stride stride_B,
+                                                    const shoal_double_complex *beta, shoal_double_complex *C,
+                                                    shoal_int ldc, shoal_stride stride_C,
+                                                    shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sgemmt_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                       shoal_operation transA, shoal_operation transB,
+                                                       int64_t n, int64_t k, const float *alpha,
+                                                       const float *A, int64_t lda, shoal_stride stride_A,
+                                                       const float *B, int64_t ldb, shoal_stride stride_B,
+                                                       const float *beta, float *C, int64_t ldc,
+                                                       shoal_stride stride_C, int64_t batch_count);
+SHOAL_API shoal_status shoal_dgemmt_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                       shoal_operation transA, shoal_operation transB,
+                                                       int64_t n, int64_t k, const double *alpha,
+                                                       const double *A, int64_t lda, shoal_stride stride_A,
+                                                       const double *B, int64_t ldb, shoal_stride stride_B,
+                                                       const double *beta, double *C, int64_t ldc,
+                                                       shoal_stride stride_C, int64_t batch_count);
+SHOAL_API shoal_status shoal_cgemmt_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                       shoal_operation transA, shoal_operation transB,
+                                                       int64_t n, int64_t k, const shoal_float_complex *alpha,
+                                                       const shoal_float_complex *A, int64_t lda,
+                                                       shoal_stride stride_A, const shoal_float_complex *B,
+                                                       int64_t ldb, shoal_stride stride_B,
+                                                       const shoal_float_complex *beta,
+                                                       shoal_float_complex *C, int64_t ldc,
+                                                       shoal_stride stride_C, int64_t batch_count);
+SHOAL_API shoal_status shoal_zgemmt_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                       shoal_operation transA, shoal_operation transB,
+                                                       int64_t n, int64_t k,
+                                                       const shoal_double_complex *alpha,
+                                                       const shoal_double_complex *A, int64_t lda,
+                                                       shoal_stride stride_A, const shoal_double_complex *B,
+                                                       int64_t ldb, shoal_stride stride_B,
+                                                       const shoal_double_complex *beta,
+                                                       shoal_double_complex *C, int64_t ldc,
+                                                       shoal_stride stride_C, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sgemmt_vbatched(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                             shoal_operation transB, const shoal_int n[], const shoal_int k[],
+                                             const float *alpha, const float *const A[],
+                                             const shoal_int lda[], const float *const B[],
+                                             const shoal_int ldb[], const float *beta, float *const C[],
+                                             const shoal_int ldc[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgemmt_vbatched(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                             shoal_operation transB, const shoal_int n[], const shoal_int k[],
+                                             const double *alpha, const double *const A[],
+                                             const shoal_int lda[], const double *const B[],
+                                             const shoal_int ldb[], const double *beta, double *const C[],
+                                             const shoal_int ldc[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgemmt_vbatched(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                             shoal_operation transB, const shoal_int n[], const shoal_int k[],
+                                             const shoal_float_complex *alpha,
+                                             const shoal_float_complex *const A[], const shoal_int lda[],
+                                             const shoal_float_complex *const B[], const shoal_int ldb[],
+                                             const shoal_float_complex *beta, shoal_float_complex *const C[],
+                                             const shoal_int ldc[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgemmt_vbatched(shoal_handle handle, shoal_fill uplo, shoal_operation transA,
+                                             shoal_operation transB, const shoal_int n[], const shoal_int k[],
+                                             const shoal_double_complex *alpha,
+                                             const shoal_double_complex *const A[], const shoal_int lda[],
+                                             const shoal_double_complex *const B[], const shoal_int ldb[],
+                                             const shoal_double_complex *beta,
+                                             shoal_double_complex *const C[], const shoal_int ldc[],
+                                             shoal_int batch_count);
+
+/* geam: C = alpha op(A) + beta op(B)
+ *
+ * C is m x n. A matrix whose scalar is 0 is not read. C may be A or B, if that is not transposed and has the
+ * same leading dimension.
+ */
+
+SHOAL_API shoal_status shoal_sgeam(shoal_handle handle, shoal_operation transA, shoal_operation transB,
+                                   shoal_int m, shoal_int n, const float *alpha, const float *A,
+                                   shoal_int lda, const float *beta, const float *B, shoal_int ldb, float *C,
+                                   shoal_int ldc);
+SHOAL_API shoal_status shoal_dgeam(shoal_handle handle, shoal_operation transA, shoal_operation transB,
+                                   shoal_int m, shoal_int n, const double *alpha, const double *A,
+                                   shoal_int lda, const double *beta, const double *B, shoal_int ldb,
+                                   double *C, shoal_int ldc);
+SHOAL_API shoal_status shoal_cgeam(shoal_handle handle, shoal_operation transA, shoal_operation transB,
+                                   shoal_int m, shoal_int n, const shoal_float_complex *alpha,
+                                   const shoal_float_complex *A, shoal_int lda,
+                                   const shoal_float_complex *beta, const shoal_float_complex *B,
+                                   shoal_int ldb, shoal_float_complex *C, shoal_int ldc);
+SHOAL_API shoal_status shoal_zgeam(shoal_handle handle, shoal_operation transA, shoal_operation transB,
+                                   shoal_int m, shoal_int n, const shoal_double_complex *alpha,
+                                   const shoal_double_complex *A, shoal_int lda,
+                                   const shoal_double_complex *beta, const shoal_double_complex *B,
+                                   shoal_int ldb, shoal_double_complex *C, shoal_int ldc);
+
+SHOAL_API shoal_status shoal_sgeam_64(shoal_handle handle, shoal_operation transA, shoal_operation transB,
+                                      int64_t m, int64_t n, const float *alpha, const float *A, int64_t lda,
+                                      const float *beta, const float *B, int64_t ldb, float *C, int64_t ldc);
+SHOAL_API shoal_status shoal_dgeam_64(shoal_handle handle, shoal_operation transA, shoal_operation transB,
+                                      int64_t m, int64_t n, const double *alpha, const double *A, int64_t lda,
+                                      const double *beta, const double *B, int64_t ldb, double *C,
+                                      int64_t ldc);
+SHOAL_API shoal_status shoal_cgeam_64(shoal_handle handle, shoal_operation transA, shoal_operation transB,
+                                      int64_t m, int64_t n, const shoal_float_complex *alpha,
+                                      const shoal_float_complex *A, int64_t lda,
+                                      const shoal_float_complex *beta, const shoal_float_complex *B,
+                                      int64_t ldb, shoal_float_complex *C, int64_t ldc);
+SHOAL_API shoal_status shoal_zgeam_64(shoal_handle handle, shoal_operation transA, shoal_operation transB,
+                                      int64_t m, int64_t n, const shoal_double_complex *alpha,
+                                      const shoal_double_complex *A, int64_t lda,
+                                      const shoal_double_complex *beta, const shoal_double_complex *B,
+                                      int64_t ldb, shoal_double_complex *C, int64_t ldc);
+
+SHOAL_API shoal_status shoal_sgeam_batched(shoal_handle handle, shoal_operation transA,
+                                           shoal_operation transB, shoal_int m, shoal_int n,
+                                           const float *alpha, const float *const A[], shoal_int lda,
+                                           const float *beta, const float *const B[], shoal_int ldb,
+                                           float *const C[], shoal_int ldc, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgeam_batched(shoal_handle handle, shoal_operation transA,
+                                           shoal_operation transB, shoal_int m, shoal_int n,
+                                           const double *alpha, const double *const A[], shoal_int lda,
+                                           const double *beta, const double *const B[], shoal_int ldb,
+                                           double *const C[], shoal_int ldc, shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgeam_batched(shoal_handle handle, shoal_operation transA,
+                                           shoal_operation transB, shoal_int m, shoal_int n,
+                                           const shoal_float_complex *alpha,
+                                           const shoal_float_complex *const A[], shoal_int lda,
+                                           const shoal_float_complex *beta,
+                                           const shoal_float_complex *const B[], shoal_int ldb,
+                                           shoal_float_complex *const C[], shoal_int ldc,
+                                           shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgeam_batched(shoal_handle handle, shoal_operation transA,
+                                           shoal_operation transB, shoal_int m, shoal_int n,
+                                           const shoal_double_complex *alpha,
+                                           const shoal_double_complex *const A[], shoal_int lda,
+                                           const shoal_double_complex *beta,
+                                           const shoal_double_complex *const B[], shoal_int ldb,
+                                           shoal_double_complex *const C[], shoal_int ldc,
+                                           shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sgeam_batched_64(shoal_handle handle, shoal_operation transA,
+                                              shoal_operation transB, int64_t m, int64_t n,
+                                              const float *alpha, const float *const A[], int64_t lda,
+                                              const float *beta, const float *const B[], int64_t ldb,
+                                              float *const C[], int64_t ldc, int64_t batch_count);
+SHOAL_API shoal_status shoal_dgeam_batched_64(shoal_handle handle, shoal_operation transA,
+                                              shoal_operation transB, int64_t m, int64_t n,
+                                              const double *alpha, const double *const A[], int64_t lda,
+                                              const double *beta, const double *const B[], int64_t ldb,
+                                              double *const C[], int64_t ldc, int64_t batch_count);
+SHOAL_API shoal_status shoal_cgeam_batched_64(shoal_handle handle, shoal_operation transA,
+                                              shoal_operation transB, int64_t m, int64_t n,
+                                              const shoal_float_complex *alpha,
+                                              const shoal_float_complex *const A[], int64_t lda,
+                                              const shoal_float_complex *beta,
+                                              const shoal_float_complex *const B[], int64_t ldb,
+                                              shoal_float_complex *const C[], int64_t ldc,
+                                              int64_t batch_count);
+SHOAL_API shoal_status shoal_zgeam_batched_64(shoal_handle handle, shoal_operation transA,
+                                              shoal_operation transB, int64_t m, int64_t n,
+                                              const shoal_double_complex *alpha,
+                                              const shoal_double_complex *const A[], int64_t lda,
+                                              const shoal_double_complex *beta,
+                                              const shoal_double_complex *const B[], int64_t ldb,
+                                              shoal_double_complex *const C[], int64_t ldc,
+                                              int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sgeam_strided_batched(shoal_handle handle, shoal_operation transA,
+                                                   shoal_operation transB, shoal_int m, shoal_int n,
+                                                   const float *alpha, const float *A, shoal_int lda,
+                                                   shoal_stride stride_A, const float *beta, const float *B,
+                                                   shoal_int ldb, shoal_stride stride_B, float *C,
+                                                   shoal_int ldc, shoal_stride stride_C,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgeam_strided_batched(shoal_handle handle, shoal_operation transA,
+                                                   shoal_operation transB, shoal_int m, shoal_int n,
+                                                   const double *alpha, const double *A, shoal_int lda,
+                                                   shoal_stride stride_A, const double *beta, const double *B,
+                                                   shoal_int ldb, shoal_stride stride_B, double *C,
+                                                   shoal_int ldc, shoal_stride stride_C,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgeam_strided_batched(shoal_handle handle, shoal_operation transA,
+                                                   shoal_operation transB, shoal_int m, shoal_int n,
+                                                   const shoal_float_complex *alpha,
+                                                   const shoal_float_complex *A, shoal_int lda,
+                                                   shoal_stride stride_A, const shoal_float_complex *beta,
+                                                   const shoal_float_complex *B, shoal_int ldb,
+                                                   shoal_stride stride_B, shoal_float_complex *C,
+                                                   shoal_int ldc, shoal_stride stride_C,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgeam_strided_batched(shoal_handle handle, shoal_operation transA,
+                                                   shoal_operation transB, shoal_int m, shoal_int n,
+                                                   const shoal_double_complex *alpha,
+                                                   const shoal_double_complex *A, shoal_int lda,
+                                                   shoal_stride stride_A, const shoal_double_complex *beta,
+                                                   const shoal_double_complex *B, shoal_int ldb,
+                                                   shoal_stride stride_B, shoal_double_complex *C,
+                                                   shoal_int ldc, shoal_stride stride_C,
+                                                   shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sgeam_strided_batched_64(shoal_handle handle, shoal_operation transA,
+                                                      shoal_operation transB, int64_t m, int64_t n,
+                                                      const float *alpha, const float *A, int64_t lda,
+                                                      shoal_stride stride_A, const float *beta,
+                                                      const float *B, int64_t ldb, shoal_stride stride_B,
+                                                      float *C, int64_t ldc, shoal_stride stride_C,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_dgeam_strided_batched_64(shoal_handle handle, shoal_operation transA,
+                                                      shoal_operation transB, int64_t m, int64_t n,
+                                                      const double *alpha, const double *A, int64_t lda,
+                                                      shoal_stride stride_A, const double *beta,
+                                                      const double *B, int64_t ldb, shoal_stride stride_B,
+                                                      double *C, int64_t ldc, shoal_stride stride_C,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_cgeam_strided_batched_64(shoal_handle handle, shoal_operation transA,
+                                                      shoal_operation transB, int64_t m, int64_t n,
+                                                      const shoal_float_complex *alpha,
+                                                      const shoal_float_complex *A, int64_t lda,
+                                                      shoal_stride stride_A, const shoal_float_complex *beta,
+                                                      const shoal_float_complex *B, int64_t ldb,
+                                                      shoal_stride stride_B, shoal_float_complex *C,
+                                                      int64_t ldc, shoal_stride stride_C,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_zgeam_strided_batched_64(shoal_handle handle, shoal_operation transA,
+                                                      shoal_operation transB, int64_t m, int64_t n,
+                                                      const shoal_double_complex *alpha,
+                                                      const shoal_double_complex *A, int64_t lda,
+                                                      shoal_stride stride_A, const shoal_double_complex *beta,
+                                                      const shoal_double_complex *B, int64_t ldb,
+                                                      shoal_stride stride_B, shoal_double_complex *C,
+                                                      int64_t ldc, shoal_stride stride_C,
+                                                      int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sgeam_vbatched(shoal_handle handle, shoal_operation transA,
+                                            shoal_operation transB, const shoal_int m[], const shoal_int n[],
+                                            const float *alpha, const float *const A[], const shoal_int lda[],
+                                            const float *beta, const float *const B[], const shoal_int ldb[],
+                                            float *const C[], const shoal_int ldc[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgeam_vbatched(shoal_handle handle, shoal_operation transA,
+                                            shoal_operation transB, const shoal_int m[], const shoal_int n[],
+                                            const double *alpha, const double *const A[],
+                                            const shoal_int lda[], const double *beta,
+                                            const double *const B[], const shoal_int ldb[], double *const C[],
+                                            const shoal_int ldc[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgeam_vbatched(shoal_handle handle, shoal_operation transA,
+                                            shoal_operation transB, const shoal_int m[], const shoal_int n[],
+                                            const shoal_float_complex *alpha,
+                                            const shoal_float_complex *const A[], const shoal_int lda[],
+                                            const shoal_float_complex *beta,
+                                            const shoal_float_complex *const B[], const shoal_int ldb[],
+                                            shoal_float_complex *const C[], const shoal_int ldc[],
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgeam_vbatched(shoal_handle handle, shoal_operation transA,
+                                            shoal_operation transB, const shoal_int m[], const shoal_int n[],
+                                            const shoal_double_complex *alpha,
+                                            const shoal_double_complex *const A[], const shoal_int lda[],
+                                            const shoal_double_complex *beta,
+                                            const shoal_double_complex *const B[], const shoal_int ldb[],
+                                            shoal_double_complex *const C[], const shoal_int ldc[],
+                                            shoal_int batch_count);
+
+/* dgmm: C = diag(x) A (left side) or C = A diag(x) (right side)
+ *
+ * A and C are m x n, and may be the same. incx may be 0.
+ */
+
+SHOAL_API shoal_status shoal_sdgmm(shoal_handle handle, shoal_side side, shoal_int m, shoal_int n,
+                                   const float *A, shoal_int lda, const float *x, shoal_int incx, float *C,
+                                   shoal_int ldc);
+SHOAL_API shoal_status shoal_ddgmm(shoal_handle handle, shoal_side side, shoal_int m, shoal_int n,
+                                   const double *A, shoal_int lda, const double *x, shoal_int incx, double *C,
+                                   shoal_int ldc);
+SHOAL_API shoal_status shoal_cdgmm(shoal_handle handle, shoal_side side, shoal_int m, shoal_int n,
+                                   const shoal_float_complex *A, shoal_int lda, const shoal_float_complex *x,
+                                   shoal_int incx, shoal_float_complex *C, shoal_int ldc);
+SHOAL_API shoal_status shoal_zdgmm(shoal_handle handle, shoal_side side, shoal_int m, shoal_int n,
+                                   const shoal_double_complex *A, shoal_int lda,
+                                   const shoal_double_complex *x, shoal_int incx, shoal_double_complex *C,
+                                   shoal_int ldc);
+
+SHOAL_API shoal_status shoal_sdgmm_64(shoal_handle handle, shoal_side side, int64_t m, int64_t n,
+                                      const float *A, int64_t lda, const float *x, int64_t incx, float *C,
+                                      int64_t ldc);
+SHOAL_API shoal_status shoal_ddgmm_64(shoal_handle handle, shoal_side side, int64_t m, int64_t n,
+                                      const double *A, int64_t lda, const double *x, int64_t incx, double *C,
+                                      int64_t ldc);
+SHOAL_API shoal_status shoal_cdgmm_64(shoal_handle handle, shoal_side side, int64_t m, int64_t n,
+                                      const shoal_float_complex *A, int64_t lda, const shoal_float_complex *x,
+                                      int64_t incx, shoal_float_complex *C, int64_t ldc);
+SHOAL_API shoal_status shoal_zdgmm_64(shoal_handle handle, shoal_side side, int64_t m, int64_t n,
+                                      const shoal_double_complex *A, int64_t lda,
+                                      const shoal_double_complex *x, int64_t incx, shoal_double_complex *C,
+                                      int64_t ldc);
+
+SHOAL_API shoal_status shoal_sdgmm_batched(shoal_handle handle, shoal_side side, shoal_int m, shoal_int n,
+                                           const float *const A[], shoal_int lda, const float *const x[],
+                                           shoal_int incx, float *const C[], shoal_int ldc,
+                                           shoal_int batch_count);
+SHOAL_API shoal_status shoal_ddgmm_batched(shoal_handle handle, shoal_side side, shoal_int m, shoal_int n,
+                                           const double *const A[], shoal_int lda, const double *const x[],
+                                           shoal_int incx, double *const C[], shoal_int ldc,
+                                           shoal_int batch_count);
+SHOAL_API shoal_status shoal_cdgmm_batched(shoal_handle handle, shoal_side side, shoal_int m, shoal_int n,
+                                           const shoal_float_complex *const A[], shoal_int lda,
+                                           const shoal_float_complex *const x[], shoal_int incx,
+                                           shoal_float_complex *const C[], shoal_int ldc,
+                                           shoal_int batch_count);
+SHOAL_API shoal_status shoal_zdgmm_batched(shoal_handle handle, shoal_side side, shoal_int m, shoal_int n,
+                                           const shoal_double_complex *const A[], shoal_int lda,
+                                           const shoal_double_complex *const x[], shoal_int incx,
+                                           shoal_double_complex *const C[], shoal_int ldc,
+                                           shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sdgmm_batched_64(shoal_handle handle, shoal_side side, int64_t m, int64_t n,
+                                              const float *const A[], int64_t lda, const float *const x[],
+                                              int64_t incx, float *const C[], int64_t ldc,
+                                              int64_t batch_count);
+SHOAL_API shoal_status shoal_ddgmm_batched_64(shoal_handle handle, shoal_side side, int64_t m, int64_t n,
+                                              const double *const A[], int64_t lda, const double *const x[],
+                                              int64_t incx, double *const C[], int64_t ldc,
+                                              int64_t batch_count);
+SHOAL_API shoal_status shoal_cdgmm_batched_64(shoal_handle handle, shoal_side side, int64_t m, int64_t n,
+                                              const shoal_float_complex *const A[], int64_t lda,
+                                              const shoal_float_complex *const x[], int64_t incx,
+                                              shoal_float_complex *const C[], int64_t ldc,
+                                              int64_t batch_count);
+SHOAL_API shoal_status shoal_zdgmm_batched_64(shoal_handle handle, shoal_side side, int64_t m, int64_t n,
+                                              const shoal_double_complex *const A[], int64_t lda,
+                                              const shoal_double_complex *const x[], int64_t incx,
+                                              shoal_double_complex *const C[], int64_t ldc,
+                                              int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sdgmm_strided_batched(shoal_handle handle, shoal_side side, shoal_int m,
+                                                   shoal_int n, const float *A, shoal_int lda,
+                                                   shoal_stride stride_A, const float *x, shoal_int incx,
+                                                   shoal_stride stride_x, float *C, shoal_int ldc,
+                                                   shoal_stride stride_C, shoal_int batch_count);
+SHOAL_API shoal_status shoal_ddgmm_strided_batched(shoal_handle handle, shoal_side side, shoal_int m,
+                                                   shoal_int n, const double *A, shoal_int lda,
+                                                   shoal_stride stride_A, const double *x, shoal_int incx,
+                                                   shoal_stride stride_x, double *C, shoal_int ldc,
+                                                   shoal_stride stride_C, shoal_int batch_count);
+SHOAL_API shoal_status shoal_cdgmm_strided_batched(shoal_handle handle, shoal_side side, shoal_int m,
+                                                   shoal_int n, const shoal_float_complex *A, shoal_int lda,
+                                                   shoal_stride stride_A, const shoal_float_complex *x,
+                                                   shoal_int incx, shoal_stride stride_x,
+                                                   shoal_float_complex *C, shoal_int ldc,
+                                                   shoal_stride stride_C, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zdgmm_strided_batched(shoal_handle handle, shoal_side side, shoal_int m,
+                                                   shoal_int n, const shoal_double_complex *A, shoal_int lda,
+                                                   shoal_stride stride_A, const shoal_double_complex *x,
+                                                   shoal_int incx, shoal_stride stride_x,
+                                                   shoal_double_complex *C, shoal_int ldc,
+                                                   shoal_stride stride_C, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sdgmm_strided_batched_64(shoal_handle handle, shoal_side side, int64_t m,
+                                                      int64_t n, const float *A, int64_t lda,
+                                                      shoal_stride stride_A, const float *x, int64_t incx,
+                                                      shoal_stride stride_x, float *C, int64_t ldc,
+                                                      shoal_stride stride_C, int64_t batch_count);
+SHOAL_API shoal_status shoal_ddgmm_strided_batched_64(shoal_handle handle, shoal_side side, int64_t m,
+                                                      int64_t n, const double *A, int64_t lda,
+                                                      shoal_stride stride_A, const double *x, int64_t incx,
+                                                      shoal_stride stride_x, double *C, int64_t ldc,
+                                                      shoal_stride stride_C, int64_t batch_count);
+SHOAL_API shoal_status shoal_cdgmm_strided_batched_64(shoal_handle handle, shoal_side side, int64_t m,
+                                                      int64_t n, const shoal_float_complex *A, int64_t lda,
+                                                      shoal_stride stride_A, const shoal_float_complex *x,
+                                                      int64_t incx, shoal_stride stride_x,
+                                                      shoal_float_complex *C, int64_t ldc,
+                                                      shoal_stride stride_C, int64_t batch_count);
+SHOAL_API shoal_status shoal_zdgmm_strided_batched_64(shoal_handle handle, shoal_side side, int64_t m,
+                                                      int64_t n, const shoal_double_complex *A, int64_t lda,
+                                                      shoal_stride stride_A, const shoal_double_complex *x,
+                                                      int64_t incx, shoal_stride stride_x,
+                                                      shoal_double_complex *C, int64_t ldc,
+                                                      shoal_stride stride_C, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sdgmm_vbatched(shoal_handle handle, shoal_side side, const shoal_int m[],
+                                            const shoal_int n[], const float *const A[],
+                                            const shoal_int lda[], const float *const x[],
+                                            const shoal_int incx[], float *const C[], const shoal_int ldc[],
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_ddgmm_vbatched(shoal_handle handle, shoal_side side, const shoal_int m[],
+                                            const shoal_int n[], const double *const A[],
+                                            const shoal_int lda[], const double *const x[],
+                                            const shoal_int incx[], double *const C[], const shoal_int ldc[],
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_cdgmm_vbatched(shoal_handle handle, shoal_side side, const shoal_int m[],
+                                            const shoal_int n[], const shoal_float_complex *const A[],
+                                            const shoal_int lda[], const shoal_float_complex *const x[],
+                                            const shoal_int incx[], shoal_float_complex *const C[],
+                                            const shoal_int ldc[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_zdgmm_vbatched(shoal_handle handle, shoal_side side, const shoal_int m[],
+                                            const shoal_int n[], const shoal_double_complex *const A[],
+                                            const shoal_int lda[], const shoal_double_complex *const x[],
+                                            const shoal_int incx[], shoal_double_complex *const C[],
+                                            const shoal_int ldc[], shoal_int batch_count);
 
 /* trtri: invA = the inverse of the triangle A, of order n
  *

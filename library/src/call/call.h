@@ -24,7 +24,7 @@ struct call {
     shoal_fill uplo;
     shoal_operation trans_a, trans_b;
     shoal_diagonal diag;
-    struct extent m, n, k;
+    struct extent m, n, k, kl, ku;
     int64_t block;
     const void *alpha, *beta;
     struct operand operands[MAX_OPERANDS]; /* in the order of the signature */

@@ -14,21 +14,19 @@ static shoal_status refuse(shoal_status status, const struct call *call, const s
 
 static shoal_status check_option(const struct call *call, const struct argument *argument)
 {
-    static const struct {
-        int64_t first, last;
-        const char *rule;
-    } valid[] = {
-        [ARG_SIDE] = {shoal_side_left, shoal_side_right, "be shoal_side_left or _right"},
-        [ARG_FILL] = {shoal_fill_upper, shoal_fill_lower, "be shoal_fill_upper or _lower"},
-        [ARG_OPERATION] = {shoal_operation_none, shoal_operation_conjugate_transpose,
-                           "be shoal_operation_none, _transpose or _conjugate_transpose"},
-        [ARG_DIAGONAL] = {shoal_diagonal_non_unit, shoal_diagonal_unit,
-                          "be shoal_diagonal_non_unit or _unit"},
-    };
-    const int64_t value = get_integer(call, argument);
-    if (value >= valid[argument->kind].first && value <= valid[argument->kind].last)
-        return shoal_status_success;
-    return refuse(shoal_status_invalid_value, call, argument, valid[argument->kind].rule);
+    static const char *const rules[] = {[ARG_SIDE] = "be shoal_side_left or _right",
+                                        [ARG_FILL] = "be shoal_fill_upper or _lower",
+                                        [ARG_OPERATION] =
+                                            "be shoal_operation_none, _transpose or _conjugate_transpose",
+                                        [ARG_DIAGONAL] = "be shoal_diagonal_non_unit or _unit"};
+    if (is_valid_option(call, argument->kind, get_integer(call, argument))) return shoal_status_success;
+    const char *rule = rules[argument->kind];
+    if (argument->kind == ARG_OPERATION && !is_valid_option(call, ARG_OPERATION, shoal_operation_transpose))
+        rule = "be shoal_operation_none or _conjugate_transpose";
+    if (argument->kind == ARG_OPERATION &&
+        !is_valid_option(call, ARG_OPERATION, shoal_operation_conjugate_transpose))
+        rule = "be shoal_operation_none or _transpose";
+    return refuse(shoal_status_invalid_value, call, argument, rule);
 }
 
 static shoal_status check_at_least(const struct call *call, const struct argument *argument, int64_t least)
@@ -55,7 +53,7 @@ static shoal_status check_argument(const struct call *call, const struct argumen
     case ARG_LEADING:
         return check_at_least(call, argument, least_leading_dimension(call, &shapes[argument->operand]));
     case ARG_INCREMENT:
-        if (get_integer(call, argument) != 0) return shoal_status_success;
+        if (get_integer(call, argument) != 0 || has_quirk(call, ANY_INCREMENT)) return shoal_status_success;
         return refuse(shoal_status_invalid_size, call, argument, "be positive or negative");
     case ARG_BLOCK:
         if (call->block == 32 || call->block == 64 || call->block == 128) return shoal_status_success;
@@ -147,13 +145,34 @@ static shoal_status check_in_place(const struct call *call)
                 call->operands[input].ld.value);
 }
 
+static shoal_status check_output_as_input(const struct call *call, int input, shoal_operation operation)
+{
+    const struct operand *in = &call->operands[input], *out = &call->operands[describe(call)->output];
+    if (!in->data || in->data != out->data ||
+        (operation == shoal_operation_none && in->ld.value == out->ld.value))
+        return shoal_status_success;
+    return fail(
+        shoal_status_invalid_size,
+        "%s: %s is also the output, so it must not be transposed, and must have the same leading dimension",
+        function_name(call).text, describe_operand(call, input)->name);
+}
+
 shoal_status check_call(const struct call *call, shoal_pointer_mode mode)
 {
     TRY(check_arguments(call));
+    if (has_quirk(call, OUTPUT_MAY_BE_AN_INPUT)) {
+        TRY(check_output_as_input(call, 0, call->trans_a));
+        TRY(check_output_as_input(call, 1, call->trans_b));
+    }
     const int result = result_operand(call);
-    if (result >= 0 && call->batch_count > 0 && !call->operands[result].data)
+    if (result >= 0 && (call->batch_count > 0 || has_quirk(call, RESULT_ALWAYS_NEEDED)) &&
+        !call->operands[result].data)
         return check_pointer(NULL, function_name(call).text, describe_operand(call, result)->name);
     if (is_empty(call)) return shoal_status_success;
+
+    if (call->layout != PLAIN && mode == shoal_pointer_mode_host && has_quirk(call, BATCH_NEEDS_DEVICE_MODE))
+        return fail(shoal_status_not_implemented, "%s: a batch needs shoal_pointer_mode_device",
+                    function_name(call).text);
 
     const struct scaling scaling = known_scaling(call, mode);
     FOR_EACH_ARGUMENT (argument, call)

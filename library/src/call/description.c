@@ -29,6 +29,14 @@ int option_value(enum argument_kind kind, char letter)
     return 0;
 }
 
+bool is_valid_option(const struct call *call, enum argument_kind kind, int64_t value)
+{
+    if (kind != ARG_OPERATION) return value == options[kind].first || value == options[kind].first + 1;
+    if (value == shoal_operation_transpose) return !has_quirk(call, NO_PLAIN_TRANSPOSE);
+    if (value != shoal_operation_conjugate_transpose) return value == shoal_operation_none;
+    return !is_complex(call->type) || !has_quirk(call, NO_CONJUGATE_TRANSPOSE);
+}
+
 const char *precision_name(enum type type)
 {
     static const char *const names[TYPE_COUNT] = {"f32_r", "f64_r", "f32_c", "f64_c"};

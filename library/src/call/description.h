@@ -47,9 +47,11 @@ struct operand_description {
     const char *name;
     enum role role;
     enum structure structure;
+    enum storage storage;
     enum part part;
     enum element element;
-    struct dimension rows, columns; /* as stored */
+    struct dimension rows, columns; /* as stored, but of a band or a packed triangle those of the matrix */
+    int length;                     /* of parameters */
 };
 
 /* Whose conventions the checks follow. In level 1 no size is invalid, and the pointer mode places results.
@@ -58,14 +60,24 @@ enum rules { LEVEL_1, LEVEL_2, LEVEL_3 };
 
 /* Where rocBLAS treats a routine unlike its kin, and its users could tell. */
 enum quirk {
-    CHECKED_IN_A_QUERY = 1,   /* the others answer a size query whatever their arguments are */
-    OUTPUT_SCANNED_FIRST = 2, /* by the numerics check */
-    IN_PLACE_BY_DEFAULT = 4   /* in the bench */
+    CHECKED_IN_A_QUERY = 1,    /* the others answer a size query whatever their arguments are */
+    OUTPUT_SCANNED_FIRST = 2,  /* by the numerics check */
+    IN_PLACE_BY_DEFAULT = 4,   /* in the bench */
+    EMPTY_UNLESS_FORWARD = 8,  /* a problem whose increment is not positive is empty */
+    RESULT_ALWAYS_NEEDED = 16, /* even with no problems */
+    SHARED_SCALARS = 32,       /* the batch strides do not apply, and no bench line has them */
+    BATCH_NEEDS_DEVICE_MODE = 64,
+    ANY_INCREMENT = 128,          /* 0 too */
+    OUTPUT_MAY_BE_AN_INPUT = 256, /* that is not transposed and has the same leading dimension */
+    NO_CONJUGATE_TRANSPOSE = 512, /* in a complex type */
+    NO_PLAIN_TRANSPOSE = 1024
 };
 
 struct description {
     const char *name;                    /* "trsm_batched", or null if the routine lacks this layout */
     const char *typed_names[TYPE_COUNT]; /* "dtrsm_batched", or null if it lacks that type */
+    enum element type_flags[3];          /* a_type, b_type and c_type, where a bench line has them for -r */
+    int type_flag_count;
     enum rules rules;
     unsigned quirks;
     const struct argument *arguments; /* those after the handle, in order */
@@ -179,6 +191,9 @@ void set_pointer(struct call *call, const struct argument *argument, const void 
 
 /* An extent's column in a sizes file: its flag without the dashes. */
 const char *size_column(const struct argument *argument);
+
+/* Whether the routine takes that value of an option, in the call's type. */
+bool is_valid_option(const struct call *call, enum argument_kind kind, int64_t value);
 
 /* 'L' for shoal_side_left, and '?' for a value outside the enum. */
 char option_letter(enum argument_kind kind, int64_t value);

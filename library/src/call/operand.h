@@ -3,10 +3,11 @@
 
 #include "call/description.h"
 
-/* An operand as it is stored. */
+/* An operand as it is stored. Parameters and a packed triangle are one column. */
 struct shape {
     struct extent rows, columns;
     enum structure structure;
+    enum storage storage;
     enum type type;
 };
 
@@ -27,7 +28,7 @@ static inline const struct operand_description *describe_operand(const struct ca
 
 static inline bool is_output(const struct call *call, int operand)
 {
-    return describe_operand(call, operand)->role != FACTOR;
+    return describe_operand(call, operand)->role != FACTOR && describe_operand(call, operand)->role != ADDEND;
 }
 
 /* Whether the operand's `data` is an array of pointers. */
@@ -40,11 +41,19 @@ static inline bool is_indirect(const struct call *call, int operand)
 static inline bool is_in_host_memory(const struct call *call, int operand, shoal_pointer_mode mode)
 {
     return mode == shoal_pointer_mode_host && describe(call)->rules == LEVEL_1 &&
-           describe_operand(call, operand)->structure == PER_PROBLEM;
+           describe_operand(call, operand)->structure != VECTOR;
 }
+
+/* The diagonals on each side of the main one that a band or a triangle has. */
+struct form stored_diagonals(const struct call *call, int operand);
 
 /* The operand that has one value for each problem, or -1. */
 int result_operand(const struct call *call);
+
+static inline bool has_scalar_strides(const struct call *call)
+{
+    return call->layout != PLAIN && !has_quirk(call, SHARED_SCALARS);
+}
 
 /* Whether a valid call has no problems, or only empty ones by its fixed sizes. */
 bool is_empty(const struct call *call);

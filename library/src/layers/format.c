@@ -68,11 +68,15 @@ static void append_settings(struct line *line, const struct call *call, const st
 void format_bench(struct line *line, const struct call *call, const struct call_notes *notes)
 {
     clear_line(line);
-    append(line, "shoal-bench%s -f %s -r %s", call->is_64 ? " --api 1" : "", describe(call)->name,
-           precision_name(call->type));
+    const struct description *description = describe(call);
+    append(line, "shoal-bench%s -f %s", call->is_64 ? " --api 1" : "", description->name);
+    if (description->type_flag_count == 0) append(line, " -r %s", precision_name(call->type));
+    for (int i = 0; i < description->type_flag_count; i++)
+        append(line, " --%c_type %s", 'a' + i,
+               precision_name(element_type(call, description->type_flags[i])));
     FOR_EACH_ARGUMENT (argument, call) {
         const bool in_file = notes->sizes_file && is_extent(argument);
-        if (argument->kind == ARG_SCALAR) {
+        if (argument->kind == ARG_SCALAR && argument->flag) {
             append_scalar_flags(line, call, argument->flag, noted_scalar(notes, argument));
         } else if (argument->flag && has_value(call, argument) && !in_file) {
             append_flag(line, argument->flag);

@@ -72,7 +72,7 @@ static struct scalar note_scalar(const struct layers *layers, const struct queue
         backend_copy(&copy, bytes, scalar, bytes, bytes, 1, queue->stream) == shoal_status_success &&
         backend_synchronize(queue->stream) == shoal_status_success)
         noted = read_scalar(type, &copy);
-    noted.stride = call->layout == PLAIN ? 0 : stride;
+    noted.stride = has_scalar_strides(call) ? stride : 0;
     return noted;
 }
 

@@ -21,10 +21,18 @@ struct inspection {
     enum { INPUTS, OUTPUT } stage;
 };
 
+/* A packed triangle is scanned as the square that it is part of. */
+static struct shape scanned_shape(const struct call *call, int operand)
+{
+    struct shape shape = operand_shape(call, operand);
+    if (shape.storage == PACKED) shape.rows = shape.columns = call->n;
+    return shape;
+}
+
 static int64_t count_elements(const struct inspection *inspection, int operand)
 {
     const struct call *call = inspection->on_host;
-    const struct shape shape = operand_shape(call, operand);
+    const struct shape shape = scanned_shape(call, operand);
     if (!inspection->starts) return shape.rows.value * shape.columns.value * call->batch_count;
     int64_t elements = inspection->starts[0] = 0;
     for (int64_t i = 0; i < call->batch_count; i++)
@@ -36,7 +44,7 @@ static int64_t count_elements(const struct inspection *inspection, int operand)
 static struct scan scan_of(const struct inspection *inspection, int operand)
 {
     const struct call *call = inspection->call;
-    const struct shape shape = operand_shape(call, operand);
+    const struct shape shape = scanned_shape(call, operand);
     const bool excuses = inspection->mode & shoal_check_numerics_mode_only_nan_inf;
     return (struct scan){
         .count = call->batch_count,
@@ -48,6 +56,9 @@ static struct scan scan_of(const struct inspection *inspection, int operand)
         .view = operand_view(call, operand),
         .rows = shape.rows,
         .columns = shape.columns,
+        .storage = shape.storage,
+        .band_rows = shape.structure == GENERAL ? call->m.value : call->n.value,
+        .band_above = stored_diagonals(call, operand).above,
         .structure = shape.structure,
         .part = describe_operand(call, operand)->part,
         .upper = call->uplo == shoal_fill_upper,
@@ -89,7 +100,7 @@ static shoal_status run_scan(const struct inspection *inspection, struct scan *s
 static void append_position(struct line *line, const struct inspection *inspection, int operand,
                             int64_t index)
 {
-    const struct shape shape = operand_shape(inspection->on_host, operand);
+    const struct shape shape = scanned_shape(inspection->on_host, operand);
     int64_t problem = 0;
     if (inspection->starts) {
         while (inspection->starts[problem + 1] <= index)
@@ -99,12 +110,14 @@ static void append_position(struct line *line, const struct inspection *inspecti
         problem = index / (shape.rows.value * shape.columns.value);
         index %= shape.rows.value * shape.columns.value;
     }
-    const int64_t rows = entry_of(shape.rows, problem);
+    const int64_t rows = entry_of(shape.rows, problem), column = index / rows;
+    const int64_t shift =
+        shape.storage == BAND ? column - stored_diagonals(inspection->call, operand).above : 0;
     append(line, "problem %" PRId64, problem);
     if (shape.structure == VECTOR)
         append(line, " element %" PRId64, index);
     else
-        append(line, " row %" PRId64 " column %" PRId64, index % rows, index / rows);
+        append(line, " row %" PRId64 " column %" PRId64, index % rows + shift, column);
 }
 
 /* rocBLAS's line, which ours continues. */
@@ -144,7 +157,7 @@ static shoal_status inspect_operand(const struct inspection *inspection, int ope
                 position.text);
 }
 
-/* In the order of the signature. Results with one value a problem may be on the host, and are left out. */
+/* In the order of the signature. Results and parameters may be on the host, and are left out. */
 static shoal_status inspect_operands(const struct inspection *inspection)
 {
     const struct call *call = inspection->call;
@@ -152,8 +165,10 @@ static shoal_status inspect_operands(const struct inspection *inspection)
               first = has_quirk(call, OUTPUT_SCANNED_FIRST) ? describe(call)->output : 0;
     for (int i = 0; i < count; i++) {
         const int operand = (first + i) % count;
+        const enum structure structure = describe_operand(call, operand)->structure;
         const struct access most = operand_access(call, operand, (struct scaling){.has_product = true});
-        if (operand != result_operand(call) && (inspection->stage == INPUTS ? most.reads : most.writes))
+        if (structure != PER_PROBLEM && structure != PARAMETERS &&
+            (inspection->stage == INPUTS ? most.reads : most.writes))
             TRY(inspect_operand(inspection, operand));
     }
     return shoal_status_success;

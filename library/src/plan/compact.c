@@ -25,7 +25,7 @@ static bool has_compact_schedule(const struct kernel *kernel, const struct job *
         return false;
     if (schedule->tile_count <= TILES_IN_ANY_ORDER || schedule->row_tiles == 1) return true;
     if (operations[kernel->operation].is_triangular) return false;
-    return kernel->operation != OP_GEMM || schedule->column_tiles == 1 ||
+    return operations[kernel->operation].like != OP_GEMM || schedule->column_tiles == 1 ||
            schedule->row_tiles <= ROWS_OF_A_RASTER_GROUP;
 }
 
@@ -67,12 +67,14 @@ static void set_scalar(union compact_scalar_part *first, union compact_scalar_pa
 
 bool make_compact(const struct kernel *kernel, const struct job *job, int blocks, struct compact_job *compact)
 {
+    const bool is_map = operations[kernel->operation].like == OP_MAP;
     const bool is_triangular = operations[kernel->operation].is_triangular;
     const int64_t m = largest_slice(job->m, job->cut_m), n = largest_slice(job->n, job->cut_n);
     const int64_t k = is_triangular ? m : largest_slice(job->k, job->cut_k);
     if (!kernel->twin || !has_compact_schedule(kernel, job, blocks) || !fits(m) || !fits(n) || !fits(k) ||
-        job->gate.device || is_known_zero(&job->gate) ||
-        (!is_triangular && !is_known_zero(&job->beta) && !is_same_view(&job->c, &job->out)))
+        job->gate.device || is_known_zero(&job->gate) || job->alpha.conjugated ||
+        (is_map ? job->c.base != NULL
+                : !is_triangular && !is_known_zero(&job->beta) && !is_same_view(&job->c, &job->out)))
         return false;
 
     *compact = (struct compact_job){
@@ -81,15 +83,22 @@ bool make_compact(const struct kernel *kernel, const struct job *job, int blocks
         .k = (int32_t)k,
         .tile_count = (uint32_t)job->schedule.tile_count,
         .flags = (job->unit ? UNIT_DIAGONAL : 0) | (job->alpha.device ? ALPHA_ON_DEVICE : 0) |
-                 (job->beta.device ? BETA_ON_DEVICE : 0),
+                 (job->beta.device ? BETA_ON_DEVICE : 0) | (job->alpha.is_real ? ALPHA_IS_REAL : 0) |
+                 (job->beta.is_real ? BETA_IS_REAL : 0) | (is_general(&job->form) ? 0 : HAS_FORM),
+        .function = (uint8_t)job->function,
+        .form = job->form,
         .splits_rows = job->schedule.row_tiles > 1,
     };
     set_scalar(&compact->alpha, &compact->alpha_im, &job->alpha);
     set_scalar(&compact->beta, &compact->beta_im, &job->beta);
     const size_t bytes = type_size(kernel->type);
+    const size_t out_bytes =
+        kernel->operation == OP_REDUCE
+            ? (size_t)reduction_bytes(job->function, (int)bytes, (int)type_size(real_type(kernel->type)))
+            : bytes;
     const int upper = is_triangular && job->upper,
               out_reversed = kernel->operation == OP_TRTRI ? 2 * upper : upper;
     return resolve(compact, COMPACT_A, &job->a, (int64_t[]){m, k}, 2 * upper, bytes, job->count) &&
-           resolve(compact, COMPACT_B, &job->b, (int64_t[]){k, n}, upper, bytes, job->count) &&
-           resolve(compact, COMPACT_OUT, &job->out, (int64_t[]){m, n}, out_reversed, bytes, job->count);
+           resolve(compact, COMPACT_B, &job->b, (int64_t[]){is_map ? m : k, n}, upper, bytes, job->count) &&
+           resolve(compact, COMPACT_OUT, &job->out, (int64_t[]){m, n}, out_reversed, out_bytes, job->count);
 }

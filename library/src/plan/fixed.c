@@ -4,7 +4,7 @@
 #include "plan/view.h"
 
 /* A slice of split-K is long enough to repay its partial result, and starts where vector loads can. */
-enum { MIN_SLICE_TERMS = 256, SLICE_ALIGNMENT = 64 };
+enum { MIN_SLICE_TERMS = 256, MIN_REDUCTION_TERMS = 2048, SLICE_ALIGNMENT = 64 };
 
 struct chain_scratch {
     struct tile_flags chain;
@@ -52,12 +52,16 @@ static void chain_pieces(struct plan *plan, struct launch *launch)
     launch->blocks = (int)least_of(launch->blocks, full_grid(plan->planner, launch->kernel));
 }
 
-/* As many as fill the device once. */
+/* As many as fill the device once. Of a triangle's tiles, about half have work. */
 static int64_t useful_slices(const struct plan *plan, const struct launch *launch)
 {
     const struct job *job = &launch->arguments.job;
-    const int64_t places = (int64_t)full_grid(plan->planner, launch->kernel) * launch->kernel->kernel->groups;
-    return least_of(places / job->schedule.tile_count, job->k.value / MIN_SLICE_TERMS);
+    const struct kernel *kernel = launch->kernel->kernel;
+    const int64_t places = (int64_t)full_grid(plan->planner, launch->kernel) * kernel->groups;
+    const int64_t all = job->schedule.tile_count, on_diagonal = job->count * job->schedule.column_tiles;
+    const int64_t least_terms = kernel->operation == OP_REDUCE ? MIN_REDUCTION_TERMS : MIN_SLICE_TERMS;
+    return least_of(places / (is_general(&job->form) ? all : (all + on_diagonal) / 2),
+                    job->k.value / least_terms);
 }
 
 static struct launch reduction_launch(const struct plan *plan, const struct job *whole,
@@ -83,6 +87,19 @@ static struct launch reduction_launch(const struct plan *plan, const struct job 
                            .arguments.split_k_reduction = sum};
 }
 
+/* The second stage of a reduction is the same kernel, with the partial results for its terms. */
+static shoal_status add_reduction_of_partials(struct plan *plan, struct launch launch, struct job whole)
+{
+    const struct job *slices = &launch.arguments.job;
+    const int64_t step = PARTIAL_BYTES / (int64_t)type_size(plan->call->type);
+    whole.function |= FROM_PARTIALS;
+    whole.k = fixed(slices->slices);
+    whole.a = whole.b =
+        (struct view){.base = slices->out.base, .stride = step, .ld = fixed(step * whole.count)};
+    launch.arguments.job = whole;
+    return add_fixed_launch(plan, &launch);
+}
+
 static shoal_status add_split_launches(struct plan *plan, struct launch *launch, int64_t slices)
 {
     struct job *job = &launch->arguments.job;
@@ -95,26 +112,35 @@ static shoal_status add_split_launches(struct plan *plan, struct launch *launch,
     job->a = sliced(job->a, 0, terms);
     job->b = sliced(job->b, terms, 0);
     job->beta = constant(0);
-    const size_t bytes = (size_t)(job->slices * outputs) * type_size(plan->call->type);
+    const bool is_reduction = launch->kernel->kernel->operation == OP_REDUCE;
+    if (is_reduction) job->function |= TO_PARTIALS;
+    const size_t bytes =
+        (size_t)(job->slices * outputs) * (is_reduction ? PARTIAL_BYTES : type_size(plan->call->type));
     job->out = (struct view){
         .base = scratch_at(plan, 0, bytes), .stride = elements, .slice_stride = outputs, .ld = job->m};
     schedule_pieces(plan, launch);
     TRY(add_launch(plan, launch));
+    if (is_reduction) return add_reduction_of_partials(plan, *launch, whole);
 
     const struct launch sum = reduction_launch(plan, &whole, job);
     return add_launch(plan, &sum);
 }
 
-static void measure_job(const struct job *job, int64_t measures[MEASURE_COUNT])
+/* A band's sums are as long as it is wide, and a triangular output has half the elements. */
+static void measure_job(enum operation operation, const struct job *job, int64_t measures[MEASURE_COUNT])
 {
-    measure_batch(largest_slice(job->m, job->cut_m), largest_slice(job->n, job->cut_n),
-                  largest_slice(job->k, job->cut_k), job->count * job->slices, measures);
+    const struct form *form = &job->form;
+    int64_t k = largest_slice(job->k, job->cut_k);
+    if (operation == OP_SYMV) k = least_of(k, form->below + (form->symmetry ? form->below : form->above) + 1);
+    measure_batch(largest_slice(job->m, job->cut_m), largest_slice(job->n, job->cut_n), k,
+                  job->count * job->slices, measures);
+    if (operation == OP_GEMM && !is_general(form)) measures[BY_OUTPUTS] -= measures[BY_OUTPUTS] / 2;
 }
 
 const struct choice *choice_for(const struct plan *plan, enum operation operation, const struct job *job)
 {
     int64_t measures[MEASURE_COUNT];
-    measure_job(job, measures);
+    measure_job(operation, job, measures);
     return choose(menu_of(plan, operation, false), measures);
 }
 
@@ -178,6 +204,6 @@ shoal_status add_fixed_launch(struct plan *plan, struct launch *launch)
 
 shoal_status add_fixed_job(struct plan *plan, enum operation operation, const struct job *job)
 {
-    measure_job(job, plan->summary.measures);
+    measure_job(operation, job, plan->summary.measures);
     return add_launches(plan, operation, job);
 }

@@ -51,7 +51,8 @@ static void transpose_product(struct job *job)
 static enum operation orient_product(struct job *job, bool variable)
 {
     const bool one_row = is_one(job->m), one_column = is_one(job->n);
-    const bool by_vector = (one_row || one_column) && (variable || job->k.value > 0);
+    const bool by_vector =
+        (one_row || one_column) && is_general(&job->form) && (variable || job->k.value > 0);
     if (!by_vector) {
         if (job->out.transposed) transpose_product(job);
         return OP_GEMM;
@@ -60,15 +61,24 @@ static enum operation orient_product(struct job *job, bool variable)
     return job->a.transposed ? OP_GEMV_T : OP_GEMV_N;
 }
 
+/* Kernels look up a problem's pointers before they see its scalars, but unused arrays may be anything. */
+static void drop_unread_views(struct job *job, enum operation operation)
+{
+    if (operations[operation].like == OP_MAP) {
+        if (job->function == COMBINE && is_known_zero(&job->alpha)) job->a.base = NULL;
+        if (job->function == COMBINE && is_known_zero(&job->beta)) job->b.base = NULL;
+    } else if (is_known_zero(&job->alpha) || is_known_zero(&job->gate) ||
+               (!job->k.each && job->k.value == 0)) {
+        job->a.base = job->b.base = NULL;
+        if (operation == OP_TRSM_INV) job->c.base = NULL;
+    }
+}
+
 shoal_status add_job(struct plan *plan, enum operation operation, const struct job *job)
 {
     const bool variable = plan->call->layout == VBATCHED; /* in a size query, the arrays may be null */
     struct job oriented = *job;
-    /* Kernels look up a problem's pointers before they see its scalars, but unused arrays may be anything. */
-    if (is_known_zero(&job->alpha) || is_known_zero(&job->gate) || (!job->k.each && job->k.value == 0)) {
-        oriented.a.base = oriented.b.base = NULL;
-        if (operation == OP_TRSM_INV) oriented.c.base = NULL;
-    }
+    drop_unread_views(&oriented, operation);
     if (operation == OP_GEMM) operation = orient_product(&oriented, variable);
     if (!suits_operation(&oriented, operation))
         return fail(shoal_status_internal_error, "no %s kernel takes these views",

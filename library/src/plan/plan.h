@@ -2,6 +2,7 @@
  * launches that the tuning table asks for. */
 #pragma once
 
+#include "kernels/abi/rotations.h"
 #include "kernels/abi/split_k.h"
 #include "plan/queue.h"
 
@@ -17,6 +18,7 @@ struct launch {
         struct job job;
         struct split_k_reduction split_k_reduction;
         struct sorting sorting;
+        struct rotations rotations;
     } arguments;
 };
 
@@ -34,6 +36,8 @@ struct plan {
     struct planner *planner;
     const struct call *call;
     void *stream;
+    shoal_pointer_mode pointer_mode;
+    bool is_draft;    /* it will not be run, so its pointers may be anything */
     bool is_captured; /* known only for variable sizes */
     shoal_size_check size_check;
     struct study *study;  /* from a batch plan, or null */

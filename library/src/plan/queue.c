@@ -7,19 +7,19 @@ struct scalar scalar_argument(const struct queue *queue, const void *scalar, enu
 {
     if (!scalar) return (struct scalar){0};
     if (queue->pointer_mode == shoal_pointer_mode_host) return read_scalar(type, scalar);
-    return (struct scalar){.device = scalar, .stride = stride};
+    return (struct scalar){.device = scalar, .stride = stride, .is_real = !is_complex(type)};
 }
 
 struct scalar alpha_argument(const struct queue *queue, const struct call *call)
 {
     return scalar_argument(queue, call->alpha, alpha_type(call),
-                           call->layout == PLAIN ? 0 : queue->alpha_stride);
+                           has_scalar_strides(call) ? queue->alpha_stride : 0);
 }
 
 struct scalar beta_argument(const struct queue *queue, const struct call *call)
 {
     return scalar_argument(queue, call->beta, beta_type(call),
-                           call->layout == PLAIN ? 0 : queue->beta_stride);
+                           has_scalar_strides(call) ? queue->beta_stride : 0);
 }
 
 shoal_status launch_utility(const struct queue *queue, const char *name, enum type type, int64_t blocks,

@@ -11,7 +11,7 @@
 
 static bool has_host_results(const struct queue *queue, const struct call *call)
 {
-    return is_in_host_memory(call, operand_count(call) - 1, queue->pointer_mode);
+    return result_operand(call) >= 0 && is_in_host_memory(call, result_operand(call), queue->pointer_mode);
 }
 
 static size_t result_bytes(const struct call *call)
@@ -30,8 +30,11 @@ shoal_status clear_results(const struct queue *queue, const struct call *call)
 
 static struct plan empty_plan(const struct queue *queue, const struct call *call)
 {
-    return (struct plan){
-        .planner = queue->planner, .call = call, .stream = queue->stream, .size_check = queue->size_check};
+    return (struct plan){.planner = queue->planner,
+                         .call = call,
+                         .stream = queue->stream,
+                         .pointer_mode = queue->pointer_mode,
+                         .size_check = queue->size_check};
 }
 
 static shoal_status fill_plan(const struct queue *queue, struct plan *plan, plan_function *fill)
@@ -40,6 +43,7 @@ static shoal_status fill_plan(const struct queue *queue, struct plan *plan, plan
                       .alpha = alpha_argument(queue, plan->call),
                       .beta = beta_argument(queue, plan->call),
                       .gate = constant(1),
+                      .form = {.below = ALL_DIAGONALS, .above = ALL_DIAGONALS},
                       .slices = 1};
     plan->count = 0;
     plan->summary.jobs = 0;
@@ -58,6 +62,7 @@ shoal_status draft_plan(const struct queue *queue, const struct call *call, plan
                         struct plan *plan)
 {
     *plan = empty_plan(queue, call);
+    plan->is_draft = true;
     TRY(fill_plan(queue, plan, fill));
     if (has_host_results(queue, call)) add_room_for_results(plan);
     return shoal_status_success;

@@ -21,13 +21,17 @@ void state_rules(const struct call *call, struct sorting *sorting)
     if (describe(call)->rules == LEVEL_1) return;
     FOR_EACH_ARGUMENT (argument, call) {
         if (argument->kind == ARG_SIZE) add_rule(call, sorting, argument, NOT_NEGATIVE, argument);
-        if (argument->kind == ARG_INCREMENT) add_rule(call, sorting, argument, NOT_ZERO, argument);
+        if (argument->kind == ARG_INCREMENT && !has_quirk(call, ANY_INCREMENT))
+            add_rule(call, sorting, argument, NOT_ZERO, argument);
         if (argument->kind == ARG_LEADING)
             add_rule(call, sorting, argument, AT_LEAST, rows_argument(call, argument->operand));
     }
-    if (is_in_place(call))
-        add_rule(call, sorting, operand_argument(call, describe(call)->output, ARG_LEADING), EQUAL_TO,
-                 operand_argument(call, describe(call)->reused, ARG_LEADING));
+    const int output = describe(call)->output;
+    for (int input = 0; input < output; input++)
+        if ((input == describe(call)->reused || has_quirk(call, OUTPUT_MAY_BE_AN_INPUT)) &&
+            call->operands[input].data == call->operands[output].data)
+            add_rule(call, sorting, operand_argument(call, output, ARG_LEADING), EQUAL_TO,
+                     operand_argument(call, input, ARG_LEADING));
 }
 
 bool meets_rules(const struct call *call)

@@ -46,6 +46,17 @@ static inline struct view apply(shoal_operation operation, struct view view)
     return operation == shoal_operation_none ? view : transposed(view);
 }
 
+static inline struct view conjugated_if(bool wanted, struct view view)
+{
+    view.conjugated ^= wanted;
+    return view;
+}
+
+static inline bool is_general(const struct form *form)
+{
+    return form->below == ALL_DIAGONALS && form->above == ALL_DIAGONALS;
+}
+
 /* The part of a fixed-size matrix that starts at that element. */
 static inline struct view starting_at(struct view view, int64_t row, int64_t column)
 {

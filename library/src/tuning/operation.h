@@ -15,6 +15,7 @@ enum row_option { NO_OPTION, CHAINED, SPLIT, OPTION_COUNT };
 
 struct operation_description {
     const char *name;
+    enum operation like;        /* itself, or the one whose kernel templates it shares */
     int sizes[3];               /* what its m, n and k equal. A free size equals itself. */
     enum row_option options[2]; /* that a row may have, for fixed and for variable sizes */
     bool is_triangular;         /* unless it is chained, a piece is a whole column of tiles */
@@ -23,7 +24,7 @@ struct operation_description {
     bool is_tunable;
 
     /* Routines of which a call is one job of this operation, and that call's m, n and k among the job's. */
-    enum routine examples[3];
+    enum routine examples[8];
     int example_count, example_sizes[3];
     bool example_is_transposed;
 };

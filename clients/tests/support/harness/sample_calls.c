@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/handle.h"
 #include "backend/backend.h"
 #include "harness/harness.h"
 
@@ -21,10 +22,17 @@ const void *scalar_of(enum type type, double re, double im)
     return scalar;
 }
 
-static const char *ones(enum type type)
+/* Without scalars or a triangle, equal operands could leave an output as it was. */
+double sample_value(const struct call *call, int operand)
+{
+    return HAS_ARGUMENT(call, alpha) || HAS_ARGUMENT(call, diag) ? 1 : 2 + 3 * operand;
+}
+
+static const char *elements_of(const struct call *call, int operand)
 {
     static char bytes[MOST_BYTES];
-    const void *one = scalar_of(type, 1, 1);
+    const enum type type = call->type;
+    const void *one = scalar_of(type, sample_value(call, operand), 1);
     for (int i = 0; i < ELEMENTS; i++)
         memcpy(bytes + i * type_size(type), one, type_size(type));
     return bytes;
@@ -60,7 +68,7 @@ static int64_t usual_value(const struct argument *argument)
                                      [ARG_STRIDE] = SAMPLE_STRIDE,
                                      [ARG_BATCH_COUNT] = SAMPLE_COUNT};
     if (argument->kind != ARG_SIZE) return values[argument->kind];
-    if (*argument->name == 'k') return SAMPLE_K;
+    if (*argument->name == 'k') return argument->name[1] ? SAMPLE_DIAGONALS : SAMPLE_K;
     return *argument->name == 'm' ? SAMPLE_M : SAMPLE_N;
 }
 
@@ -81,11 +89,13 @@ static void *pinned_copy(const void *host, size_t bytes)
 static void add_operand(struct sample *sample, int operand)
 {
     struct call *call = &sample->call;
-    const size_t size = type_size(call->type);
+    void *(*const copy)(const void *, size_t) =
+        is_in_host_memory(call, operand, shoal_pointer_mode_host) ? pinned_copy : on_device;
     char *memory = sample->memory[operand] =
-        (operand == result_operand(call) ? pinned_copy : on_device)(ones(call->type), ELEMENTS * size);
-    char *const array[SAMPLE_COUNT] = {memory, memory + SAMPLE_STRIDE * size};
-    call->operands[operand].data = is_indirect(call, operand) ? on_device(array, sizeof array) : memory;
+        copy(elements_of(call, operand), ELEMENTS * type_size(call->type));
+    char *const array[SAMPLE_COUNT] = {memory,
+                                       memory + SAMPLE_STRIDE * type_size(operand_shape(call, operand).type)};
+    call->operands[operand].data = is_indirect(call, operand) ? copy(array, sizeof array) : memory;
 }
 
 struct sample sample_of(enum routine routine, enum type type, enum layout layout)
@@ -112,7 +122,13 @@ void for_each_entry_point(void (*visit)(shoal_handle, struct sample), shoal_hand
         if (!call_exists(&call)) continue;
         struct sample sample = sample_of(call.routine, call.type, call.layout);
         sample.call.is_64 = call.is_64;
+        shoal_pointer_mode mode = shoal_pointer_mode_device;
+        if (call.layout != PLAIN && has_quirk(&call, BATCH_NEEDS_DEVICE_MODE) && is_handle(handle)) {
+            mode = handle->queue.pointer_mode;
+            handle->queue.pointer_mode = shoal_pointer_mode_device;
+        }
         visit(handle, sample);
+        if (mode == shoal_pointer_mode_host) handle->queue.pointer_mode = mode;
     }
 }
 
@@ -128,5 +144,5 @@ bool is_untouched(const struct sample *sample, int operand)
     static char now[MOST_BYTES];
     const size_t bytes = ELEMENTS * type_size(sample->call.type);
     from_device(now, sample->memory[operand], bytes);
-    return memcmp(now, ones(sample->call.type), bytes) == 0;
+    return memcmp(now, elements_of(&sample->call, operand), bytes) == 0;
 }

@@ -3,16 +3,27 @@
 
 #include "call/operand.h"
 
-enum { SAMPLE_M = 5, SAMPLE_N = 3, SAMPLE_K = 4, SAMPLE_LD = 8, SAMPLE_COUNT = 2, SAMPLE_STRIDE = 32 * 32 };
+enum {
+    SAMPLE_DIAGONALS = 2,
+    SAMPLE_M = 5,
+    SAMPLE_N = 3,
+    SAMPLE_K = 4,
+    SAMPLE_LD = 8,
+    SAMPLE_COUNT = 2,
+    SAMPLE_STRIDE = 32 * 32
+};
 
 /* The call is on the left side, lower, untransposed and non-unit, with a host alpha of 2 and beta of 3. Every
- * element is 1, or 1 + i. */
+ * element is sample_value(), plus i in a complex type. */
 struct sample {
     struct call call;
     void *memory[MAX_OPERANDS]; /* the problems lie SAMPLE_STRIDE elements apart in any layout */
 };
 struct sample sample_of(enum routine routine, enum type type, enum layout layout);
 
+double sample_value(const struct call *call, int operand);
+
+/* A routine that needs the device pointer mode gets it. */
 void for_each_entry_point(void (*visit)(shoal_handle, struct sample), shoal_handle handle);
 
 /* A host scalar. */

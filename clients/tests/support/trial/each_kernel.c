@@ -144,10 +144,10 @@ void force_scratch_user(shoal_handle handle, const struct call *call)
 }
 
 /* The routines whose calls are one job of the kernel's operation take turns. */
-static enum routine routine_of(const struct kernel *kernel, int number)
+static enum routine routine_of(const struct kernel *kernel, enum layout layout, int number)
 {
     const struct operation_description *operation = &operations[kernel->operation];
-    struct call call = {.type = kernel->type};
+    struct call call = {.type = kernel->type, .layout = layout};
     do
         call.routine = operation->examples[number++ % operation->example_count];
     while (!call_exists(&call));
@@ -156,8 +156,14 @@ static enum routine routine_of(const struct kernel *kernel, int number)
 
 int kernel_option_count(const struct kernel *kernel)
 {
-    const struct call call = {.routine = routine_of(kernel, 0)};
-    return option_count(&call) * operations[kernel->operation].example_count;
+    const int examples = operations[kernel->operation].example_count;
+    int most = 0;
+    for (int i = 0; i < examples; i++) {
+        const int options =
+            option_count(&(struct call){.routine = routine_of(kernel, PLAIN, i), .type = kernel->type});
+        if (options > most) most = options;
+    }
+    return most * examples;
 }
 
 struct problem_size stored_size(const struct kernel *kernel, struct call call, struct problem_size size)
@@ -169,7 +175,7 @@ struct problem_size stored_size(const struct kernel *kernel, struct call call, s
 struct trial kernel_trial(const struct kernel *kernel, int number, enum layout layout,
                           struct problem_size size, int64_t count)
 {
-    struct trial trial = batch_trial(routine_of(kernel, number), kernel->type, layout, size, count);
+    struct trial trial = batch_trial(routine_of(kernel, layout, number), kernel->type, layout, size, count);
     struct call *call = &trial.call;
     set_options(call, number / operations[kernel->operation].example_count);
     if (kernel->operation == OP_GEMV_N) call->trans_a = shoal_operation_none;

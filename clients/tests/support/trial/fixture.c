@@ -1,5 +1,6 @@
 #include "trial/fixture.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,6 +17,12 @@ struct call call_of_problem(const struct fixture *fixture, int64_t problem)
     call.m.value = size.m;
     call.n.value = size.n;
     call.k.value = size.k;
+    for (int operand = 0, vectors = 0; operand < operand_count(&call); operand++) {
+        if (describe_operand(&call, operand)->structure != VECTOR) continue;
+        const int increment = fixture->trial.increments[vectors++];
+        call.operands[operand].ld.value =
+            call.layout == VBATCHED && increment < 0 && problem % 2 ? -increment : increment;
+    }
     return call;
 }
 
@@ -43,11 +50,16 @@ number beta_of(const struct fixture *fixture, int64_t problem)
                      factors[(problem + fixture->trial.seed) % 3]);
 }
 
+struct instance instance_of(const struct fixture *fixture, int64_t problem)
+{
+    return (struct instance){call_of_problem(fixture, problem), (double complex)alpha_of(fixture, problem),
+                             (double complex)beta_of(fixture, problem), fixture->trial.in_place};
+}
+
 struct reference problem_reference(const struct fixture *fixture, int64_t problem)
 {
-    return reference_of(
-        &(struct instance){call_of_problem(fixture, problem), (double complex)alpha_of(fixture, problem),
-                           (double complex)beta_of(fixture, problem), fixture->trial.in_place});
+    const struct instance instance = instance_of(fixture, problem);
+    return reference_of(&instance);
 }
 
 struct stored_matrix stored_operand(const struct fixture *fixture, char *buffer, int64_t problem, int operand)
@@ -61,6 +73,13 @@ struct stored_matrix stored_operand(const struct fixture *fixture, char *buffer,
     stored.origin = buffer + fixture->buffers.regions[place->region].offset + start * type_size(stored.type);
     stored.ld = place->ld;
     return stored;
+}
+
+void find_operands(const struct fixture *fixture, char *buffer, int64_t problem,
+                   struct stored_matrix stored[MAX_OPERANDS])
+{
+    for (int operand = 0; operand < operand_count(&fixture->call); operand++)
+        stored[operand] = stored_operand(fixture, buffer, problem, operand);
 }
 
 /* Signalling NaNs, which any arithmetic changes. Each has its own payload, so that a copy shows too. */
@@ -77,13 +96,15 @@ static void fill_with_canaries(const struct device_buffers *buffers, enum type t
 }
 
 /* Triangles are diagonally dominant, which lets one bound serve for every method of solving. */
-static void fill_operand(const struct stored_matrix *stored, bool unit, struct random *random)
+static void fill_operand(const struct stored_matrix *stored, bool is_dominant, bool unit,
+                         struct random *random)
 {
-    const double scale = stored->is_triangle ? 1.0 / (double)stored->rows : 1;
+    const double scale = is_dominant ? 1.0 / (double)stored->rows : 1;
     FOR_EACH_ELEMENT (stored, i, j) {
         double complex value = random_real(random);
         if (is_complex(stored->type)) value += random_real(random) * I;
-        value = stored->is_triangle && i == j ? value + 2 * value / (cabs(value) + 0x1p-60) : value * scale;
+        value = is_dominant && i == j ? value + 2 * value / (cabs(value) + 0x1p-60) : value * scale;
+        if (stored->has_real_diagonal && i == j) value = __builtin_complex(creal(value), (double)NAN);
         store_number(stored->type, element_at(stored, i, j), unit && i == j ? 1 : value);
     }
 }
@@ -125,9 +146,12 @@ void fill_fixture(struct fixture *fixture)
             const struct stored_matrix stored = stored_operand(fixture, buffers->before, problem, operand);
             const bool unit = stored.is_triangle && fixture->call.diag == shoal_diagonal_unit;
             if (!refers_to(&reference, operand, false) || (operand == 0 && has_shared_input)) continue;
-            fill_operand(&stored, unit, &random);
+            fill_operand(&stored, stored.is_triangle && fixture->call.diag, unit, &random);
             has_shared_input |= operand == 0 && fixture->trial.shared_input;
         }
+        struct stored_matrix inputs[MAX_OPERANDS];
+        find_operands(fixture, buffers->before, problem, inputs);
+        if (reference.prepare_inputs && !reference.is_empty) reference.prepare_inputs(inputs);
     }
     for (int i = 0; i < description->argument_count; i++) {
         const struct argument *argument = &description->arguments[i];
@@ -162,7 +186,7 @@ void destroy_fixture(struct fixture *fixture)
 {
     free_buffers(&fixture->buffers);
     free(fixture->problems);
-    free(fixture->host_results);
+    free(fixture->host_copy);
     free(fixture);
 }
 
@@ -207,15 +231,24 @@ shoal_status upload_fixture(const struct fixture *fixture, void *stream)
     return upload_buffers(&fixture->buffers, stream);
 }
 
-/* Results that arrive on the host are put where those on the device would be, and are judged there. */
+/* What the pointer mode puts on the host is then copied to where it would be on the device, and judged there.
+ */
 static shoal_status call_for_the_host(shoal_handle handle, const struct fixture *fixture)
 {
-    const int result = result_operand(&fixture->call);
-    const size_t bytes = fixture->call.batch_count * type_size(operand_shape(&fixture->call, result).type);
-    memset(fixture->host_results, 0xff, bytes);
+    memcpy(fixture->host_copy, fixture->buffers.before, fixture->buffers.bytes);
     TRY(invoke(handle, &fixture->call));
-    return backend_copy(device_address(fixture, 0, result), bytes, fixture->host_results, bytes, bytes, 1,
-                        stream_of(handle));
+    for (int operand = 0; operand < operand_count(&fixture->call); operand++) {
+        if (!is_on_host(fixture, operand)) continue;
+        for (int64_t problem = 0, last = -1; problem < fixture->call.batch_count; problem++) {
+            const int index = fixture->problems[problem].places[operand].region;
+            const struct buffer_region *region = &fixture->buffers.regions[index];
+            if (index != last)
+                TRY(backend_copy(region->device, 0, fixture->host_copy + region->offset, 0, region->run_bytes,
+                                 1, stream_of(handle)));
+            last = index;
+        }
+    }
+    return shoal_status_success;
 }
 
 shoal_status call_fixture(shoal_handle handle, const struct fixture *fixture)
@@ -225,7 +258,7 @@ shoal_status call_fixture(shoal_handle handle, const struct fixture *fixture)
                                source == HOST_SCALARS ? shoal_pointer_mode_host : shoal_pointer_mode_device));
     TRY(shoal_set_batch_alpha_stride(handle, source == SCALARS_PER_PROBLEM ? ALPHA_STRIDE : 0));
     TRY(shoal_set_batch_beta_stride(handle, source == SCALARS_PER_PROBLEM ? BETA_STRIDE : 0));
-    return fixture->host_results ? call_for_the_host(handle, fixture) : invoke(handle, &fixture->call);
+    return fixture->host_copy ? call_for_the_host(handle, fixture) : invoke(handle, &fixture->call);
 }
 
 shoal_status queue_fixture(shoal_handle handle, const struct fixture *fixture)

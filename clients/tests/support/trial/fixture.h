@@ -24,7 +24,7 @@ struct fixture {
     struct device_buffers buffers;
     int argument_regions[MAX_ARGUMENTS]; /* of scalars and of arrays of pointers or sizes, else -1 */
     double complex host_scalars[2];      /* room for one of any type */
-    void *host_results;                  /* where the pointer mode puts them on the host */
+    char *host_copy; /* of the buffers, for the operands that the pointer mode puts on the host */
 };
 
 /* Lays the operands out, and fills them in on the host. Null if memory is short. */
@@ -51,6 +51,7 @@ shoal_status run_fixture(shoal_handle handle, const struct fixture *fixture);
 
 /* The plain call that one problem of the batch stands for. */
 struct call call_of_problem(const struct fixture *fixture, int64_t problem);
+struct instance instance_of(const struct fixture *fixture, int64_t problem);
 struct reference problem_reference(const struct fixture *fixture, int64_t problem);
 
 /* By its reference, of a call with fixed sizes. */
@@ -62,3 +63,5 @@ number beta_of(const struct fixture *fixture, int64_t problem);
 /* One problem's operand in one of the host's buffers. Of an empty problem, only a result has any elements. */
 struct stored_matrix stored_operand(const struct fixture *fixture, char *buffer, int64_t problem,
                                     int operand);
+void find_operands(const struct fixture *fixture, char *buffer, int64_t problem,
+                   struct stored_matrix stored[MAX_OPERANDS]);

@@ -29,15 +29,11 @@ static bool is_far(const struct trial *trial, int operand)
     return trial->reach && (operand == trial->far_operand || same_memory);
 }
 
-static int64_t choose_ld(const struct trial *trial, const struct call *call, int64_t problem, int operand)
+static int64_t choose_ld(const struct trial *trial, const struct call *call, int operand)
 {
     const struct shape shape = operand_shape(call, operand);
     if (shape.structure == INVERTED_BLOCKS) return call->block;
-    if (shape.structure == VECTOR) {
-        const bool is_y = operand > 0 && operand_shape(call, operand - 1).structure == VECTOR;
-        const int increment = trial->increments[is_y];
-        return call->layout == VBATCHED && increment < 0 && problem % 2 ? -increment : increment;
-    }
+    if (shape.structure == VECTOR) return call->operands[operand].ld.value;
     /* Each operand has a padding of its own, so that one's leading dimension cannot pass for another's. */
     const int64_t ld = (shape.rows.value ? shape.rows.value : 1) + trial->padding * (operand + 1);
     return trial->aligned ? round_up(ld, VECTOR_UNIT) : ld;
@@ -68,7 +64,7 @@ static int add_operand_region(struct fixture *fixture, int operand, int64_t elem
 static void place_far_operand(struct fixture *fixture, int operand)
 {
     const struct call call = call_of_problem(fixture, 0);
-    const int64_t count = fixture->call.batch_count, ld = choose_ld(&fixture->trial, &call, 0, operand);
+    const int64_t count = fixture->call.batch_count, ld = choose_ld(&fixture->trial, &call, operand);
     const bool by_stride = call.layout == STRIDED;
     const int64_t run = by_stride ? span_of(&call, operand, ld) : llabs(ld);
     const int64_t runs = by_stride ? count : operand_shape(&call, operand).columns.value;
@@ -86,7 +82,7 @@ static void place_side_by_side(struct fixture *fixture, int operand, int64_t fir
     for (int64_t i = 0; i < count; i++) {
         const int64_t problem = trial->reversed ? first + count - 1 - i : first + i;
         const struct call call = call_of_problem(fixture, problem);
-        const int64_t ld = choose_ld(trial, &call, problem, operand);
+        const int64_t ld = choose_ld(trial, &call, operand);
         int64_t start = i > 0 ? end + trial->padding * (operand + 1) : end;
         if (has_pointer_arrays(&call))
             start = round_up(start, VECTOR_UNIT) + (problem + 1) * trial->misalignment % VECTOR_UNIT;
@@ -138,7 +134,7 @@ void *device_address(const struct fixture *fixture, int64_t problem, int operand
 {
     const struct place *place = &fixture->problems[problem].places[operand];
     const struct buffer_region *region = &fixture->buffers.regions[place->region];
-    return region->device +
+    return (is_on_host(fixture, operand) ? fixture->host_copy + region->offset : region->device) +
            (region->runs > 1 ? problem * region->pitch : place->offset * element_size(fixture, operand));
 }
 
@@ -171,17 +167,19 @@ static void complete_call(struct fixture *fixture)
     for (int i = 0; i < description->operand_count; i++) {
         char *first = device_address(fixture, 0, i);
         call->operands[i] = (struct operand){.data = first, .ld.value = device_ld(fixture, 0, i)};
+        if (describe_operand(call, i)->structure == PARAMETERS ||
+            describe_operand(call, i)->storage == PACKED)
+            call->operands[i].ld.value = 0;
         if (call->layout == STRIDED && call->batch_count > 1)
             call->operands[i].stride =
                 ((char *)device_address(fixture, 1, i) - first) / (int)element_size(fixture, i);
-        if (fixture->trial.scalars == HOST_SCALARS && is_in_host_memory(call, i, shoal_pointer_mode_host))
-            call->operands[i].data = fixture->host_results =
-                allocate(call->batch_count, element_size(fixture, i));
     }
     for (int i = 0, scalars = 0; i < description->argument_count; i++) {
         const struct argument *argument = &description->arguments[i];
         const int region = fixture->argument_regions[i];
-        if (region >= 0)
+        if (region >= 0 && argument->kind == ARG_DATA && is_on_host(fixture, argument->operand))
+            set_pointer(call, argument, fixture->host_copy + fixture->buffers.regions[region].offset);
+        else if (region >= 0)
             set_pointer(call, argument, fixture->buffers.regions[region].device);
         else if (argument->kind == ARG_SCALAR)
             set_pointer(call, argument, &fixture->host_scalars[scalars++]);
@@ -205,6 +203,8 @@ shoal_status lay_out(struct fixture *fixture)
             bytes ? add_region(&fixture->buffers, argument->name, bytes, 1, 0) : -1;
     }
     TRY(allocate_buffers(&fixture->buffers));
+    if (is_on_host(fixture, description->operand_count - 1))
+        fixture->host_copy = allocate(fixture->buffers.bytes, 1);
     complete_call(fixture);
     return shoal_status_success;
 }

@@ -11,26 +11,6 @@ double epsilon_of(enum type type)
     return is_single(type) ? FLT_EPSILON : DBL_EPSILON;
 }
 
-number load_number(enum type type, const void *element)
-{
-    switch (type) {
-    case TYPE_S: return *(const float *)element;
-    case TYPE_D: return *(const double *)element;
-    case TYPE_C: return *(const float complex *)element;
-    default: return *(const double complex *)element;
-    }
-}
-
-void store_number(enum type type, void *element, number value)
-{
-    switch (type) {
-    case TYPE_S: *(float *)element = (float)value; break;
-    case TYPE_D: *(double *)element = (double)value; break;
-    case TYPE_C: *(float complex *)element = (float complex)value; break;
-    default: *(double complex *)element = (double complex)value;
-    }
-}
-
 number rounded(enum type type, number value)
 {
     switch (type) {

@@ -5,14 +5,12 @@
 #include <stdint.h>
 
 #include "allocate.h"
-#include "base/type.h"
+#include "reference/stored_matrix.h"
 
 typedef long double complex number;
 
 double epsilon_of(enum type type);
 
-number load_number(enum type type, const void *element);
-void store_number(enum type type, void *element, number value);
 number rounded(enum type type, number value);
 long double modulus(number value);
 

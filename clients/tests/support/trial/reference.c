@@ -11,8 +11,10 @@ static struct matrix read_operand(const struct fixture *fixture, char *buffer, i
     const bool unit = stored.has_unit_diagonal && !stored.lacks_diagonal_blocks;
     const struct matrix matrix =
         unit ? identity_matrix(stored.rows) : zero_matrix(stored.rows, stored.columns);
-    FOR_EACH_ELEMENT (&stored, i, j)
-        *at(matrix, i, j) = load_number(stored.type, element_at(&stored, i, j));
+    FOR_EACH_ELEMENT (&stored, i, j) {
+        const number value = *at(matrix, i, j) = value_at(&stored, i, j);
+        if (stored.is_mirrored && i != j) *at(matrix, j, i) = stored.has_real_diagonal ? conjl(value) : value;
+    }
     return matrix;
 }
 
@@ -56,6 +58,16 @@ void add_term(struct residual *residual, number weight, const struct matrix *fac
     free(products);
 }
 
+static void confine_to_triangle(struct residual *residual, const struct stored_matrix *triangle)
+{
+    for (int64_t j = 0; j < residual->columns; j++)
+        for (int64_t i = 0; i < residual->rows; i++) {
+            number *value = &residual->sums[i + j * residual->rows].value;
+            if (i - j > triangle->below || j - i > triangle->above) *value = 0;
+            if (i == j && triangle->has_real_diagonal) *value = creall(*value);
+        }
+}
+
 struct residual residual_of(const struct fixture *fixture, int64_t problem)
 {
     struct reference reference = problem_reference(fixture, problem);
@@ -76,6 +88,8 @@ struct residual residual_of(const struct fixture *fixture, int64_t problem)
         for (int64_t i = 0; term == first && term->count == 1 && i < residual.rows * residual.columns; i++)
             residual.sums[i].size = 0;
     }
+    const struct stored_matrix *result = &reference.operands[first->factors[0].operand];
+    if (first->count == 1 && result->is_triangle) confine_to_triangle(&residual, result);
     return residual;
 }
 
@@ -94,14 +108,55 @@ struct worst find_worst(struct residual residual, enum type type)
     return worst;
 }
 
+/* Rounding errors on random operands grow with the root of a sum's length. The worst case, which grows with
+ * the length itself, would let whole terms go missing from a long sum. */
+static double error_bound(int64_t terms)
+{
+    return 4 + sqrt((double)terms);
+}
+
+static bool has_expected_elements(const struct fixture *fixture, int64_t problem,
+                                  const struct by_element *by_element)
+{
+    struct stored_matrix before[MAX_OPERANDS], after[MAX_OPERANDS];
+    find_operands(fixture, fixture->buffers.before, problem, before);
+    find_operands(fixture, fixture->buffers.after, problem, after);
+    const struct instance instance = instance_of(fixture, problem);
+    const struct deviation worst = find_deviation(&instance, by_element, before, after);
+    const double error = worst.error / epsilon_of(fixture->call.type);
+    if (error <= error_bound(worst.terms)) return true;
+    fprintf(stderr, "problem %" PRId64 ", element %" PRId64 " of %s: an error of %.3g epsilon\n", problem,
+            worst.index, describe_operand(&fixture->call, worst.operand)->name, error);
+    return false;
+}
+
+/* A call that changes nothing leaves the diagonal as it was. */
+static bool has_real_diagonal(const struct fixture *fixture, int64_t problem)
+{
+    const int output = describe(&fixture->call)->output;
+    const struct stored_matrix before = stored_operand(fixture, fixture->buffers.before, problem, output);
+    const struct stored_matrix after = stored_operand(fixture, fixture->buffers.after, problem, output);
+    for (int64_t i = 0; after.has_real_diagonal && i < after.columns; i++) {
+        const char *element = element_at(&after, i, i);
+        if (cimagl(load_number(after.type, element)) == 0 ||
+            memcmp(element, element_at(&before, i, i), type_size(after.type)) == 0)
+            continue;
+        fprintf(stderr, "problem %" PRId64 ": element %" PRId64 " of the diagonal is not real\n", problem, i);
+        return false;
+    }
+    return true;
+}
+
 bool has_right_output(const struct fixture *fixture, int64_t problem)
 {
     const struct call call = call_of_problem(fixture, problem);
     if (has_no_work(&call) && result_operand(&call) < 0) return true;
+    const struct reference reference = problem_reference(fixture, problem);
+    if (reference.by_element.expect && !reference.is_empty)
+        return has_expected_elements(fixture, problem, &reference.by_element);
+    if (!has_real_diagonal(fixture, problem)) return false;
     const struct residual residual = residual_of(fixture, problem);
-    /* Rounding errors on random operands grow with the root of a sum's length. The worst case, which grows
-     * with the length itself, would let whole terms go missing from a long sum. */
-    const double bound = 4 + sqrt((double)residual.longest_sum);
+    const double bound = error_bound(residual.longest_sum);
     const struct worst worst = find_worst(residual, call.type);
     if (worst.error <= bound) return true;
     fprintf(stderr,

@@ -7,6 +7,7 @@
 #include "harness/harness.h"
 #include "harness/streams.h"
 #include "layers/format.h"
+#include "reference/example.h"
 #include "trial/reference.h"
 
 bool takes_argument(const struct call *call, const char *name)
@@ -16,18 +17,21 @@ bool takes_argument(const struct call *call, const char *name)
     return false;
 }
 
-static const char *letters_of(enum argument_kind kind)
+static const char *letters_of(const struct call *call, enum argument_kind kind)
 {
     static const char *const letters[] = {
         [ARG_SIDE] = "LR", [ARG_FILL] = "LU", [ARG_OPERATION] = "NTC", [ARG_DIAGONAL] = "NU"};
-    return letters[kind];
+    if (kind != ARG_OPERATION || !is_complex(call->type)) return letters[kind];
+    return has_quirk(call, NO_PLAIN_TRANSPOSE)       ? "NC"
+           : has_quirk(call, NO_CONJUGATE_TRANSPOSE) ? "NT"
+                                                     : "NTC";
 }
 
 int option_count(const struct call *call)
 {
     int count = 1;
     FOR_EACH_ARGUMENT (argument, call)
-        if (is_option(argument)) count *= (int)strlen(letters_of(argument->kind));
+        if (is_option(argument)) count *= (int)strlen(letters_of(call, argument->kind));
     return count;
 }
 
@@ -35,7 +39,7 @@ void set_options(struct call *call, int combination)
 {
     FOR_EACH_ARGUMENT (argument, call) {
         if (!is_option(argument)) continue;
-        const char *letters = letters_of(argument->kind);
+        const char *letters = letters_of(call, argument->kind);
         const int count = (int)strlen(letters);
         set_integer(call, argument, option_value(argument->kind, letters[combination % count]));
         combination /= count;
@@ -53,9 +57,8 @@ struct trial batch_trial(enum routine routine, enum type type, enum layout layou
                           .increments = {1, 1}};
     struct call *call = &trial.call;
     set_options(call, 0);
-    if (takes_argument(call, "m")) call->m.value = size.m;
-    call->n.value = size.n;
-    if (takes_argument(call, "k")) call->k.value = size.k;
+    set_sizes(call, size.m, size.n, size.k);
+    if (layout != PLAIN && has_quirk(call, BATCH_NEEDS_DEVICE_MODE)) trial.scalars = DEVICE_SCALARS;
     if (takes_argument(call, "block")) call->block = 32;
     return trial;
 }
@@ -68,11 +71,11 @@ struct trial plain_trial(enum routine routine, enum type type, int64_t m, int64_
 struct trial scratch_trial(const struct call *entry_point)
 {
     enum { LONG = 1100, ORDER = 140, FEW = 6 };
-    struct problem_size size = {ORDER, FEW, 0};
+    struct problem_size size = {ORDER, FEW, FEW};
     if (!takes_argument(entry_point, "m")) size.n = ORDER;
-    if (takes_argument(entry_point, "beta")) size = (struct problem_size){FEW, LONG, 0};
-    if (takes_argument(entry_point, "k")) size = (struct problem_size){FEW, FEW, LONG};
-    if (describe(entry_point)->rules == LEVEL_1) size.n = 20 * LONG;
+    if (entry_point->routine == GEMV) size = (struct problem_size){FEW, LONG, 0};
+    if (describe(entry_point)->no_product_if_zero != NO_FIELD) size = (struct problem_size){FEW, FEW, LONG};
+    if (describe(entry_point)->rules == LEVEL_1) size.n = 9 * LONG;
     struct trial trial = batch_trial(entry_point->routine, entry_point->type, entry_point->layout, size, 2);
     trial.scalars = DEVICE_SCALARS;
     trial.beta = 0.5;
@@ -103,6 +106,9 @@ void vary_trial(struct trial *trial, struct random *random)
     trial->alpha = RANDOM_OF(random, alphas);
     trial->beta = RANDOM_OF(random, betas);
     trial->scalars = random_below(random, 3);
+    if (call->layout != PLAIN && has_quirk(call, BATCH_NEEDS_DEVICE_MODE)) trial->scalars = DEVICE_SCALARS;
+    if (trial->scalars == SCALARS_PER_PROBLEM && has_quirk(call, SHARED_SCALARS))
+        trial->scalars = DEVICE_SCALARS;
     trial->in_place = describe(call)->reused >= 0 && one_in(random, 2);
     trial->padding = one_in(random, 2) ? 0 : 1 + random_below(random, 3);
     trial->aligned = one_in(random, 2);

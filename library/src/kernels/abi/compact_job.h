@@ -5,7 +5,7 @@
 
 #include "kernels/abi/job.h"
 
-enum compact_matrix { COMPACT_A, COMPACT_B, COMPACT_OUT, COMPACT_MATRICES }; /* c is `out` */
+enum compact_matrix { COMPACT_A, COMPACT_B, COMPACT_OUT, COMPACT_MATRICES }; /* c is `out`, or unused */
 
 /* The first two have a bit for each matrix. */
 enum compact_flag {
@@ -13,7 +13,10 @@ enum compact_flag {
     CONJUGATED = INDIRECT << COMPACT_MATRICES,
     UNIT_DIAGONAL = CONJUGATED << COMPACT_MATRICES,
     ALPHA_ON_DEVICE = UNIT_DIAGONAL << 1,
-    BETA_ON_DEVICE = UNIT_DIAGONAL << 2
+    BETA_ON_DEVICE = UNIT_DIAGONAL << 2,
+    ALPHA_IS_REAL = UNIT_DIAGONAL << 3,
+    BETA_IS_REAL = UNIT_DIAGONAL << 4,
+    HAS_FORM = UNIT_DIAGONAL << 5
 };
 
 /* A scalar's value, or in the same two words its address and its stride. */
@@ -30,8 +33,10 @@ struct compact_job {
     int32_t m, n, k;
     uint32_t tile_count;
     uint16_t flags;
+    uint8_t function;
     bool splits_rows; /* a triangular piece is one tile */
 
     /* A real type with host scalars reads only the first two. */
     union compact_scalar_part alpha, beta, alpha_im, beta_im;
+    struct form form; /* read only with HAS_FORM */
 };

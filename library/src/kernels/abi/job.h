@@ -8,7 +8,8 @@
  *   trtri     a out = identity             likewise, and only the triangle of `out` is written
  *   trsm_inv  a out = alpha b              c has the inverses of a's diagonal blocks, whose order is k
  *
- * The kernels of blas1/ state theirs. Side and transposition are folded into the views, and `out` may
+ * symv, symm, syr, tbmv and tbsv are gemv, gemm, ger, trmm and trsm with a `form`, and the kernels of blas1/
+ * state their own equations. Side and transposition are folded into the views, and `out` may
  * coincide with b (trmm and the solves), c (products) or a (trtri). */
 #pragma once
 
@@ -26,6 +27,7 @@ struct scalar {
     double re, im;
     const void *device;
     int64_t stride;
+    bool is_real, conjugated; /* of the array, in a complex kernel */
 };
 
 /* How to find one matrix of each problem. Distances count elements. A vector is stored as one row with its
@@ -36,6 +38,54 @@ struct view {
     struct extent ld;
     bool indirect, transposed, conjugated;
 };
+
+/* What sets a matrix apart from a general one. It applies to `a`, but in gemm and syr to `c` and `out`.
+ *
+ * Element (i, j) is stored only if -above <= i - j <= below. Of a symmetric `a` that is the lower triangle.
+ * A packed triangle's lines grow or shrink by one element each, so its element (i, j) lies
+ * row_curve i (i + 1) / 2 + column_curve j (j + 1) / 2 further on than its steps say. */
+#define ALL_DIAGONALS (INT64_MAX / 4)
+enum symmetry { UNSYMMETRIC, SYMMETRIC_FORM, HERMITIAN_FORM }; /* the last has a real diagonal */
+struct form {
+    int64_t below, above;
+    int row_curve, column_curve;
+    enum symmetry symmetry;
+};
+
+/* What a job of an operation with several functions computes. */
+enum job_function {
+    /* of map */
+    COMBINE,
+    COPY_ELEMENTS,
+    SCALE,
+    SCALE_ROWS,
+    SCALE_COLUMNS,
+    SWAP_ELEMENTS,
+    ROTATE,
+    ROTATE_MODIFIED,
+    /* of reduce, to which these bits may be added */
+    DOT_PRODUCT,
+    ABSOLUTE_SUM,
+    NORM,
+    LARGEST,
+    SMALLEST,
+    /* of syr */
+    RANK_TWO,
+    FUNCTION_BITS = 15,
+    WIDE_INDEX = 16,
+    TO_PARTIALS = 32,
+    FROM_PARTIALS = 64
+};
+
+/* A reduction's result has a type of its own, and the parts of a split one are larger still. */
+enum { PARTIAL_BYTES = 32 };
+HOST_DEVICE int reduction_bytes(int function, int element_bytes, int real_bytes)
+{
+    const int base = function & FUNCTION_BITS;
+    if (function & TO_PARTIALS) return PARTIAL_BYTES;
+    if (base == LARGEST || base == SMALLEST) return function & WIDE_INDEX ? 8 : 4;
+    return base == DOT_PRODUCT ? element_bytes : real_bytes;
+}
 
 /* Slice s of a size x has min(size, x - s * step) of it. A size of 0 leaves x whole. */
 struct cut {
@@ -79,6 +129,8 @@ struct job {
     struct scalar gate; /* where it is zero, so is alpha: carries a caller's alpha to a later launch */
     struct view a, b, c, out;
     bool upper, unit; /* the triangle of the view `a`, after any transposition */
+    int function;
+    struct form form;
 
     /* A fixed-size problem may stand for several: slices of a long sum, or blocks along a diagonal. */
     int64_t slices; /* at least 1 */

@@ -30,7 +30,7 @@ static inline bool suits_operation(const struct job *job, enum operation operati
 {
     if (operation == OP_GEMV_N || operation == OP_GEMV_T)
         return job->a.transposed == (operation == OP_GEMV_T);
-    return operation != OP_GER || !job->out.transposed;
+    return (operation != OP_GER && operation != OP_SYR) || !job->out.transposed;
 }
 
 #ifdef __cplusplus

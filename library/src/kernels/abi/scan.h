@@ -20,7 +20,9 @@ struct scan {
     bool is_after_the_call; /* then the elements that were written count, else those that will be read */
 
     struct view view;
-    struct extent rows, columns;
+    struct extent rows, columns; /* of the storage, but of a packed triangle those of the matrix */
+    enum storage storage;
+    int64_t band_rows, band_above; /* a band's element (i, j) is in row band_above + i - j of the storage */
     enum structure structure;
     enum part part;
     bool upper, unit;

@@ -1,43 +1,148 @@
-/* map: out = alpha a + c, element by element, for columns of m elements.
+/* map: element by element, on m x n matrices or with n = 1 on vectors.
  *
- * A group of LANES threads owns TILE_M rows, and neighbouring lanes have neighbouring rows. Memory is the
- * limit, so a lane starts all its loads before it stores. */
+ *   COMBINE           out = alpha a + beta b, where a matrix whose scalar is 0 goes unread
+ *   COPY_ELEMENTS     out = a
+ *   SCALE             out = alpha a, even for alpha = 0, unless the vector runs backwards
+ *   SCALE_ROWS        out = diag(b) a, and SCALE_COLUMNS out = a diag(b)
+ *   SWAP_ELEMENTS     a and b change places; b is `out`, as in the rotations
+ *   ROTATE            (a, b) = (alpha a + beta b, alpha b - conj(beta) a)
+ *   ROTATE_MODIFIED   (a, b) = H (a, b), with rotm's parameters in c, or else H in the parts of alpha and
+ * beta
+ *
+ * A group of LANES threads owns a tile. Its lanes form a grid of ROW_LANES x COLUMN_LANES, which is laid over
+ * the tile ROWS x COLUMNS times. Memory is the limit, so a lane starts all its loads before it stores. */
 
 enum { GROUPS = THREADS / LANES, MAX_M = 0, RASTER_GROUP = 1 << 30, NEEDS = 0, STORAGE_BYTES = 0 };
-enum { ROWS = TILE_M / LANES };
+enum { COLUMN_LANES = LANES / ROW_LANES, ROWS = TILE_M / ROW_LANES, COLUMNS = TILE_N / COLUMN_LANES };
 
 #include "kernels/schedule/piece.h"
 
-/* With an increment of 0 every row is the same element, and the reference BLAS updates it in order. */
-DEVICE void map_in_order(const struct piece *piece)
+/* Every function is one of a few kinds of arithmetic, with weights w[0] to w[3]. */
+enum arithmetic { NOTHING, COPY_A, SCALE_A, ADD_B, MULTIPLY_BY_B, EXCHANGE, MIX };
+
+struct mapping {
+    enum arithmetic arithmetic;
+    struct matrix a, b;
+    number w[4];
+};
+
+DEVICE bool reads_b(enum arithmetic arithmetic)
 {
-    number *out = piece->out.origin;
+    return arithmetic >= ADD_B;
+}
+
+DEVICE bool writes_a(enum arithmetic arithmetic)
+{
+    return arithmetic >= EXCHANGE;
+}
+
+DEVICE void map_combination(struct mapping *mapping, const struct piece *piece)
+{
+    mapping->arithmetic = is_zero(piece->alpha) || is_zero(piece->beta) ? SCALE_A : ADD_B;
+    if (!is_zero(piece->alpha)) return;
+    mapping->a = piece->b;
+    mapping->w[0] = piece->beta;
+    if (is_one(piece->beta) && piece->b.origin == piece->out.origin) mapping->arithmetic = NOTHING;
+}
+
+/* The flag says which elements of H are implied. */
+DEVICE void map_modified_rotation(struct mapping *mapping, const struct piece *piece)
+{
+    const real *param = (const real *)piece->c.origin;
+    const real flag = param ? param[0] : -1;
+    mapping->arithmetic = flag == -2 ? NOTHING : MIX;
+    mapping->w[0] = !param ? piece->alpha : make_number(flag == 0 ? 1 : param[1], 0);
+    mapping->w[1] = make_number(!param ? piece->alpha_im : flag > 0 ? 1 : param[3], 0);
+    mapping->w[2] = !param ? piece->beta : make_number(flag > 0 ? -1 : param[2], 0);
+    mapping->w[3] = make_number(!param ? piece->beta_im : flag == 0 ? 1 : param[4], 0);
+}
+
+DEVICE struct mapping mapping_of(const struct piece *piece)
+{
+    const int function = piece->function;
+    struct mapping mapping = {
+        MIX,
+        piece->a,
+        piece->b,
+        {piece->alpha, piece->beta, negate(conjugate_if(true, piece->beta)), piece->alpha}};
+    if (function == COMBINE) map_combination(&mapping, piece);
+    if (function == COPY_ELEMENTS) mapping.arithmetic = COPY_A;
+    if (function == SCALE)
+        mapping.arithmetic = piece->a.row_step > 0 && !is_one(piece->alpha) ? SCALE_A : NOTHING;
+    if (function == SCALE_ROWS || function == SCALE_COLUMNS) mapping.arithmetic = MULTIPLY_BY_B;
+    if (function == SCALE_ROWS) mapping.b.column_step = 0;
+    if (function == SCALE_COLUMNS) mapping.b.row_step = 0;
+    if (function == SWAP_ELEMENTS) mapping.arithmetic = EXCHANGE;
+    if (!IS_COMPLEX && function == ROTATE_MODIFIED) map_modified_rotation(&mapping, piece);
+    return mapping;
+}
+
+/* Returns the element of `out`, and leaves the new one of `a`. */
+DEVICE number apply(const struct mapping *mapping, enum arithmetic arithmetic, number *a, number b)
+{
+    const number x = conjugate_if(mapping->a.conjugated, *a), y = conjugate_if(mapping->b.conjugated, b);
+    const number *w = mapping->w;
+    if (arithmetic == COPY_A) return *a;
+    if (arithmetic == SCALE_A) return scaled(w[0], x);
+    if (arithmetic == ADD_B) return multiply_add(w[0], x, scaled(w[1], y));
+    if (arithmetic == MULTIPLY_BY_B) return multiply(x, y);
+    *a = arithmetic == EXCHANGE ? y : multiply_add(w[1], y, scaled(w[0], x));
+    return arithmetic == EXCHANGE ? x : multiply_add(w[2], x, scaled(w[3], y));
+}
+
+/* With an increment of 0 every row is the same element, and the reference BLAS updates it in order. */
+DEVICE void map_in_order(const struct piece *piece, const struct mapping *mapping)
+{
     ROLLED
-    for (int64_t row = 0; row < piece->m; row++)
-        *out = multiply_add(piece->alpha, *element(&piece->a, row, 0), *out);
+    for (int64_t row = 0; row < piece->m; row++) {
+        number a = *element(&mapping->a, row, 0);
+        const number out = apply(mapping, mapping->arithmetic, &a,
+                                 load_if(reads_b(mapping->arithmetic), element(&mapping->b, row, 0)));
+        if (writes_a(mapping->arithmetic)) *element(&mapping->a, row, 0) = a;
+        *element(&piece->out, row, 0) = out;
+    }
+}
+
+/* A lane's element e lies this far from its first. */
+DEVICE int64_t offset_in(const struct matrix *matrix, int e)
+{
+    return e % ROWS * ROW_LANES * matrix->row_step + e / ROWS * COLUMN_LANES * matrix->column_step;
 }
 
 DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *shared)
 {
-    const int64_t row = piece->row + thread_index() % LANES;
-    const int rows = (int)(piece->row_end - row);
+    const int lane = thread_index() % LANES;
+    const int64_t row = piece->row + lane % ROW_LANES, column = piece->column + lane / ROW_LANES;
+    const int rows = (int)(piece->row_end - row), columns = (int)least(TILE_N, piece->n - column);
     (void)chain, (void)shared;
-    if (piece->k == 0) return;
-    if (piece->out.row_step == 0) {
-        if (row == 0) map_in_order(piece);
+    if (piece->m == 0) return;
+    const struct mapping mapping = mapping_of(piece);
+    const enum arithmetic arithmetic = mapping.arithmetic;
+    const bool reads_a = piece->function != COMBINE || !is_zero(mapping.w[0]);
+    if (arithmetic == NOTHING || (reads_a && !mapping.a.origin) || (reads_b(arithmetic) && !mapping.b.origin))
+        return;
+    if (piece->out.row_step == 0 || (writes_a(arithmetic) && mapping.a.row_step == 0)) {
+        if (row == 0 && column == 0) map_in_order(piece, &mapping);
         return;
     }
-    number a[ROWS], c[ROWS];
+
+    number *from_a = element(&mapping.a, row, column), *to = element(&piece->out, row, column);
+    const number *from_b = element(&mapping.b, row, column);
+    number a[ROWS * COLUMNS], b[ROWS * COLUMNS];
     UNROLL
-    for (int i = 0; i < ROWS; i++) {
-        a[i] = load_if(i * LANES < rows, element(&piece->a, row + i * LANES, 0));
-        c[i] = load_if(i * LANES < rows, element(&piece->c, row + i * LANES, 0));
+    for (int e = 0; e < ROWS * COLUMNS; e++) {
+        const bool inside = e % ROWS * ROW_LANES < rows && e / ROWS * COLUMN_LANES < columns;
+        a[e] = load_if(inside && reads_a, from_a + offset_in(&mapping.a, e));
+        b[e] = load_if(inside && reads_b(arithmetic), from_b + offset_in(&mapping.b, e));
     }
     LOADS_FIRST();
     UNROLL
-    for (int i = 0; i < ROWS; i++)
-        if (i * LANES < rows)
-            *element(&piece->out, row + i * LANES, 0) = multiply_add(piece->alpha, a[i], c[i]);
+    for (int e = 0; e < ROWS * COLUMNS; e++) {
+        if (e % ROWS * ROW_LANES >= rows || e / ROWS * COLUMN_LANES >= columns) continue;
+        const number out = apply(&mapping, arithmetic, &a[e], b[e]);
+        if (writes_a(arithmetic)) from_a[offset_in(&mapping.a, e)] = a[e];
+        to[offset_in(&piece->out, e)] = out;
+    }
 }
 
 #include "kernels/schedule/scheduler.h"

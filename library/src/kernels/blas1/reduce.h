@@ -1,61 +1,224 @@
-/* reduce: out = a b, for a row and a column of k elements.
+/* reduce: one value out of a row `a` of k elements.
+ *
+ *   DOT_PRODUCT         out = a b, for a column b
+ *   ABSOLUTE_SUM        the sum of |re| + |im|
+ *   NORM                the Euclidean norm, which neither overflows nor underflows on the way
+ *   LARGEST, SMALLEST   the place, from 1, of the first such |re| + |im|, or of the first NaN
+ *
+ * All but the first give 0 for a row that runs backwards or stands still.
  *
  * A group of LANES threads, which is a whole block or a part of a warp, owns a problem or a slice of it. Each
- * lane adds up every LANES-th term, with LOADS of them in flight. The lanes then combine in a fixed tree, so
+ * lane takes every LANES-th term, with LOADS of them in flight. The lanes then combine in a fixed tree, so
  * the bits repeat, and a long sum is as accurate as many short ones.
  *
- * In a chained launch a group adds its slice to `out` once the slice before has. */
+ * Split-K is two launches of this kernel, the first TO_PARTIALS and the second FROM_PARTIALS. In a chained
+ * launch, a slice takes the result so far as one more term. */
 
 enum { GROUPS = THREADS / LANES, MAX_M = 0, RASTER_GROUP = 1, NEEDS = 0 };
 
 #include "kernels/schedule/flags.h"
 
-enum { LOADS = sizeof(number) > 8 ? 4 : 8, STEP = LANES * LOADS };
-enum { SHUFFLED = LANES < 32 ? LANES : 32, STORAGE_BYTES = LANES > 32 ? LANES / 32 * sizeof(number) : 0 };
+/* A dot product's parts, a sum or a key in sums[0], or a norm's three sums of squares. */
+enum { SUMS = 3 };
+struct partial {
+    real sums[SUMS];
+    int64_t place; /* 0 for none */
+};
 
-DEVICE number sum_own_terms(const struct piece *piece)
+enum { STEP = LANES * LOADS, SHUFFLED = LANES < 32 ? LANES : 32 };
+enum { STORAGE_BYTES = LANES > 32 ? LANES / 32 * sizeof(struct partial) : 0 };
+
+STATIC_ASSERT(sizeof(struct partial) <= PARTIAL_BYTES, "the planner leaves room for each");
+
+/* Blue's algorithm sums the squares of small, medium and large numbers apart, each scaled by a power of two.
+ * These limits leave room for 2^35 terms. */
+enum { MEDIUM, SMALL, LARGE };
+#define LARGE_FROM ((real)(IS_DOUBLE ? 0x1p400 : 0x1p40))
+#define LARGE_SCALE ((real)(IS_DOUBLE ? 0x1p-600 : 0x1p-84))
+#define SMALL_SCALE ((real)(IS_DOUBLE ? 0x1p600 : 0x1p86))
+
+DEVICE void add_square(struct partial *partial, real x)
+{
+    const bool is_large = magnitude(x) > LARGE_FROM, is_small = magnitude(x) < 1 / LARGE_FROM;
+    x *= is_large ? LARGE_SCALE : is_small ? SMALL_SCALE : 1;
+    if (is_large) partial->sums[LARGE] = fused(x, x, partial->sums[LARGE]);
+    if (is_small) partial->sums[SMALL] = fused(x, x, partial->sums[SMALL]);
+    if (!is_large && !is_small) partial->sums[MEDIUM] = fused(x, x, partial->sums[MEDIUM]);
+}
+
+/* A NaN is among the medium squares. */
+DEVICE real norm_of(const struct partial *partial)
+{
+    const real small = partial->sums[SMALL], medium = partial->sums[MEDIUM], large = partial->sums[LARGE];
+    const real square = large > 0     ? large + medium * LARGE_SCALE * LARGE_SCALE
+                        : medium != 0 ? medium + small * (1 / SMALL_SCALE) * (1 / SMALL_SCALE)
+                                      : small;
+    return square_root(square) * (large > 0 ? 1 / LARGE_SCALE : medium != 0 ? 1 : 1 / SMALL_SCALE);
+}
+
+DEVICE real absolute_sum(number x)
+{
+    return IS_COMPLEX ? magnitude(x.part[RE]) + magnitude(x.part[IM]) : magnitude(x.part[RE]);
+}
+
+DEVICE bool finds_place(int function)
+{
+    return function == LARGEST || function == SMALLEST;
+}
+
+DEVICE bool beats(real key, real other)
+{
+    return !(key <= other) && other == other;
+}
+
+DEVICE void combine(int function, struct partial *partial, struct partial other)
+{
+    if (!finds_place(function)) {
+        UNROLL
+        for (int i = 0; i < SUMS; i++)
+            partial->sums[i] += other.sums[i];
+        return;
+    }
+    const bool wins = beats(other.sums[0], partial->sums[0]) ||
+                      (!beats(partial->sums[0], other.sums[0]) && other.place < partial->place);
+    if (other.place == 0 || !(wins || partial->place == 0)) return;
+    partial->sums[0] = other.sums[0];
+    partial->place = other.place;
+}
+
+/* A lane's terms come in order, so of equal keys it keeps the first. */
+DEVICE void add_term(int function, struct partial *partial, number x, number y, int64_t place)
+{
+    if (function == DOT_PRODUCT) {
+        const number sum = multiply_add(x, y, make_number(partial->sums[RE], partial->sums[IM]));
+        partial->sums[IM] = sum.part[IM];
+        partial->sums[RE] = sum.part[RE];
+    }
+    if (function == ABSOLUTE_SUM) partial->sums[0] += absolute_sum(x);
+    if (function == NORM) add_square(partial, x.part[RE]);
+    if (function == NORM && IS_COMPLEX) add_square(partial, x.part[IM]);
+    const real key = function == LARGEST ? absolute_sum(x) : -absolute_sum(x);
+    if (finds_place(function) && place && (partial->place == 0 || beats(key, partial->sums[0]))) {
+        partial->sums[0] = key;
+        partial->place = place;
+    }
+}
+
+/* `function` is a constant, so that each gets a loop of its own. */
+DEVICE void add_own_terms(int function, struct partial *partial, const struct piece *piece)
 {
     const struct matrix a = piece->a, b = piece->b;
-    number sum = make_number(0, 0);
+    const bool has_terms = a.origin && b.origin && (function == DOT_PRODUCT || a.column_step > 0);
+    const int64_t k = has_terms ? piece->k : 0, first_place = piece->first_k + 1;
     ROLLED
-    for (int64_t term = thread_index() % LANES; term < piece->k; term += STEP) {
-        const int count = (int)least(STEP, piece->k - term);
+    for (int64_t term = thread_index() % LANES; term < k; term += STEP) {
+        const int count = (int)least(STEP, k - term);
+        const number *from_a = element(&a, 0, term), *from_b = element(&b, term, 0);
         number x[LOADS], y[LOADS];
         UNROLL
-        for (int i = 0; i < LOADS; i++) {
-            x[i] = load_if(i * LANES < count, element(&a, 0, term + i * LANES));
-            y[i] = load_if(i * LANES < count, element(&b, term + i * LANES, 0));
+        for (int i = 0; i < LOADS; i++, from_a += LANES * a.column_step, from_b += LANES * b.row_step) {
+            x[i] = load_if(i * LANES < count, from_a);
+            y[i] = load_if(function == DOT_PRODUCT && i * LANES < count, from_b);
         }
+        LOADS_FIRST();
         UNROLL
         for (int i = 0; i < LOADS; i++)
-            sum = multiply_add(conjugate_if(a.conjugated, x[i]), y[i], sum);
+            add_term(function, partial, conjugate_if(a.conjugated, x[i]), y[i],
+                     i * LANES < count ? first_place + term + i * LANES : 0);
     }
-    return sum;
+}
+
+DEVICE void add_own_partials(int function, struct partial *partial, const struct piece *piece)
+{
+    ROLLED
+    for (int64_t slice = thread_index() % LANES; slice < piece->k; slice += LANES)
+        combine(function, partial, *(const struct partial *)element(&piece->a, 0, slice));
+}
+
+/* Groups of a warp may have different problems, or none, but all have the job's function or an empty piece.
+ * So all of them exchange everything. A double holds any place exactly. */
+DEVICE void combine_lanes(int function, struct partial *partial, int lanes)
+{
+    ROLLED
+    for (int mask = 1; mask < lanes; mask *= 2) {
+        struct partial other;
+        UNROLL
+        for (int i = 0; i < SUMS; i++)
+            other.sums[i] = shuffle_xor_real(partial->sums[i], mask);
+        other.place = (int64_t)shuffle_xor_f64((double)partial->place, mask);
+        combine(function, partial, other);
+    }
 }
 
 /* The group's first lane gets the total. */
-DEVICE number sum_over_group(number sum, number *of_warps)
+DEVICE void combine_group(int function, struct partial *partial, struct partial *of_warps)
 {
-    UNROLL
-    for (int mask = 1; mask < SHUFFLED; mask *= 2)
-        sum = add(sum, shuffle_xor(sum, mask));
-    if (LANES <= 32) return sum;
-    if (thread_index() % 32 == 0) of_warps[thread_index() / 32] = sum;
+    combine_lanes(function, partial, SHUFFLED);
+    if (LANES <= 32) return;
+    if (thread_index() % 32 == 0) of_warps[thread_index() / 32] = *partial;
     block_sync();
-    UNROLL
-    for (int warp = 1; warp < LANES / 32; warp++)
-        sum = add(sum, of_warps[warp]);
-    return sum;
+    if (thread_index() >= WARP) return;
+    *partial = of_warps[thread_index() % (LANES > 32 ? LANES / 32 : 1)];
+    combine_lanes(function, partial, LANES / 32);
+}
+
+DEVICE void add_earlier_slices(int function, struct partial *partial, const struct piece *piece)
+{
+    const void *out = piece->out.origin;
+    struct partial earlier = {{0, 0, 0}, 0};
+    if (finds_place(function)) {
+        const int64_t place = piece->function & WIDE_INDEX ? *(const int64_t *)out : *(const int32_t *)out;
+        const number x = load_if(place > 0, element(&piece->a, 0, place - 1 - piece->first_k));
+        add_term(function, &earlier, x, x, place);
+    } else {
+        const number x = function == DOT_PRODUCT ? *(const number *)out : make_number(*(const real *)out, 0);
+        add_term(function, &earlier, x, make_number(1, 0), 0);
+    }
+    combine(function, partial, earlier);
+}
+
+DEVICE void store_result(int function, const struct partial *partial, const struct piece *piece)
+{
+    void *out = piece->out.origin;
+    if (piece->function & TO_PARTIALS)
+        *(struct partial *)out = *partial;
+    else if (finds_place(function) && piece->function & WIDE_INDEX)
+        *(int64_t *)out = partial->place;
+    else if (finds_place(function))
+        *(int32_t *)out = (int32_t)partial->place;
+    else if (function == DOT_PRODUCT)
+        *(number *)out = make_number(partial->sums[RE], partial->sums[IM]);
+    else
+        *(real *)out = function == NORM ? norm_of(partial) : partial->sums[0];
 }
 
 DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *shared)
 {
-    const number sum = sum_over_group(sum_own_terms(piece), (number *)shared);
-    const bool follows = chain && piece->position > 0;
+    const int function = piece->function & FUNCTION_BITS;
+    struct partial partial = {{0, 0, 0}, 0};
+    if (piece->function & FROM_PARTIALS)
+        add_own_partials(function, &partial, piece);
+    else if (function == DOT_PRODUCT)
+        add_own_terms(DOT_PRODUCT, &partial, piece);
+    else if (function == ABSOLUTE_SUM)
+        add_own_terms(ABSOLUTE_SUM, &partial, piece);
+    else if (function == NORM)
+        add_own_terms(NORM, &partial, piece);
+    else
+        add_own_terms(function == LARGEST ? LARGEST : SMALLEST, &partial, piece);
+    combine_group(function, &partial, (struct partial *)shared);
     if (thread_index() % LANES > 0 || piece->m == 0) return;
-    if (follows) wait_for_tile(chain, predecessor(piece, piece->position - 1));
-    *piece->out.origin = follows ? add(*piece->out.origin, sum) : sum;
+
+    if (chain && piece->position > 0) {
+        wait_for_tile(chain, predecessor(piece, piece->position - 1));
+        add_earlier_slices(function, &partial, piece);
+    }
+    store_result(function, &partial, piece);
     if (chain) signal_tile(chain, piece->tile_id);
 }
+
+#undef LARGE_FROM
+#undef LARGE_SCALE
+#undef SMALL_SCALE
 
 #include "kernels/schedule/scheduler.h"

@@ -38,13 +38,6 @@ DEVICE void sum_rows(number sums[ROWS], const struct piece *piece, struct lane_l
     }
 }
 
-DEVICE void load_outputs(number old[OUTPUTS], const struct matrix *c, int64_t first, int row, int rows)
-{
-    UNROLL
-    for (int i = 0; i < OUTPUTS; i++, row += LANES)
-        old[i] = row < rows ? *element(c, first + row, 0) : make_number(0, 0);
-}
-
 DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *shared)
 {
     const int lane = thread_index() % LANES, rows = (int)(piece->row_end - piece->row);
@@ -55,11 +48,12 @@ DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *s
         (struct partial_sums *)shared + (TERM_LANES > 1 ? thread_index() / LANES : 0);
 
     number old[OUTPUTS], sums[ROWS];
-    load_outputs(old, &piece->c, piece->row, first_output, follows || is_zero(piece->beta) ? 0 : rows);
+    load_outputs(old, OUTPUTS, &piece->c, piece->row, first_output,
+                 follows || is_zero(piece->beta) ? 0 : rows);
     sum_rows(sums, piece, layout, rows);
     if (follows && lane == 0) wait_for_tile(chain, predecessor(piece, piece->position - 1));
     if (TERM_LANES > 1) publish_sums(partials, sums, layout);
-    if (follows) load_outputs(old, &piece->out, piece->row, first_output, rows);
+    if (follows) load_outputs(old, OUTPUTS, &piece->out, piece->row, first_output, rows);
     UNROLL
     for (int i = 0, row = first_output; i < OUTPUTS; i++, row += LANES) {
         const number total =

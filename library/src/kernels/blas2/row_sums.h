@@ -65,6 +65,29 @@ DEVICE void fetch_terms(struct terms *terms, const struct matrix *a, struct lane
     }
 }
 
+/* The same for a matrix with a form, whose elements that are not stored count as zeros. */
+DEVICE void fetch_stored_terms(struct terms *terms, const struct matrix *a, const struct form *form,
+                               struct lane_layout layout, int64_t row, int64_t term, int rows, int count)
+{
+    const struct diagonals diagonals = diagonals_from(form, row + layout.row, term + layout.term);
+    int64_t row_offsets[ROWS];
+    UNROLL
+    for (int i = 0; i < ROWS; i++)
+        row_offsets[i] = offset_along(row + layout.row + i * ROW_LANES, a->row_step, form->row_curve);
+    UNROLL
+    for (int j = 0; j < COLUMNS; j++) {
+        const int across = j * TERM_LANES;
+        const number *line = stored_element(a, form, 0, term + layout.term + across);
+        UNROLL
+        for (int i = 0; i < ROWS; i++) {
+            const int down = i * ROW_LANES;
+            const bool wanted = (down < rows - layout.row) & (across < count - layout.term) &
+                                is_stored(diagonals, down, across);
+            terms->of[i][j] = as_stored(diagonals, down, across, load_if(wanted, line + row_offsets[i]));
+        }
+    }
+}
+
 /* sums += terms x, where `x` points to the vector's first element of this step. */
 DEVICE void add_terms(number sums[ROWS], const struct terms *terms, struct lane_layout layout,
                       const number *x, int64_t x_step, bool conjugated, int count)
@@ -83,6 +106,14 @@ DEVICE void add_terms(number sums[ROWS], const struct terms *terms, struct lane_
         for (int i = 0; i < ROWS; i++)
             sums[i] = multiply_add(terms->of[i][j], conjugate_if(conjugated, factors[j]), sums[i]);
     }
+}
+
+/* Every LANES-th of the `rows` elements of a column from `first` on, starting at `row`. */
+DEVICE void load_outputs(number *old, int count, const struct matrix *c, int64_t first, int row, int rows)
+{
+    UNROLL
+    for (int i = 0; i < count; i++, row += LANES)
+        old[i] = row < rows ? *element(c, first + row, 0) : make_number(0, 0);
 }
 
 DEVICE void clear_sums(number sums[ROWS])

@@ -8,6 +8,7 @@
  *     . \            Meanwhile the triangle is copied to shared memory. Then the first SOLVERS lanes,
  *     # # \          with a few rows each, pass the column's elements round by shuffles.
  *
+ * With IS_STRUCTURED the triangle is a band or packed, and a band's rectangle is only as wide as the band.
  * Without ANY_ORDER the problem is one triangle. Rows past the order hold garbage, which can only flow to
  * later such rows. */
 
@@ -41,7 +42,8 @@ DEVICE void fetch_triangle(struct triangle *triangle, const struct piece *piece,
                            int lane)
 {
     const struct matrix a = piece->a;
-    const bool down = columns_are_contiguous(&a), unit = piece->unit;
+    const bool down = IS_STRUCTURED ? is_stored_by_columns(&a, &piece->form) : columns_are_contiguous(&a),
+               unit = piece->unit;
     const int64_t step = down ? a.row_step : a.column_step, line_step = down ? a.column_step : a.row_step;
     UNROLL
     for (int i = 0; i < TILE_M / ALONG; i++) {
@@ -53,7 +55,13 @@ DEVICE void fetch_triangle(struct triangle *triangle, const struct piece *piece,
         int gap = down ? ACROSS : ACROSS * first_line + triangle_index(ACROSS, 0);
         UNROLL
         for (int j = 0; j < TILE_M; j += ACROSS) {
-            copy_async_if(to, from, sizeof(number), j >= begin - first_line && j < end - first_line);
+            const bool wanted = j >= begin - first_line && j < end - first_line;
+            if (IS_STRUCTURED && wanted) {
+                const int row = down ? place : first_line + j, column = down ? first_line + j : place;
+                copy_async(to, stored_element(&a, &piece->form, first + row, first + column), sizeof(number),
+                           row - column <= piece->form.below);
+            }
+            if (!IS_STRUCTURED) copy_async_if(to, from, sizeof(number), wanted);
             from += ACROSS * line_step;
             to += gap;
             gap += down ? 0 : ACROSS * ACROSS;
@@ -70,14 +78,19 @@ DEVICE void sum_rectangle(struct partial_sums *partials, const struct piece *pie
                           const struct tile_flags *chain, int64_t first, int rows, int lane)
 {
     const struct matrix a = piece->a, x = OPERATION == OP_TRSM ? piece->out : piece->b;
-    const struct lane_layout layout = lane_layout_of(lane, columns_are_contiguous(&a));
+    const struct lane_layout layout = lane_layout_of(
+        lane, IS_STRUCTURED ? is_stored_by_columns(&a, &piece->form) : columns_are_contiguous(&a));
+    const int64_t first_term = IS_STRUCTURED && first > piece->form.below ? first - piece->form.below : 0;
     number sums[ROWS];
     clear_sums(sums);
     ROLLED
-    for (int64_t term = 0; term < (rows > 0 ? first : 0); term += STEP) {
+    for (int64_t term = first_term; term < (rows > 0 ? first : 0); term += STEP) {
         const int count = (int)least(STEP, first - term);
         struct terms terms;
-        fetch_terms(&terms, &a, layout, first, term, rows, count);
+        if (IS_STRUCTURED)
+            fetch_stored_terms(&terms, &a, &piece->form, layout, first, term, rows, count);
+        else
+            fetch_terms(&terms, &a, layout, first, term, rows, count);
         if (OPERATION == OP_TRSM && chain) {
             if (lane == 0) wait_for_tile(chain, predecessor(piece, (term + count - 1) / TILE_M));
             block_sync();

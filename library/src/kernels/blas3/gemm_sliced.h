@@ -89,11 +89,13 @@ DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *s
     const int columns = piece->row + row < piece->m ? (int)least(ATOM, piece->n - piece->column) - column : 0;
     (void)chain;
 
+    const struct diagonals diagonals = diagonals_from(&piece->form, piece->row + row, piece->column + column);
     number old[OUTPUTS];
     UNROLL
     for (int j = 0; j < ATOM; j += THREADS / ATOM)
-        old[j / (THREADS / ATOM)] = load_if(j < columns && !is_zero(piece->beta),
-                                            element(&piece->c, piece->row + row, piece->column + column + j));
+        old[j / (THREADS / ATOM)] =
+            load_if(j < columns && !is_zero(piece->beta) && is_stored(diagonals, 0, j),
+                    element(&piece->c, piece->row + row, piece->column + column + j));
     struct atom atom = {{{0}}};
     ROLLED
     for (int64_t first = slice * TILE_K; warp_uniform(first < piece->k); first += K_TILES * SLICES * TILE_K) {
@@ -105,10 +107,11 @@ DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *s
     publish_partials(storage, &atom, &layout, slice);
     UNROLL
     for (int j = 0; j < ATOM; j += THREADS / ATOM) {
-        if (j >= columns) break;
+        if (j >= columns || !is_stored(diagonals, 0, j)) continue;
+        const number c = as_stored(diagonals, 0, j, old[j / (THREADS / ATOM)]);
         const number total = conjugate_if(piece->a.conjugated, total_at(storage, row, column + j));
         *element(&piece->out, piece->row + row, piece->column + column + j) =
-            multiply_add(piece->beta, old[j / (THREADS / ATOM)], multiply(piece->alpha, total));
+            as_stored(diagonals, 0, j, multiply_add(piece->beta, c, multiply(piece->alpha, total)));
     }
 }
 

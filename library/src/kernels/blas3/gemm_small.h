@@ -35,11 +35,13 @@ DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *s
     (void)chain, (void)shared;
     if (row >= piece->m) return;
 
+    const struct diagonals diagonals = diagonals_from(&piece->form, row, piece->column);
     number sums[TILE_N], old[TILE_N];
     UNROLL
     for (int j = 0; j < TILE_N; j++) {
         sums[j] = make_number(0, 0);
-        old[j] = load_if(j < columns && !is_zero(piece->beta), element(&piece->c, row, piece->column + j));
+        old[j] = load_if(j < columns && !is_zero(piece->beta) && is_stored(diagonals, 0, j),
+                         element(&piece->c, row, piece->column + j));
     }
     int64_t term = 0;
     ROLLED
@@ -51,7 +53,10 @@ DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *s
     number *out = element(&piece->out, row, piece->column);
     UNROLL
     for (int j = 0; j < TILE_N; j++, out += piece->out.column_step)
-        if (j < columns) *out = multiply_add(piece->beta, old[j], multiply(piece->alpha, sums[j]));
+        if (j < columns && is_stored(diagonals, 0, j))
+            *out = as_stored(diagonals, 0, j,
+                             multiply_add(piece->beta, as_stored(diagonals, 0, j, old[j]),
+                                          multiply(piece->alpha, sums[j])));
 }
 
 #include "kernels/schedule/scheduler.h"

@@ -9,6 +9,7 @@
  *   | 0 1 \2    |        | 2 |  | # |     trsm, a out = alpha b, works downwards: it reads 0 and 1 from the
  *   |       \   |        |   |  |   |     solution above, and solves 2 as it arrives.
  *
+ * symm is gemm with the loader of symmetric.h, and syrk is gemm with a form that masks the epilogue.
  * trsm_inv has a tile for each diagonal block, and multiplies 2 by that block's inverse in place of solving.
  *
  * A block takes a whole column of a triangular problem's tiles. Where there are too few columns to fill the
@@ -56,6 +57,7 @@ DEVICE void run_mainloop(struct tile *tile, const struct piece *piece, const str
         load_k_tile(&mainloop, tile, piece, chain, storage, &storage->stages[slot], false);
     ROLLED
     while (mainloop.fetched - AHEAD < mainloop.diagonal) {
+        if (IS_SYMM) pass_the_diagonal(&mainloop, tile, piece);
         if (nearly_whole && mainloop.fetched < mainloop.ready) {
             run_steady_state(&mainloop, tile, storage);
             continue;

@@ -35,7 +35,8 @@ DEVICE void run(const struct split_k_reduction *sum, char *shared)
     const struct piece piece =
         tile_id < sum->job.schedule.tile_count ? find_piece(&sum->job, tile_id) : no_piece(tile_id);
     const bool adds_c = lane == 0 && piece.m > 0 && !is_zero(piece.beta);
-    const number c = load_if(adds_c, element(&piece.c, piece.row, piece.column));
+    const struct diagonals diagonals = diagonals_from(&piece.form, piece.row, piece.column);
+    const number c = as_stored(diagonals, 0, 0, load_if(adds_c, element(&piece.c, piece.row, piece.column)));
 
     outlast_last_launch();
     totals[thread_index()] = piece.k > 0 ? add_own_slices(sum, tile_id, lane) : make_number(0, 0);
@@ -47,5 +48,5 @@ DEVICE void run(const struct split_k_reduction *sum, char *shared)
     if (lane > 0 || piece.m == 0) return;
     number total = totals[thread_index()];
     if (adds_c) total = multiply_add(piece.beta, c, total);
-    *element(&piece.out, piece.row, piece.column) = total;
+    *element(&piece.out, piece.row, piece.column) = as_stored(diagonals, 0, 0, total);
 }

@@ -71,6 +71,8 @@ void cpu_spin_pause(const char *site);
 
 #define fused_f32 fmaf
 #define fused_f64 fma
+#define sqrt_f32 sqrtf
+#define sqrt_f64 sqrt
 
 #define DEFINE_ENTRY(name)                   \
     void name(const void *all, char *shared) \

@@ -41,6 +41,8 @@
 #define spin_pause() ((void)0)
 #define fused_f32 fmaf
 #define fused_f64 fma
+#define sqrt_f32 sqrtf
+#define sqrt_f64 sqrt
 
 DEVICE double flip_sign_f64(double x, bool wanted)
 {

@@ -27,6 +27,7 @@
  *                                  on uint64_t, across the device; a loop that polls must pause
  *   outlast_last_launch()          in a launch BESIDE another, waits until that one has ended
  *   fused_f32, fused_f64           (a, b, c): a b + c, rounded once
+ *   sqrt_f32, sqrt_f64             correct to the last place, or nearly
  *   mma_16x8x8(c, a, b), mma_8x8x4(c, a, b), mfma_f32(c, a, b), mfma_f64(c, a, b)
  *                                  c += a b across a warp, in the vendor's own lane layout
  *   ASSUME_GLOBAL(pointer)         a hint that it points to device memory, not shared

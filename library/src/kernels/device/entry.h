@@ -22,7 +22,7 @@ extern "C" const struct kernel TWIN_RECORD;
 extern const struct kernel TWIN_RECORD;
 #endif
 const struct kernel KERNEL_RECORD = {KERNEL_NAME,       VARIANT,
-                                     OPERATION,         (enum type)(IS_DOUBLE + 2 * IS_COMPLEX),
+                                     TABLE_OPERATION,   (enum type)(IS_DOUBLE + 2 * IS_COMPLEX),
                                      ALL_NEEDS,         THREADS,
                                      SHARED_BYTES,      PIECES,
                                      sizeof(arguments), (const void *)KERNEL,

@@ -66,6 +66,22 @@
 #define store_release(flag, value) \
     __hip_atomic_store(flag, (uint64_t)(value), __ATOMIC_RELEASE, __HIP_MEMORY_SCOPE_AGENT)
 
+/* Older compilers turn a square root into the bare instruction, which has half the digits. So this refines
+ * the estimate of 1 / sqrt(x) by Goldschmidt's iteration, clear of the subnormal range. */
+DEVICE double sqrt_f64(double x)
+{
+    const bool is_tiny = x < 0x1p-700;
+    const double square = is_tiny ? x * 0x1p256 : x, estimate = __builtin_amdgcn_rsq(square);
+    double root = square * estimate, half_inverse = estimate / 2;
+    const double error = __builtin_fma(-root, half_inverse, 0.5);
+    root = __builtin_fma(root, error, root);
+    half_inverse = __builtin_fma(half_inverse, error, half_inverse);
+    root = __builtin_fma(__builtin_fma(-root, root, square), half_inverse, root);
+    root = __builtin_fma(__builtin_fma(-root, root, square), half_inverse, root);
+    return x == 0 || x > __DBL_MAX__ ? x : is_tiny ? root * 0x1p-128 : root;
+}
+#define sqrt_f32(x) ((float)sqrt_f64(x))
+
 DEVICE void block_sync(void)
 {
     __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");

@@ -99,6 +99,22 @@ DEVICE number multiply(number a, number b)
                        fused(a.part[IM], b.part[RE], partial.part[IM]));
 }
 
+DEVICE real square_root(real x)
+{
+    return IS_DOUBLE ? (real)sqrt_f64(x) : (real)sqrt_f32((float)x);
+}
+
+/* A real factor multiplies the parts alone, so an Inf in one does not make a NaN of the other. */
+DEVICE number scaled(number factor, number x)
+{
+    return IS_COMPLEX && factor.part[IM] == 0 ? rescale(x, factor.part[RE]) : multiply(factor, x);
+}
+
+DEVICE real shuffle_xor_real(real x, int mask)
+{
+    return IS_DOUBLE ? (real)shuffle_xor_f64(x, mask) : (real)shuffle_xor_f32((float)x, mask);
+}
+
 DEVICE number shuffle(number x, int lane, int width)
 {
     UNROLL
@@ -112,8 +128,7 @@ DEVICE number shuffle_xor(number x, int mask)
 {
     UNROLL
     for (int p = 0; p < PARTS; p++)
-        x.part[p] = IS_DOUBLE ? (real)shuffle_xor_f64(x.part[p], mask)
-                              : (real)shuffle_xor_f32((float)x.part[p], mask);
+        x.part[p] = shuffle_xor_real(x.part[p], mask);
     return x;
 }
 

@@ -14,22 +14,22 @@ DEVICE uint32_t take_small_digit(uint32_t *index, uint32_t count)
     return whole - *index * count;
 }
 
-DEVICE struct matrix compact_matrix(const struct compact_job *job, int which, uint32_t problem)
+DEVICE struct matrix compact_matrix(const struct compact_job *job, int which, uint32_t problem,
+                                    int element_bytes)
 {
     struct matrix matrix = {(number *)job->bases[which], job->row_steps[which], job->column_steps[which],
                             IS_COMPLEX && (job->flags & CONJUGATED << which)};
     const bool indirect = job->flags & INDIRECT << which;
     if (indirect) matrix.origin = ((number *const *)job->bases[which])[problem];
-    if (matrix.origin) matrix.origin += (int64_t)job->strides[which] * (indirect ? 1 : (int32_t)problem);
+    move_origin(&matrix, (int64_t)job->strides[which] * (indirect ? 1 : (int32_t)problem), element_bytes);
     return matrix;
 }
 
 DEVICE number compact_scalar(union compact_scalar_part first, const union compact_scalar_part *second,
-                             bool on_device, uint32_t problem)
+                             bool on_device, bool is_real, uint32_t problem)
 {
     if (!on_device) return make_number((real)first.value, IS_COMPLEX ? (real)second->value : 0);
-    const real *parts = (const real *)first.device + problem * second->stride * PARTS;
-    return make_number(parts[RE], parts[IM]);
+    return load_scalar(first.device, problem * second->stride, is_real);
 }
 
 DEVICE struct piece find_compact_piece(const struct compact_job *job, uint32_t tile_id)
@@ -45,13 +45,20 @@ DEVICE struct piece find_compact_piece(const struct compact_job *job, uint32_t t
                    problem = tile_id;
     place_tile(&piece, row_tile, row_tiles, column_tile, splits_rows);
 
-    piece.a = compact_matrix(job, COMPACT_A, problem);
-    piece.b = OPERATION == OP_TRTRI ? piece.a : compact_matrix(job, COMPACT_B, problem);
-    piece.c = piece.out = compact_matrix(job, COMPACT_OUT, problem);
-    set_alpha(&piece, compact_scalar(job->alpha, &job->alpha_im, job->flags & ALPHA_ON_DEVICE, problem));
+    piece.a = compact_matrix(job, COMPACT_A, problem, sizeof(number));
+    piece.b = OPERATION == OP_TRTRI ? piece.a : compact_matrix(job, COMPACT_B, problem, sizeof(number));
+    piece.out = compact_matrix(job, COMPACT_OUT, problem, output_bytes(job->function));
+    if (OPERATION != OP_MAP) piece.c = piece.out;
+    set_alpha(&piece, compact_scalar(job->alpha, &job->alpha_im, job->flags & ALPHA_ON_DEVICE,
+                                     job->flags & ALPHA_IS_REAL, problem));
     if (!IS_TRIANGULAR)
-        piece.beta = compact_scalar(job->beta, &job->beta_im, job->flags & BETA_ON_DEVICE, problem);
-    piece.unit = job->flags & UNIT_DIAGONAL;
+        piece.beta = compact_scalar(job->beta, &job->beta_im, job->flags & BETA_ON_DEVICE,
+                                    job->flags & BETA_IS_REAL, problem);
+    piece.unit = (job->flags & UNIT_DIAGONAL) != 0;
+    piece.function = job->function;
+    if (IS_STRUCTURED || (OUTPUT_HAS_FORM && job->flags & HAS_FORM)) piece.form = job->form;
+    if (OPERATION == OP_MAP && job->function == ROTATE_MODIFIED)
+        piece.alpha_im = (real)job->alpha_im.value, piece.beta_im = (real)job->beta_im.value;
     return piece;
 }
 

@@ -12,6 +12,7 @@ DEVICE void take_serial_slice(struct piece *piece, int64_t tiles)
     const struct slicing slicing = slicing_of(OPERATION == OP_GEMM, tiles, piece->k);
     const int64_t first = least(start_of_slice(slicing, piece->position), piece->k);
     piece->k = least(start_of_slice(slicing, piece->position + 1), piece->k) - first;
+    piece->first_k = first;
     if (piece->position == 0) return;
     if (piece->a.origin) piece->a.origin = element(&piece->a, 0, first);
     if (piece->b.origin) piece->b.origin = element(&piece->b, first, 0);
@@ -42,11 +43,16 @@ DEVICE struct piece piece_at(const struct job *job, struct tile_index index, int
     piece.position = IS_TRIANGULAR ? index.row_tile : index.of.slice;
     piece.position_step = index.position_step;
     piece.unit = job->unit;
+    piece.function = job->function;
+    piece.first_k = index.of.slice * job->cut_k.step;
+    if (IS_STRUCTURED || OUTPUT_HAS_FORM) piece.form = job->form;
+    if (OPERATION == OP_MAP) piece.alpha_im = (real)job->alpha.im, piece.beta_im = (real)job->beta.im;
 
     move_to_origin(&piece.a, &job->a, index.of, m, k);
-    move_to_origin(&piece.b, &job->b, index.of, k, n);
+    move_to_origin(&piece.b, &job->b, index.of, OPERATION == OP_MAP ? m : k, n);
     move_to_origin(&piece.c, &job->c, index.of, m, n);
-    move_to_origin(&piece.out, &job->out, index.of, m, n);
+    move_origin(&piece.out, offset_of_origin(&piece.out, &job->out, index.of, m, n),
+                output_bytes(job->function));
     if (IS_TRIANGULAR && job->upper) {
         reverse(&piece.a, piece.m, true);
         if (BY_INVERSES) reverse(&piece.c, piece.m, true);

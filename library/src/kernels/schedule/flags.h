@@ -53,7 +53,10 @@ DEVICE void wait_for_readers(struct tile_flags *chain, const struct piece *piece
 {
     signal_piece(chain, piece);
     if (piece->b.origin != piece->out.origin) return;
-    for (int64_t position = thread_index(); position < piece->position; position += THREADS)
+    const int64_t readers =
+        IS_STRUCTURED ? least(tiles_in(piece->form.below, TILE_M), piece->position) : piece->position;
+    for (int64_t position = piece->position - readers + thread_index(); position < piece->position;
+         position += THREADS)
         wait_for_tile(chain, predecessor(piece, position));
     block_sync();
 }

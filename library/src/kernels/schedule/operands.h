@@ -45,11 +45,17 @@ DEVICE int64_t size_of_slice(int64_t size, const struct cut *cut, struct problem
     return !index.is_simple && cut->size ? least(cut->size, size - index.slice * cut->step) : size;
 }
 
+DEVICE number load_scalar(const void *array, int64_t index, bool is_real)
+{
+    const real *parts = (const real *)array + index * (IS_COMPLEX && !is_real ? 2 : 1);
+    return make_number(parts[RE], IS_COMPLEX && !is_real ? parts[IM] : 0);
+}
+
 DEVICE number scalar_of(const struct scalar *scalar, int64_t problem)
 {
     if (!scalar->device) return make_number((real)scalar->re, (real)scalar->im);
-    const real *parts = (const real *)scalar->device + problem * scalar->stride * PARTS;
-    return make_number(parts[RE], parts[IM]);
+    return conjugate_if(scalar->conjugated,
+                        load_scalar(scalar->device, problem * scalar->stride, scalar->is_real));
 }
 
 /* Finding a matrix takes two steps. The first only loads, so that the loads for all of a problem's matrices
@@ -63,15 +69,27 @@ DEVICE struct matrix look_up(const struct view *view, struct problem_index index
     return matrix;
 }
 
-/* `rows` and `columns` are those of the whole problem. A null matrix keeps a null origin. */
-DEVICE void move_to_origin(struct matrix *matrix, const struct view *view, struct problem_index index,
-                           int64_t rows, int64_t columns)
+/* `rows` and `columns` are those of the whole problem. */
+DEVICE int64_t offset_of_origin(const struct matrix *matrix, const struct view *view,
+                                struct problem_index index, int64_t rows, int64_t columns)
 {
     int64_t offset = view->offset + index.slice * view->slice_stride;
     if (!view->indirect) offset += index.problem * view->stride;
     if (!index.is_simple && matrix->row_step < 0) offset -= (rows - 1) * matrix->row_step;
     if (!index.is_simple && matrix->column_step < 0) offset -= (columns - 1) * matrix->column_step;
-    if (matrix->origin) matrix->origin += offset;
+    return offset;
+}
+
+/* A null matrix keeps a null origin. */
+DEVICE void move_origin(struct matrix *matrix, int64_t offset, int element_bytes)
+{
+    if (matrix->origin) matrix->origin = (number *)((char *)matrix->origin + offset * element_bytes);
+}
+
+DEVICE void move_to_origin(struct matrix *matrix, const struct view *view, struct problem_index index,
+                           int64_t rows, int64_t columns)
+{
+    move_origin(matrix, offset_of_origin(matrix, view, index, rows, columns), sizeof(number));
 }
 
 /* Read from its last element backwards, an upper triangle is a lower one. */

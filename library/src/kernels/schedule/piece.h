@@ -4,18 +4,24 @@
 #define PIECE_H
 
 #include "kernels/abi/registry.h"
-#include "kernels/schedule/operands.h"
+#include "kernels/schedule/form.h"
 
 enum { BY_INVERSES = OPERATION == OP_TRSM_INV, SOLVES = OPERATION == OP_TRSM || BY_INVERSES };
+enum {
+    OUTPUT_HAS_FORM = TABLE_OPERATION == OP_GEMM || TABLE_OPERATION == OP_SYR || TABLE_OPERATION == OP_UTILITY
+};
 
 /* A piece with nothing to do has m = n = k = 0. With alpha = 0, k is 0, and `a` and `b` must go unread.
  * A triangle is a lower one: an upper triangle is read backwards, as are the rows of `b` and `out`. */
 struct piece {
     int64_t m, n, k;
     int64_t row, row_end, column; /* its rows, and the first of its up to TILE_N columns */
+    int64_t first_k;              /* of its slice, in the whole sum */
     number alpha, beta;
+    real alpha_im, beta_im; /* of host scalars, in a real type too: rotm has four */
     struct matrix a, b, c, out;
-    bool unit;
+    struct form form;
+    int function, unit;
     /* In a chained launch, `position` pieces of the same columns come before it, `position_step` ids apart:
      * those above it in a solve, those below it in a multiply, and the earlier slices of a sum. */
     int64_t tile_id, position, position_step;
@@ -25,8 +31,15 @@ DEVICE struct piece no_piece(int64_t tile_id)
 {
     const struct matrix none = {NULL, 0, 0, false};
     const number zero = make_number(0, 0);
-    const struct piece piece = {0, 0, 0, 0, 0, 0, zero, zero, none, none, none, none, false, tile_id, 0, 0};
+    const struct piece piece = {
+        0, 0, 0, 0, 0, 0, 0, zero, zero, 0, 0, none, none, none, none, general_form(), 0, 0, tile_id, 0, 0};
     return piece;
+}
+
+DEVICE int output_bytes(int function)
+{
+    return OPERATION == OP_REDUCE ? reduction_bytes(function, sizeof(number), sizeof(real))
+                                  : (int)sizeof(number);
 }
 
 /* A multiply takes its tiles from the bottom up. */
@@ -38,20 +51,26 @@ DEVICE void place_tile(struct piece *piece, int64_t row_tile, int64_t row_tiles,
     piece->column = column_tile * TILE_N;
 }
 
+/* A map has no product, so its scalars mean what its function says. */
 DEVICE void set_alpha(struct piece *piece, number alpha)
 {
-    if (is_zero(alpha)) piece->k = 0;
-    if (piece->k > 0) piece->alpha = alpha;
+    if (OPERATION != OP_MAP && is_zero(alpha)) piece->k = 0;
+    if (OPERATION == OP_MAP || piece->k > 0) piece->alpha = alpha;
 }
 
 DEVICE bool has_work(const struct piece *piece)
 {
+    if (piece->row >= piece->m || piece->column >= piece->n || !piece->out.origin) return false;
+    if (OPERATION == OP_MAP || OPERATION == OP_REDUCE) return piece->k > 0; /* they know what they read */
+    if (OUTPUT_HAS_FORM && (piece->row - (piece->column + TILE_N - 1) > piece->form.below ||
+                            piece->column - (piece->row_end - 1) > piece->form.above))
+        return false;
     const bool reads_c = BY_INVERSES ? piece->k > 0 : !is_zero(piece->beta);
-    const bool lacks_operand = !piece->out.origin || (reads_c && !piece->c.origin) ||
-                               (piece->k > 0 && (!piece->a.origin || !piece->b.origin));
+    const bool lacks_operand =
+        (reads_c && !piece->c.origin) || (piece->k > 0 && (!piece->a.origin || !piece->b.origin));
     /* Multiplying by a complex 1 would turn an Inf into NaN. */
     const bool changes_nothing = !IS_TRIANGULAR && piece->k == 0 && is_one(piece->beta);
-    return !lacks_operand && !changes_nothing && piece->row < piece->m && piece->column < piece->n;
+    return !lacks_operand && !changes_nothing;
 }
 
 DEVICE void make_empty(struct piece *piece)

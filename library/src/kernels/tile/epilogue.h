@@ -8,15 +8,18 @@
 struct output_iterator {
     number *atom;
     int64_t down, across, offsets[4];
+    struct diagonals diagonals;
 };
 
 DEVICE struct output_iterator make_output_iterator(const struct tile *tile, const struct matrix *matrix,
-                                                   int64_t row, int64_t column)
+                                                   const struct form *form, int64_t row, int64_t column)
 {
     const struct lane_layout *layout = &tile->layout;
     struct output_iterator iterator;
     iterator.atom = element(matrix, row + (atom_row(tile, 0) + layout->row),
                             column + (atom_column(tile, 0) + layout->column));
+    iterator.diagonals = diagonals_from(form, row + (atom_row(tile, 0) + layout->row),
+                                        column + (atom_column(tile, 0) + layout->column));
     iterator.down = WAVES_M * ATOM * matrix->row_step;
     iterator.across = WAVES_N * ATOM * matrix->column_step - (ATOMS_M - 1) * iterator.down;
     UNROLL
@@ -39,11 +42,15 @@ DEVICE void visit_tile(const struct tile *tile, struct output_iterator iterator,
         UNROLL
         for (int slot = 0; slot < 4; slot++) {
             number *address = iterator.atom + iterator.offsets[slot], *value = &values[j][i][slot];
-            const bool inside = (i * WAVES_M * ATOM + row_offset(layout, slot) < rows) &
-                                (j * WAVES_N * ATOM + column_offset(layout, slot) < columns);
+            const int down = i * WAVES_M * ATOM + row_offset(layout, slot);
+            const int across = j * WAVES_N * ATOM + column_offset(layout, slot);
+            const bool inside = (down < rows) & (across < columns) &
+                                (!OUTPUT_HAS_FORM || is_stored(iterator.diagonals, down, across));
             ASSUME_GLOBAL(address);
-            if (!stores) *value = multiply_add(beta, inside ? *address : make_number(0, 0), *value);
-            if (stores && inside) *address = *value;
+            number moved = stores ? *value : inside ? *address : make_number(0, 0);
+            if (OUTPUT_HAS_FORM) moved = as_stored(iterator.diagonals, down, across, moved);
+            if (!stores) *value = multiply_add(beta, moved, *value);
+            if (stores && inside) *address = moved;
         }
         iterator.atom += i == ATOMS_M - 1 ? iterator.across : iterator.down;
         OPAQUE_POINTER(iterator.atom);
@@ -63,8 +70,10 @@ DEVICE void store_tile(const struct tile *tile, const struct piece *piece, int64
         values[j][i][e % 4] = BY_INVERSES ? slot : multiply(alpha, slot);
     }
     if (OPERATION == OP_GEMM && !is_zero(beta))
-        visit_tile(tile, make_output_iterator(tile, &piece->c, row, piece->column), values, beta, false);
-    visit_tile(tile, make_output_iterator(tile, &piece->out, row, piece->column), values, beta, true);
+        visit_tile(tile, make_output_iterator(tile, &piece->c, &piece->form, row, piece->column), values,
+                   beta, false);
+    visit_tile(tile, make_output_iterator(tile, &piece->out, &piece->form, row, piece->column), values, beta,
+               true);
 }
 
 #endif

@@ -7,6 +7,7 @@
 #include "kernels/schedule/flags.h"
 #include "kernels/tile/accumulators.h"
 #include "kernels/tile/loader.h"
+#include "kernels/tile/symmetric.h"
 
 enum { AHEAD = PREFETCHES ? 1 : STAGES - 1 };
 
@@ -51,6 +52,7 @@ DEVICE struct mainloop start_mainloop(const struct tile *tile, const struct piec
     const uint64_t k_count = (uint64_t)k_before_diagonal(&mainloop, piece);
     mainloop.diagonal = (int)((k_count + (RAGGED ? TILE_K - 1 : 0)) / TILE_K);
     mainloop.ready = OPERATION == OP_TRSM && chain ? 0 : (int)(k_count / TILE_K);
+    if (IS_SYMM) mainloop.ready = (int)(row / TILE_K);
     mainloop.fetched = mainloop.slot = 0;
     return mainloop;
 }
@@ -92,6 +94,30 @@ DEVICE void wait_for_solution(struct mainloop *mainloop, const struct piece *pie
     mainloop->ready = mainloop->diagonal - storage->unsolved_tiles * k_tiles;
 }
 
+/* The k-tiles of symm that the steady state does not take. `b` goes first, since `a` may wait for its loads.
+ */
+DEVICE void load_symmetric_k_tile(struct mainloop *mainloop, const struct tile *tile,
+                                  const struct piece *piece, struct stage *stage)
+{
+    const int64_t first_k = (int64_t)mainloop->fetched * TILE_K;
+    const int k_count = (int)least(TILE_K, piece->k - first_k);
+    load_part(&mainloop->b, stage->b, TILE_N, mask_of_k(&mainloop->b, TILE_N, k_count), 0, 1);
+    if (first_k == piece->row + TILE_M) mainloop->a = make_mirrored_loader(piece, tile);
+    const unsigned mask = mask_of_k(&mainloop->a, TILE_M, k_count);
+    if (first_k >= piece->row && first_k < piece->row + TILE_M)
+        load_across_diagonal(&mainloop->a, stage->a, piece, first_k, mask);
+    else
+        load_part(&mainloop->a, stage->a, TILE_M, mask, 0, 1);
+}
+
+/* Once the k-tile to be multiplied is the first past the diagonal, the steady state may resume. */
+DEVICE void pass_the_diagonal(struct mainloop *mainloop, struct tile *tile, const struct piece *piece)
+{
+    if (mainloop->fetched - AHEAD != mainloop->row / TILE_K + DIAGONAL_K_TILES) return;
+    if (IS_COMPLEX && piece->form.symmetry == HERMITIAN_FORM) conjugate_the_sum(tile);
+    mainloop->ready = (int)(piece->k / TILE_K);
+}
+
 /* Starts the next k-tile's copies, if there is one. `late` says that the mainloop has reached the diagonal.
  */
 DEVICE void load_k_tile(struct mainloop *mainloop, const struct tile *tile, const struct piece *piece,
@@ -100,7 +126,9 @@ DEVICE void load_k_tile(struct mainloop *mainloop, const struct tile *tile, cons
 {
     const bool on_diagonal = IS_TRIANGULAR && (late || mainloop->fetched >= mainloop->diagonal);
     const int passed = on_diagonal ? (mainloop->fetched - mainloop->diagonal) * TILE_K : 0;
-    if (IS_TRIANGULAR ? passed < tile->rows : mainloop->fetched < mainloop->diagonal) {
+    if (IS_SYMM) {
+        if (mainloop->fetched < mainloop->diagonal) load_symmetric_k_tile(mainloop, tile, piece, stage);
+    } else if (IS_TRIANGULAR ? passed < tile->rows : mainloop->fetched < mainloop->diagonal) {
         if (BY_INVERSES && !late && mainloop->fetched == mainloop->diagonal)
             turn_to_inverse(mainloop, tile, piece);
         const int top = top_of_k_tile(tile, passed);

@@ -40,13 +40,29 @@ DEVICE bool is_used(const struct scan *scan, int64_t problem)
     return scan->is_after_the_call ? access.writes : access.reads;
 }
 
+DEVICE int64_t row_in_matrix(const struct scan *scan, int64_t row, int64_t column)
+{
+    if (scan->storage == BAND) return row - scan->band_above + column;
+    return scan->structure == INVERTED_BLOCKS ? row + (column & -scan->block) : row;
+}
+
 DEVICE bool is_referenced(const struct scan *scan, int64_t row, int64_t column, int64_t columns)
 {
+    if (scan->storage == BAND && (row < 0 || row >= scan->band_rows)) return false;
     if (scan->structure == GENERAL || scan->structure == VECTOR) return true;
-    if (scan->structure == INVERTED_BLOCKS) row += column & -scan->block;
     const bool in_diagonal_block = (row ^ column) < scan->block;
     if (scan->part == (in_diagonal_block ? OFF_DIAGONAL_BLOCKS : DIAGONAL_BLOCKS)) return false;
     return row < columns && (row == column ? !scan->unit : (row < column) == scan->upper);
+}
+
+DEVICE number load_stored(const struct scan *scan, const struct matrix *matrix, int64_t row, int64_t column,
+                          int64_t columns, bool *wanted)
+{
+    const int64_t true_row = row_in_matrix(scan, row, column), before = column * (column + 1) / 2;
+    *wanted = *wanted && is_referenced(scan, true_row, column, columns);
+    const number *packed = matrix->origin + (row + (scan->upper ? before : column * columns - before));
+    const number x = load_if(*wanted, scan->storage == PACKED ? packed : element(matrix, row, column));
+    return scan->structure == HERMITIAN && true_row == column ? make_number(x.part[RE], 0) : x;
 }
 
 DEVICE int64_t start_of(const struct scan *scan, int64_t problem)
@@ -86,8 +102,8 @@ DEVICE void scan_run(const struct scan *scan, int64_t problem, int64_t start, in
         bool wanted[LOADS_IN_FLIGHT];
         UNROLL
         for (int i = 0; i < LOADS_IN_FLIGHT; i++) {
-            wanted[i] = first + i * LANES < end && is_referenced(scan, row, column, columns);
-            values[i] = load_if(wanted[i], element(&matrix, row, column));
+            wanted[i] = first + i * LANES < end;
+            values[i] = load_stored(scan, &matrix, row, column, columns, &wanted[i]);
             const bool wraps = row + rows_on >= rows;
             row += rows_on - (wraps ? rows : 0);
             column += columns_on + wraps;

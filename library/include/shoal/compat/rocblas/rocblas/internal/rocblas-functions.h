@@ -9,6 +9,376 @@ extern "C" {
 #endif
 /* clang-format off */
 
+rocblas_status rocblas_sscal(rocblas_handle handle, rocblas_int n, const float *alpha, float *x,
+                             rocblas_int incx)
+    SHOAL_SYMBOL(sscal);
+rocblas_status rocblas_dscal(rocblas_handle handle, rocblas_int n, const double *alpha, double *x,
+                             rocblas_int incx)
+    SHOAL_SYMBOL(dscal);
+rocblas_status rocblas_cscal(rocblas_handle handle, rocblas_int n, const rocblas_float_complex *alpha,
+                             rocblas_float_complex *x, rocblas_int incx)
+    SHOAL_SYMBOL(cscal);
+rocblas_status rocblas_zscal(rocblas_handle handle, rocblas_int n, const rocblas_double_complex *alpha,
+                             rocblas_double_complex *x, rocblas_int incx)
+    SHOAL_SYMBOL(zscal);
+rocblas_status rocblas_sscal_64(rocblas_handle handle, int64_t n, const float *alpha, float *x, int64_t incx)
+    SHOAL_SYMBOL(sscal_64);
+rocblas_status rocblas_dscal_64(rocblas_handle handle, int64_t n, const double *alpha, double *x,
+                                int64_t incx)
+    SHOAL_SYMBOL(dscal_64);
+rocblas_status rocblas_cscal_64(rocblas_handle handle, int64_t n, const rocblas_float_complex *alpha,
+                                rocblas_float_complex *x, int64_t incx)
+    SHOAL_SYMBOL(cscal_64);
+rocblas_status rocblas_zscal_64(rocblas_handle handle, int64_t n, const rocblas_double_complex *alpha,
+                                rocblas_double_complex *x, int64_t incx)
+    SHOAL_SYMBOL(zscal_64);
+rocblas_status rocblas_sscal_batched(rocblas_handle handle, rocblas_int n, const float *alpha,
+                                     float *const x[], rocblas_int incx, rocblas_int batch_count)
+    SHOAL_SYMBOL(sscal_batched);
+rocblas_status rocblas_dscal_batched(rocblas_handle handle, rocblas_int n, const double *alpha,
+                                     double *const x[], rocblas_int incx, rocblas_int batch_count)
+    SHOAL_SYMBOL(dscal_batched);
+rocblas_status rocblas_cscal_batched(rocblas_handle handle, rocblas_int n, const rocblas_float_complex *alpha,
+                                     rocblas_float_complex *const x[], rocblas_int incx,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(cscal_batched);
+rocblas_status rocblas_zscal_batched(rocblas_handle handle, rocblas_int n,
+                                     const rocblas_double_complex *alpha, rocblas_double_complex *const x[],
+                                     rocblas_int incx, rocblas_int batch_count)
+    SHOAL_SYMBOL(zscal_batched);
+rocblas_status rocblas_sscal_batched_64(rocblas_handle handle, int64_t n, const float *alpha,
+                                        float *const x[], int64_t incx, int64_t batch_count)
+    SHOAL_SYMBOL(sscal_batched_64);
+rocblas_status rocblas_dscal_batched_64(rocblas_handle handle, int64_t n, const double *alpha,
+                                        double *const x[], int64_t incx, int64_t batch_count)
+    SHOAL_SYMBOL(dscal_batched_64);
+rocblas_status rocblas_cscal_batched_64(rocblas_handle handle, int64_t n, const rocblas_float_complex *alpha,
+                                        rocblas_float_complex *const x[], int64_t incx, int64_t batch_count)
+    SHOAL_SYMBOL(cscal_batched_64);
+rocblas_status rocblas_zscal_batched_64(rocblas_handle handle, int64_t n, const rocblas_double_complex *alpha,
+                                        rocblas_double_complex *const x[], int64_t incx, int64_t batch_count)
+    SHOAL_SYMBOL(zscal_batched_64);
+rocblas_status rocblas_sscal_strided_batched(rocblas_handle handle, rocblas_int n, const float *alpha,
+                                             float *x, rocblas_int incx, rocblas_stride stride_x,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(sscal_strided_batched);
+rocblas_status rocblas_dscal_strided_batched(rocblas_handle handle, rocblas_int n, const double *alpha,
+                                             double *x, rocblas_int incx, rocblas_stride stride_x,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(dscal_strided_batched);
+rocblas_status rocblas_cscal_strided_batched(rocblas_handle handle, rocblas_int n,
+                                             const rocblas_float_complex *alpha, rocblas_float_complex *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(cscal_strided_batched);
+rocblas_status rocblas_zscal_strided_batched(rocblas_handle handle, rocblas_int n,
+                                             const rocblas_double_complex *alpha, rocblas_double_complex *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(zscal_strided_batched);
+rocblas_status rocblas_sscal_strided_batched_64(rocblas_handle handle, int64_t n, const float *alpha,
+                                                float *x, int64_t incx, rocblas_stride stride_x,
+                                                int64_t batch_count)
+    SHOAL_SYMBOL(sscal_strided_batched_64);
+rocblas_status rocblas_dscal_strided_batched_64(rocblas_handle handle, int64_t n, const double *alpha,
+                                                double *x, int64_t incx, rocblas_stride stride_x,
+                                                int64_t batch_count)
+    SHOAL_SYMBOL(dscal_strided_batched_64);
+rocblas_status rocblas_cscal_strided_batched_64(rocblas_handle handle, int64_t n,
+                                                const rocblas_float_complex *alpha, rocblas_float_complex *x,
+                                                int64_t incx, rocblas_stride stride_x, int64_t batch_count)
+    SHOAL_SYMBOL(cscal_strided_batched_64);
+rocblas_status rocblas_zscal_strided_batched_64(rocblas_handle handle, int64_t n,
+                                                const rocblas_double_complex *alpha,
+                                                rocblas_double_complex *x, int64_t incx,
+                                                rocblas_stride stride_x, int64_t batch_count)
+    SHOAL_SYMBOL(zscal_strided_batched_64);
+rocblas_status rocblas_sscal_vbatched(rocblas_handle handle, const rocblas_int n[], const float *alpha,
+                                      float *const x[], const rocblas_int incx[], rocblas_int batch_count)
+    SHOAL_SYMBOL(sscal_vbatched);
+rocblas_status rocblas_dscal_vbatched(rocblas_handle handle, const rocblas_int n[], const double *alpha,
+                                      double *const x[], const rocblas_int incx[], rocblas_int batch_count)
+    SHOAL_SYMBOL(dscal_vbatched);
+rocblas_status rocblas_cscal_vbatched(rocblas_handle handle, const rocblas_int n[],
+                                      const rocblas_float_complex *alpha, rocblas_float_complex *const x[],
+                                      const rocblas_int incx[], rocblas_int batch_count)
+    SHOAL_SYMBOL(cscal_vbatched);
+rocblas_status rocblas_zscal_vbatched(rocblas_handle handle, const rocblas_int n[],
+                                      const rocblas_double_complex *alpha, rocblas_double_complex *const x[],
+                                      const rocblas_int incx[], rocblas_int batch_count)
+    SHOAL_SYMBOL(zscal_vbatched);
+rocblas_status rocblas_csscal(rocblas_handle handle, rocblas_int n, const float *alpha,
+                              rocblas_float_complex *x, rocblas_int incx)
+    SHOAL_SYMBOL(csscal);
+rocblas_status rocblas_zdscal(rocblas_handle handle, rocblas_int n, const double *alpha,
+                              rocblas_double_complex *x, rocblas_int incx)
+    SHOAL_SYMBOL(zdscal);
+rocblas_status rocblas_csscal_64(rocblas_handle handle, int64_t n, const float *alpha,
+                                 rocblas_float_complex *x, int64_t incx)
+    SHOAL_SYMBOL(csscal_64);
+rocblas_status rocblas_zdscal_64(rocblas_handle handle, int64_t n, const double *alpha,
+                                 rocblas_double_complex *x, int64_t incx)
+    SHOAL_SYMBOL(zdscal_64);
+rocblas_status rocblas_csscal_batched(rocblas_handle handle, rocblas_int n, const float *alpha,
+                                      rocblas_float_complex *const x[], rocblas_int incx,
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(csscal_batched);
+rocblas_status rocblas_zdscal_batched(rocblas_handle handle, rocblas_int n, const double *alpha,
+                                      rocblas_double_complex *const x[], rocblas_int incx,
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(zdscal_batched);
+rocblas_status rocblas_csscal_batched_64(rocblas_handle handle, int64_t n, const float *alpha,
+                                         rocblas_float_complex *const x[], int64_t incx, int64_t batch_count)
+    SHOAL_SYMBOL(csscal_batched_64);
+rocblas_status rocblas_zdscal_batched_64(rocblas_handle handle, int64_t n, const double *alpha,
+                                         rocblas_double_complex *const x[], int64_t incx, int64_t batch_count)
+    SHOAL_SYMBOL(zdscal_batched_64);
+rocblas_status rocblas_csscal_strided_batched(rocblas_handle handle, rocblas_int n, const float *alpha,
+                                              rocblas_float_complex *x, rocblas_int incx,
+                                              rocblas_stride stride_x, rocblas_int batch_count)
+    SHOAL_SYMBOL(csscal_strided_batched);
+rocblas_status rocblas_zdscal_strided_batched(rocblas_handle handle, rocblas_int n, const double *alpha,
+                                              rocblas_double_complex *x, rocblas_int incx,
+                                              rocblas_stride stride_x, rocblas_int batch_count)
+    SHOAL_SYMBOL(zdscal_strided_batched);
+rocblas_status rocblas_csscal_strided_batched_64(rocblas_handle handle, int64_t n, const float *alpha,
+                                                 rocblas_float_complex *x, int64_t incx,
+                                                 rocblas_stride stride_x, int64_t batch_count)
+    SHOAL_SYMBOL(csscal_strided_batched_64);
+rocblas_status rocblas_zdscal_strided_batched_64(rocblas_handle handle, int64_t n, const double *alpha,
+                                                 rocblas_double_complex *x, int64_t incx,
+                                                 rocblas_stride stride_x, int64_t batch_count)
+    SHOAL_SYMBOL(zdscal_strided_batched_64);
+rocblas_status rocblas_csscal_vbatched(rocblas_handle handle, const rocblas_int n[], const float *alpha,
+                                       rocblas_float_complex *const x[], const rocblas_int incx[],
+                                       rocblas_int batch_count)
+    SHOAL_SYMBOL(csscal_vbatched);
+rocblas_status rocblas_zdscal_vbatched(rocblas_handle handle, const rocblas_int n[], const double *alpha,
+                                       rocblas_double_complex *const x[], const rocblas_int incx[],
+                                       rocblas_int batch_count)
+    SHOAL_SYMBOL(zdscal_vbatched);
+rocblas_status rocblas_scopy(rocblas_handle handle, rocblas_int n, const float *x, rocblas_int incx, float *y,
+                             rocblas_int incy)
+    SHOAL_SYMBOL(scopy);
+rocblas_status rocblas_dcopy(rocblas_handle handle, rocblas_int n, const double *x, rocblas_int incx,
+                             double *y, rocblas_int incy)
+    SHOAL_SYMBOL(dcopy);
+rocblas_status rocblas_ccopy(rocblas_handle handle, rocblas_int n, const rocblas_float_complex *x,
+                             rocblas_int incx, rocblas_float_complex *y, rocblas_int incy)
+    SHOAL_SYMBOL(ccopy);
+rocblas_status rocblas_zcopy(rocblas_handle handle, rocblas_int n, const rocblas_double_complex *x,
+                             rocblas_int incx, rocblas_double_complex *y, rocblas_int incy)
+    SHOAL_SYMBOL(zcopy);
+rocblas_status rocblas_scopy_64(rocblas_handle handle, int64_t n, const float *x, int64_t incx, float *y,
+                                int64_t incy)
+    SHOAL_SYMBOL(scopy_64);
+rocblas_status rocblas_dcopy_64(rocblas_handle handle, int64_t n, const double *x, int64_t incx, double *y,
+                                int64_t incy)
+    SHOAL_SYMBOL(dcopy_64);
+rocblas_status rocblas_ccopy_64(rocblas_handle handle, int64_t n, const rocblas_float_complex *x,
+                                int64_t incx, rocblas_float_complex *y, int64_t incy)
+    SHOAL_SYMBOL(ccopy_64);
+rocblas_status rocblas_zcopy_64(rocblas_handle handle, int64_t n, const rocblas_double_complex *x,
+                                int64_t incx, rocblas_double_complex *y, int64_t incy)
+    SHOAL_SYMBOL(zcopy_64);
+rocblas_status rocblas_scopy_batched(rocblas_handle handle, rocblas_int n, const float *const x[],
+                                     rocblas_int incx, float *const y[], rocblas_int incy,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(scopy_batched);
+rocblas_status rocblas_dcopy_batched(rocblas_handle handle, rocblas_int n, const double *const x[],
+                                     rocblas_int incx, double *const y[], rocblas_int incy,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(dcopy_batched);
+rocblas_status rocblas_ccopy_batched(rocblas_handle handle, rocblas_int n,
+                                     const rocblas_float_complex *const x[], rocblas_int incx,
+                                     rocblas_float_complex *const y[], rocblas_int incy,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(ccopy_batched);
+rocblas_status rocblas_zcopy_batched(rocblas_handle handle, rocblas_int n,
+                                     const rocblas_double_complex *const x[], rocblas_int incx,
+                                     rocblas_double_complex *const y[], rocblas_int incy,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(zcopy_batched);
+rocblas_status rocblas_scopy_batched_64(rocblas_handle handle, int64_t n, const float *const x[],
+                                        int64_t incx, float *const y[], int64_t incy, int64_t batch_count)
+    SHOAL_SYMBOL(scopy_batched_64);
+rocblas_status rocblas_dcopy_batched_64(rocblas_handle handle, int64_t n, const double *const x[],
+                                        int64_t incx, double *const y[], int64_t incy, int64_t batch_count)
+    SHOAL_SYMBOL(dcopy_batched_64);
+rocblas_status rocblas_ccopy_batched_64(rocblas_handle handle, int64_t n,
+                                        const rocblas_float_complex *const x[], int64_t incx,
+                                        rocblas_float_complex *const y[], int64_t incy, int64_t batch_count)
+    SHOAL_SYMBOL(ccopy_batched_64);
+rocblas_status rocblas_zcopy_batched_64(rocblas_handle handle, int64_t n,
+                                        const rocblas_double_complex *const x[], int64_t incx,
+                                        rocblas_double_complex *const y[], int64_t incy, int64_t batch_count)
+    SHOAL_SYMBOL(zcopy_batched_64);
+rocblas_status rocblas_scopy_strided_batched(rocblas_handle handle, rocblas_int n, const float *x,
+                                             rocblas_int incx, rocblas_stride stride_x, float *y,
+                                             rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(scopy_strided_batched);
+rocblas_status rocblas_dcopy_strided_batched(rocblas_handle handle, rocblas_int n, const double *x,
+                                             rocblas_int incx, rocblas_stride stride_x, double *y,
+                                             rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(dcopy_strided_batched);
+rocblas_status rocblas_ccopy_strided_batched(rocblas_handle handle, rocblas_int n,
+                                             const rocblas_float_complex *x, rocblas_int incx,
+                                             rocblas_stride stride_x, rocblas_float_complex *y,
+                                             rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(ccopy_strided_batched);
+rocblas_status rocblas_zcopy_strided_batched(rocblas_handle handle, rocblas_int n,
+                                             const rocblas_double_complex *x, rocblas_int incx,
+                                             rocblas_stride stride_x, rocblas_double_complex *y,
+                                             rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(zcopy_strided_batched);
+rocblas_status rocblas_scopy_strided_batched_64(rocblas_handle handle, int64_t n, const float *x,
+                                                int64_t incx, rocblas_stride stride_x, float *y, int64_t incy,
+                                                rocblas_stride stride_y, int64_t batch_count)
+    SHOAL_SYMBOL(scopy_strided_batched_64);
+rocblas_status rocblas_dcopy_strided_batched_64(rocblas_handle handle, int64_t n, const double *x,
+                                                int64_t incx, rocblas_stride stride_x, double *y,
+                                                int64_t incy, rocblas_stride stride_y, int64_t batch_count)
+    SHOAL_SYMBOL(dcopy_strided_batched_64);
+rocblas_status rocblas_ccopy_strided_batched_64(rocblas_handle handle, int64_t n,
+                                                const rocblas_float_complex *x, int64_t incx,
+                                                rocblas_stride stride_x, rocblas_float_complex *y,
+                                                int64_t incy, rocblas_stride stride_y, int64_t batch_count)
+    SHOAL_SYMBOL(ccopy_strided_batched_64);
+rocblas_status rocblas_zcopy_strided_batched_64(rocblas_handle handle, int64_t n,
+                                                const rocblas_double_complex *x, int64_t incx,
+                                                rocblas_stride stride_x, rocblas_double_complex *y,
+                                                int64_t incy, rocblas_stride stride_y, int64_t batch_count)
+    SHOAL_SYMBOL(zcopy_strided_batched_64);
+rocblas_status rocblas_scopy_vbatched(rocblas_handle handle, const rocblas_int n[], const float *const x[],
+                                      const rocblas_int incx[], float *const y[], const rocblas_int incy[],
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(scopy_vbatched);
+rocblas_status rocblas_dcopy_vbatched(rocblas_handle handle, const rocblas_int n[], const double *const x[],
+                                      const rocblas_int incx[], double *const y[], const rocblas_int incy[],
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(dcopy_vbatched);
+rocblas_status rocblas_ccopy_vbatched(rocblas_handle handle, const rocblas_int n[],
+                                      const rocblas_float_complex *const x[], const rocblas_int incx[],
+                                      rocblas_float_complex *const y[], const rocblas_int incy[],
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(ccopy_vbatched);
+rocblas_status rocblas_zcopy_vbatched(rocblas_handle handle, const rocblas_int n[],
+                                      const rocblas_double_complex *const x[], const rocblas_int incx[],
+                                      rocblas_double_complex *const y[], const rocblas_int incy[],
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(zcopy_vbatched);
+rocblas_status rocblas_sswap(rocblas_handle handle, rocblas_int n, float *x, rocblas_int incx, float *y,
+                             rocblas_int incy)
+    SHOAL_SYMBOL(sswap);
+rocblas_status rocblas_dswap(rocblas_handle handle, rocblas_int n, double *x, rocblas_int incx, double *y,
+                             rocblas_int incy)
+    SHOAL_SYMBOL(dswap);
+rocblas_status rocblas_cswap(rocblas_handle handle, rocblas_int n, rocblas_float_complex *x, rocblas_int incx,
+                             rocblas_float_complex *y, rocblas_int incy)
+    SHOAL_SYMBOL(cswap);
+rocblas_status rocblas_zswap(rocblas_handle handle, rocblas_int n, rocblas_double_complex *x,
+                             rocblas_int incx, rocblas_double_complex *y, rocblas_int incy)
+    SHOAL_SYMBOL(zswap);
+rocblas_status rocblas_sswap_64(rocblas_handle handle, int64_t n, float *x, int64_t incx, float *y,
+                                int64_t incy)
+    SHOAL_SYMBOL(sswap_64);
+rocblas_status rocblas_dswap_64(rocblas_handle handle, int64_t n, double *x, int64_t incx, double *y,
+                                int64_t incy)
+    SHOAL_SYMBOL(dswap_64);
+rocblas_status rocblas_cswap_64(rocblas_handle handle, int64_t n, rocblas_float_complex *x, int64_t incx,
+                                rocblas_float_complex *y, int64_t incy)
+    SHOAL_SYMBOL(cswap_64);
+rocblas_status rocblas_zswap_64(rocblas_handle handle, int64_t n, rocblas_double_complex *x, int64_t incx,
+                                rocblas_double_complex *y, int64_t incy)
+    SHOAL_SYMBOL(zswap_64);
+rocblas_status rocblas_sswap_batched(rocblas_handle handle, rocblas_int n, float *const x[], rocblas_int incx,
+                                     float *const y[], rocblas_int incy, rocblas_int batch_count)
+    SHOAL_SYMBOL(sswap_batched);
+rocblas_status rocblas_dswap_batched(rocblas_handle handle, rocblas_int n, double *const x[],
+                                     rocblas_int incx, double *const y[], rocblas_int incy,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(dswap_batched);
+rocblas_status rocblas_cswap_batched(rocblas_handle handle, rocblas_int n, rocblas_float_complex *const x[],
+                                     rocblas_int incx, rocblas_float_complex *const y[], rocblas_int incy,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(cswap_batched);
+rocblas_status rocblas_zswap_batched(rocblas_handle handle, rocblas_int n, rocblas_double_complex *const x[],
+                                     rocblas_int incx, rocblas_double_complex *const y[], rocblas_int incy,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(zswap_batched);
+rocblas_status rocblas_sswap_batched_64(rocblas_handle handle, int64_t n, float *const x[], int64_t incx,
+                                        float *const y[], int64_t incy, int64_t batch_count)
+    SHOAL_SYMBOL(sswap_batched_64);
+rocblas_status rocblas_dswap_batched_64(rocblas_handle handle, int64_t n, double *const x[], int64_t incx,
+                                        double *const y[], int64_t incy, int64_t batch_count)
+    SHOAL_SYMBOL(dswap_batched_64);
+rocblas_status rocblas_cswap_batched_64(rocblas_handle handle, int64_t n, rocblas_float_complex *const x[],
+                                        int64_t incx, rocblas_float_complex *const y[], int64_t incy,
+                                        int64_t batch_count)
+    SHOAL_SYMBOL(cswap_batched_64);
+rocblas_status rocblas_zswap_batched_64(rocblas_handle handle, int64_t n, rocblas_double_complex *const x[],
+                                        int64_t incx, rocblas_double_complex *const y[], int64_t incy,
+                                        int64_t batch_count)
+    SHOAL_SYMBOL(zswap_batched_64);
+rocblas_status rocblas_sswap_strided_batched(rocblas_handle handle, rocblas_int n, float *x, rocblas_int incx,
+                                             rocblas_stride stride_x, float *y, rocblas_int incy,
+                                             rocblas_stride stride_y, rocblas_int batch_count)
+    SHOAL_SYMBOL(sswap_strided_batched);
+rocblas_status rocblas_dswap_strided_batched(rocblas_handle handle, rocblas_int n, double *x,
+                                             rocblas_int incx, rocblas_stride stride_x, double *y,
+                                             rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(dswap_strided_batched);
+rocblas_status rocblas_cswap_strided_batched(rocblas_handle handle, rocblas_int n, rocblas_float_complex *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             rocblas_float_complex *y, rocblas_int incy,
+                                             rocblas_stride stride_y, rocblas_int batch_count)
+    SHOAL_SYMBOL(cswap_strided_batched);
+rocblas_status rocblas_zswap_strided_batched(rocblas_handle handle, rocblas_int n, rocblas_double_complex *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             rocblas_double_complex *y, rocblas_int incy,
+                                             rocblas_stride stride_y, rocblas_int batch_count)
+    SHOAL_SYMBOL(zswap_strided_batched);
+rocblas_status rocblas_sswap_strided_batched_64(rocblas_handle handle, int64_t n, float *x, int64_t incx,
+                                                rocblas_stride stride_x, float *y, int64_t incy,
+                                                rocblas_stride stride_y, int64_t batch_count)
+    SHOAL_SYMBOL(sswap_strided_batched_64);
+rocblas_status rocblas_dswap_strided_batched_64(rocblas_handle handle, int64_t n, double *x, int64_t incx,
+                                                rocblas_stride stride_x, double *y, int64_t incy,
+                                                rocblas_stride stride_y, int64_t batch_count)
+    SHOAL_SYMBOL(dswap_strided_batched_64);
+rocblas_status rocblas_cswap_strided_batched_64(rocblas_handle handle, int64_t n, rocblas_float_complex *x,
+                                                int64_t incx, rocblas_stride stride_x,
+                                                rocblas_float_complex *y, int64_t incy,
+                                                rocblas_stride stride_y, int64_t batch_count)
+    SHOAL_SYMBOL(cswap_strided_batched_64);
+rocblas_status rocblas_zswap_strided_batched_64(rocblas_handle handle, int64_t n, rocblas_double_complex *x,
+                                                int64_t incx, rocblas_stride stride_x,
+                                                rocblas_double_complex *y, int64_t incy,
+                                                rocblas_stride stride_y, int64_t batch_count)
+    SHOAL_SYMBOL(zswap_strided_batched_64);
+rocblas_status rocblas_sswap_vbatched(rocblas_handle handle, const rocblas_int n[], float *const x[],
+                                      const rocblas_int incx[], float *const y[], const rocblas_int incy[],
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(sswap_vbatched);
+rocblas_status rocblas_dswap_vbatched(rocblas_handle handle, const rocblas_int n[], double *const x[],
+                                      const rocblas_int incx[], double *const y[], const rocblas_int incy[],
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(dswap_vbatched);
+rocblas_status rocblas_cswap_vbatched(rocblas_handle handle, const rocblas_int n[],
+                                      rocblas_float_complex *const x[], const rocblas_int incx[],
+                                      rocblas_float_complex *const y[], const rocblas_int incy[],
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(cswap_vbatched);
+rocblas_status rocblas_zswap_vbatched(rocblas_handle handle, const rocblas_int n[],
+                                      rocblas_double_complex *const x[], const rocblas_int incx[],
+                                      rocblas_double_complex *const y[], const rocblas_int incy[],
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(zswap_vbatched);
 rocblas_status rocblas_saxpy(rocblas_handle handle, rocblas_int n, const float *alpha, const float *x,
                              rocblas_int incx, float *y, rocblas_int incy)
     SHOAL_SYMBOL(saxpy);
@@ -333,6 +703,755 @@ rocblas_status rocblas_zdotc_vbatched(rocblas_handle handle, const rocblas_int n
                                       const rocblas_double_complex *const y[], const rocblas_int incy[],
                                       rocblas_int batch_count, rocblas_double_complex *result)
     SHOAL_SYMBOL(zdotc_vbatched);
+rocblas_status rocblas_sasum(rocblas_handle handle, rocblas_int n, const float *x, rocblas_int incx,
+                             float *result)
+    SHOAL_SYMBOL(sasum);
+rocblas_status rocblas_dasum(rocblas_handle handle, rocblas_int n, const double *x, rocblas_int incx,
+                             double *result)
+    SHOAL_SYMBOL(dasum);
+rocblas_status rocblas_scasum(rocblas_handle handle, rocblas_int n, const rocblas_float_complex *x,
+                              rocblas_int incx, float *result)
+    SHOAL_SYMBOL(scasum);
+rocblas_status rocblas_dzasum(rocblas_handle handle, rocblas_int n, const rocblas_double_complex *x,
+                              rocblas_int incx, double *result)
+    SHOAL_SYMBOL(dzasum);
+rocblas_status rocblas_sasum_64(rocblas_handle handle, int64_t n, const float *x, int64_t incx, float *result)
+    SHOAL_SYMBOL(sasum_64);
+rocblas_status rocblas_dasum_64(rocblas_handle handle, int64_t n, const double *x, int64_t incx,
+                                double *result)
+    SHOAL_SYMBOL(dasum_64);
+rocblas_status rocblas_scasum_64(rocblas_handle handle, int64_t n, const rocblas_float_complex *x,
+                                 int64_t incx, float *result)
+    SHOAL_SYMBOL(scasum_64);
+rocblas_status rocblas_dzasum_64(rocblas_handle handle, int64_t n, const rocblas_double_complex *x,
+                                 int64_t incx, double *result)
+    SHOAL_SYMBOL(dzasum_64);
+rocblas_status rocblas_sasum_batched(rocblas_handle handle, rocblas_int n, const float *const x[],
+                                     rocblas_int incx, rocblas_int batch_count, float *result)
+    SHOAL_SYMBOL(sasum_batched);
+rocblas_status rocblas_dasum_batched(rocblas_handle handle, rocblas_int n, const double *const x[],
+                                     rocblas_int incx, rocblas_int batch_count, double *result)
+    SHOAL_SYMBOL(dasum_batched);
+rocblas_status rocblas_scasum_batched(rocblas_handle handle, rocblas_int n,
+                                      const rocblas_float_complex *const x[], rocblas_int incx,
+                                      rocblas_int batch_count, float *result)
+    SHOAL_SYMBOL(scasum_batched);
+rocblas_status rocblas_dzasum_batched(rocblas_handle handle, rocblas_int n,
+                                      const rocblas_double_complex *const x[], rocblas_int incx,
+                                      rocblas_int batch_count, double *result)
+    SHOAL_SYMBOL(dzasum_batched);
+rocblas_status rocblas_sasum_batched_64(rocblas_handle handle, int64_t n, const float *const x[],
+                                        int64_t incx, int64_t batch_count, float *result)
+    SHOAL_SYMBOL(sasum_batched_64);
+rocblas_status rocblas_dasum_batched_64(rocblas_handle handle, int64_t n, const double *const x[],
+                                        int64_t incx, int64_t batch_count, double *result)
+    SHOAL_SYMBOL(dasum_batched_64);
+rocblas_status rocblas_scasum_batched_64(rocblas_handle handle, int64_t n,
+                                         const rocblas_float_complex *const x[], int64_t incx,
+                                         int64_t batch_count, float *result)
+    SHOAL_SYMBOL(scasum_batched_64);
+rocblas_status rocblas_dzasum_batched_64(rocblas_handle handle, int64_t n,
+                                         const rocblas_double_complex *const x[], int64_t incx,
+                                         int64_t batch_count, double *result)
+    SHOAL_SYMBOL(dzasum_batched_64);
+rocblas_status rocblas_sasum_strided_batched(rocblas_handle handle, rocblas_int n, const float *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             rocblas_int batch_count, float *result)
+    SHOAL_SYMBOL(sasum_strided_batched);
+rocblas_status rocblas_dasum_strided_batched(rocblas_handle handle, rocblas_int n, const double *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             rocblas_int batch_count, double *result)
+    SHOAL_SYMBOL(dasum_strided_batched);
+rocblas_status rocblas_scasum_strided_batched(rocblas_handle handle, rocblas_int n,
+                                              const rocblas_float_complex *x, rocblas_int incx,
+                                              rocblas_stride stride_x, rocblas_int batch_count, float *result)
+    SHOAL_SYMBOL(scasum_strided_batched);
+rocblas_status rocblas_dzasum_strided_batched(rocblas_handle handle, rocblas_int n,
+                                              const rocblas_double_complex *x, rocblas_int incx,
+                                              rocblas_stride stride_x, rocblas_int batch_count,
+                                              double *result)
+    SHOAL_SYMBOL(dzasum_strided_batched);
+rocblas_status rocblas_sasum_strided_batched_64(rocblas_handle handle, int64_t n, const float *x,
+                                                int64_t incx, rocblas_stride stride_x, int64_t batch_count,
+                                                float *result)
+    SHOAL_SYMBOL(sasum_strided_batched_64);
+rocblas_status rocblas_dasum_strided_batched_64(rocblas_handle handle, int64_t n, const double *x,
+                                                int64_t incx, rocblas_stride stride_x, int64_t batch_count,
+                                                double *result)
+    SHOAL_SYMBOL(dasum_strided_batched_64);
+rocblas_status rocblas_scasum_strided_batched_64(rocblas_handle handle, int64_t n,
+                                                 const rocblas_float_complex *x, int64_t incx,
+                                                 rocblas_stride stride_x, int64_t batch_count, float *result)
+    SHOAL_SYMBOL(scasum_strided_batched_64);
+rocblas_status rocblas_dzasum_strided_batched_64(rocblas_handle handle, int64_t n,
+                                                 const rocblas_double_complex *x, int64_t incx,
+                                                 rocblas_stride stride_x, int64_t batch_count, double *result)
+    SHOAL_SYMBOL(dzasum_strided_batched_64);
+rocblas_status rocblas_sasum_vbatched(rocblas_handle handle, const rocblas_int n[], const float *const x[],
+                                      const rocblas_int incx[], rocblas_int batch_count, float *result)
+    SHOAL_SYMBOL(sasum_vbatched);
+rocblas_status rocblas_dasum_vbatched(rocblas_handle handle, const rocblas_int n[], const double *const x[],
+                                      const rocblas_int incx[], rocblas_int batch_count, double *result)
+    SHOAL_SYMBOL(dasum_vbatched);
+rocblas_status rocblas_scasum_vbatched(rocblas_handle handle, const rocblas_int n[],
+                                       const rocblas_float_complex *const x[], const rocblas_int incx[],
+                                       rocblas_int batch_count, float *result)
+    SHOAL_SYMBOL(scasum_vbatched);
+rocblas_status rocblas_dzasum_vbatched(rocblas_handle handle, const rocblas_int n[],
+                                       const rocblas_double_complex *const x[], const rocblas_int incx[],
+                                       rocblas_int batch_count, double *result)
+    SHOAL_SYMBOL(dzasum_vbatched);
+rocblas_status rocblas_snrm2(rocblas_handle handle, rocblas_int n, const float *x, rocblas_int incx,
+                             float *result)
+    SHOAL_SYMBOL(snrm2);
+rocblas_status rocblas_dnrm2(rocblas_handle handle, rocblas_int n, const double *x, rocblas_int incx,
+                             double *result)
+    SHOAL_SYMBOL(dnrm2);
+rocblas_status rocblas_scnrm2(rocblas_handle handle, rocblas_int n, const rocblas_float_complex *x,
+                              rocblas_int incx, float *result)
+    SHOAL_SYMBOL(scnrm2);
+rocblas_status rocblas_dznrm2(rocblas_handle handle, rocblas_int n, const rocblas_double_complex *x,
+                              rocblas_int incx, double *result)
+    SHOAL_SYMBOL(dznrm2);
+rocblas_status rocblas_snrm2_64(rocblas_handle handle, int64_t n, const float *x, int64_t incx, float *result)
+    SHOAL_SYMBOL(snrm2_64);
+rocblas_status rocblas_dnrm2_64(rocblas_handle handle, int64_t n, const double *x, int64_t incx,
+                                double *result)
+    SHOAL_SYMBOL(dnrm2_64);
+rocblas_status rocblas_scnrm2_64(rocblas_handle handle, int64_t n, const rocblas_float_complex *x,
+                                 int64_t incx, float *result)
+    SHOAL_SYMBOL(scnrm2_64);
+rocblas_status rocblas_dznrm2_64(rocblas_handle handle, int64_t n, const rocblas_double_complex *x,
+                                 int64_t incx, double *result)
+    SHOAL_SYMBOL(dznrm2_64);
+rocblas_status rocblas_snrm2_batched(rocblas_handle handle, rocblas_int n, const float *const x[],
+                                     rocblas_int incx, rocblas_int batch_count, float *result)
+    SHOAL_SYMBOL(snrm2_batched);
+rocblas_status rocblas_dnrm2_batched(rocblas_handle handle, rocblas_int n, const double *const x[],
+                                     rocblas_int incx, rocblas_int batch_count, double *result)
+    SHOAL_SYMBOL(dnrm2_batched);
+rocblas_status rocblas_scnrm2_batched(rocblas_handle handle, rocblas_int n,
+                                      const rocblas_float_complex *const x[], rocblas_int incx,
+                                      rocblas_int batch_count, float *result)
+    SHOAL_SYMBOL(scnrm2_batched);
+rocblas_status rocblas_dznrm2_batched(rocblas_handle handle, rocblas_int n,
+                                      const rocblas_double_complex *const x[], rocblas_int incx,
+                                      rocblas_int batch_count, double *result)
+    SHOAL_SYMBOL(dznrm2_batched);
+rocblas_status rocblas_snrm2_batched_64(rocblas_handle handle, int64_t n, const float *const x[],
+                                        int64_t incx, int64_t batch_count, float *result)
+    SHOAL_SYMBOL(snrm2_batched_64);
+rocblas_status rocblas_dnrm2_batched_64(rocblas_handle handle, int64_t n, const double *const x[],
+                                        int64_t incx, int64_t batch_count, double *result)
+    SHOAL_SYMBOL(dnrm2_batched_64);
+rocblas_status rocblas_scnrm2_batched_64(rocblas_handle handle, int64_t n,
+                                         const rocblas_float_complex *const x[], int64_t incx,
+                                         int64_t batch_count, float *result)
+    SHOAL_SYMBOL(scnrm2_batched_64);
+rocblas_status rocblas_dznrm2_batched_64(rocblas_handle handle, int64_t n,
+                                         const rocblas_double_complex *const x[], int64_t incx,
+                                         int64_t batch_count, double *result)
+    SHOAL_SYMBOL(dznrm2_batched_64);
+rocblas_status rocblas_snrm2_strided_batched(rocblas_handle handle, rocblas_int n, const float *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             rocblas_int batch_count, float *result)
+    SHOAL_SYMBOL(snrm2_strided_batched);
+rocblas_status rocblas_dnrm2_strided_batched(rocblas_handle handle, rocblas_int n, const double *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             rocblas_int batch_count, double *result)
+    SHOAL_SYMBOL(dnrm2_strided_batched);
+rocblas_status rocblas_scnrm2_strided_batched(rocblas_handle handle, rocblas_int n,
+                                              const rocblas_float_complex *x, rocblas_int incx,
+                                              rocblas_stride stride_x, rocblas_int batch_count, float *result)
+    SHOAL_SYMBOL(scnrm2_strided_batched);
+rocblas_status rocblas_dznrm2_strided_batched(rocblas_handle handle, rocblas_int n,
+                                              const rocblas_double_complex *x, rocblas_int incx,
+                                              rocblas_stride stride_x, rocblas_int batch_count,
+                                              double *result)
+    SHOAL_SYMBOL(dznrm2_strided_batched);
+rocblas_status rocblas_snrm2_strided_batched_64(rocblas_handle handle, int64_t n, const float *x,
+                                                int64_t incx, rocblas_stride stride_x, int64_t batch_count,
+                                                float *result)
+    SHOAL_SYMBOL(snrm2_strided_batched_64);
+rocblas_status rocblas_dnrm2_strided_batched_64(rocblas_handle handle, int64_t n, const double *x,
+                                                int64_t incx, rocblas_stride stride_x, int64_t batch_count,
+                                                double *result)
+    SHOAL_SYMBOL(dnrm2_strided_batched_64);
+rocblas_status rocblas_scnrm2_strided_batched_64(rocblas_handle handle, int64_t n,
+                                                 const rocblas_float_complex *x, int64_t incx,
+                                                 rocblas_stride stride_x, int64_t batch_count, float *result)
+    SHOAL_SYMBOL(scnrm2_strided_batched_64);
+rocblas_status rocblas_dznrm2_strided_batched_64(rocblas_handle handle, int64_t n,
+                                                 const rocblas_double_complex *x, int64_t incx,
+                                                 rocblas_stride stride_x, int64_t batch_count, double *result)
+    SHOAL_SYMBOL(dznrm2_strided_batched_64);
+rocblas_status rocblas_snrm2_vbatched(rocblas_handle handle, const rocblas_int n[], const float *const x[],
+                                      const rocblas_int incx[], rocblas_int batch_count, float *result)
+    SHOAL_SYMBOL(snrm2_vbatched);
+rocblas_status rocblas_dnrm2_vbatched(rocblas_handle handle, const rocblas_int n[], const double *const x[],
+                                      const rocblas_int incx[], rocblas_int batch_count, double *result)
+    SHOAL_SYMBOL(dnrm2_vbatched);
+rocblas_status rocblas_scnrm2_vbatched(rocblas_handle handle, const rocblas_int n[],
+                                       const rocblas_float_complex *const x[], const rocblas_int incx[],
+                                       rocblas_int batch_count, float *result)
+    SHOAL_SYMBOL(scnrm2_vbatched);
+rocblas_status rocblas_dznrm2_vbatched(rocblas_handle handle, const rocblas_int n[],
+                                       const rocblas_double_complex *const x[], const rocblas_int incx[],
+                                       rocblas_int batch_count, double *result)
+    SHOAL_SYMBOL(dznrm2_vbatched);
+rocblas_status rocblas_isamax(rocblas_handle handle, rocblas_int n, const float *x, rocblas_int incx,
+                              rocblas_int *result)
+    SHOAL_SYMBOL(isamax);
+rocblas_status rocblas_idamax(rocblas_handle handle, rocblas_int n, const double *x, rocblas_int incx,
+                              rocblas_int *result)
+    SHOAL_SYMBOL(idamax);
+rocblas_status rocblas_icamax(rocblas_handle handle, rocblas_int n, const rocblas_float_complex *x,
+                              rocblas_int incx, rocblas_int *result)
+    SHOAL_SYMBOL(icamax);
+rocblas_status rocblas_izamax(rocblas_handle handle, rocblas_int n, const rocblas_double_complex *x,
+                              rocblas_int incx, rocblas_int *result)
+    SHOAL_SYMBOL(izamax);
+rocblas_status rocblas_isamax_64(rocblas_handle handle, int64_t n, const float *x, int64_t incx,
+                                 int64_t *result)
+    SHOAL_SYMBOL(isamax_64);
+rocblas_status rocblas_idamax_64(rocblas_handle handle, int64_t n, const double *x, int64_t incx,
+                                 int64_t *result)
+    SHOAL_SYMBOL(idamax_64);
+rocblas_status rocblas_icamax_64(rocblas_handle handle, int64_t n, const rocblas_float_complex *x,
+                                 int64_t incx, int64_t *result)
+    SHOAL_SYMBOL(icamax_64);
+rocblas_status rocblas_izamax_64(rocblas_handle handle, int64_t n, const rocblas_double_complex *x,
+                                 int64_t incx, int64_t *result)
+    SHOAL_SYMBOL(izamax_64);
+rocblas_status rocblas_isamax_batched(rocblas_handle handle, rocblas_int n, const float *const x[],
+                                      rocblas_int incx, rocblas_int batch_count, rocblas_int *result)
+    SHOAL_SYMBOL(isamax_batched);
+rocblas_status rocblas_idamax_batched(rocblas_handle handle, rocblas_int n, const double *const x[],
+                                      rocblas_int incx, rocblas_int batch_count, rocblas_int *result)
+    SHOAL_SYMBOL(idamax_batched);
+rocblas_status rocblas_icamax_batched(rocblas_handle handle, rocblas_int n,
+                                      const rocblas_float_complex *const x[], rocblas_int incx,
+                                      rocblas_int batch_count, rocblas_int *result)
+    SHOAL_SYMBOL(icamax_batched);
+rocblas_status rocblas_izamax_batched(rocblas_handle handle, rocblas_int n,
+                                      const rocblas_double_complex *const x[], rocblas_int incx,
+                                      rocblas_int batch_count, rocblas_int *result)
+    SHOAL_SYMBOL(izamax_batched);
+rocblas_status rocblas_isamax_batched_64(rocblas_handle handle, int64_t n, const float *const x[],
+                                         int64_t incx, int64_t batch_count, int64_t *result)
+    SHOAL_SYMBOL(isamax_batched_64);
+rocblas_status rocblas_idamax_batched_64(rocblas_handle handle, int64_t n, const double *const x[],
+                                         int64_t incx, int64_t batch_count, int64_t *result)
+    SHOAL_SYMBOL(idamax_batched_64);
+rocblas_status rocblas_icamax_batched_64(rocblas_handle handle, int64_t n,
+                                         const rocblas_float_complex *const x[], int64_t incx,
+                                         int64_t batch_count, int64_t *result)
+    SHOAL_SYMBOL(icamax_batched_64);
+rocblas_status rocblas_izamax_batched_64(rocblas_handle handle, int64_t n,
+                                         const rocblas_double_complex *const x[], int64_t incx,
+                                         int64_t batch_count, int64_t *result)
+    SHOAL_SYMBOL(izamax_batched_64);
+rocblas_status rocblas_isamax_strided_batched(rocblas_handle handle, rocblas_int n, const float *x,
+                                              rocblas_int incx, rocblas_stride stride_x,
+                                              rocblas_int batch_count, rocblas_int *result)
+    SHOAL_SYMBOL(isamax_strided_batched);
+rocblas_status rocblas_idamax_strided_batched(rocblas_handle handle, rocblas_int n, const double *x,
+                                              rocblas_int incx, rocblas_stride stride_x,
+                                              rocblas_int batch_count, rocblas_int *result)
+    SHOAL_SYMBOL(idamax_strided_batched);
+rocblas_status rocblas_icamax_strided_batched(rocblas_handle handle, rocblas_int n,
+                                              const rocblas_float_complex *x, rocblas_int incx,
+                                              rocblas_stride stride_x, rocblas_int batch_count,
+                                              rocblas_int *result)
+    SHOAL_SYMBOL(icamax_strided_batched);
+rocblas_status rocblas_izamax_strided_batched(rocblas_handle handle, rocblas_int n,
+                                              const rocblas_double_complex *x, rocblas_int incx,
+                                              rocblas_stride stride_x, rocblas_int batch_count,
+                                              rocblas_int *result)
+    SHOAL_SYMBOL(izamax_strided_batched);
+rocblas_status rocblas_isamax_strided_batched_64(rocblas_handle handle, int64_t n, const float *x,
+                                                 int64_t incx, rocblas_stride stride_x, int64_t batch_count,
+                                                 int64_t *result)
+    SHOAL_SYMBOL(isamax_strided_batched_64);
+rocblas_status rocblas_idamax_strided_batched_64(rocblas_handle handle, int64_t n, const double *x,
+                                                 int64_t incx, rocblas_stride stride_x, int64_t batch_count,
+                                                 int64_t *result)
+    SHOAL_SYMBOL(idamax_strided_batched_64);
+rocblas_status rocblas_icamax_strided_batched_64(rocblas_handle handle, int64_t n,
+                                                 const rocblas_float_complex *x, int64_t incx,
+                                                 rocblas_stride stride_x, int64_t batch_count,
+                                                 int64_t *result)
+    SHOAL_SYMBOL(icamax_strided_batched_64);
+rocblas_status rocblas_izamax_strided_batched_64(rocblas_handle handle, int64_t n,
+                                                 const rocblas_double_complex *x, int64_t incx,
+                                                 rocblas_stride stride_x, int64_t batch_count,
+                                                 int64_t *result)
+    SHOAL_SYMBOL(izamax_strided_batched_64);
+rocblas_status rocblas_isamax_vbatched(rocblas_handle handle, const rocblas_int n[], const float *const x[],
+                                       const rocblas_int incx[], rocblas_int batch_count, rocblas_int *result)
+    SHOAL_SYMBOL(isamax_vbatched);
+rocblas_status rocblas_idamax_vbatched(rocblas_handle handle, const rocblas_int n[], const double *const x[],
+                                       const rocblas_int incx[], rocblas_int batch_count, rocblas_int *result)
+    SHOAL_SYMBOL(idamax_vbatched);
+rocblas_status rocblas_icamax_vbatched(rocblas_handle handle, const rocblas_int n[],
+                                       const rocblas_float_complex *const x[], const rocblas_int incx[],
+                                       rocblas_int batch_count, rocblas_int *result)
+    SHOAL_SYMBOL(icamax_vbatched);
+rocblas_status rocblas_izamax_vbatched(rocblas_handle handle, const rocblas_int n[],
+                                       const rocblas_double_complex *const x[], const rocblas_int incx[],
+                                       rocblas_int batch_count, rocblas_int *result)
+    SHOAL_SYMBOL(izamax_vbatched);
+rocblas_status rocblas_isamin(rocblas_handle handle, rocblas_int n, const float *x, rocblas_int incx,
+                              rocblas_int *result)
+    SHOAL_SYMBOL(isamin);
+rocblas_status rocblas_idamin(rocblas_handle handle, rocblas_int n, const double *x, rocblas_int incx,
+                              rocblas_int *result)
+    SHOAL_SYMBOL(idamin);
+rocblas_status rocblas_icamin(rocblas_handle handle, rocblas_int n, const rocblas_float_complex *x,
+                              rocblas_int incx, rocblas_int *result)
+    SHOAL_SYMBOL(icamin);
+rocblas_status rocblas_izamin(rocblas_handle handle, rocblas_int n, const rocblas_double_complex *x,
+                              rocblas_int incx, rocblas_int *result)
+    SHOAL_SYMBOL(izamin);
+rocblas_status rocblas_isamin_64(rocblas_handle handle, int64_t n, const float *x, int64_t incx,
+                                 int64_t *result)
+    SHOAL_SYMBOL(isamin_64);
+rocblas_status rocblas_idamin_64(rocblas_handle handle, int64_t n, const double *x, int64_t incx,
+                                 int64_t *result)
+    SHOAL_SYMBOL(idamin_64);
+rocblas_status rocblas_icamin_64(rocblas_handle handle, int64_t n, const rocblas_float_complex *x,
+                                 int64_t incx, int64_t *result)
+    SHOAL_SYMBOL(icamin_64);
+rocblas_status rocblas_izamin_64(rocblas_handle handle, int64_t n, const rocblas_double_complex *x,
+                                 int64_t incx, int64_t *result)
+    SHOAL_SYMBOL(izamin_64);
+rocblas_status rocblas_isamin_batched(rocblas_handle handle, rocblas_int n, const float *const x[],
+                                      rocblas_int incx, rocblas_int batch_count, rocblas_int *result)
+    SHOAL_SYMBOL(isamin_batched);
+rocblas_status rocblas_idamin_batched(rocblas_handle handle, rocblas_int n, const double *const x[],
+                                      rocblas_int incx, rocblas_int batch_count, rocblas_int *result)
+    SHOAL_SYMBOL(idamin_batched);
+rocblas_status rocblas_icamin_batched(rocblas_handle handle, rocblas_int n,
+                                      const rocblas_float_complex *const x[], rocblas_int incx,
+                                      rocblas_int batch_count, rocblas_int *result)
+    SHOAL_SYMBOL(icamin_batched);
+rocblas_status rocblas_izamin_batched(rocblas_handle handle, rocblas_int n,
+                                      const rocblas_double_complex *const x[], rocblas_int incx,
+                                      rocblas_int batch_count, rocblas_int *result)
+    SHOAL_SYMBOL(izamin_batched);
+rocblas_status rocblas_isamin_batched_64(rocblas_handle handle, int64_t n, const float *const x[],
+                                         int64_t incx, int64_t batch_count, int64_t *result)
+    SHOAL_SYMBOL(isamin_batched_64);
+rocblas_status rocblas_idamin_batched_64(rocblas_handle handle, int64_t n, const double *const x[],
+                                         int64_t incx, int64_t batch_count, int64_t *result)
+    SHOAL_SYMBOL(idamin_batched_64);
+rocblas_status rocblas_icamin_batched_64(rocblas_handle handle, int64_t n,
+                                         const rocblas_float_complex *const x[], int64_t incx,
+                                         int64_t batch_count, int64_t *result)
+    SHOAL_SYMBOL(icamin_batched_64);
+rocblas_status rocblas_izamin_batched_64(rocblas_handle handle, int64_t n,
+                                         const rocblas_double_complex *const x[], int64_t incx,
+                                         int64_t batch_count, int64_t *result)
+    SHOAL_SYMBOL(izamin_batched_64);
+rocblas_status rocblas_isamin_strided_batched(rocblas_handle handle, rocblas_int n, const float *x,
+                                              rocblas_int incx, rocblas_stride stride_x,
+                                              rocblas_int batch_count, rocblas_int *result)
+    SHOAL_SYMBOL(isamin_strided_batched);
+rocblas_status rocblas_idamin_strided_batched(rocblas_handle handle, rocblas_int n, const double *x,
+                                              rocblas_int incx, rocblas_stride stride_x,
+                                              rocblas_int batch_count, rocblas_int *result)
+    SHOAL_SYMBOL(idamin_strided_batched);
+rocblas_status rocblas_icamin_strided_batched(rocblas_handle handle, rocblas_int n,
+                                              const rocblas_float_complex *x, rocblas_int incx,
+                                              rocblas_stride stride_x, rocblas_int batch_count,
+                                              rocblas_int *result)
+    SHOAL_SYMBOL(icamin_strided_batched);
+rocblas_status rocblas_izamin_strided_batched(rocblas_handle handle, rocblas_int n,
+                                              const rocblas_double_complex *x, rocblas_int incx,
+                                              rocblas_stride stride_x, rocblas_int batch_count,
+                                              rocblas_int *result)
+    SHOAL_SYMBOL(izamin_strided_batched);
+rocblas_status rocblas_isamin_strided_batched_64(rocblas_handle handle, int64_t n, const float *x,
+                                                 int64_t incx, rocblas_stride stride_x, int64_t batch_count,
+                                                 int64_t *result)
+    SHOAL_SYMBOL(isamin_strided_batched_64);
+rocblas_status rocblas_idamin_strided_batched_64(rocblas_handle handle, int64_t n, const double *x,
+                                                 int64_t incx, rocblas_stride stride_x, int64_t batch_count,
+                                                 int64_t *result)
+    SHOAL_SYMBOL(idamin_strided_batched_64);
+rocblas_status rocblas_icamin_strided_batched_64(rocblas_handle handle, int64_t n,
+                                                 const rocblas_float_complex *x, int64_t incx,
+                                                 rocblas_stride stride_x, int64_t batch_count,
+                                                 int64_t *result)
+    SHOAL_SYMBOL(icamin_strided_batched_64);
+rocblas_status rocblas_izamin_strided_batched_64(rocblas_handle handle, int64_t n,
+                                                 const rocblas_double_complex *x, int64_t incx,
+                                                 rocblas_stride stride_x, int64_t batch_count,
+                                                 int64_t *result)
+    SHOAL_SYMBOL(izamin_strided_batched_64);
+rocblas_status rocblas_isamin_vbatched(rocblas_handle handle, const rocblas_int n[], const float *const x[],
+                                       const rocblas_int incx[], rocblas_int batch_count, rocblas_int *result)
+    SHOAL_SYMBOL(isamin_vbatched);
+rocblas_status rocblas_idamin_vbatched(rocblas_handle handle, const rocblas_int n[], const double *const x[],
+                                       const rocblas_int incx[], rocblas_int batch_count, rocblas_int *result)
+    SHOAL_SYMBOL(idamin_vbatched);
+rocblas_status rocblas_icamin_vbatched(rocblas_handle handle, const rocblas_int n[],
+                                       const rocblas_float_complex *const x[], const rocblas_int incx[],
+                                       rocblas_int batch_count, rocblas_int *result)
+    SHOAL_SYMBOL(icamin_vbatched);
+rocblas_status rocblas_izamin_vbatched(rocblas_handle handle, const rocblas_int n[],
+                                       const rocblas_double_complex *const x[], const rocblas_int incx[],
+                                       rocblas_int batch_count, rocblas_int *result)
+    SHOAL_SYMBOL(izamin_vbatched);
+rocblas_status rocblas_srot(rocblas_handle handle, rocblas_int n, float *x, rocblas_int incx, float *y,
+                            rocblas_int incy, const float *c, const float *s)
+    SHOAL_SYMBOL(srot);
+rocblas_status rocblas_drot(rocblas_handle handle, rocblas_int n, double *x, rocblas_int incx, double *y,
+                            rocblas_int incy, const double *c, const double *s)
+    SHOAL_SYMBOL(drot);
+rocblas_status rocblas_crot(rocblas_handle handle, rocblas_int n, rocblas_float_complex *x, rocblas_int incx,
+                            rocblas_float_complex *y, rocblas_int incy, const float *c,
+                            const rocblas_float_complex *s)
+    SHOAL_SYMBOL(crot);
+rocblas_status rocblas_zrot(rocblas_handle handle, rocblas_int n, rocblas_double_complex *x, rocblas_int incx,
+                            rocblas_double_complex *y, rocblas_int incy, const double *c,
+                            const rocblas_double_complex *s)
+    SHOAL_SYMBOL(zrot);
+rocblas_status rocblas_srot_64(rocblas_handle handle, int64_t n, float *x, int64_t incx, float *y,
+                               int64_t incy, const float *c, const float *s)
+    SHOAL_SYMBOL(srot_64);
+rocblas_status rocblas_drot_64(rocblas_handle handle, int64_t n, double *x, int64_t incx, double *y,
+                               int64_t incy, const double *c, const double *s)
+    SHOAL_SYMBOL(drot_64);
+rocblas_status rocblas_crot_64(rocblas_handle handle, int64_t n, rocblas_float_complex *x, int64_t incx,
+                               rocblas_float_complex *y, int64_t incy, const float *c,
+                               const rocblas_float_complex *s)
+    SHOAL_SYMBOL(crot_64);
+rocblas_status rocblas_zrot_64(rocblas_handle handle, int64_t n, rocblas_double_complex *x, int64_t incx,
+                               rocblas_double_complex *y, int64_t incy, const double *c,
+                               const rocblas_double_complex *s)
+    SHOAL_SYMBOL(zrot_64);
+rocblas_status rocblas_srot_batched(rocblas_handle handle, rocblas_int n, float *const x[], rocblas_int incx,
+                                    float *const y[], rocblas_int incy, const float *c, const float *s,
+                                    rocblas_int batch_count)
+    SHOAL_SYMBOL(srot_batched);
+rocblas_status rocblas_drot_batched(rocblas_handle handle, rocblas_int n, double *const x[], rocblas_int incx,
+                                    double *const y[], rocblas_int incy, const double *c, const double *s,
+                                    rocblas_int batch_count)
+    SHOAL_SYMBOL(drot_batched);
+rocblas_status rocblas_crot_batched(rocblas_handle handle, rocblas_int n, rocblas_float_complex *const x[],
+                                    rocblas_int incx, rocblas_float_complex *const y[], rocblas_int incy,
+                                    const float *c, const rocblas_float_complex *s, rocblas_int batch_count)
+    SHOAL_SYMBOL(crot_batched);
+rocblas_status rocblas_zrot_batched(rocblas_handle handle, rocblas_int n, rocblas_double_complex *const x[],
+                                    rocblas_int incx, rocblas_double_complex *const y[], rocblas_int incy,
+                                    const double *c, const rocblas_double_complex *s, rocblas_int batch_count)
+    SHOAL_SYMBOL(zrot_batched);
+rocblas_status rocblas_srot_batched_64(rocblas_handle handle, int64_t n, float *const x[], int64_t incx,
+                                       float *const y[], int64_t incy, const float *c, const float *s,
+                                       int64_t batch_count)
+    SHOAL_SYMBOL(srot_batched_64);
+rocblas_status rocblas_drot_batched_64(rocblas_handle handle, int64_t n, double *const x[], int64_t incx,
+                                       double *const y[], int64_t incy, const double *c, const double *s,
+                                       int64_t batch_count)
+    SHOAL_SYMBOL(drot_batched_64);
+rocblas_status rocblas_crot_batched_64(rocblas_handle handle, int64_t n, rocblas_float_complex *const x[],
+                                       int64_t incx, rocblas_float_complex *const y[], int64_t incy,
+                                       const float *c, const rocblas_float_complex *s, int64_t batch_count)
+    SHOAL_SYMBOL(crot_batched_64);
+rocblas_status rocblas_zrot_batched_64(rocblas_handle handle, int64_t n, rocblas_double_complex *const x[],
+                                       int64_t incx, rocblas_double_complex *const y[], int64_t incy,
+                                       const double *c, const rocblas_double_complex *s, int64_t batch_count)
+    SHOAL_SYMBOL(zrot_batched_64);
+rocblas_status rocblas_srot_strided_batched(rocblas_handle handle, rocblas_int n, float *x, rocblas_int incx,
+                                            rocblas_stride stride_x, float *y, rocblas_int incy,
+                                            rocblas_stride stride_y, const float *c, const float *s,
+                                            rocblas_int batch_count)
+    SHOAL_SYMBOL(srot_strided_batched);
+rocblas_status rocblas_drot_strided_batched(rocblas_handle handle, rocblas_int n, double *x, rocblas_int incx,
+                                            rocblas_stride stride_x, double *y, rocblas_int incy,
+                                            rocblas_stride stride_y, const double *c, const double *s,
+                                            rocblas_int batch_count)
+    SHOAL_SYMBOL(drot_strided_batched);
+rocblas_status rocblas_crot_strided_batched(rocblas_handle handle, rocblas_int n, rocblas_float_complex *x,
+                                            rocblas_int incx, rocblas_stride stride_x,
+                                            rocblas_float_complex *y, rocblas_int incy,
+                                            rocblas_stride stride_y, const float *c,
+                                            const rocblas_float_complex *s, rocblas_int batch_count)
+    SHOAL_SYMBOL(crot_strided_batched);
+rocblas_status rocblas_zrot_strided_batched(rocblas_handle handle, rocblas_int n, rocblas_double_complex *x,
+                                            rocblas_int incx, rocblas_stride stride_x,
+                                            rocblas_double_complex *y, rocblas_int incy,
+                                            rocblas_stride stride_y, const double *c,
+                                            const rocblas_double_complex *s, rocblas_int batch_count)
+    SHOAL_SYMBOL(zrot_strided_batched);
+rocblas_status rocblas_srot_strided_batched_64(rocblas_handle handle, int64_t n, float *x, int64_t incx,
+                                               rocblas_stride stride_x, float *y, int64_t incy,
+                                               rocblas_stride stride_y, const float *c, const float *s,
+                                               int64_t batch_count)
+    SHOAL_SYMBOL(srot_strided_batched_64);
+rocblas_status rocblas_drot_strided_batched_64(rocblas_handle handle, int64_t n, double *x, int64_t incx,
+                                               rocblas_stride stride_x, double *y, int64_t incy,
+                                               rocblas_stride stride_y, const double *c, const double *s,
+                                               int64_t batch_count)
+    SHOAL_SYMBOL(drot_strided_batched_64);
+rocblas_status rocblas_crot_strided_batched_64(rocblas_handle handle, int64_t n, rocblas_float_complex *x,
+                                               int64_t incx, rocblas_stride stride_x,
+                                               rocblas_float_complex *y, int64_t incy,
+                                               rocblas_stride stride_y, const float *c,
+                                               const rocblas_float_complex *s, int64_t batch_count)
+    SHOAL_SYMBOL(crot_strided_batched_64);
+rocblas_status rocblas_zrot_strided_batched_64(rocblas_handle handle, int64_t n, rocblas_double_complex *x,
+                                               int64_t incx, rocblas_stride stride_x,
+                                               rocblas_double_complex *y, int64_t incy,
+                                               rocblas_stride stride_y, const double *c,
+                                               const rocblas_double_complex *s, int64_t batch_count)
+    SHOAL_SYMBOL(zrot_strided_batched_64);
+rocblas_status rocblas_csrot(rocblas_handle handle, rocblas_int n, rocblas_float_complex *x, rocblas_int incx,
+                             rocblas_float_complex *y, rocblas_int incy, const float *c, const float *s)
+    SHOAL_SYMBOL(csrot);
+rocblas_status rocblas_zdrot(rocblas_handle handle, rocblas_int n, rocblas_double_complex *x,
+                             rocblas_int incx, rocblas_double_complex *y, rocblas_int incy, const double *c,
+                             const double *s)
+    SHOAL_SYMBOL(zdrot);
+rocblas_status rocblas_csrot_64(rocblas_handle handle, int64_t n, rocblas_float_complex *x, int64_t incx,
+                                rocblas_float_complex *y, int64_t incy, const float *c, const float *s)
+    SHOAL_SYMBOL(csrot_64);
+rocblas_status rocblas_zdrot_64(rocblas_handle handle, int64_t n, rocblas_double_complex *x, int64_t incx,
+                                rocblas_double_complex *y, int64_t incy, const double *c, const double *s)
+    SHOAL_SYMBOL(zdrot_64);
+rocblas_status rocblas_csrot_batched(rocblas_handle handle, rocblas_int n, rocblas_float_complex *const x[],
+                                     rocblas_int incx, rocblas_float_complex *const y[], rocblas_int incy,
+                                     const float *c, const float *s, rocblas_int batch_count)
+    SHOAL_SYMBOL(csrot_batched);
+rocblas_status rocblas_zdrot_batched(rocblas_handle handle, rocblas_int n, rocblas_double_complex *const x[],
+                                     rocblas_int incx, rocblas_double_complex *const y[], rocblas_int incy,
+                                     const double *c, const double *s, rocblas_int batch_count)
+    SHOAL_SYMBOL(zdrot_batched);
+rocblas_status rocblas_csrot_batched_64(rocblas_handle handle, int64_t n, rocblas_float_complex *const x[],
+                                        int64_t incx, rocblas_float_complex *const y[], int64_t incy,
+                                        const float *c, const float *s, int64_t batch_count)
+    SHOAL_SYMBOL(csrot_batched_64);
+rocblas_status rocblas_zdrot_batched_64(rocblas_handle handle, int64_t n, rocblas_double_complex *const x[],
+                                        int64_t incx, rocblas_double_complex *const y[], int64_t incy,
+                                        const double *c, const double *s, int64_t batch_count)
+    SHOAL_SYMBOL(zdrot_batched_64);
+rocblas_status rocblas_csrot_strided_batched(rocblas_handle handle, rocblas_int n, rocblas_float_complex *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             rocblas_float_complex *y, rocblas_int incy,
+                                             rocblas_stride stride_y, const float *c, const float *s,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(csrot_strided_batched);
+rocblas_status rocblas_zdrot_strided_batched(rocblas_handle handle, rocblas_int n, rocblas_double_complex *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             rocblas_double_complex *y, rocblas_int incy,
+                                             rocblas_stride stride_y, const double *c, const double *s,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(zdrot_strided_batched);
+rocblas_status rocblas_csrot_strided_batched_64(rocblas_handle handle, int64_t n, rocblas_float_complex *x,
+                                                int64_t incx, rocblas_stride stride_x,
+                                                rocblas_float_complex *y, int64_t incy,
+                                                rocblas_stride stride_y, const float *c, const float *s,
+                                                int64_t batch_count)
+    SHOAL_SYMBOL(csrot_strided_batched_64);
+rocblas_status rocblas_zdrot_strided_batched_64(rocblas_handle handle, int64_t n, rocblas_double_complex *x,
+                                                int64_t incx, rocblas_stride stride_x,
+                                                rocblas_double_complex *y, int64_t incy,
+                                                rocblas_stride stride_y, const double *c, const double *s,
+                                                int64_t batch_count)
+    SHOAL_SYMBOL(zdrot_strided_batched_64);
+rocblas_status rocblas_srotg(rocblas_handle handle, float *a, float *b, float *c, float *s)
+    SHOAL_SYMBOL(srotg);
+rocblas_status rocblas_drotg(rocblas_handle handle, double *a, double *b, double *c, double *s)
+    SHOAL_SYMBOL(drotg);
+rocblas_status rocblas_crotg(rocblas_handle handle, rocblas_float_complex *a, rocblas_float_complex *b,
+                             float *c, rocblas_float_complex *s)
+    SHOAL_SYMBOL(crotg);
+rocblas_status rocblas_zrotg(rocblas_handle handle, rocblas_double_complex *a, rocblas_double_complex *b,
+                             double *c, rocblas_double_complex *s)
+    SHOAL_SYMBOL(zrotg);
+rocblas_status rocblas_srotg_64(rocblas_handle handle, float *a, float *b, float *c, float *s)
+    SHOAL_SYMBOL(srotg_64);
+rocblas_status rocblas_drotg_64(rocblas_handle handle, double *a, double *b, double *c, double *s)
+    SHOAL_SYMBOL(drotg_64);
+rocblas_status rocblas_crotg_64(rocblas_handle handle, rocblas_float_complex *a, rocblas_float_complex *b,
+                                float *c, rocblas_float_complex *s)
+    SHOAL_SYMBOL(crotg_64);
+rocblas_status rocblas_zrotg_64(rocblas_handle handle, rocblas_double_complex *a, rocblas_double_complex *b,
+                                double *c, rocblas_double_complex *s)
+    SHOAL_SYMBOL(zrotg_64);
+rocblas_status rocblas_srotg_batched(rocblas_handle handle, float *const a[], float *const b[],
+                                     float *const c[], float *const s[], rocblas_int batch_count)
+    SHOAL_SYMBOL(srotg_batched);
+rocblas_status rocblas_drotg_batched(rocblas_handle handle, double *const a[], double *const b[],
+                                     double *const c[], double *const s[], rocblas_int batch_count)
+    SHOAL_SYMBOL(drotg_batched);
+rocblas_status rocblas_crotg_batched(rocblas_handle handle, rocblas_float_complex *const a[],
+                                     rocblas_float_complex *const b[], float *const c[],
+                                     rocblas_float_complex *const s[], rocblas_int batch_count)
+    SHOAL_SYMBOL(crotg_batched);
+rocblas_status rocblas_zrotg_batched(rocblas_handle handle, rocblas_double_complex *const a[],
+                                     rocblas_double_complex *const b[], double *const c[],
+                                     rocblas_double_complex *const s[], rocblas_int batch_count)
+    SHOAL_SYMBOL(zrotg_batched);
+rocblas_status rocblas_srotg_batched_64(rocblas_handle handle, float *const a[], float *const b[],
+                                        float *const c[], float *const s[], int64_t batch_count)
+    SHOAL_SYMBOL(srotg_batched_64);
+rocblas_status rocblas_drotg_batched_64(rocblas_handle handle, double *const a[], double *const b[],
+                                        double *const c[], double *const s[], int64_t batch_count)
+    SHOAL_SYMBOL(drotg_batched_64);
+rocblas_status rocblas_crotg_batched_64(rocblas_handle handle, rocblas_float_complex *const a[],
+                                        rocblas_float_complex *const b[], float *const c[],
+                                        rocblas_float_complex *const s[], int64_t batch_count)
+    SHOAL_SYMBOL(crotg_batched_64);
+rocblas_status rocblas_zrotg_batched_64(rocblas_handle handle, rocblas_double_complex *const a[],
+                                        rocblas_double_complex *const b[], double *const c[],
+                                        rocblas_double_complex *const s[], int64_t batch_count)
+    SHOAL_SYMBOL(zrotg_batched_64);
+rocblas_status rocblas_srotg_strided_batched(rocblas_handle handle, float *a, rocblas_stride stride_a,
+                                             float *b, rocblas_stride stride_b, float *c,
+                                             rocblas_stride stride_c, float *s, rocblas_stride stride_s,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(srotg_strided_batched);
+rocblas_status rocblas_drotg_strided_batched(rocblas_handle handle, double *a, rocblas_stride stride_a,
+                                             double *b, rocblas_stride stride_b, double *c,
+                                             rocblas_stride stride_c, double *s, rocblas_stride stride_s,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(drotg_strided_batched);
+rocblas_status rocblas_crotg_strided_batched(rocblas_handle handle, rocblas_float_complex *a,
+                                             rocblas_stride stride_a, rocblas_float_complex *b,
+                                             rocblas_stride stride_b, float *c, rocblas_stride stride_c,
+                                             rocblas_float_complex *s, rocblas_stride stride_s,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(crotg_strided_batched);
+rocblas_status rocblas_zrotg_strided_batched(rocblas_handle handle, rocblas_double_complex *a,
+                                             rocblas_stride stride_a, rocblas_double_complex *b,
+                                             rocblas_stride stride_b, double *c, rocblas_stride stride_c,
+                                             rocblas_double_complex *s, rocblas_stride stride_s,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(zrotg_strided_batched);
+rocblas_status rocblas_srotg_strided_batched_64(rocblas_handle handle, float *a, rocblas_stride stride_a,
+                                                float *b, rocblas_stride stride_b, float *c,
+                                                rocblas_stride stride_c, float *s, rocblas_stride stride_s,
+                                                int64_t batch_count)
+    SHOAL_SYMBOL(srotg_strided_batched_64);
+rocblas_status rocblas_drotg_strided_batched_64(rocblas_handle handle, double *a, rocblas_stride stride_a,
+                                                double *b, rocblas_stride stride_b, double *c,
+                                                rocblas_stride stride_c, double *s, rocblas_stride stride_s,
+                                                int64_t batch_count)
+    SHOAL_SYMBOL(drotg_strided_batched_64);
+rocblas_status rocblas_crotg_strided_batched_64(rocblas_handle handle, rocblas_float_complex *a,
+                                                rocblas_stride stride_a, rocblas_float_complex *b,
+                                                rocblas_stride stride_b, float *c, rocblas_stride stride_c,
+                                                rocblas_float_complex *s, rocblas_stride stride_s,
+                                                int64_t batch_count)
+    SHOAL_SYMBOL(crotg_strided_batched_64);
+rocblas_status rocblas_zrotg_strided_batched_64(rocblas_handle handle, rocblas_double_complex *a,
+                                                rocblas_stride stride_a, rocblas_double_complex *b,
+                                                rocblas_stride stride_b, double *c, rocblas_stride stride_c,
+                                                rocblas_double_complex *s, rocblas_stride stride_s,
+                                                int64_t batch_count)
+    SHOAL_SYMBOL(zrotg_strided_batched_64);
+rocblas_status rocblas_srotm(rocblas_handle handle, rocblas_int n, float *x, rocblas_int incx, float *y,
+                             rocblas_int incy, const float *param)
+    SHOAL_SYMBOL(srotm);
+rocblas_status rocblas_drotm(rocblas_handle handle, rocblas_int n, double *x, rocblas_int incx, double *y,
+                             rocblas_int incy, const double *param)
+    SHOAL_SYMBOL(drotm);
+rocblas_status rocblas_srotm_64(rocblas_handle handle, int64_t n, float *x, int64_t incx, float *y,
+                                int64_t incy, const float *param)
+    SHOAL_SYMBOL(srotm_64);
+rocblas_status rocblas_drotm_64(rocblas_handle handle, int64_t n, double *x, int64_t incx, double *y,
+                                int64_t incy, const double *param)
+    SHOAL_SYMBOL(drotm_64);
+rocblas_status rocblas_srotm_batched(rocblas_handle handle, rocblas_int n, float *const x[], rocblas_int incx,
+                                     float *const y[], rocblas_int incy, const float *const param[],
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(srotm_batched);
+rocblas_status rocblas_drotm_batched(rocblas_handle handle, rocblas_int n, double *const x[],
+                                     rocblas_int incx, double *const y[], rocblas_int incy,
+                                     const double *const param[], rocblas_int batch_count)
+    SHOAL_SYMBOL(drotm_batched);
+rocblas_status rocblas_srotm_batched_64(rocblas_handle handle, int64_t n, float *const x[], int64_t incx,
+                                        float *const y[], int64_t incy, const float *const param[],
+                                        int64_t batch_count)
+    SHOAL_SYMBOL(srotm_batched_64);
+rocblas_status rocblas_drotm_batched_64(rocblas_handle handle, int64_t n, double *const x[], int64_t incx,
+                                        double *const y[], int64_t incy, const double *const param[],
+                                        int64_t batch_count)
+    SHOAL_SYMBOL(drotm_batched_64);
+rocblas_status rocblas_srotm_strided_batched(rocblas_handle handle, rocblas_int n, float *x, rocblas_int incx,
+                                             rocblas_stride stride_x, float *y, rocblas_int incy,
+                                             rocblas_stride stride_y, const float *param,
+                                             rocblas_stride stride_param, rocblas_int batch_count)
+    SHOAL_SYMBOL(srotm_strided_batched);
+rocblas_status rocblas_drotm_strided_batched(rocblas_handle handle, rocblas_int n, double *x,
+                                             rocblas_int incx, rocblas_stride stride_x, double *y,
+                                             rocblas_int incy, rocblas_stride stride_y, const double *param,
+                                             rocblas_stride stride_param, rocblas_int batch_count)
+    SHOAL_SYMBOL(drotm_strided_batched);
+rocblas_status rocblas_srotm_strided_batched_64(rocblas_handle handle, int64_t n, float *x, int64_t incx,
+                                                rocblas_stride stride_x, float *y, int64_t incy,
+                                                rocblas_stride stride_y, const float *param,
+                                                rocblas_stride stride_param, int64_t batch_count)
+    SHOAL_SYMBOL(srotm_strided_batched_64);
+rocblas_status rocblas_drotm_strided_batched_64(rocblas_handle handle, int64_t n, double *x, int64_t incx,
+                                                rocblas_stride stride_x, double *y, int64_t incy,
+                                                rocblas_stride stride_y, const double *param,
+                                                rocblas_stride stride_param, int64_t batch_count)
+    SHOAL_SYMBOL(drotm_strided_batched_64);
+rocblas_status rocblas_srotmg(rocblas_handle handle, float *d1, float *d2, float *x1, const float *y1,
+                              float *param)
+    SHOAL_SYMBOL(srotmg);
+rocblas_status rocblas_drotmg(rocblas_handle handle, double *d1, double *d2, double *x1, const double *y1,
+                              double *param)
+    SHOAL_SYMBOL(drotmg);
+rocblas_status rocblas_srotmg_64(rocblas_handle handle, float *d1, float *d2, float *x1, const float *y1,
+                                 float *param)
+    SHOAL_SYMBOL(srotmg_64);
+rocblas_status rocblas_drotmg_64(rocblas_handle handle, double *d1, double *d2, double *x1, const double *y1,
+                                 double *param)
+    SHOAL_SYMBOL(drotmg_64);
+rocblas_status rocblas_srotmg_batched(rocblas_handle handle, float *const d1[], float *const d2[],
+                                      float *const x1[], const float *const y1[], float *const param[],
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(srotmg_batched);
+rocblas_status rocblas_drotmg_batched(rocblas_handle handle, double *const d1[], double *const d2[],
+                                      double *const x1[], const double *const y1[], double *const param[],
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(drotmg_batched);
+rocblas_status rocblas_srotmg_batched_64(rocblas_handle handle, float *const d1[], float *const d2[],
+                                         float *const x1[], const float *const y1[], float *const param[],
+                                         int64_t batch_count)
+    SHOAL_SYMBOL(srotmg_batched_64);
+rocblas_status rocblas_drotmg_batched_64(rocblas_handle handle, double *const d1[], double *const d2[],
+                                         double *const x1[], const double *const y1[], double *const param[],
+                                         int64_t batch_count)
+    SHOAL_SYMBOL(drotmg_batched_64);
+rocblas_status rocblas_srotmg_strided_batched(rocblas_handle handle, float *d1, rocblas_stride stride_d1,
+                                              float *d2, rocblas_stride stride_d2, float *x1,
+                                              rocblas_stride stride_x1, const float *y1,
+                                              rocblas_stride stride_y1, float *param,
+                                              rocblas_stride stride_param, rocblas_int batch_count)
+    SHOAL_SYMBOL(srotmg_strided_batched);
+rocblas_status rocblas_drotmg_strided_batched(rocblas_handle handle, double *d1, rocblas_stride stride_d1,
+                                              double *d2, rocblas_stride stride_d2, double *x1,
+                                              rocblas_stride stride_x1, const double *y1,
+                                              rocblas_stride stride_y1, double *param,
+                                              rocblas_stride stride_param, rocblas_int batch_count)
+    SHOAL_SYMBOL(drotmg_strided_batched);
+rocblas_status rocblas_srotmg_strided_batched_64(rocblas_handle handle, float *d1, rocblas_stride stride_d1,
+                                                 float *d2, rocblas_stride stride_d2, float *x1,
+                                                 rocblas_stride stride_x1, const float *y1,
+                                                 rocblas_stride stride_y1, float *param,
+                                                 rocblas_stride stride_param, int64_t batch_count)
+    SHOAL_SYMBOL(srotmg_strided_batched_64);
+rocblas_status rocblas_drotmg_strided_batched_64(rocblas_handle handle, double *d1, rocblas_stride stride_d1,
+                                                 double *d2, rocblas_stride stride_d2, double *x1,
+                                                 rocblas_stride stride_x1, const double *y1,
+                                                 rocblas_stride stride_y1, double *param,
+                                                 rocblas_stride stride_param, int64_t batch_count)
+    SHOAL_SYMBOL(drotmg_strided_batched_64);
 rocblas_status rocblas_sgemv(rocblas_handle handle, rocblas_operation trans, rocblas_int m, rocblas_int n,
                              const float *alpha, const float *A, rocblas_int lda, const float *x,
                              rocblas_int incx, const float *beta, float *y, rocblas_int incy)
@@ -1045,6 +2164,1941 @@ rocblas_status rocblas_ztrmv_vbatched(rocblas_handle handle, rocblas_fill uplo, 
                                       rocblas_double_complex *const x[], const rocblas_int incx[],
                                       rocblas_int batch_count)
     SHOAL_SYMBOL(ztrmv_vbatched);
+rocblas_status rocblas_stbsv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                             rocblas_diagonal diag, rocblas_int n, rocblas_int k, const float *A,
+                             rocblas_int lda, float *x, rocblas_int incx)
+    SHOAL_SYMBOL(stbsv);
+rocblas_status rocblas_dtbsv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                             rocblas_diagonal diag, rocblas_int n, rocblas_int k, const double *A,
+                             rocblas_int lda, double *x, rocblas_int incx)
+    SHOAL_SYMBOL(dtbsv);
+rocblas_status rocblas_ctbsv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                             rocblas_diagonal diag, rocblas_int n, rocblas_int k,
+                             const rocblas_float_complex *A, rocblas_int lda, rocblas_float_complex *x,
+                             rocblas_int incx)
+    SHOAL_SYMBOL(ctbsv);
+rocblas_status rocblas_ztbsv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                             rocblas_diagonal diag, rocblas_int n, rocblas_int k,
+                             const rocblas_double_complex *A, rocblas_int lda, rocblas_double_complex *x,
+                             rocblas_int incx)
+    SHOAL_SYMBOL(ztbsv);
+rocblas_status rocblas_stbsv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                rocblas_diagonal diag, int64_t n, int64_t k, const float *A, int64_t lda,
+                                float *x, int64_t incx)
+    SHOAL_SYMBOL(stbsv_64);
+rocblas_status rocblas_dtbsv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                rocblas_diagonal diag, int64_t n, int64_t k, const double *A, int64_t lda,
+                                double *x, int64_t incx)
+    SHOAL_SYMBOL(dtbsv_64);
+rocblas_status rocblas_ctbsv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                rocblas_diagonal diag, int64_t n, int64_t k, const rocblas_float_complex *A,
+                                int64_t lda, rocblas_float_complex *x, int64_t incx)
+    SHOAL_SYMBOL(ctbsv_64);
+rocblas_status rocblas_ztbsv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                rocblas_diagonal diag, int64_t n, int64_t k, const rocblas_double_complex *A,
+                                int64_t lda, rocblas_double_complex *x, int64_t incx)
+    SHOAL_SYMBOL(ztbsv_64);
+rocblas_status rocblas_stbsv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                     rocblas_diagonal diag, rocblas_int n, rocblas_int k,
+                                     const float *const A[], rocblas_int lda, float *const x[],
+                                     rocblas_int incx, rocblas_int batch_count)
+    SHOAL_SYMBOL(stbsv_batched);
+rocblas_status rocblas_dtbsv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                     rocblas_diagonal diag, rocblas_int n, rocblas_int k,
+                                     const double *const A[], rocblas_int lda, double *const x[],
+                                     rocblas_int incx, rocblas_int batch_count)
+    SHOAL_SYMBOL(dtbsv_batched);
+rocblas_status rocblas_ctbsv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                     rocblas_diagonal diag, rocblas_int n, rocblas_int k,
+                                     const rocblas_float_complex *const A[], rocblas_int lda,
+                                     rocblas_float_complex *const x[], rocblas_int incx,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(ctbsv_batched);
+rocblas_status rocblas_ztbsv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                     rocblas_diagonal diag, rocblas_int n, rocblas_int k,
+                                     const rocblas_double_complex *const A[], rocblas_int lda,
+                                     rocblas_double_complex *const x[], rocblas_int incx,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(ztbsv_batched);
+rocblas_status rocblas_stbsv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                        rocblas_diagonal diag, int64_t n, int64_t k, const float *const A[],
+                                        int64_t lda, float *const x[], int64_t incx, int64_t batch_count)
+    SHOAL_SYMBOL(stbsv_batched_64);
+rocblas_status rocblas_dtbsv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                        rocblas_diagonal diag, int64_t n, int64_t k, const double *const A[],
+                                        int64_t lda, double *const x[], int64_t incx, int64_t batch_count)
+    SHOAL_SYMBOL(dtbsv_batched_64);
+rocblas_status rocblas_ctbsv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                        rocblas_diagonal diag, int64_t n, int64_t k,
+                                        const rocblas_float_complex *const A[], int64_t lda,
+                                        rocblas_float_complex *const x[], int64_t incx, int64_t batch_count)
+    SHOAL_SYMBOL(ctbsv_batched_64);
+rocblas_status rocblas_ztbsv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                        rocblas_diagonal diag, int64_t n, int64_t k,
+                                        const rocblas_double_complex *const A[], int64_t lda,
+                                        rocblas_double_complex *const x[], int64_t incx, int64_t batch_count)
+    SHOAL_SYMBOL(ztbsv_batched_64);
+rocblas_status rocblas_stbsv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
+                                             rocblas_int k, const float *A, rocblas_int lda,
+                                             rocblas_stride stride_A, float *x, rocblas_int incx,
+                                             rocblas_stride stride_x, rocblas_int batch_count)
+    SHOAL_SYMBOL(stbsv_strided_batched);
+rocblas_status rocblas_dtbsv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
+                                             rocblas_int k, const double *A, rocblas_int lda,
+                                             rocblas_stride stride_A, double *x, rocblas_int incx,
+                                             rocblas_stride stride_x, rocblas_int batch_count)
+    SHOAL_SYMBOL(dtbsv_strided_batched);
+rocblas_status rocblas_ctbsv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
+                                             rocblas_int k, const rocblas_float_complex *A, rocblas_int lda,
+                                             rocblas_stride stride_A, rocblas_float_complex *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(ctbsv_strided_batched);
+rocblas_status rocblas_ztbsv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
+                                             rocblas_int k, const rocblas_double_complex *A, rocblas_int lda,
+                                             rocblas_stride stride_A, rocblas_double_complex *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(ztbsv_strided_batched);
+rocblas_status rocblas_stbsv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
+                                                int64_t k, const float *A, int64_t lda,
+                                                rocblas_stride stride_A, float *x, int64_t incx,
+                                                rocblas_stride stride_x, int64_t batch_count)
+    SHOAL_SYMBOL(stbsv_strided_batched_64);
+rocblas_status rocblas_dtbsv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
+                                                int64_t k, const double *A, int64_t lda,
+                                                rocblas_stride stride_A, double *x, int64_t incx,
+                                                rocblas_stride stride_x, int64_t batch_count)
+    SHOAL_SYMBOL(dtbsv_strided_batched_64);
+rocblas_status rocblas_ctbsv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
+                                                int64_t k, const rocblas_float_complex *A, int64_t lda,
+                                                rocblas_stride stride_A, rocblas_float_complex *x,
+                                                int64_t incx, rocblas_stride stride_x, int64_t batch_count)
+    SHOAL_SYMBOL(ctbsv_strided_batched_64);
+rocblas_status rocblas_ztbsv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
+                                                int64_t k, const rocblas_double_complex *A, int64_t lda,
+                                                rocblas_stride stride_A, rocblas_double_complex *x,
+                                                int64_t incx, rocblas_stride stride_x, int64_t batch_count)
+    SHOAL_SYMBOL(ztbsv_strided_batched_64);
+rocblas_status rocblas_stbmv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                             rocblas_diagonal diag, rocblas_int n, rocblas_int k, const float *A,
+                             rocblas_int lda, float *x, rocblas_int incx)
+    SHOAL_SYMBOL(stbmv);
+rocblas_status rocblas_dtbmv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                             rocblas_diagonal diag, rocblas_int n, rocblas_int k, const double *A,
+                             rocblas_int lda, double *x, rocblas_int incx)
+    SHOAL_SYMBOL(dtbmv);
+rocblas_status rocblas_ctbmv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                             rocblas_diagonal diag, rocblas_int n, rocblas_int k,
+                             const rocblas_float_complex *A, rocblas_int lda, rocblas_float_complex *x,
+                             rocblas_int incx)
+    SHOAL_SYMBOL(ctbmv);
+rocblas_status rocblas_ztbmv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                             rocblas_diagonal diag, rocblas_int n, rocblas_int k,
+                             const rocblas_double_complex *A, rocblas_int lda, rocblas_double_complex *x,
+                             rocblas_int incx)
+    SHOAL_SYMBOL(ztbmv);
+rocblas_status rocblas_stbmv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                rocblas_diagonal diag, int64_t n, int64_t k, const float *A, int64_t lda,
+                                float *x, int64_t incx)
+    SHOAL_SYMBOL(stbmv_64);
+rocblas_status rocblas_dtbmv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                rocblas_diagonal diag, int64_t n, int64_t k, const double *A, int64_t lda,
+                                double *x, int64_t incx)
+    SHOAL_SYMBOL(dtbmv_64);
+rocblas_status rocblas_ctbmv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                rocblas_diagonal diag, int64_t n, int64_t k, const rocblas_float_complex *A,
+                                int64_t lda, rocblas_float_complex *x, int64_t incx)
+    SHOAL_SYMBOL(ctbmv_64);
+rocblas_status rocblas_ztbmv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                rocblas_diagonal diag, int64_t n, int64_t k, const rocblas_double_complex *A,
+                                int64_t lda, rocblas_double_complex *x, int64_t incx)
+    SHOAL_SYMBOL(ztbmv_64);
+rocblas_status rocblas_stbmv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                     rocblas_diagonal diag, rocblas_int n, rocblas_int k,
+                                     const float *const A[], rocblas_int lda, float *const x[],
+                                     rocblas_int incx, rocblas_int batch_count)
+    SHOAL_SYMBOL(stbmv_batched);
+rocblas_status rocblas_dtbmv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                     rocblas_diagonal diag, rocblas_int n, rocblas_int k,
+                                     const double *const A[], rocblas_int lda, double *const x[],
+                                     rocblas_int incx, rocblas_int batch_count)
+    SHOAL_SYMBOL(dtbmv_batched);
+rocblas_status rocblas_ctbmv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                     rocblas_diagonal diag, rocblas_int n, rocblas_int k,
+                                     const rocblas_float_complex *const A[], rocblas_int lda,
+                                     rocblas_float_complex *const x[], rocblas_int incx,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(ctbmv_batched);
+rocblas_status rocblas_ztbmv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                     rocblas_diagonal diag, rocblas_int n, rocblas_int k,
+                                     const rocblas_double_complex *const A[], rocblas_int lda,
+                                     rocblas_double_complex *const x[], rocblas_int incx,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(ztbmv_batched);
+rocblas_status rocblas_stbmv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                        rocblas_diagonal diag, int64_t n, int64_t k, const float *const A[],
+                                        int64_t lda, float *const x[], int64_t incx, int64_t batch_count)
+    SHOAL_SYMBOL(stbmv_batched_64);
+rocblas_status rocblas_dtbmv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                        rocblas_diagonal diag, int64_t n, int64_t k, const double *const A[],
+                                        int64_t lda, double *const x[], int64_t incx, int64_t batch_count)
+    SHOAL_SYMBOL(dtbmv_batched_64);
+rocblas_status rocblas_ctbmv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                        rocblas_diagonal diag, int64_t n, int64_t k,
+                                        const rocblas_float_complex *const A[], int64_t lda,
+                                        rocblas_float_complex *const x[], int64_t incx, int64_t batch_count)
+    SHOAL_SYMBOL(ctbmv_batched_64);
+rocblas_status rocblas_ztbmv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                        rocblas_diagonal diag, int64_t n, int64_t k,
+                                        const rocblas_double_complex *const A[], int64_t lda,
+                                        rocblas_double_complex *const x[], int64_t incx, int64_t batch_count)
+    SHOAL_SYMBOL(ztbmv_batched_64);
+rocblas_status rocblas_stbmv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
+                                             rocblas_int k, const float *A, rocblas_int lda,
+                                             rocblas_stride stride_A, float *x, rocblas_int incx,
+                                             rocblas_stride stride_x, rocblas_int batch_count)
+    SHOAL_SYMBOL(stbmv_strided_batched);
+rocblas_status rocblas_dtbmv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
+                                             rocblas_int k, const double *A, rocblas_int lda,
+                                             rocblas_stride stride_A, double *x, rocblas_int incx,
+                                             rocblas_stride stride_x, rocblas_int batch_count)
+    SHOAL_SYMBOL(dtbmv_strided_batched);
+rocblas_status rocblas_ctbmv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
+                                             rocblas_int k, const rocblas_float_complex *A, rocblas_int lda,
+                                             rocblas_stride stride_A, rocblas_float_complex *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(ctbmv_strided_batched);
+rocblas_status rocblas_ztbmv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
+                                             rocblas_int k, const rocblas_double_complex *A, rocblas_int lda,
+                                             rocblas_stride stride_A, rocblas_double_complex *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(ztbmv_strided_batched);
+rocblas_status rocblas_stbmv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
+                                                int64_t k, const float *A, int64_t lda,
+                                                rocblas_stride stride_A, float *x, int64_t incx,
+                                                rocblas_stride stride_x, int64_t batch_count)
+    SHOAL_SYMBOL(stbmv_strided_batched_64);
+rocblas_status rocblas_dtbmv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
+                                                int64_t k, const double *A, int64_t lda,
+                                                rocblas_stride stride_A, double *x, int64_t incx,
+                                                rocblas_stride stride_x, int64_t batch_count)
+    SHOAL_SYMBOL(dtbmv_strided_batched_64);
+rocblas_status rocblas_ctbmv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
+                                                int64_t k, const rocblas_float_complex *A, int64_t lda,
+                                                rocblas_stride stride_A, rocblas_float_complex *x,
+                                                int64_t incx, rocblas_stride stride_x, int64_t batch_count)
+    SHOAL_SYMBOL(ctbmv_strided_batched_64);
+rocblas_status rocblas_ztbmv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
+                                                int64_t k, const rocblas_double_complex *A, int64_t lda,
+                                                rocblas_stride stride_A, rocblas_double_complex *x,
+                                                int64_t incx, rocblas_stride stride_x, int64_t batch_count)
+    SHOAL_SYMBOL(ztbmv_strided_batched_64);
+rocblas_status rocblas_stpsv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                             rocblas_diagonal diag, rocblas_int n, const float *AP, float *x,
+                             rocblas_int incx)
+    SHOAL_SYMBOL(stpsv);
+rocblas_status rocblas_dtpsv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                             rocblas_diagonal diag, rocblas_int n, const double *AP, double *x,
+                             rocblas_int incx)
+    SHOAL_SYMBOL(dtpsv);
+rocblas_status rocblas_ctpsv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                             rocblas_diagonal diag, rocblas_int n, const rocblas_float_complex *AP,
+                             rocblas_float_complex *x, rocblas_int incx)
+    SHOAL_SYMBOL(ctpsv);
+rocblas_status rocblas_ztpsv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                             rocblas_diagonal diag, rocblas_int n, const rocblas_double_complex *AP,
+                             rocblas_double_complex *x, rocblas_int incx)
+    SHOAL_SYMBOL(ztpsv);
+rocblas_status rocblas_stpsv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                rocblas_diagonal diag, int64_t n, const float *AP, float *x, int64_t incx)
+    SHOAL_SYMBOL(stpsv_64);
+rocblas_status rocblas_dtpsv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                rocblas_diagonal diag, int64_t n, const double *AP, double *x, int64_t incx)
+    SHOAL_SYMBOL(dtpsv_64);
+rocblas_status rocblas_ctpsv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                rocblas_diagonal diag, int64_t n, const rocblas_float_complex *AP,
+                                rocblas_float_complex *x, int64_t incx)
+    SHOAL_SYMBOL(ctpsv_64);
+rocblas_status rocblas_ztpsv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                rocblas_diagonal diag, int64_t n, const rocblas_double_complex *AP,
+                                rocblas_double_complex *x, int64_t incx)
+    SHOAL_SYMBOL(ztpsv_64);
+rocblas_status rocblas_stpsv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                     rocblas_diagonal diag, rocblas_int n, const float *const AP[],
+                                     float *const x[], rocblas_int incx, rocblas_int batch_count)
+    SHOAL_SYMBOL(stpsv_batched);
+rocblas_status rocblas_dtpsv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                     rocblas_diagonal diag, rocblas_int n, const double *const AP[],
+                                     double *const x[], rocblas_int incx, rocblas_int batch_count)
+    SHOAL_SYMBOL(dtpsv_batched);
+rocblas_status rocblas_ctpsv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                     rocblas_diagonal diag, rocblas_int n,
+                                     const rocblas_float_complex *const AP[],
+                                     rocblas_float_complex *const x[], rocblas_int incx,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(ctpsv_batched);
+rocblas_status rocblas_ztpsv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                     rocblas_diagonal diag, rocblas_int n,
+                                     const rocblas_double_complex *const AP[],
+                                     rocblas_double_complex *const x[], rocblas_int incx,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(ztpsv_batched);
+rocblas_status rocblas_stpsv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                        rocblas_diagonal diag, int64_t n, const float *const AP[],
+                                        float *const x[], int64_t incx, int64_t batch_count)
+    SHOAL_SYMBOL(stpsv_batched_64);
+rocblas_status rocblas_dtpsv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                        rocblas_diagonal diag, int64_t n, const double *const AP[],
+                                        double *const x[], int64_t incx, int64_t batch_count)
+    SHOAL_SYMBOL(dtpsv_batched_64);
+rocblas_status rocblas_ctpsv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                        rocblas_diagonal diag, int64_t n,
+                                        const rocblas_float_complex *const AP[],
+                                        rocblas_float_complex *const x[], int64_t incx, int64_t batch_count)
+    SHOAL_SYMBOL(ctpsv_batched_64);
+rocblas_status rocblas_ztpsv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                        rocblas_diagonal diag, int64_t n,
+                                        const rocblas_double_complex *const AP[],
+                                        rocblas_double_complex *const x[], int64_t incx, int64_t batch_count)
+    SHOAL_SYMBOL(ztpsv_batched_64);
+rocblas_status rocblas_stpsv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
+                                             const float *AP, rocblas_stride stride_AP, float *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(stpsv_strided_batched);
+rocblas_status rocblas_dtpsv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
+                                             const double *AP, rocblas_stride stride_AP, double *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(dtpsv_strided_batched);
+rocblas_status rocblas_ctpsv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
+                                             const rocblas_float_complex *AP, rocblas_stride stride_AP,
+                                             rocblas_float_complex *x, rocblas_int incx,
+                                             rocblas_stride stride_x, rocblas_int batch_count)
+    SHOAL_SYMBOL(ctpsv_strided_batched);
+rocblas_status rocblas_ztpsv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
+                                             const rocblas_double_complex *AP, rocblas_stride stride_AP,
+                                             rocblas_double_complex *x, rocblas_int incx,
+                                             rocblas_stride stride_x, rocblas_int batch_count)
+    SHOAL_SYMBOL(ztpsv_strided_batched);
+rocblas_status rocblas_stpsv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
+                                                const float *AP, rocblas_stride stride_AP, float *x,
+                                                int64_t incx, rocblas_stride stride_x, int64_t batch_count)
+    SHOAL_SYMBOL(stpsv_strided_batched_64);
+rocblas_status rocblas_dtpsv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
+                                                const double *AP, rocblas_stride stride_AP, double *x,
+                                                int64_t incx, rocblas_stride stride_x, int64_t batch_count)
+    SHOAL_SYMBOL(dtpsv_strided_batched_64);
+rocblas_status rocblas_ctpsv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
+                                                const rocblas_float_complex *AP, rocblas_stride stride_AP,
+                                                rocblas_float_complex *x, int64_t incx,
+                                                rocblas_stride stride_x, int64_t batch_count)
+    SHOAL_SYMBOL(ctpsv_strided_batched_64);
+rocblas_status rocblas_ztpsv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
+                                                const rocblas_double_complex *AP, rocblas_stride stride_AP,
+                                                rocblas_double_complex *x, int64_t incx,
+                                                rocblas_stride stride_x, int64_t batch_count)
+    SHOAL_SYMBOL(ztpsv_strided_batched_64);
+rocblas_status rocblas_stpmv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                             rocblas_diagonal diag, rocblas_int n, const float *AP, float *x,
+                             rocblas_int incx)
+    SHOAL_SYMBOL(stpmv);
+rocblas_status rocblas_dtpmv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                             rocblas_diagonal diag, rocblas_int n, const double *AP, double *x,
+                             rocblas_int incx)
+    SHOAL_SYMBOL(dtpmv);
+rocblas_status rocblas_ctpmv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                             rocblas_diagonal diag, rocblas_int n, const rocblas_float_complex *AP,
+                             rocblas_float_complex *x, rocblas_int incx)
+    SHOAL_SYMBOL(ctpmv);
+rocblas_status rocblas_ztpmv(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                             rocblas_diagonal diag, rocblas_int n, const rocblas_double_complex *AP,
+                             rocblas_double_complex *x, rocblas_int incx)
+    SHOAL_SYMBOL(ztpmv);
+rocblas_status rocblas_stpmv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                rocblas_diagonal diag, int64_t n, const float *AP, float *x, int64_t incx)
+    SHOAL_SYMBOL(stpmv_64);
+rocblas_status rocblas_dtpmv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                rocblas_diagonal diag, int64_t n, const double *AP, double *x, int64_t incx)
+    SHOAL_SYMBOL(dtpmv_64);
+rocblas_status rocblas_ctpmv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                rocblas_diagonal diag, int64_t n, const rocblas_float_complex *AP,
+                                rocblas_float_complex *x, int64_t incx)
+    SHOAL_SYMBOL(ctpmv_64);
+rocblas_status rocblas_ztpmv_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                rocblas_diagonal diag, int64_t n, const rocblas_double_complex *AP,
+                                rocblas_double_complex *x, int64_t incx)
+    SHOAL_SYMBOL(ztpmv_64);
+rocblas_status rocblas_stpmv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                     rocblas_diagonal diag, rocblas_int n, const float *const AP[],
+                                     float *const x[], rocblas_int incx, rocblas_int batch_count)
+    SHOAL_SYMBOL(stpmv_batched);
+rocblas_status rocblas_dtpmv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                     rocblas_diagonal diag, rocblas_int n, const double *const AP[],
+                                     double *const x[], rocblas_int incx, rocblas_int batch_count)
+    SHOAL_SYMBOL(dtpmv_batched);
+rocblas_status rocblas_ctpmv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                     rocblas_diagonal diag, rocblas_int n,
+                                     const rocblas_float_complex *const AP[],
+                                     rocblas_float_complex *const x[], rocblas_int incx,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(ctpmv_batched);
+rocblas_status rocblas_ztpmv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                     rocblas_diagonal diag, rocblas_int n,
+                                     const rocblas_double_complex *const AP[],
+                                     rocblas_double_complex *const x[], rocblas_int incx,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(ztpmv_batched);
+rocblas_status rocblas_stpmv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                        rocblas_diagonal diag, int64_t n, const float *const AP[],
+                                        float *const x[], int64_t incx, int64_t batch_count)
+    SHOAL_SYMBOL(stpmv_batched_64);
+rocblas_status rocblas_dtpmv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                        rocblas_diagonal diag, int64_t n, const double *const AP[],
+                                        double *const x[], int64_t incx, int64_t batch_count)
+    SHOAL_SYMBOL(dtpmv_batched_64);
+rocblas_status rocblas_ctpmv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                        rocblas_diagonal diag, int64_t n,
+                                        const rocblas_float_complex *const AP[],
+                                        rocblas_float_complex *const x[], int64_t incx, int64_t batch_count)
+    SHOAL_SYMBOL(ctpmv_batched_64);
+rocblas_status rocblas_ztpmv_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                        rocblas_diagonal diag, int64_t n,
+                                        const rocblas_double_complex *const AP[],
+                                        rocblas_double_complex *const x[], int64_t incx, int64_t batch_count)
+    SHOAL_SYMBOL(ztpmv_batched_64);
+rocblas_status rocblas_stpmv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
+                                             const float *AP, rocblas_stride stride_AP, float *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(stpmv_strided_batched);
+rocblas_status rocblas_dtpmv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
+                                             const double *AP, rocblas_stride stride_AP, double *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(dtpmv_strided_batched);
+rocblas_status rocblas_ctpmv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
+                                             const rocblas_float_complex *AP, rocblas_stride stride_AP,
+                                             rocblas_float_complex *x, rocblas_int incx,
+                                             rocblas_stride stride_x, rocblas_int batch_count)
+    SHOAL_SYMBOL(ctpmv_strided_batched);
+rocblas_status rocblas_ztpmv_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                             rocblas_operation transA, rocblas_diagonal diag, rocblas_int n,
+                                             const rocblas_double_complex *AP, rocblas_stride stride_AP,
+                                             rocblas_double_complex *x, rocblas_int incx,
+                                             rocblas_stride stride_x, rocblas_int batch_count)
+    SHOAL_SYMBOL(ztpmv_strided_batched);
+rocblas_status rocblas_stpmv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
+                                                const float *AP, rocblas_stride stride_AP, float *x,
+                                                int64_t incx, rocblas_stride stride_x, int64_t batch_count)
+    SHOAL_SYMBOL(stpmv_strided_batched_64);
+rocblas_status rocblas_dtpmv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
+                                                const double *AP, rocblas_stride stride_AP, double *x,
+                                                int64_t incx, rocblas_stride stride_x, int64_t batch_count)
+    SHOAL_SYMBOL(dtpmv_strided_batched_64);
+rocblas_status rocblas_ctpmv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
+                                                const rocblas_float_complex *AP, rocblas_stride stride_AP,
+                                                rocblas_float_complex *x, int64_t incx,
+                                                rocblas_stride stride_x, int64_t batch_count)
+    SHOAL_SYMBOL(ctpmv_strided_batched_64);
+rocblas_status rocblas_ztpmv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                rocblas_operation transA, rocblas_diagonal diag, int64_t n,
+                                                const rocblas_double_complex *AP, rocblas_stride stride_AP,
+                                                rocblas_double_complex *x, int64_t incx,
+                                                rocblas_stride stride_x, int64_t batch_count)
+    SHOAL_SYMBOL(ztpmv_strided_batched_64);
+rocblas_status rocblas_sgbmv(rocblas_handle handle, rocblas_operation trans, rocblas_int m, rocblas_int n,
+                             rocblas_int kl, rocblas_int ku, const float *alpha, const float *A,
+                             rocblas_int lda, const float *x, rocblas_int incx, const float *beta, float *y,
+                             rocblas_int incy)
+    SHOAL_SYMBOL(sgbmv);
+rocblas_status rocblas_dgbmv(rocblas_handle handle, rocblas_operation trans, rocblas_int m, rocblas_int n,
+                             rocblas_int kl, rocblas_int ku, const double *alpha, const double *A,
+                             rocblas_int lda, const double *x, rocblas_int incx, const double *beta,
+                             double *y, rocblas_int incy)
+    SHOAL_SYMBOL(dgbmv);
+rocblas_status rocblas_cgbmv(rocblas_handle handle, rocblas_operation trans, rocblas_int m, rocblas_int n,
+                             rocblas_int kl, rocblas_int ku, const rocblas_float_complex *alpha,
+                             const rocblas_float_complex *A, rocblas_int lda, const rocblas_float_complex *x,
+                             rocblas_int incx, const rocblas_float_complex *beta, rocblas_float_complex *y,
+                             rocblas_int incy)
+    SHOAL_SYMBOL(cgbmv);
+rocblas_status rocblas_zgbmv(rocblas_handle handle, rocblas_operation trans, rocblas_int m, rocblas_int n,
+                             rocblas_int kl, rocblas_int ku, const rocblas_double_complex *alpha,
+                             const rocblas_double_complex *A, rocblas_int lda,
+                             const rocblas_double_complex *x, rocblas_int incx,
+                             const rocblas_double_complex *beta, rocblas_double_complex *y, rocblas_int incy)
+    SHOAL_SYMBOL(zgbmv);
+rocblas_status rocblas_sgbmv_64(rocblas_handle handle, rocblas_operation trans, int64_t m, int64_t n,
+                                int64_t kl, int64_t ku, const float *alpha, const float *A, int64_t lda,
+                                const float *x, int64_t incx, const float *beta, float *y, int64_t incy)
+    SHOAL_SYMBOL(sgbmv_64);
+rocblas_status rocblas_dgbmv_64(rocblas_handle handle, rocblas_operation trans, int64_t m, int64_t n,
+                                int64_t kl, int64_t ku, const double *alpha, const double *A, int64_t lda,
+                                const double *x, int64_t incx, const double *beta, double *y, int64_t incy)
+    SHOAL_SYMBOL(dgbmv_64);
+rocblas_status rocblas_cgbmv_64(rocblas_handle handle, rocblas_operation trans, int64_t m, int64_t n,
+                                int64_t kl, int64_t ku, const rocblas_float_complex *alpha,
+                                const rocblas_float_complex *A, int64_t lda, const rocblas_float_complex *x,
+                                int64_t incx, const rocblas_float_complex *beta, rocblas_float_complex *y,
+                                int64_t incy)
+    SHOAL_SYMBOL(cgbmv_64);
+rocblas_status rocblas_zgbmv_64(rocblas_handle handle, rocblas_operation trans, int64_t m, int64_t n,
+                                int64_t kl, int64_t ku, const rocblas_double_complex *alpha,
+                                const rocblas_double_complex *A, int64_t lda, const rocblas_double_complex *x,
+                                int64_t incx, const rocblas_double_complex *beta, rocblas_double_complex *y,
+                                int64_t incy)
+    SHOAL_SYMBOL(zgbmv_64);
+rocblas_status rocblas_sgbmv_batched(rocblas_handle handle, rocblas_operation trans, rocblas_int m,
+                                     rocblas_int n, rocblas_int kl, rocblas_int ku, const float *alpha,
+                                     const float *const A[], rocblas_int lda, const float *const x[],
+                                     rocblas_int incx, const float *beta, float *const y[], rocblas_int incy,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(sgbmv_batched);
+rocblas_status rocblas_dgbmv_batched(rocblas_handle handle, rocblas_operation trans, rocblas_int m,
+                                     rocblas_int n, rocblas_int kl, rocblas_int ku, const double *alpha,
+                                     const double *const A[], rocblas_int lda, const double *const x[],
+                                     rocblas_int incx, const double *beta, double *const y[],
+                                     rocblas_int incy, rocblas_int batch_count)
+    SHOAL_SYMBOL(dgbmv_batched);
+rocblas_status rocblas_cgbmv_batched(rocblas_handle handle, rocblas_operation trans, rocblas_int m,
+                                     rocblas_int n, rocblas_int kl, rocblas_int ku,
+                                     const rocblas_float_complex *alpha,
+                                     const rocblas_float_complex *const A[], rocblas_int lda,
+                                     const rocblas_float_complex *const x[], rocblas_int incx,
+                                     const rocblas_float_complex *beta, rocblas_float_complex *const y[],
+                                     rocblas_int incy, rocblas_int batch_count)
+    SHOAL_SYMBOL(cgbmv_batched);
+rocblas_status rocblas_zgbmv_batched(rocblas_handle handle, rocblas_operation trans, rocblas_int m,
+                                     rocblas_int n, rocblas_int kl, rocblas_int ku,
+                                     const rocblas_double_complex *alpha,
+                                     const rocblas_double_complex *const A[], rocblas_int lda,
+                                     const rocblas_double_complex *const x[], rocblas_int incx,
+                                     const rocblas_double_complex *beta, rocblas_double_complex *const y[],
+                                     rocblas_int incy, rocblas_int batch_count)
+    SHOAL_SYMBOL(zgbmv_batched);
+rocblas_status rocblas_sgbmv_batched_64(rocblas_handle handle, rocblas_operation trans, int64_t m, int64_t n,
+                                        int64_t kl, int64_t ku, const float *alpha, const float *const A[],
+                                        int64_t lda, const float *const x[], int64_t incx, const float *beta,
+                                        float *const y[], int64_t incy, int64_t batch_count)
+    SHOAL_SYMBOL(sgbmv_batched_64);
+rocblas_status rocblas_dgbmv_batched_64(rocblas_handle handle, rocblas_operation trans, int64_t m, int64_t n,
+                                        int64_t kl, int64_t ku, const double *alpha, const double *const A[],
+                                        int64_t lda, const double *const x[], int64_t incx,
+                                        const double *beta, double *const y[], int64_t incy,
+                                        int64_t batch_count)
+    SHOAL_SYMBOL(dgbmv_batched_64);
+rocblas_status rocblas_cgbmv_batched_64(rocblas_handle handle, rocblas_operation trans, int64_t m, int64_t n,
+                                        int64_t kl, int64_t ku, const rocblas_float_complex *alpha,
+                                        const rocblas_float_complex *const A[], int64_t lda,
+                                        const rocblas_float_complex *const x[], int64_t incx,
+                                        const rocblas_float_complex *beta, rocblas_float_complex *const y[],
+                                        int64_t incy, int64_t batch_count)
+    SHOAL_SYMBOL(cgbmv_batched_64);
+rocblas_status rocblas_zgbmv_batched_64(rocblas_handle handle, rocblas_operation trans, int64_t m, int64_t n,
+                                        int64_t kl, int64_t ku, const rocblas_double_complex *alpha,
+                                        const rocblas_double_complex *const A[], int64_t lda,
+                                        const rocblas_double_complex *const x[], int64_t incx,
+                                        const rocblas_double_complex *beta, rocblas_double_complex *const y[],
+                                        int64_t incy, int64_t batch_count)
+    SHOAL_SYMBOL(zgbmv_batched_64);
+rocblas_status rocblas_sgbmv_strided_batched(rocblas_handle handle, rocblas_operation trans, rocblas_int m,
+                                             rocblas_int n, rocblas_int kl, rocblas_int ku,
+                                             const float *alpha, const float *A, rocblas_int lda,
+                                             rocblas_stride stride_A, const float *x, rocblas_int incx,
+                                             rocblas_stride stride_x, const float *beta, float *y,
+                                             rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(sgbmv_strided_batched);
+rocblas_status rocblas_dgbmv_strided_batched(rocblas_handle handle, rocblas_operation trans, rocblas_int m,
+                                             rocblas_int n, rocblas_int kl, rocblas_int ku,
+                                             const double *alpha, const double *A, rocblas_int lda,
+                                             rocblas_stride stride_A, const double *x, rocblas_int incx,
+                                             rocblas_stride stride_x, const double *beta, double *y,
+                                             rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(dgbmv_strided_batched);
+rocblas_status rocblas_cgbmv_strided_batched(rocblas_handle handle, rocblas_operation trans, rocblas_int m,
+                                             rocblas_int n, rocblas_int kl, rocblas_int ku,
+                                             const rocblas_float_complex *alpha,
+                                             const rocblas_float_complex *A, rocblas_int lda,
+                                             rocblas_stride stride_A, const rocblas_float_complex *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             const rocblas_float_complex *beta, rocblas_float_complex *y,
+                                             rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(cgbmv_strided_batched);
+rocblas_status rocblas_zgbmv_strided_batched(rocblas_handle handle, rocblas_operation trans, rocblas_int m,
+                                             rocblas_int n, rocblas_int kl, rocblas_int ku,
+                                             const rocblas_double_complex *alpha,
+                                             const rocblas_double_complex *A, rocblas_int lda,
+                                             rocblas_stride stride_A, const rocblas_double_complex *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             const rocblas_double_complex *beta, rocblas_double_complex *y,
+                                             rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(zgbmv_strided_batched);
+rocblas_status rocblas_sgbmv_strided_batched_64(rocblas_handle handle, rocblas_operation trans, int64_t m,
+                                                int64_t n, int64_t kl, int64_t ku, const float *alpha,
+                                                const float *A, int64_t lda, rocblas_stride stride_A,
+                                                const float *x, int64_t incx, rocblas_stride stride_x,
+                                                const float *beta, float *y, int64_t incy,
+                                                rocblas_stride stride_y, int64_t batch_count)
+    SHOAL_SYMBOL(sgbmv_strided_batched_64);
+rocblas_status rocblas_dgbmv_strided_batched_64(rocblas_handle handle, rocblas_operation trans, int64_t m,
+                                                int64_t n, int64_t kl, int64_t ku, const double *alpha,
+                                                const double *A, int64_t lda, rocblas_stride stride_A,
+                                                const double *x, int64_t incx, rocblas_stride stride_x,
+                                                const double *beta, double *y, int64_t incy,
+                                                rocblas_stride stride_y, int64_t batch_count)
+    SHOAL_SYMBOL(dgbmv_strided_batched_64);
+rocblas_status rocblas_cgbmv_strided_batched_64(rocblas_handle handle, rocblas_operation trans, int64_t m,
+                                                int64_t n, int64_t kl, int64_t ku,
+                                                const rocblas_float_complex *alpha,
+                                                const rocblas_float_complex *A, int64_t lda,
+                                                rocblas_stride stride_A, const rocblas_float_complex *x,
+                                                int64_t incx, rocblas_stride stride_x,
+                                                const rocblas_float_complex *beta, rocblas_float_complex *y,
+                                                int64_t incy, rocblas_stride stride_y, int64_t batch_count)
+    SHOAL_SYMBOL(cgbmv_strided_batched_64);
+rocblas_status rocblas_zgbmv_strided_batched_64(rocblas_handle handle, rocblas_operation trans, int64_t m,
+                                                int64_t n, int64_t kl, int64_t ku,
+                                                const rocblas_double_complex *alpha,
+                                                const rocblas_double_complex *A, int64_t lda,
+                                                rocblas_stride stride_A, const rocblas_double_complex *x,
+                                                int64_t incx, rocblas_stride stride_x,
+                                                const rocblas_double_complex *beta, rocblas_double_complex *y,
+                                                int64_t incy, rocblas_stride stride_y, int64_t batch_count)
+    SHOAL_SYMBOL(zgbmv_strided_batched_64);
+rocblas_status rocblas_ssymv(rocblas_handle handle, rocblas_fill uplo, rocblas_int n, const float *alpha,
+                             const float *A, rocblas_int lda, const float *x, rocblas_int incx,
+                             const float *beta, float *y, rocblas_int incy)
+    SHOAL_SYMBOL(ssymv);
+rocblas_status rocblas_dsymv(rocblas_handle handle, rocblas_fill uplo, rocblas_int n, const double *alpha,
+                             const double *A, rocblas_int lda, const double *x, rocblas_int incx,
+                             const double *beta, double *y, rocblas_int incy)
+    SHOAL_SYMBOL(dsymv);
+rocblas_status rocblas_csymv(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                             const rocblas_float_complex *alpha, const rocblas_float_complex *A,
+                             rocblas_int lda, const rocblas_float_complex *x, rocblas_int incx,
+                             const rocblas_float_complex *beta, rocblas_float_complex *y, rocblas_int incy)
+    SHOAL_SYMBOL(csymv);
+rocblas_status rocblas_zsymv(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                             const rocblas_double_complex *alpha, const rocblas_double_complex *A,
+                             rocblas_int lda, const rocblas_double_complex *x, rocblas_int incx,
+                             const rocblas_double_complex *beta, rocblas_double_complex *y, rocblas_int incy)
+    SHOAL_SYMBOL(zsymv);
+rocblas_status rocblas_ssymv_64(rocblas_handle handle, rocblas_fill uplo, int64_t n, const float *alpha,
+                                const float *A, int64_t lda, const float *x, int64_t incx, const float *beta,
+                                float *y, int64_t incy)
+    SHOAL_SYMBOL(ssymv_64);
+rocblas_status rocblas_dsymv_64(rocblas_handle handle, rocblas_fill uplo, int64_t n, const double *alpha,
+                                const double *A, int64_t lda, const double *x, int64_t incx,
+                                const double *beta, double *y, int64_t incy)
+    SHOAL_SYMBOL(dsymv_64);
+rocblas_status rocblas_csymv_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                const rocblas_float_complex *alpha, const rocblas_float_complex *A,
+                                int64_t lda, const rocblas_float_complex *x, int64_t incx,
+                                const rocblas_float_complex *beta, rocblas_float_complex *y, int64_t incy)
+    SHOAL_SYMBOL(csymv_64);
+rocblas_status rocblas_zsymv_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                const rocblas_double_complex *alpha, const rocblas_double_complex *A,
+                                int64_t lda, const rocblas_double_complex *x, int64_t incx,
+                                const rocblas_double_complex *beta, rocblas_double_complex *y, int64_t incy)
+    SHOAL_SYMBOL(zsymv_64);
+rocblas_status rocblas_ssymv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                     const float *alpha, const float *const A[], rocblas_int lda,
+                                     const float *const x[], rocblas_int incx, const float *beta,
+                                     float *const y[], rocblas_int incy, rocblas_int batch_count)
+    SHOAL_SYMBOL(ssymv_batched);
+rocblas_status rocblas_dsymv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                     const double *alpha, const double *const A[], rocblas_int lda,
+                                     const double *const x[], rocblas_int incx, const double *beta,
+                                     double *const y[], rocblas_int incy, rocblas_int batch_count)
+    SHOAL_SYMBOL(dsymv_batched);
+rocblas_status rocblas_csymv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                     const rocblas_float_complex *alpha,
+                                     const rocblas_float_complex *const A[], rocblas_int lda,
+                                     const rocblas_float_complex *const x[], rocblas_int incx,
+                                     const rocblas_float_complex *beta, rocblas_float_complex *const y[],
+                                     rocblas_int incy, rocblas_int batch_count)
+    SHOAL_SYMBOL(csymv_batched);
+rocblas_status rocblas_zsymv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                     const rocblas_double_complex *alpha,
+                                     const rocblas_double_complex *const A[], rocblas_int lda,
+                                     const rocblas_double_complex *const x[], rocblas_int incx,
+                                     const rocblas_double_complex *beta, rocblas_double_complex *const y[],
+                                     rocblas_int incy, rocblas_int batch_count)
+    SHOAL_SYMBOL(zsymv_batched);
+rocblas_status rocblas_ssymv_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                        const float *alpha, const float *const A[], int64_t lda,
+                                        const float *const x[], int64_t incx, const float *beta,
+                                        float *const y[], int64_t incy, int64_t batch_count)
+    SHOAL_SYMBOL(ssymv_batched_64);
+rocblas_status rocblas_dsymv_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                        const double *alpha, const double *const A[], int64_t lda,
+                                        const double *const x[], int64_t incx, const double *beta,
+                                        double *const y[], int64_t incy, int64_t batch_count)
+    SHOAL_SYMBOL(dsymv_batched_64);
+rocblas_status rocblas_csymv_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                        const rocblas_float_complex *alpha,
+                                        const rocblas_float_complex *const A[], int64_t lda,
+                                        const rocblas_float_complex *const x[], int64_t incx,
+                                        const rocblas_float_complex *beta, rocblas_float_complex *const y[],
+                                        int64_t incy, int64_t batch_count)
+    SHOAL_SYMBOL(csymv_batched_64);
+rocblas_status rocblas_zsymv_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                        const rocblas_double_complex *alpha,
+                                        const rocblas_double_complex *const A[], int64_t lda,
+                                        const rocblas_double_complex *const x[], int64_t incx,
+                                        const rocblas_double_complex *beta, rocblas_double_complex *const y[],
+                                        int64_t incy, int64_t batch_count)
+    SHOAL_SYMBOL(zsymv_batched_64);
+rocblas_status rocblas_ssymv_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                             const float *alpha, const float *A, rocblas_int lda,
+                                             rocblas_stride stride_A, const float *x, rocblas_int incx,
+                                             rocblas_stride stride_x, const float *beta, float *y,
+                                             rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(ssymv_strided_batched);
+rocblas_status rocblas_dsymv_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                             const double *alpha, const double *A, rocblas_int lda,
+                                             rocblas_stride stride_A, const double *x, rocblas_int incx,
+                                             rocblas_stride stride_x, const double *beta, double *y,
+                                             rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(dsymv_strided_batched);
+rocblas_status rocblas_csymv_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                             const rocblas_float_complex *alpha,
+                                             const rocblas_float_complex *A, rocblas_int lda,
+                                             rocblas_stride stride_A, const rocblas_float_complex *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             const rocblas_float_complex *beta, rocblas_float_complex *y,
+                                             rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(csymv_strided_batched);
+rocblas_status rocblas_zsymv_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                             const rocblas_double_complex *alpha,
+                                             const rocblas_double_complex *A, rocblas_int lda,
+                                             rocblas_stride stride_A, const rocblas_double_complex *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             const rocblas_double_complex *beta, rocblas_double_complex *y,
+                                             rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(zsymv_strided_batched);
+rocblas_status rocblas_ssymv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                                const float *alpha, const float *A, int64_t lda,
+                                                rocblas_stride stride_A, const float *x, int64_t incx,
+                                                rocblas_stride stride_x, const float *beta, float *y,
+                                                int64_t incy, rocblas_stride stride_y, int64_t batch_count)
+    SHOAL_SYMBOL(ssymv_strided_batched_64);
+rocblas_status rocblas_dsymv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                                const double *alpha, const double *A, int64_t lda,
+                                                rocblas_stride stride_A, const double *x, int64_t incx,
+                                                rocblas_stride stride_x, const double *beta, double *y,
+                                                int64_t incy, rocblas_stride stride_y, int64_t batch_count)
+    SHOAL_SYMBOL(dsymv_strided_batched_64);
+rocblas_status rocblas_csymv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                                const rocblas_float_complex *alpha,
+                                                const rocblas_float_complex *A, int64_t lda,
+                                                rocblas_stride stride_A, const rocblas_float_complex *x,
+                                                int64_t incx, rocblas_stride stride_x,
+                                                const rocblas_float_complex *beta, rocblas_float_complex *y,
+                                                int64_t incy, rocblas_stride stride_y, int64_t batch_count)
+    SHOAL_SYMBOL(csymv_strided_batched_64);
+rocblas_status rocblas_zsymv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                                const rocblas_double_complex *alpha,
+                                                const rocblas_double_complex *A, int64_t lda,
+                                                rocblas_stride stride_A, const rocblas_double_complex *x,
+                                                int64_t incx, rocblas_stride stride_x,
+                                                const rocblas_double_complex *beta, rocblas_double_complex *y,
+                                                int64_t incy, rocblas_stride stride_y, int64_t batch_count)
+    SHOAL_SYMBOL(zsymv_strided_batched_64);
+rocblas_status rocblas_ssymv_vbatched(rocblas_handle handle, rocblas_fill uplo, const rocblas_int n[],
+                                      const float *alpha, const float *const A[], const rocblas_int lda[],
+                                      const float *const x[], const rocblas_int incx[], const float *beta,
+                                      float *const y[], const rocblas_int incy[], rocblas_int batch_count)
+    SHOAL_SYMBOL(ssymv_vbatched);
+rocblas_status rocblas_dsymv_vbatched(rocblas_handle handle, rocblas_fill uplo, const rocblas_int n[],
+                                      const double *alpha, const double *const A[], const rocblas_int lda[],
+                                      const double *const x[], const rocblas_int incx[], const double *beta,
+                                      double *const y[], const rocblas_int incy[], rocblas_int batch_count)
+    SHOAL_SYMBOL(dsymv_vbatched);
+rocblas_status rocblas_csymv_vbatched(rocblas_handle handle, rocblas_fill uplo, const rocblas_int n[],
+                                      const rocblas_float_complex *alpha,
+                                      const rocblas_float_complex *const A[], const rocblas_int lda[],
+                                      const rocblas_float_complex *const x[], const rocblas_int incx[],
+                                      const rocblas_float_complex *beta, rocblas_float_complex *const y[],
+                                      const rocblas_int incy[], rocblas_int batch_count)
+    SHOAL_SYMBOL(csymv_vbatched);
+rocblas_status rocblas_zsymv_vbatched(rocblas_handle handle, rocblas_fill uplo, const rocblas_int n[],
+                                      const rocblas_double_complex *alpha,
+                                      const rocblas_double_complex *const A[], const rocblas_int lda[],
+                                      const rocblas_double_complex *const x[], const rocblas_int incx[],
+                                      const rocblas_double_complex *beta, rocblas_double_complex *const y[],
+                                      const rocblas_int incy[], rocblas_int batch_count)
+    SHOAL_SYMBOL(zsymv_vbatched);
+rocblas_status rocblas_chemv(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                             const rocblas_float_complex *alpha, const rocblas_float_complex *A,
+                             rocblas_int lda, const rocblas_float_complex *x, rocblas_int incx,
+                             const rocblas_float_complex *beta, rocblas_float_complex *y, rocblas_int incy)
+    SHOAL_SYMBOL(chemv);
+rocblas_status rocblas_zhemv(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                             const rocblas_double_complex *alpha, const rocblas_double_complex *A,
+                             rocblas_int lda, const rocblas_double_complex *x, rocblas_int incx,
+                             const rocblas_double_complex *beta, rocblas_double_complex *y, rocblas_int incy)
+    SHOAL_SYMBOL(zhemv);
+rocblas_status rocblas_chemv_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                const rocblas_float_complex *alpha, const rocblas_float_complex *A,
+                                int64_t lda, const rocblas_float_complex *x, int64_t incx,
+                                const rocblas_float_complex *beta, rocblas_float_complex *y, int64_t incy)
+    SHOAL_SYMBOL(chemv_64);
+rocblas_status rocblas_zhemv_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                const rocblas_double_complex *alpha, const rocblas_double_complex *A,
+                                int64_t lda, const rocblas_double_complex *x, int64_t incx,
+                                const rocblas_double_complex *beta, rocblas_double_complex *y, int64_t incy)
+    SHOAL_SYMBOL(zhemv_64);
+rocblas_status rocblas_chemv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                     const rocblas_float_complex *alpha,
+                                     const rocblas_float_complex *const A[], rocblas_int lda,
+                                     const rocblas_float_complex *const x[], rocblas_int incx,
+                                     const rocblas_float_complex *beta, rocblas_float_complex *const y[],
+                                     rocblas_int incy, rocblas_int batch_count)
+    SHOAL_SYMBOL(chemv_batched);
+rocblas_status rocblas_zhemv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                     const rocblas_double_complex *alpha,
+                                     const rocblas_double_complex *const A[], rocblas_int lda,
+                                     const rocblas_double_complex *const x[], rocblas_int incx,
+                                     const rocblas_double_complex *beta, rocblas_double_complex *const y[],
+                                     rocblas_int incy, rocblas_int batch_count)
+    SHOAL_SYMBOL(zhemv_batched);
+rocblas_status rocblas_chemv_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                        const rocblas_float_complex *alpha,
+                                        const rocblas_float_complex *const A[], int64_t lda,
+                                        const rocblas_float_complex *const x[], int64_t incx,
+                                        const rocblas_float_complex *beta, rocblas_float_complex *const y[],
+                                        int64_t incy, int64_t batch_count)
+    SHOAL_SYMBOL(chemv_batched_64);
+rocblas_status rocblas_zhemv_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                        const rocblas_double_complex *alpha,
+                                        const rocblas_double_complex *const A[], int64_t lda,
+                                        const rocblas_double_complex *const x[], int64_t incx,
+                                        const rocblas_double_complex *beta, rocblas_double_complex *const y[],
+                                        int64_t incy, int64_t batch_count)
+    SHOAL_SYMBOL(zhemv_batched_64);
+rocblas_status rocblas_chemv_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                             const rocblas_float_complex *alpha,
+                                             const rocblas_float_complex *A, rocblas_int lda,
+                                             rocblas_stride stride_A, const rocblas_float_complex *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             const rocblas_float_complex *beta, rocblas_float_complex *y,
+                                             rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(chemv_strided_batched);
+rocblas_status rocblas_zhemv_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                             const rocblas_double_complex *alpha,
+                                             const rocblas_double_complex *A, rocblas_int lda,
+                                             rocblas_stride stride_A, const rocblas_double_complex *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             const rocblas_double_complex *beta, rocblas_double_complex *y,
+                                             rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(zhemv_strided_batched);
+rocblas_status rocblas_chemv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                                const rocblas_float_complex *alpha,
+                                                const rocblas_float_complex *A, int64_t lda,
+                                                rocblas_stride stride_A, const rocblas_float_complex *x,
+                                                int64_t incx, rocblas_stride stride_x,
+                                                const rocblas_float_complex *beta, rocblas_float_complex *y,
+                                                int64_t incy, rocblas_stride stride_y, int64_t batch_count)
+    SHOAL_SYMBOL(chemv_strided_batched_64);
+rocblas_status rocblas_zhemv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                                const rocblas_double_complex *alpha,
+                                                const rocblas_double_complex *A, int64_t lda,
+                                                rocblas_stride stride_A, const rocblas_double_complex *x,
+                                                int64_t incx, rocblas_stride stride_x,
+                                                const rocblas_double_complex *beta, rocblas_double_complex *y,
+                                                int64_t incy, rocblas_stride stride_y, int64_t batch_count)
+    SHOAL_SYMBOL(zhemv_strided_batched_64);
+rocblas_status rocblas_chemv_vbatched(rocblas_handle handle, rocblas_fill uplo, const rocblas_int n[],
+                                      const rocblas_float_complex *alpha,
+                                      const rocblas_float_complex *const A[], const rocblas_int lda[],
+                                      const rocblas_float_complex *const x[], const rocblas_int incx[],
+                                      const rocblas_float_complex *beta, rocblas_float_complex *const y[],
+                                      const rocblas_int incy[], rocblas_int batch_count)
+    SHOAL_SYMBOL(chemv_vbatched);
+rocblas_status rocblas_zhemv_vbatched(rocblas_handle handle, rocblas_fill uplo, const rocblas_int n[],
+                                      const rocblas_double_complex *alpha,
+                                      const rocblas_double_complex *const A[], const rocblas_int lda[],
+                                      const rocblas_double_complex *const x[], const rocblas_int incx[],
+                                      const rocblas_double_complex *beta, rocblas_double_complex *const y[],
+                                      const rocblas_int incy[], rocblas_int batch_count)
+    SHOAL_SYMBOL(zhemv_vbatched);
+rocblas_status rocblas_ssbmv(rocblas_handle handle, rocblas_fill uplo, rocblas_int n, rocblas_int k,
+                             const float *alpha, const float *A, rocblas_int lda, const float *x,
+                             rocblas_int incx, const float *beta, float *y, rocblas_int incy)
+    SHOAL_SYMBOL(ssbmv);
+rocblas_status rocblas_dsbmv(rocblas_handle handle, rocblas_fill uplo, rocblas_int n, rocblas_int k,
+                             const double *alpha, const double *A, rocblas_int lda, const double *x,
+                             rocblas_int incx, const double *beta, double *y, rocblas_int incy)
+    SHOAL_SYMBOL(dsbmv);
+rocblas_status rocblas_ssbmv_64(rocblas_handle handle, rocblas_fill uplo, int64_t n, int64_t k,
+                                const float *alpha, const float *A, int64_t lda, const float *x, int64_t incx,
+                                const float *beta, float *y, int64_t incy)
+    SHOAL_SYMBOL(ssbmv_64);
+rocblas_status rocblas_dsbmv_64(rocblas_handle handle, rocblas_fill uplo, int64_t n, int64_t k,
+                                const double *alpha, const double *A, int64_t lda, const double *x,
+                                int64_t incx, const double *beta, double *y, int64_t incy)
+    SHOAL_SYMBOL(dsbmv_64);
+rocblas_status rocblas_ssbmv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n, rocblas_int k,
+                                     const float *alpha, const float *const A[], rocblas_int lda,
+                                     const float *const x[], rocblas_int incx, const float *beta,
+                                     float *const y[], rocblas_int incy, rocblas_int batch_count)
+    SHOAL_SYMBOL(ssbmv_batched);
+rocblas_status rocblas_dsbmv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n, rocblas_int k,
+                                     const double *alpha, const double *const A[], rocblas_int lda,
+                                     const double *const x[], rocblas_int incx, const double *beta,
+                                     double *const y[], rocblas_int incy, rocblas_int batch_count)
+    SHOAL_SYMBOL(dsbmv_batched);
+rocblas_status rocblas_ssbmv_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n, int64_t k,
+                                        const float *alpha, const float *const A[], int64_t lda,
+                                        const float *const x[], int64_t incx, const float *beta,
+                                        float *const y[], int64_t incy, int64_t batch_count)
+    SHOAL_SYMBOL(ssbmv_batched_64);
+rocblas_status rocblas_dsbmv_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n, int64_t k,
+                                        const double *alpha, const double *const A[], int64_t lda,
+                                        const double *const x[], int64_t incx, const double *beta,
+                                        double *const y[], int64_t incy, int64_t batch_count)
+    SHOAL_SYMBOL(dsbmv_batched_64);
+rocblas_status rocblas_ssbmv_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                             rocblas_int k, const float *alpha, const float *A,
+                                             rocblas_int lda, rocblas_stride stride_A, const float *x,
+                                             rocblas_int incx, rocblas_stride stride_x, const float *beta,
+                                             float *y, rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(ssbmv_strided_batched);
+rocblas_status rocblas_dsbmv_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                             rocblas_int k, const double *alpha, const double *A,
+                                             rocblas_int lda, rocblas_stride stride_A, const double *x,
+                                             rocblas_int incx, rocblas_stride stride_x, const double *beta,
+                                             double *y, rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(dsbmv_strided_batched);
+rocblas_status rocblas_ssbmv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                                int64_t k, const float *alpha, const float *A, int64_t lda,
+                                                rocblas_stride stride_A, const float *x, int64_t incx,
+                                                rocblas_stride stride_x, const float *beta, float *y,
+                                                int64_t incy, rocblas_stride stride_y, int64_t batch_count)
+    SHOAL_SYMBOL(ssbmv_strided_batched_64);
+rocblas_status rocblas_dsbmv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                                int64_t k, const double *alpha, const double *A, int64_t lda,
+                                                rocblas_stride stride_A, const double *x, int64_t incx,
+                                                rocblas_stride stride_x, const double *beta, double *y,
+                                                int64_t incy, rocblas_stride stride_y, int64_t batch_count)
+    SHOAL_SYMBOL(dsbmv_strided_batched_64);
+rocblas_status rocblas_chbmv(rocblas_handle handle, rocblas_fill uplo, rocblas_int n, rocblas_int k,
+                             const rocblas_float_complex *alpha, const rocblas_float_complex *A,
+                             rocblas_int lda, const rocblas_float_complex *x, rocblas_int incx,
+                             const rocblas_float_complex *beta, rocblas_float_complex *y, rocblas_int incy)
+    SHOAL_SYMBOL(chbmv);
+rocblas_status rocblas_zhbmv(rocblas_handle handle, rocblas_fill uplo, rocblas_int n, rocblas_int k,
+                             const rocblas_double_complex *alpha, const rocblas_double_complex *A,
+                             rocblas_int lda, const rocblas_double_complex *x, rocblas_int incx,
+                             const rocblas_double_complex *beta, rocblas_double_complex *y, rocblas_int incy)
+    SHOAL_SYMBOL(zhbmv);
+rocblas_status rocblas_chbmv_64(rocblas_handle handle, rocblas_fill uplo, int64_t n, int64_t k,
+                                const rocblas_float_complex *alpha, const rocblas_float_complex *A,
+                                int64_t lda, const rocblas_float_complex *x, int64_t incx,
+                                const rocblas_float_complex *beta, rocblas_float_complex *y, int64_t incy)
+    SHOAL_SYMBOL(chbmv_64);
+rocblas_status rocblas_zhbmv_64(rocblas_handle handle, rocblas_fill uplo, int64_t n, int64_t k,
+                                const rocblas_double_complex *alpha, const rocblas_double_complex *A,
+                                int64_t lda, const rocblas_double_complex *x, int64_t incx,
+                                const rocblas_double_complex *beta, rocblas_double_complex *y, int64_t incy)
+    SHOAL_SYMBOL(zhbmv_64);
+rocblas_status rocblas_chbmv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n, rocblas_int k,
+                                     const rocblas_float_complex *alpha,
+                                     const rocblas_float_complex *const A[], rocblas_int lda,
+                                     const rocblas_float_complex *const x[], rocblas_int incx,
+                                     const rocblas_float_complex *beta, rocblas_float_complex *const y[],
+                                     rocblas_int incy, rocblas_int batch_count)
+    SHOAL_SYMBOL(chbmv_batched);
+rocblas_status rocblas_zhbmv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n, rocblas_int k,
+                                     const rocblas_double_complex *alpha,
+                                     const rocblas_double_complex *const A[], rocblas_int lda,
+                                     const rocblas_double_complex *const x[], rocblas_int incx,
+                                     const rocblas_double_complex *beta, rocblas_double_complex *const y[],
+                                     rocblas_int incy, rocblas_int batch_count)
+    SHOAL_SYMBOL(zhbmv_batched);
+rocblas_status rocblas_chbmv_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n, int64_t k,
+                                        const rocblas_float_complex *alpha,
+                                        const rocblas_float_complex *const A[], int64_t lda,
+                                        const rocblas_float_complex *const x[], int64_t incx,
+                                        const rocblas_float_complex *beta, rocblas_float_complex *const y[],
+                                        int64_t incy, int64_t batch_count)
+    SHOAL_SYMBOL(chbmv_batched_64);
+rocblas_status rocblas_zhbmv_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n, int64_t k,
+                                        const rocblas_double_complex *alpha,
+                                        const rocblas_double_complex *const A[], int64_t lda,
+                                        const rocblas_double_complex *const x[], int64_t incx,
+                                        const rocblas_double_complex *beta, rocblas_double_complex *const y[],
+                                        int64_t incy, int64_t batch_count)
+    SHOAL_SYMBOL(zhbmv_batched_64);
+rocblas_status rocblas_chbmv_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                             rocblas_int k, const rocblas_float_complex *alpha,
+                                             const rocblas_float_complex *A, rocblas_int lda,
+                                             rocblas_stride stride_A, const rocblas_float_complex *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             const rocblas_float_complex *beta, rocblas_float_complex *y,
+                                             rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(chbmv_strided_batched);
+rocblas_status rocblas_zhbmv_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                             rocblas_int k, const rocblas_double_complex *alpha,
+                                             const rocblas_double_complex *A, rocblas_int lda,
+                                             rocblas_stride stride_A, const rocblas_double_complex *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             const rocblas_double_complex *beta, rocblas_double_complex *y,
+                                             rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(zhbmv_strided_batched);
+rocblas_status rocblas_chbmv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                                int64_t k, const rocblas_float_complex *alpha,
+                                                const rocblas_float_complex *A, int64_t lda,
+                                                rocblas_stride stride_A, const rocblas_float_complex *x,
+                                                int64_t incx, rocblas_stride stride_x,
+                                                const rocblas_float_complex *beta, rocblas_float_complex *y,
+                                                int64_t incy, rocblas_stride stride_y, int64_t batch_count)
+    SHOAL_SYMBOL(chbmv_strided_batched_64);
+rocblas_status rocblas_zhbmv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                                int64_t k, const rocblas_double_complex *alpha,
+                                                const rocblas_double_complex *A, int64_t lda,
+                                                rocblas_stride stride_A, const rocblas_double_complex *x,
+                                                int64_t incx, rocblas_stride stride_x,
+                                                const rocblas_double_complex *beta, rocblas_double_complex *y,
+                                                int64_t incy, rocblas_stride stride_y, int64_t batch_count)
+    SHOAL_SYMBOL(zhbmv_strided_batched_64);
+rocblas_status rocblas_sspmv(rocblas_handle handle, rocblas_fill uplo, rocblas_int n, const float *alpha,
+                             const float *AP, const float *x, rocblas_int incx, const float *beta, float *y,
+                             rocblas_int incy)
+    SHOAL_SYMBOL(sspmv);
+rocblas_status rocblas_dspmv(rocblas_handle handle, rocblas_fill uplo, rocblas_int n, const double *alpha,
+                             const double *AP, const double *x, rocblas_int incx, const double *beta,
+                             double *y, rocblas_int incy)
+    SHOAL_SYMBOL(dspmv);
+rocblas_status rocblas_sspmv_64(rocblas_handle handle, rocblas_fill uplo, int64_t n, const float *alpha,
+                                const float *AP, const float *x, int64_t incx, const float *beta, float *y,
+                                int64_t incy)
+    SHOAL_SYMBOL(sspmv_64);
+rocblas_status rocblas_dspmv_64(rocblas_handle handle, rocblas_fill uplo, int64_t n, const double *alpha,
+                                const double *AP, const double *x, int64_t incx, const double *beta,
+                                double *y, int64_t incy)
+    SHOAL_SYMBOL(dspmv_64);
+rocblas_status rocblas_sspmv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                     const float *alpha, const float *const AP[], const float *const x[],
+                                     rocblas_int incx, const float *beta, float *const y[], rocblas_int incy,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(sspmv_batched);
+rocblas_status rocblas_dspmv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                     const double *alpha, const double *const AP[], const double *const x[],
+                                     rocblas_int incx, const double *beta, double *const y[],
+                                     rocblas_int incy, rocblas_int batch_count)
+    SHOAL_SYMBOL(dspmv_batched);
+rocblas_status rocblas_sspmv_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                        const float *alpha, const float *const AP[], const float *const x[],
+                                        int64_t incx, const float *beta, float *const y[], int64_t incy,
+                                        int64_t batch_count)
+    SHOAL_SYMBOL(sspmv_batched_64);
+rocblas_status rocblas_dspmv_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                        const double *alpha, const double *const AP[],
+                                        const double *const x[], int64_t incx, const double *beta,
+                                        double *const y[], int64_t incy, int64_t batch_count)
+    SHOAL_SYMBOL(dspmv_batched_64);
+rocblas_status rocblas_sspmv_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                             const float *alpha, const float *AP, rocblas_stride stride_AP,
+                                             const float *x, rocblas_int incx, rocblas_stride stride_x,
+                                             const float *beta, float *y, rocblas_int incy,
+                                             rocblas_stride stride_y, rocblas_int batch_count)
+    SHOAL_SYMBOL(sspmv_strided_batched);
+rocblas_status rocblas_dspmv_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                             const double *alpha, const double *AP, rocblas_stride stride_AP,
+                                             const double *x, rocblas_int incx, rocblas_stride stride_x,
+                                             const double *beta, double *y, rocblas_int incy,
+                                             rocblas_stride stride_y, rocblas_int batch_count)
+    SHOAL_SYMBOL(dspmv_strided_batched);
+rocblas_status rocblas_sspmv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                                const float *alpha, const float *AP, rocblas_stride stride_AP,
+                                                const float *x, int64_t incx, rocblas_stride stride_x,
+                                                const float *beta, float *y, int64_t incy,
+                                                rocblas_stride stride_y, int64_t batch_count)
+    SHOAL_SYMBOL(sspmv_strided_batched_64);
+rocblas_status rocblas_dspmv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                                const double *alpha, const double *AP,
+                                                rocblas_stride stride_AP, const double *x, int64_t incx,
+                                                rocblas_stride stride_x, const double *beta, double *y,
+                                                int64_t incy, rocblas_stride stride_y, int64_t batch_count)
+    SHOAL_SYMBOL(dspmv_strided_batched_64);
+rocblas_status rocblas_chpmv(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                             const rocblas_float_complex *alpha, const rocblas_float_complex *AP,
+                             const rocblas_float_complex *x, rocblas_int incx,
+                             const rocblas_float_complex *beta, rocblas_float_complex *y, rocblas_int incy)
+    SHOAL_SYMBOL(chpmv);
+rocblas_status rocblas_zhpmv(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                             const rocblas_double_complex *alpha, const rocblas_double_complex *AP,
+                             const rocblas_double_complex *x, rocblas_int incx,
+                             const rocblas_double_complex *beta, rocblas_double_complex *y, rocblas_int incy)
+    SHOAL_SYMBOL(zhpmv);
+rocblas_status rocblas_chpmv_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                const rocblas_float_complex *alpha, const rocblas_float_complex *AP,
+                                const rocblas_float_complex *x, int64_t incx,
+                                const rocblas_float_complex *beta, rocblas_float_complex *y, int64_t incy)
+    SHOAL_SYMBOL(chpmv_64);
+rocblas_status rocblas_zhpmv_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                const rocblas_double_complex *alpha, const rocblas_double_complex *AP,
+                                const rocblas_double_complex *x, int64_t incx,
+                                const rocblas_double_complex *beta, rocblas_double_complex *y, int64_t incy)
+    SHOAL_SYMBOL(zhpmv_64);
+rocblas_status rocblas_chpmv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                     const rocblas_float_complex *alpha,
+                                     const rocblas_float_complex *const AP[],
+                                     const rocblas_float_complex *const x[], rocblas_int incx,
+                                     const rocblas_float_complex *beta, rocblas_float_complex *const y[],
+                                     rocblas_int incy, rocblas_int batch_count)
+    SHOAL_SYMBOL(chpmv_batched);
+rocblas_status rocblas_zhpmv_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                     const rocblas_double_complex *alpha,
+                                     const rocblas_double_complex *const AP[],
+                                     const rocblas_double_complex *const x[], rocblas_int incx,
+                                     const rocblas_double_complex *beta, rocblas_double_complex *const y[],
+                                     rocblas_int incy, rocblas_int batch_count)
+    SHOAL_SYMBOL(zhpmv_batched);
+rocblas_status rocblas_chpmv_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                        const rocblas_float_complex *alpha,
+                                        const rocblas_float_complex *const AP[],
+                                        const rocblas_float_complex *const x[], int64_t incx,
+                                        const rocblas_float_complex *beta, rocblas_float_complex *const y[],
+                                        int64_t incy, int64_t batch_count)
+    SHOAL_SYMBOL(chpmv_batched_64);
+rocblas_status rocblas_zhpmv_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                        const rocblas_double_complex *alpha,
+                                        const rocblas_double_complex *const AP[],
+                                        const rocblas_double_complex *const x[], int64_t incx,
+                                        const rocblas_double_complex *beta, rocblas_double_complex *const y[],
+                                        int64_t incy, int64_t batch_count)
+    SHOAL_SYMBOL(zhpmv_batched_64);
+rocblas_status rocblas_chpmv_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                             const rocblas_float_complex *alpha,
+                                             const rocblas_float_complex *AP, rocblas_stride stride_AP,
+                                             const rocblas_float_complex *x, rocblas_int incx,
+                                             rocblas_stride stride_x, const rocblas_float_complex *beta,
+                                             rocblas_float_complex *y, rocblas_int incy,
+                                             rocblas_stride stride_y, rocblas_int batch_count)
+    SHOAL_SYMBOL(chpmv_strided_batched);
+rocblas_status rocblas_zhpmv_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                             const rocblas_double_complex *alpha,
+                                             const rocblas_double_complex *AP, rocblas_stride stride_AP,
+                                             const rocblas_double_complex *x, rocblas_int incx,
+                                             rocblas_stride stride_x, const rocblas_double_complex *beta,
+                                             rocblas_double_complex *y, rocblas_int incy,
+                                             rocblas_stride stride_y, rocblas_int batch_count)
+    SHOAL_SYMBOL(zhpmv_strided_batched);
+rocblas_status rocblas_chpmv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                                const rocblas_float_complex *alpha,
+                                                const rocblas_float_complex *AP, rocblas_stride stride_AP,
+                                                const rocblas_float_complex *x, int64_t incx,
+                                                rocblas_stride stride_x, const rocblas_float_complex *beta,
+                                                rocblas_float_complex *y, int64_t incy,
+                                                rocblas_stride stride_y, int64_t batch_count)
+    SHOAL_SYMBOL(chpmv_strided_batched_64);
+rocblas_status rocblas_zhpmv_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                                const rocblas_double_complex *alpha,
+                                                const rocblas_double_complex *AP, rocblas_stride stride_AP,
+                                                const rocblas_double_complex *x, int64_t incx,
+                                                rocblas_stride stride_x, const rocblas_double_complex *beta,
+                                                rocblas_double_complex *y, int64_t incy,
+                                                rocblas_stride stride_y, int64_t batch_count)
+    SHOAL_SYMBOL(zhpmv_strided_batched_64);
+rocblas_status rocblas_ssyr(rocblas_handle handle, rocblas_fill uplo, rocblas_int n, const float *alpha,
+                            const float *x, rocblas_int incx, float *A, rocblas_int lda)
+    SHOAL_SYMBOL(ssyr);
+rocblas_status rocblas_dsyr(rocblas_handle handle, rocblas_fill uplo, rocblas_int n, const double *alpha,
+                            const double *x, rocblas_int incx, double *A, rocblas_int lda)
+    SHOAL_SYMBOL(dsyr);
+rocblas_status rocblas_csyr(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                            const rocblas_float_complex *alpha, const rocblas_float_complex *x,
+                            rocblas_int incx, rocblas_float_complex *A, rocblas_int lda)
+    SHOAL_SYMBOL(csyr);
+rocblas_status rocblas_zsyr(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                            const rocblas_double_complex *alpha, const rocblas_double_complex *x,
+                            rocblas_int incx, rocblas_double_complex *A, rocblas_int lda)
+    SHOAL_SYMBOL(zsyr);
+rocblas_status rocblas_ssyr_64(rocblas_handle handle, rocblas_fill uplo, int64_t n, const float *alpha,
+                               const float *x, int64_t incx, float *A, int64_t lda)
+    SHOAL_SYMBOL(ssyr_64);
+rocblas_status rocblas_dsyr_64(rocblas_handle handle, rocblas_fill uplo, int64_t n, const double *alpha,
+                               const double *x, int64_t incx, double *A, int64_t lda)
+    SHOAL_SYMBOL(dsyr_64);
+rocblas_status rocblas_csyr_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                               const rocblas_float_complex *alpha, const rocblas_float_complex *x,
+                               int64_t incx, rocblas_float_complex *A, int64_t lda)
+    SHOAL_SYMBOL(csyr_64);
+rocblas_status rocblas_zsyr_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                               const rocblas_double_complex *alpha, const rocblas_double_complex *x,
+                               int64_t incx, rocblas_double_complex *A, int64_t lda)
+    SHOAL_SYMBOL(zsyr_64);
+rocblas_status rocblas_ssyr_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                    const float *alpha, const float *const x[], rocblas_int incx,
+                                    float *const A[], rocblas_int lda, rocblas_int batch_count)
+    SHOAL_SYMBOL(ssyr_batched);
+rocblas_status rocblas_dsyr_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                    const double *alpha, const double *const x[], rocblas_int incx,
+                                    double *const A[], rocblas_int lda, rocblas_int batch_count)
+    SHOAL_SYMBOL(dsyr_batched);
+rocblas_status rocblas_csyr_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                    const rocblas_float_complex *alpha,
+                                    const rocblas_float_complex *const x[], rocblas_int incx,
+                                    rocblas_float_complex *const A[], rocblas_int lda,
+                                    rocblas_int batch_count)
+    SHOAL_SYMBOL(csyr_batched);
+rocblas_status rocblas_zsyr_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                    const rocblas_double_complex *alpha,
+                                    const rocblas_double_complex *const x[], rocblas_int incx,
+                                    rocblas_double_complex *const A[], rocblas_int lda,
+                                    rocblas_int batch_count)
+    SHOAL_SYMBOL(zsyr_batched);
+rocblas_status rocblas_ssyr_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                       const float *alpha, const float *const x[], int64_t incx,
+                                       float *const A[], int64_t lda, int64_t batch_count)
+    SHOAL_SYMBOL(ssyr_batched_64);
+rocblas_status rocblas_dsyr_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                       const double *alpha, const double *const x[], int64_t incx,
+                                       double *const A[], int64_t lda, int64_t batch_count)
+    SHOAL_SYMBOL(dsyr_batched_64);
+rocblas_status rocblas_csyr_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                       const rocblas_float_complex *alpha,
+                                       const rocblas_float_complex *const x[], int64_t incx,
+                                       rocblas_float_complex *const A[], int64_t lda, int64_t batch_count)
+    SHOAL_SYMBOL(csyr_batched_64);
+rocblas_status rocblas_zsyr_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                       const rocblas_double_complex *alpha,
+                                       const rocblas_double_complex *const x[], int64_t incx,
+                                       rocblas_double_complex *const A[], int64_t lda, int64_t batch_count)
+    SHOAL_SYMBOL(zsyr_batched_64);
+rocblas_status rocblas_ssyr_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                            const float *alpha, const float *x, rocblas_int incx,
+                                            rocblas_stride stride_x, float *A, rocblas_int lda,
+                                            rocblas_stride stride_A, rocblas_int batch_count)
+    SHOAL_SYMBOL(ssyr_strided_batched);
+rocblas_status rocblas_dsyr_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                            const double *alpha, const double *x, rocblas_int incx,
+                                            rocblas_stride stride_x, double *A, rocblas_int lda,
+                                            rocblas_stride stride_A, rocblas_int batch_count)
+    SHOAL_SYMBOL(dsyr_strided_batched);
+rocblas_status rocblas_csyr_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                            const rocblas_float_complex *alpha,
+                                            const rocblas_float_complex *x, rocblas_int incx,
+                                            rocblas_stride stride_x, rocblas_float_complex *A,
+                                            rocblas_int lda, rocblas_stride stride_A, rocblas_int batch_count)
+    SHOAL_SYMBOL(csyr_strided_batched);
+rocblas_status rocblas_zsyr_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                            const rocblas_double_complex *alpha,
+                                            const rocblas_double_complex *x, rocblas_int incx,
+                                            rocblas_stride stride_x, rocblas_double_complex *A,
+                                            rocblas_int lda, rocblas_stride stride_A, rocblas_int batch_count)
+    SHOAL_SYMBOL(zsyr_strided_batched);
+rocblas_status rocblas_ssyr_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                               const float *alpha, const float *x, int64_t incx,
+                                               rocblas_stride stride_x, float *A, int64_t lda,
+                                               rocblas_stride stride_A, int64_t batch_count)
+    SHOAL_SYMBOL(ssyr_strided_batched_64);
+rocblas_status rocblas_dsyr_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                               const double *alpha, const double *x, int64_t incx,
+                                               rocblas_stride stride_x, double *A, int64_t lda,
+                                               rocblas_stride stride_A, int64_t batch_count)
+    SHOAL_SYMBOL(dsyr_strided_batched_64);
+rocblas_status rocblas_csyr_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                               const rocblas_float_complex *alpha,
+                                               const rocblas_float_complex *x, int64_t incx,
+                                               rocblas_stride stride_x, rocblas_float_complex *A, int64_t lda,
+                                               rocblas_stride stride_A, int64_t batch_count)
+    SHOAL_SYMBOL(csyr_strided_batched_64);
+rocblas_status rocblas_zsyr_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                               const rocblas_double_complex *alpha,
+                                               const rocblas_double_complex *x, int64_t incx,
+                                               rocblas_stride stride_x, rocblas_double_complex *A,
+                                               int64_t lda, rocblas_stride stride_A, int64_t batch_count)
+    SHOAL_SYMBOL(zsyr_strided_batched_64);
+rocblas_status rocblas_ssyr_vbatched(rocblas_handle handle, rocblas_fill uplo, const rocblas_int n[],
+                                     const float *alpha, const float *const x[], const rocblas_int incx[],
+                                     float *const A[], const rocblas_int lda[], rocblas_int batch_count)
+    SHOAL_SYMBOL(ssyr_vbatched);
+rocblas_status rocblas_dsyr_vbatched(rocblas_handle handle, rocblas_fill uplo, const rocblas_int n[],
+                                     const double *alpha, const double *const x[], const rocblas_int incx[],
+                                     double *const A[], const rocblas_int lda[], rocblas_int batch_count)
+    SHOAL_SYMBOL(dsyr_vbatched);
+rocblas_status rocblas_csyr_vbatched(rocblas_handle handle, rocblas_fill uplo, const rocblas_int n[],
+                                     const rocblas_float_complex *alpha,
+                                     const rocblas_float_complex *const x[], const rocblas_int incx[],
+                                     rocblas_float_complex *const A[], const rocblas_int lda[],
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(csyr_vbatched);
+rocblas_status rocblas_zsyr_vbatched(rocblas_handle handle, rocblas_fill uplo, const rocblas_int n[],
+                                     const rocblas_double_complex *alpha,
+                                     const rocblas_double_complex *const x[], const rocblas_int incx[],
+                                     rocblas_double_complex *const A[], const rocblas_int lda[],
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(zsyr_vbatched);
+rocblas_status rocblas_cher(rocblas_handle handle, rocblas_fill uplo, rocblas_int n, const float *alpha,
+                            const rocblas_float_complex *x, rocblas_int incx, rocblas_float_complex *A,
+                            rocblas_int lda)
+    SHOAL_SYMBOL(cher);
+rocblas_status rocblas_zher(rocblas_handle handle, rocblas_fill uplo, rocblas_int n, const double *alpha,
+                            const rocblas_double_complex *x, rocblas_int incx, rocblas_double_complex *A,
+                            rocblas_int lda)
+    SHOAL_SYMBOL(zher);
+rocblas_status rocblas_cher_64(rocblas_handle handle, rocblas_fill uplo, int64_t n, const float *alpha,
+                               const rocblas_float_complex *x, int64_t incx, rocblas_float_complex *A,
+                               int64_t lda)
+    SHOAL_SYMBOL(cher_64);
+rocblas_status rocblas_zher_64(rocblas_handle handle, rocblas_fill uplo, int64_t n, const double *alpha,
+                               const rocblas_double_complex *x, int64_t incx, rocblas_double_complex *A,
+                               int64_t lda)
+    SHOAL_SYMBOL(zher_64);
+rocblas_status rocblas_cher_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                    const float *alpha, const rocblas_float_complex *const x[],
+                                    rocblas_int incx, rocblas_float_complex *const A[], rocblas_int lda,
+                                    rocblas_int batch_count)
+    SHOAL_SYMBOL(cher_batched);
+rocblas_status rocblas_zher_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                    const double *alpha, const rocblas_double_complex *const x[],
+                                    rocblas_int incx, rocblas_double_complex *const A[], rocblas_int lda,
+                                    rocblas_int batch_count)
+    SHOAL_SYMBOL(zher_batched);
+rocblas_status rocblas_cher_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                       const float *alpha, const rocblas_float_complex *const x[],
+                                       int64_t incx, rocblas_float_complex *const A[], int64_t lda,
+                                       int64_t batch_count)
+    SHOAL_SYMBOL(cher_batched_64);
+rocblas_status rocblas_zher_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                       const double *alpha, const rocblas_double_complex *const x[],
+                                       int64_t incx, rocblas_double_complex *const A[], int64_t lda,
+                                       int64_t batch_count)
+    SHOAL_SYMBOL(zher_batched_64);
+rocblas_status rocblas_cher_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                            const float *alpha, const rocblas_float_complex *x,
+                                            rocblas_int incx, rocblas_stride stride_x,
+                                            rocblas_float_complex *A, rocblas_int lda,
+                                            rocblas_stride stride_A, rocblas_int batch_count)
+    SHOAL_SYMBOL(cher_strided_batched);
+rocblas_status rocblas_zher_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                            const double *alpha, const rocblas_double_complex *x,
+                                            rocblas_int incx, rocblas_stride stride_x,
+                                            rocblas_double_complex *A, rocblas_int lda,
+                                            rocblas_stride stride_A, rocblas_int batch_count)
+    SHOAL_SYMBOL(zher_strided_batched);
+rocblas_status rocblas_cher_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                               const float *alpha, const rocblas_float_complex *x,
+                                               int64_t incx, rocblas_stride stride_x,
+                                               rocblas_float_complex *A, int64_t lda, rocblas_stride stride_A,
+                                               int64_t batch_count)
+    SHOAL_SYMBOL(cher_strided_batched_64);
+rocblas_status rocblas_zher_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                               const double *alpha, const rocblas_double_complex *x,
+                                               int64_t incx, rocblas_stride stride_x,
+                                               rocblas_double_complex *A, int64_t lda,
+                                               rocblas_stride stride_A, int64_t batch_count)
+    SHOAL_SYMBOL(zher_strided_batched_64);
+rocblas_status rocblas_cher_vbatched(rocblas_handle handle, rocblas_fill uplo, const rocblas_int n[],
+                                     const float *alpha, const rocblas_float_complex *const x[],
+                                     const rocblas_int incx[], rocblas_float_complex *const A[],
+                                     const rocblas_int lda[], rocblas_int batch_count)
+    SHOAL_SYMBOL(cher_vbatched);
+rocblas_status rocblas_zher_vbatched(rocblas_handle handle, rocblas_fill uplo, const rocblas_int n[],
+                                     const double *alpha, const rocblas_double_complex *const x[],
+                                     const rocblas_int incx[], rocblas_double_complex *const A[],
+                                     const rocblas_int lda[], rocblas_int batch_count)
+    SHOAL_SYMBOL(zher_vbatched);
+rocblas_status rocblas_ssyr2(rocblas_handle handle, rocblas_fill uplo, rocblas_int n, const float *alpha,
+                             const float *x, rocblas_int incx, const float *y, rocblas_int incy, float *A,
+                             rocblas_int lda)
+    SHOAL_SYMBOL(ssyr2);
+rocblas_status rocblas_dsyr2(rocblas_handle handle, rocblas_fill uplo, rocblas_int n, const double *alpha,
+                             const double *x, rocblas_int incx, const double *y, rocblas_int incy, double *A,
+                             rocblas_int lda)
+    SHOAL_SYMBOL(dsyr2);
+rocblas_status rocblas_csyr2(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                             const rocblas_float_complex *alpha, const rocblas_float_complex *x,
+                             rocblas_int incx, const rocblas_float_complex *y, rocblas_int incy,
+                             rocblas_float_complex *A, rocblas_int lda)
+    SHOAL_SYMBOL(csyr2);
+rocblas_status rocblas_zsyr2(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                             const rocblas_double_complex *alpha, const rocblas_double_complex *x,
+                             rocblas_int incx, const rocblas_double_complex *y, rocblas_int incy,
+                             rocblas_double_complex *A, rocblas_int lda)
+    SHOAL_SYMBOL(zsyr2);
+rocblas_status rocblas_ssyr2_64(rocblas_handle handle, rocblas_fill uplo, int64_t n, const float *alpha,
+                                const float *x, int64_t incx, const float *y, int64_t incy, float *A,
+                                int64_t lda)
+    SHOAL_SYMBOL(ssyr2_64);
+rocblas_status rocblas_dsyr2_64(rocblas_handle handle, rocblas_fill uplo, int64_t n, const double *alpha,
+                                const double *x, int64_t incx, const double *y, int64_t incy, double *A,
+                                int64_t lda)
+    SHOAL_SYMBOL(dsyr2_64);
+rocblas_status rocblas_csyr2_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                const rocblas_float_complex *alpha, const rocblas_float_complex *x,
+                                int64_t incx, const rocblas_float_complex *y, int64_t incy,
+                                rocblas_float_complex *A, int64_t lda)
+    SHOAL_SYMBOL(csyr2_64);
+rocblas_status rocblas_zsyr2_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                const rocblas_double_complex *alpha, const rocblas_double_complex *x,
+                                int64_t incx, const rocblas_double_complex *y, int64_t incy,
+                                rocblas_double_complex *A, int64_t lda)
+    SHOAL_SYMBOL(zsyr2_64);
+rocblas_status rocblas_ssyr2_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                     const float *alpha, const float *const x[], rocblas_int incx,
+                                     const float *const y[], rocblas_int incy, float *const A[],
+                                     rocblas_int lda, rocblas_int batch_count)
+    SHOAL_SYMBOL(ssyr2_batched);
+rocblas_status rocblas_dsyr2_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                     const double *alpha, const double *const x[], rocblas_int incx,
+                                     const double *const y[], rocblas_int incy, double *const A[],
+                                     rocblas_int lda, rocblas_int batch_count)
+    SHOAL_SYMBOL(dsyr2_batched);
+rocblas_status rocblas_csyr2_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                     const rocblas_float_complex *alpha,
+                                     const rocblas_float_complex *const x[], rocblas_int incx,
+                                     const rocblas_float_complex *const y[], rocblas_int incy,
+                                     rocblas_float_complex *const A[], rocblas_int lda,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(csyr2_batched);
+rocblas_status rocblas_zsyr2_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                     const rocblas_double_complex *alpha,
+                                     const rocblas_double_complex *const x[], rocblas_int incx,
+                                     const rocblas_double_complex *const y[], rocblas_int incy,
+                                     rocblas_double_complex *const A[], rocblas_int lda,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(zsyr2_batched);
+rocblas_status rocblas_ssyr2_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                        const float *alpha, const float *const x[], int64_t incx,
+                                        const float *const y[], int64_t incy, float *const A[], int64_t lda,
+                                        int64_t batch_count)
+    SHOAL_SYMBOL(ssyr2_batched_64);
+rocblas_status rocblas_dsyr2_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                        const double *alpha, const double *const x[], int64_t incx,
+                                        const double *const y[], int64_t incy, double *const A[], int64_t lda,
+                                        int64_t batch_count)
+    SHOAL_SYMBOL(dsyr2_batched_64);
+rocblas_status rocblas_csyr2_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                        const rocblas_float_complex *alpha,
+                                        const rocblas_float_complex *const x[], int64_t incx,
+                                        const rocblas_float_complex *const y[], int64_t incy,
+                                        rocblas_float_complex *const A[], int64_t lda, int64_t batch_count)
+    SHOAL_SYMBOL(csyr2_batched_64);
+rocblas_status rocblas_zsyr2_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                        const rocblas_double_complex *alpha,
+                                        const rocblas_double_complex *const x[], int64_t incx,
+                                        const rocblas_double_complex *const y[], int64_t incy,
+                                        rocblas_double_complex *const A[], int64_t lda, int64_t batch_count)
+    SHOAL_SYMBOL(zsyr2_batched_64);
+rocblas_status rocblas_ssyr2_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                             const float *alpha, const float *x, rocblas_int incx,
+                                             rocblas_stride stride_x, const float *y, rocblas_int incy,
+                                             rocblas_stride stride_y, float *A, rocblas_int lda,
+                                             rocblas_stride stride_A, rocblas_int batch_count)
+    SHOAL_SYMBOL(ssyr2_strided_batched);
+rocblas_status rocblas_dsyr2_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                             const double *alpha, const double *x, rocblas_int incx,
+                                             rocblas_stride stride_x, const double *y, rocblas_int incy,
+                                             rocblas_stride stride_y, double *A, rocblas_int lda,
+                                             rocblas_stride stride_A, rocblas_int batch_count)
+    SHOAL_SYMBOL(dsyr2_strided_batched);
+rocblas_status rocblas_csyr2_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                             const rocblas_float_complex *alpha,
+                                             const rocblas_float_complex *x, rocblas_int incx,
+                                             rocblas_stride stride_x, const rocblas_float_complex *y,
+                                             rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_float_complex *A, rocblas_int lda,
+                                             rocblas_stride stride_A, rocblas_int batch_count)
+    SHOAL_SYMBOL(csyr2_strided_batched);
+rocblas_status rocblas_zsyr2_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                             const rocblas_double_complex *alpha,
+                                             const rocblas_double_complex *x, rocblas_int incx,
+                                             rocblas_stride stride_x, const rocblas_double_complex *y,
+                                             rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_double_complex *A, rocblas_int lda,
+                                             rocblas_stride stride_A, rocblas_int batch_count)
+    SHOAL_SYMBOL(zsyr2_strided_batched);
+rocblas_status rocblas_ssyr2_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                                const float *alpha, const float *x, int64_t incx,
+                                                rocblas_stride stride_x, const float *y, int64_t incy,
+                                                rocblas_stride stride_y, float *A, int64_t lda,
+                                                rocblas_stride stride_A, int64_t batch_count)
+    SHOAL_SYMBOL(ssyr2_strided_batched_64);
+rocblas_status rocblas_dsyr2_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                                const double *alpha, const double *x, int64_t incx,
+                                                rocblas_stride stride_x, const double *y, int64_t incy,
+                                                rocblas_stride stride_y, double *A, int64_t lda,
+                                                rocblas_stride stride_A, int64_t batch_count)
+    SHOAL_SYMBOL(dsyr2_strided_batched_64);
+rocblas_status rocblas_csyr2_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                                const rocblas_float_complex *alpha,
+                                                const rocblas_float_complex *x, int64_t incx,
+                                                rocblas_stride stride_x, const rocblas_float_complex *y,
+                                                int64_t incy, rocblas_stride stride_y,
+                                                rocblas_float_complex *A, int64_t lda,
+                                                rocblas_stride stride_A, int64_t batch_count)
+    SHOAL_SYMBOL(csyr2_strided_batched_64);
+rocblas_status rocblas_zsyr2_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                                const rocblas_double_complex *alpha,
+                                                const rocblas_double_complex *x, int64_t incx,
+                                                rocblas_stride stride_x, const rocblas_double_complex *y,
+                                                int64_t incy, rocblas_stride stride_y,
+                                                rocblas_double_complex *A, int64_t lda,
+                                                rocblas_stride stride_A, int64_t batch_count)
+    SHOAL_SYMBOL(zsyr2_strided_batched_64);
+rocblas_status rocblas_ssyr2_vbatched(rocblas_handle handle, rocblas_fill uplo, const rocblas_int n[],
+                                      const float *alpha, const float *const x[], const rocblas_int incx[],
+                                      const float *const y[], const rocblas_int incy[], float *const A[],
+                                      const rocblas_int lda[], rocblas_int batch_count)
+    SHOAL_SYMBOL(ssyr2_vbatched);
+rocblas_status rocblas_dsyr2_vbatched(rocblas_handle handle, rocblas_fill uplo, const rocblas_int n[],
+                                      const double *alpha, const double *const x[], const rocblas_int incx[],
+                                      const double *const y[], const rocblas_int incy[], double *const A[],
+                                      const rocblas_int lda[], rocblas_int batch_count)
+    SHOAL_SYMBOL(dsyr2_vbatched);
+rocblas_status rocblas_csyr2_vbatched(rocblas_handle handle, rocblas_fill uplo, const rocblas_int n[],
+                                      const rocblas_float_complex *alpha,
+                                      const rocblas_float_complex *const x[], const rocblas_int incx[],
+                                      const rocblas_float_complex *const y[], const rocblas_int incy[],
+                                      rocblas_float_complex *const A[], const rocblas_int lda[],
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(csyr2_vbatched);
+rocblas_status rocblas_zsyr2_vbatched(rocblas_handle handle, rocblas_fill uplo, const rocblas_int n[],
+                                      const rocblas_double_complex *alpha,
+                                      const rocblas_double_complex *const x[], const rocblas_int incx[],
+                                      const rocblas_double_complex *const y[], const rocblas_int incy[],
+                                      rocblas_double_complex *const A[], const rocblas_int lda[],
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(zsyr2_vbatched);
+rocblas_status rocblas_cher2(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                             const rocblas_float_complex *alpha, const rocblas_float_complex *x,
+                             rocblas_int incx, const rocblas_float_complex *y, rocblas_int incy,
+                             rocblas_float_complex *A, rocblas_int lda)
+    SHOAL_SYMBOL(cher2);
+rocblas_status rocblas_zher2(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                             const rocblas_double_complex *alpha, const rocblas_double_complex *x,
+                             rocblas_int incx, const rocblas_double_complex *y, rocblas_int incy,
+                             rocblas_double_complex *A, rocblas_int lda)
+    SHOAL_SYMBOL(zher2);
+rocblas_status rocblas_cher2_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                const rocblas_float_complex *alpha, const rocblas_float_complex *x,
+                                int64_t incx, const rocblas_float_complex *y, int64_t incy,
+                                rocblas_float_complex *A, int64_t lda)
+    SHOAL_SYMBOL(cher2_64);
+rocblas_status rocblas_zher2_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                const rocblas_double_complex *alpha, const rocblas_double_complex *x,
+                                int64_t incx, const rocblas_double_complex *y, int64_t incy,
+                                rocblas_double_complex *A, int64_t lda)
+    SHOAL_SYMBOL(zher2_64);
+rocblas_status rocblas_cher2_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                     const rocblas_float_complex *alpha,
+                                     const rocblas_float_complex *const x[], rocblas_int incx,
+                                     const rocblas_float_complex *const y[], rocblas_int incy,
+                                     rocblas_float_complex *const A[], rocblas_int lda,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(cher2_batched);
+rocblas_status rocblas_zher2_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                     const rocblas_double_complex *alpha,
+                                     const rocblas_double_complex *const x[], rocblas_int incx,
+                                     const rocblas_double_complex *const y[], rocblas_int incy,
+                                     rocblas_double_complex *const A[], rocblas_int lda,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(zher2_batched);
+rocblas_status rocblas_cher2_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                        const rocblas_float_complex *alpha,
+                                        const rocblas_float_complex *const x[], int64_t incx,
+                                        const rocblas_float_complex *const y[], int64_t incy,
+                                        rocblas_float_complex *const A[], int64_t lda, int64_t batch_count)
+    SHOAL_SYMBOL(cher2_batched_64);
+rocblas_status rocblas_zher2_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                        const rocblas_double_complex *alpha,
+                                        const rocblas_double_complex *const x[], int64_t incx,
+                                        const rocblas_double_complex *const y[], int64_t incy,
+                                        rocblas_double_complex *const A[], int64_t lda, int64_t batch_count)
+    SHOAL_SYMBOL(zher2_batched_64);
+rocblas_status rocblas_cher2_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                             const rocblas_float_complex *alpha,
+                                             const rocblas_float_complex *x, rocblas_int incx,
+                                             rocblas_stride stride_x, const rocblas_float_complex *y,
+                                             rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_float_complex *A, rocblas_int lda,
+                                             rocblas_stride stride_A, rocblas_int batch_count)
+    SHOAL_SYMBOL(cher2_strided_batched);
+rocblas_status rocblas_zher2_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                             const rocblas_double_complex *alpha,
+                                             const rocblas_double_complex *x, rocblas_int incx,
+                                             rocblas_stride stride_x, const rocblas_double_complex *y,
+                                             rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_double_complex *A, rocblas_int lda,
+                                             rocblas_stride stride_A, rocblas_int batch_count)
+    SHOAL_SYMBOL(zher2_strided_batched);
+rocblas_status rocblas_cher2_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                                const rocblas_float_complex *alpha,
+                                                const rocblas_float_complex *x, int64_t incx,
+                                                rocblas_stride stride_x, const rocblas_float_complex *y,
+                                                int64_t incy, rocblas_stride stride_y,
+                                                rocblas_float_complex *A, int64_t lda,
+                                                rocblas_stride stride_A, int64_t batch_count)
+    SHOAL_SYMBOL(cher2_strided_batched_64);
+rocblas_status rocblas_zher2_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                                const rocblas_double_complex *alpha,
+                                                const rocblas_double_complex *x, int64_t incx,
+                                                rocblas_stride stride_x, const rocblas_double_complex *y,
+                                                int64_t incy, rocblas_stride stride_y,
+                                                rocblas_double_complex *A, int64_t lda,
+                                                rocblas_stride stride_A, int64_t batch_count)
+    SHOAL_SYMBOL(zher2_strided_batched_64);
+rocblas_status rocblas_cher2_vbatched(rocblas_handle handle, rocblas_fill uplo, const rocblas_int n[],
+                                      const rocblas_float_complex *alpha,
+                                      const rocblas_float_complex *const x[], const rocblas_int incx[],
+                                      const rocblas_float_complex *const y[], const rocblas_int incy[],
+                                      rocblas_float_complex *const A[], const rocblas_int lda[],
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(cher2_vbatched);
+rocblas_status rocblas_zher2_vbatched(rocblas_handle handle, rocblas_fill uplo, const rocblas_int n[],
+                                      const rocblas_double_complex *alpha,
+                                      const rocblas_double_complex *const x[], const rocblas_int incx[],
+                                      const rocblas_double_complex *const y[], const rocblas_int incy[],
+                                      rocblas_double_complex *const A[], const rocblas_int lda[],
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(zher2_vbatched);
+rocblas_status rocblas_sspr(rocblas_handle handle, rocblas_fill uplo, rocblas_int n, const float *alpha,
+                            const float *x, rocblas_int incx, float *AP)
+    SHOAL_SYMBOL(sspr);
+rocblas_status rocblas_dspr(rocblas_handle handle, rocblas_fill uplo, rocblas_int n, const double *alpha,
+                            const double *x, rocblas_int incx, double *AP)
+    SHOAL_SYMBOL(dspr);
+rocblas_status rocblas_cspr(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                            const rocblas_float_complex *alpha, const rocblas_float_complex *x,
+                            rocblas_int incx, rocblas_float_complex *AP)
+    SHOAL_SYMBOL(cspr);
+rocblas_status rocblas_zspr(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                            const rocblas_double_complex *alpha, const rocblas_double_complex *x,
+                            rocblas_int incx, rocblas_double_complex *AP)
+    SHOAL_SYMBOL(zspr);
+rocblas_status rocblas_sspr_64(rocblas_handle handle, rocblas_fill uplo, int64_t n, const float *alpha,
+                               const float *x, int64_t incx, float *AP)
+    SHOAL_SYMBOL(sspr_64);
+rocblas_status rocblas_dspr_64(rocblas_handle handle, rocblas_fill uplo, int64_t n, const double *alpha,
+                               const double *x, int64_t incx, double *AP)
+    SHOAL_SYMBOL(dspr_64);
+rocblas_status rocblas_cspr_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                               const rocblas_float_complex *alpha, const rocblas_float_complex *x,
+                               int64_t incx, rocblas_float_complex *AP)
+    SHOAL_SYMBOL(cspr_64);
+rocblas_status rocblas_zspr_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                               const rocblas_double_complex *alpha, const rocblas_double_complex *x,
+                               int64_t incx, rocblas_double_complex *AP)
+    SHOAL_SYMBOL(zspr_64);
+rocblas_status rocblas_sspr_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                    const float *alpha, const float *const x[], rocblas_int incx,
+                                    float *const AP[], rocblas_int batch_count)
+    SHOAL_SYMBOL(sspr_batched);
+rocblas_status rocblas_dspr_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                    const double *alpha, const double *const x[], rocblas_int incx,
+                                    double *const AP[], rocblas_int batch_count)
+    SHOAL_SYMBOL(dspr_batched);
+rocblas_status rocblas_cspr_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                    const rocblas_float_complex *alpha,
+                                    const rocblas_float_complex *const x[], rocblas_int incx,
+                                    rocblas_float_complex *const AP[], rocblas_int batch_count)
+    SHOAL_SYMBOL(cspr_batched);
+rocblas_status rocblas_zspr_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                    const rocblas_double_complex *alpha,
+                                    const rocblas_double_complex *const x[], rocblas_int incx,
+                                    rocblas_double_complex *const AP[], rocblas_int batch_count)
+    SHOAL_SYMBOL(zspr_batched);
+rocblas_status rocblas_sspr_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                       const float *alpha, const float *const x[], int64_t incx,
+                                       float *const AP[], int64_t batch_count)
+    SHOAL_SYMBOL(sspr_batched_64);
+rocblas_status rocblas_dspr_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                       const double *alpha, const double *const x[], int64_t incx,
+                                       double *const AP[], int64_t batch_count)
+    SHOAL_SYMBOL(dspr_batched_64);
+rocblas_status rocblas_cspr_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                       const rocblas_float_complex *alpha,
+                                       const rocblas_float_complex *const x[], int64_t incx,
+                                       rocblas_float_complex *const AP[], int64_t batch_count)
+    SHOAL_SYMBOL(cspr_batched_64);
+rocblas_status rocblas_zspr_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                       const rocblas_double_complex *alpha,
+                                       const rocblas_double_complex *const x[], int64_t incx,
+                                       rocblas_double_complex *const AP[], int64_t batch_count)
+    SHOAL_SYMBOL(zspr_batched_64);
+rocblas_status rocblas_sspr_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                            const float *alpha, const float *x, rocblas_int incx,
+                                            rocblas_stride stride_x, float *AP, rocblas_stride stride_AP,
+                                            rocblas_int batch_count)
+    SHOAL_SYMBOL(sspr_strided_batched);
+rocblas_status rocblas_dspr_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                            const double *alpha, const double *x, rocblas_int incx,
+                                            rocblas_stride stride_x, double *AP, rocblas_stride stride_AP,
+                                            rocblas_int batch_count)
+    SHOAL_SYMBOL(dspr_strided_batched);
+rocblas_status rocblas_cspr_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                            const rocblas_float_complex *alpha,
+                                            const rocblas_float_complex *x, rocblas_int incx,
+                                            rocblas_stride stride_x, rocblas_float_complex *AP,
+                                            rocblas_stride stride_AP, rocblas_int batch_count)
+    SHOAL_SYMBOL(cspr_strided_batched);
+rocblas_status rocblas_zspr_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                            const rocblas_double_complex *alpha,
+                                            const rocblas_double_complex *x, rocblas_int incx,
+                                            rocblas_stride stride_x, rocblas_double_complex *AP,
+                                            rocblas_stride stride_AP, rocblas_int batch_count)
+    SHOAL_SYMBOL(zspr_strided_batched);
+rocblas_status rocblas_sspr_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                               const float *alpha, const float *x, int64_t incx,
+                                               rocblas_stride stride_x, float *AP, rocblas_stride stride_AP,
+                                               int64_t batch_count)
+    SHOAL_SYMBOL(sspr_strided_batched_64);
+rocblas_status rocblas_dspr_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                               const double *alpha, const double *x, int64_t incx,
+                                               rocblas_stride stride_x, double *AP, rocblas_stride stride_AP,
+                                               int64_t batch_count)
+    SHOAL_SYMBOL(dspr_strided_batched_64);
+rocblas_status rocblas_cspr_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                               const rocblas_float_complex *alpha,
+                                               const rocblas_float_complex *x, int64_t incx,
+                                               rocblas_stride stride_x, rocblas_float_complex *AP,
+                                               rocblas_stride stride_AP, int64_t batch_count)
+    SHOAL_SYMBOL(cspr_strided_batched_64);
+rocblas_status rocblas_zspr_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                               const rocblas_double_complex *alpha,
+                                               const rocblas_double_complex *x, int64_t incx,
+                                               rocblas_stride stride_x, rocblas_double_complex *AP,
+                                               rocblas_stride stride_AP, int64_t batch_count)
+    SHOAL_SYMBOL(zspr_strided_batched_64);
+rocblas_status rocblas_chpr(rocblas_handle handle, rocblas_fill uplo, rocblas_int n, const float *alpha,
+                            const rocblas_float_complex *x, rocblas_int incx, rocblas_float_complex *AP)
+    SHOAL_SYMBOL(chpr);
+rocblas_status rocblas_zhpr(rocblas_handle handle, rocblas_fill uplo, rocblas_int n, const double *alpha,
+                            const rocblas_double_complex *x, rocblas_int incx, rocblas_double_complex *AP)
+    SHOAL_SYMBOL(zhpr);
+rocblas_status rocblas_chpr_64(rocblas_handle handle, rocblas_fill uplo, int64_t n, const float *alpha,
+                               const rocblas_float_complex *x, int64_t incx, rocblas_float_complex *AP)
+    SHOAL_SYMBOL(chpr_64);
+rocblas_status rocblas_zhpr_64(rocblas_handle handle, rocblas_fill uplo, int64_t n, const double *alpha,
+                               const rocblas_double_complex *x, int64_t incx, rocblas_double_complex *AP)
+    SHOAL_SYMBOL(zhpr_64);
+rocblas_status rocblas_chpr_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                    const float *alpha, const rocblas_float_complex *const x[],
+                                    rocblas_int incx, rocblas_float_complex *const AP[],
+                                    rocblas_int batch_count)
+    SHOAL_SYMBOL(chpr_batched);
+rocblas_status rocblas_zhpr_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                    const double *alpha, const rocblas_double_complex *const x[],
+                                    rocblas_int incx, rocblas_double_complex *const AP[],
+                                    rocblas_int batch_count)
+    SHOAL_SYMBOL(zhpr_batched);
+rocblas_status rocblas_chpr_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                       const float *alpha, const rocblas_float_complex *const x[],
+                                       int64_t incx, rocblas_float_complex *const AP[], int64_t batch_count)
+    SHOAL_SYMBOL(chpr_batched_64);
+rocblas_status rocblas_zhpr_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                       const double *alpha, const rocblas_double_complex *const x[],
+                                       int64_t incx, rocblas_double_complex *const AP[], int64_t batch_count)
+    SHOAL_SYMBOL(zhpr_batched_64);
+rocblas_status rocblas_chpr_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                            const float *alpha, const rocblas_float_complex *x,
+                                            rocblas_int incx, rocblas_stride stride_x,
+                                            rocblas_float_complex *AP, rocblas_stride stride_AP,
+                                            rocblas_int batch_count)
+    SHOAL_SYMBOL(chpr_strided_batched);
+rocblas_status rocblas_zhpr_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                            const double *alpha, const rocblas_double_complex *x,
+                                            rocblas_int incx, rocblas_stride stride_x,
+                                            rocblas_double_complex *AP, rocblas_stride stride_AP,
+                                            rocblas_int batch_count)
+    SHOAL_SYMBOL(zhpr_strided_batched);
+rocblas_status rocblas_chpr_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                               const float *alpha, const rocblas_float_complex *x,
+                                               int64_t incx, rocblas_stride stride_x,
+                                               rocblas_float_complex *AP, rocblas_stride stride_AP,
+                                               int64_t batch_count)
+    SHOAL_SYMBOL(chpr_strided_batched_64);
+rocblas_status rocblas_zhpr_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                               const double *alpha, const rocblas_double_complex *x,
+                                               int64_t incx, rocblas_stride stride_x,
+                                               rocblas_double_complex *AP, rocblas_stride stride_AP,
+                                               int64_t batch_count)
+    SHOAL_SYMBOL(zhpr_strided_batched_64);
+rocblas_status rocblas_sspr2(rocblas_handle handle, rocblas_fill uplo, rocblas_int n, const float *alpha,
+                             const float *x, rocblas_int incx, const float *y, rocblas_int incy, float *AP)
+    SHOAL_SYMBOL(sspr2);
+rocblas_status rocblas_dspr2(rocblas_handle handle, rocblas_fill uplo, rocblas_int n, const double *alpha,
+                             const double *x, rocblas_int incx, const double *y, rocblas_int incy, double *AP)
+    SHOAL_SYMBOL(dspr2);
+rocblas_status rocblas_sspr2_64(rocblas_handle handle, rocblas_fill uplo, int64_t n, const float *alpha,
+                                const float *x, int64_t incx, const float *y, int64_t incy, float *AP)
+    SHOAL_SYMBOL(sspr2_64);
+rocblas_status rocblas_dspr2_64(rocblas_handle handle, rocblas_fill uplo, int64_t n, const double *alpha,
+                                const double *x, int64_t incx, const double *y, int64_t incy, double *AP)
+    SHOAL_SYMBOL(dspr2_64);
+rocblas_status rocblas_sspr2_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                     const float *alpha, const float *const x[], rocblas_int incx,
+                                     const float *const y[], rocblas_int incy, float *const AP[],
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(sspr2_batched);
+rocblas_status rocblas_dspr2_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                     const double *alpha, const double *const x[], rocblas_int incx,
+                                     const double *const y[], rocblas_int incy, double *const AP[],
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(dspr2_batched);
+rocblas_status rocblas_sspr2_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                        const float *alpha, const float *const x[], int64_t incx,
+                                        const float *const y[], int64_t incy, float *const AP[],
+                                        int64_t batch_count)
+    SHOAL_SYMBOL(sspr2_batched_64);
+rocblas_status rocblas_dspr2_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                        const double *alpha, const double *const x[], int64_t incx,
+                                        const double *const y[], int64_t incy, double *const AP[],
+                                        int64_t batch_count)
+    SHOAL_SYMBOL(dspr2_batched_64);
+rocblas_status rocblas_sspr2_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                             const float *alpha, const float *x, rocblas_int incx,
+                                             rocblas_stride stride_x, const float *y, rocblas_int incy,
+                                             rocblas_stride stride_y, float *AP, rocblas_stride stride_AP,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(sspr2_strided_batched);
+rocblas_status rocblas_dspr2_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                             const double *alpha, const double *x, rocblas_int incx,
+                                             rocblas_stride stride_x, const double *y, rocblas_int incy,
+                                             rocblas_stride stride_y, double *AP, rocblas_stride stride_AP,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(dspr2_strided_batched);
+rocblas_status rocblas_sspr2_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                                const float *alpha, const float *x, int64_t incx,
+                                                rocblas_stride stride_x, const float *y, int64_t incy,
+                                                rocblas_stride stride_y, float *AP, rocblas_stride stride_AP,
+                                                int64_t batch_count)
+    SHOAL_SYMBOL(sspr2_strided_batched_64);
+rocblas_status rocblas_dspr2_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                                const double *alpha, const double *x, int64_t incx,
+                                                rocblas_stride stride_x, const double *y, int64_t incy,
+                                                rocblas_stride stride_y, double *AP, rocblas_stride stride_AP,
+                                                int64_t batch_count)
+    SHOAL_SYMBOL(dspr2_strided_batched_64);
+rocblas_status rocblas_chpr2(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                             const rocblas_float_complex *alpha, const rocblas_float_complex *x,
+                             rocblas_int incx, const rocblas_float_complex *y, rocblas_int incy,
+                             rocblas_float_complex *AP)
+    SHOAL_SYMBOL(chpr2);
+rocblas_status rocblas_zhpr2(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                             const rocblas_double_complex *alpha, const rocblas_double_complex *x,
+                             rocblas_int incx, const rocblas_double_complex *y, rocblas_int incy,
+                             rocblas_double_complex *AP)
+    SHOAL_SYMBOL(zhpr2);
+rocblas_status rocblas_chpr2_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                const rocblas_float_complex *alpha, const rocblas_float_complex *x,
+                                int64_t incx, const rocblas_float_complex *y, int64_t incy,
+                                rocblas_float_complex *AP)
+    SHOAL_SYMBOL(chpr2_64);
+rocblas_status rocblas_zhpr2_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                const rocblas_double_complex *alpha, const rocblas_double_complex *x,
+                                int64_t incx, const rocblas_double_complex *y, int64_t incy,
+                                rocblas_double_complex *AP)
+    SHOAL_SYMBOL(zhpr2_64);
+rocblas_status rocblas_chpr2_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                     const rocblas_float_complex *alpha,
+                                     const rocblas_float_complex *const x[], rocblas_int incx,
+                                     const rocblas_float_complex *const y[], rocblas_int incy,
+                                     rocblas_float_complex *const AP[], rocblas_int batch_count)
+    SHOAL_SYMBOL(chpr2_batched);
+rocblas_status rocblas_zhpr2_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                     const rocblas_double_complex *alpha,
+                                     const rocblas_double_complex *const x[], rocblas_int incx,
+                                     const rocblas_double_complex *const y[], rocblas_int incy,
+                                     rocblas_double_complex *const AP[], rocblas_int batch_count)
+    SHOAL_SYMBOL(zhpr2_batched);
+rocblas_status rocblas_chpr2_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                        const rocblas_float_complex *alpha,
+                                        const rocblas_float_complex *const x[], int64_t incx,
+                                        const rocblas_float_complex *const y[], int64_t incy,
+                                        rocblas_float_complex *const AP[], int64_t batch_count)
+    SHOAL_SYMBOL(chpr2_batched_64);
+rocblas_status rocblas_zhpr2_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                        const rocblas_double_complex *alpha,
+                                        const rocblas_double_complex *const x[], int64_t incx,
+                                        const rocblas_double_complex *const y[], int64_t incy,
+                                        rocblas_double_complex *const AP[], int64_t batch_count)
+    SHOAL_SYMBOL(zhpr2_batched_64);
+rocblas_status rocblas_chpr2_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                             const rocblas_float_complex *alpha,
+                                             const rocblas_float_complex *x, rocblas_int incx,
+                                             rocblas_stride stride_x, const rocblas_float_complex *y,
+                                             rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_float_complex *AP, rocblas_stride stride_AP,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(chpr2_strided_batched);
+rocblas_status rocblas_zhpr2_strided_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_int n,
+                                             const rocblas_double_complex *alpha,
+                                             const rocblas_double_complex *x, rocblas_int incx,
+                                             rocblas_stride stride_x, const rocblas_double_complex *y,
+                                             rocblas_int incy, rocblas_stride stride_y,
+                                             rocblas_double_complex *AP, rocblas_stride stride_AP,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(zhpr2_strided_batched);
+rocblas_status rocblas_chpr2_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                                const rocblas_float_complex *alpha,
+                                                const rocblas_float_complex *x, int64_t incx,
+                                                rocblas_stride stride_x, const rocblas_float_complex *y,
+                                                int64_t incy, rocblas_stride stride_y,
+                                                rocblas_float_complex *AP, rocblas_stride stride_AP,
+                                                int64_t batch_count)
+    SHOAL_SYMBOL(chpr2_strided_batched_64);
+rocblas_status rocblas_zhpr2_strided_batched_64(rocblas_handle handle, rocblas_fill uplo, int64_t n,
+                                                const rocblas_double_complex *alpha,
+                                                const rocblas_double_complex *x, int64_t incx,
+                                                rocblas_stride stride_x, const rocblas_double_complex *y,
+                                                int64_t incy, rocblas_stride stride_y,
+                                                rocblas_double_complex *AP, rocblas_stride stride_AP,
+                                                int64_t batch_count)
+    SHOAL_SYMBOL(zhpr2_strided_batched_64);
 rocblas_status rocblas_sgemm(rocblas_handle handle, rocblas_operation transA, rocblas_operation transB,
                              rocblas_int m, rocblas_int n, rocblas_int k, const float *alpha, const float *A,
                              rocblas_int lda, const float *B, rocblas_int ldb, const float *beta, float *C,
@@ -1860,6 +4914,1660 @@ rocblas_status rocblas_ztrmm_vbatched(rocblas_handle handle, rocblas_side side, 
                                       rocblas_int batch_count)
     SHOAL_SYMBOL(ztrmm_vbatched);
 #define rocblas_ztrmm_outofplace_vbatched rocblas_ztrmm_vbatched
+rocblas_status rocblas_ssymm(rocblas_handle handle, rocblas_side side, rocblas_fill uplo, rocblas_int m,
+                             rocblas_int n, const float *alpha, const float *A, rocblas_int lda,
+                             const float *B, rocblas_int ldb, const float *beta, float *C, rocblas_int ldc)
+    SHOAL_SYMBOL(ssymm);
+rocblas_status rocblas_dsymm(rocblas_handle handle, rocblas_side side, rocblas_fill uplo, rocblas_int m,
+                             rocblas_int n, const double *alpha, const double *A, rocblas_int lda,
+                             const double *B, rocblas_int ldb, const double *beta, double *C, rocblas_int ldc)
+    SHOAL_SYMBOL(dsymm);
+rocblas_status rocblas_csymm(rocblas_handle handle, rocblas_side side, rocblas_fill uplo, rocblas_int m,
+                             rocblas_int n, const rocblas_float_complex *alpha,
+                             const rocblas_float_complex *A, rocblas_int lda, const rocblas_float_complex *B,
+                             rocblas_int ldb, const rocblas_float_complex *beta, rocblas_float_complex *C,
+                             rocblas_int ldc)
+    SHOAL_SYMBOL(csymm);
+rocblas_status rocblas_zsymm(rocblas_handle handle, rocblas_side side, rocblas_fill uplo, rocblas_int m,
+                             rocblas_int n, const rocblas_double_complex *alpha,
+                             const rocblas_double_complex *A, rocblas_int lda,
+                             const rocblas_double_complex *B, rocblas_int ldb,
+                             const rocblas_double_complex *beta, rocblas_double_complex *C, rocblas_int ldc)
+    SHOAL_SYMBOL(zsymm);
+rocblas_status rocblas_ssymm_64(rocblas_handle handle, rocblas_side side, rocblas_fill uplo, int64_t m,
+                                int64_t n, const float *alpha, const float *A, int64_t lda, const float *B,
+                                int64_t ldb, const float *beta, float *C, int64_t ldc)
+    SHOAL_SYMBOL(ssymm_64);
+rocblas_status rocblas_dsymm_64(rocblas_handle handle, rocblas_side side, rocblas_fill uplo, int64_t m,
+                                int64_t n, const double *alpha, const double *A, int64_t lda, const double *B,
+                                int64_t ldb, const double *beta, double *C, int64_t ldc)
+    SHOAL_SYMBOL(dsymm_64);
+rocblas_status rocblas_csymm_64(rocblas_handle handle, rocblas_side side, rocblas_fill uplo, int64_t m,
+                                int64_t n, const rocblas_float_complex *alpha, const rocblas_float_complex *A,
+                                int64_t lda, const rocblas_float_complex *B, int64_t ldb,
+                                const rocblas_float_complex *beta, rocblas_float_complex *C, int64_t ldc)
+    SHOAL_SYMBOL(csymm_64);
+rocblas_status rocblas_zsymm_64(rocblas_handle handle, rocblas_side side, rocblas_fill uplo, int64_t m,
+                                int64_t n, const rocblas_double_complex *alpha,
+                                const rocblas_double_complex *A, int64_t lda, const rocblas_double_complex *B,
+                                int64_t ldb, const rocblas_double_complex *beta, rocblas_double_complex *C,
+                                int64_t ldc)
+    SHOAL_SYMBOL(zsymm_64);
+rocblas_status rocblas_ssymm_batched(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,
+                                     rocblas_int m, rocblas_int n, const float *alpha, const float *const A[],
+                                     rocblas_int lda, const float *const B[], rocblas_int ldb,
+                                     const float *beta, float *const C[], rocblas_int ldc,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(ssymm_batched);
+rocblas_status rocblas_dsymm_batched(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,
+                                     rocblas_int m, rocblas_int n, const double *alpha,
+                                     const double *const A[], rocblas_int lda, const double *const B[],
+                                     rocblas_int ldb, const double *beta, double *const C[], rocblas_int ldc,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(dsymm_batched);
+rocblas_status rocblas_csymm_batched(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,
+                                     rocblas_int m, rocblas_int n, const rocblas_float_complex *alpha,
+                                     const rocblas_float_complex *const A[], rocblas_int lda,
+                                     const rocblas_float_complex *const B[], rocblas_int ldb,
+                                     const rocblas_float_complex *beta, rocblas_float_complex *const C[],
+                                     rocblas_int ldc, rocblas_int batch_count)
+    SHOAL_SYMBOL(csymm_batched);
+rocblas_status rocblas_zsymm_batched(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,
+                                     rocblas_int m, rocblas_int n, const rocblas_double_complex *alpha,
+                                     const rocblas_double_complex *const A[], rocblas_int lda,
+                                     const rocblas_double_complex *const B[], rocblas_int ldb,
+                                     const rocblas_double_complex *beta, rocblas_double_complex *const C[],
+                                     rocblas_int ldc, rocblas_int batch_count)
+    SHOAL_SYMBOL(zsymm_batched);
+rocblas_status rocblas_ssymm_batched_64(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,
+                                        int64_t m, int64_t n, const float *alpha, const float *const A[],
+                                        int64_t lda, const float *const B[], int64_t ldb, const float *beta,
+                                        float *const C[], int64_t ldc, int64_t batch_count)
+    SHOAL_SYMBOL(ssymm_batched_64);
+rocblas_status rocblas_dsymm_batched_64(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,
+                                        int64_t m, int64_t n, const double *alpha, const double *const A[],
+                                        int64_t lda, const double *const B[], int64_t ldb, const double *beta,
+                                        double *const C[], int64_t ldc, int64_t batch_count)
+    SHOAL_SYMBOL(dsymm_batched_64);
+rocblas_status rocblas_csymm_batched_64(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,
+                                        int64_t m, int64_t n, const rocblas_float_complex *alpha,
+                                        const rocblas_float_complex *const A[], int64_t lda,
+                                        const rocblas_float_complex *const B[], int64_t ldb,
+                                        const rocblas_float_complex *beta, rocblas_float_complex *const C[],
+                                        int64_t ldc, int64_t batch_count)
+    SHOAL_SYMBOL(csymm_batched_64);
+rocblas_status rocblas_zsymm_batched_64(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,
+                                        int64_t m, int64_t n, const rocblas_double_complex *alpha,
+                                        const rocblas_double_complex *const A[], int64_t lda,
+                                        const rocblas_double_complex *const B[], int64_t ldb,
+                                        const rocblas_double_complex *beta, rocblas_double_complex *const C[],
+                                        int64_t ldc, int64_t batch_count)
+    SHOAL_SYMBOL(zsymm_batched_64);
+rocblas_status rocblas_ssymm_strided_batched(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,
+                                             rocblas_int m, rocblas_int n, const float *alpha, const float *A,
+                                             rocblas_int lda, rocblas_stride stride_A, const float *B,
+                                             rocblas_int ldb, rocblas_stride stride_B, const float *beta,
+                                             float *C, rocblas_int ldc, rocblas_stride stride_C,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(ssymm_strided_batched);
+rocblas_status rocblas_dsymm_strided_batched(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,
+                                             rocblas_int m, rocblas_int n, const double *alpha,
+                                             const double *A, rocblas_int lda, rocblas_stride stride_A,
+                                             const double *B, rocblas_int ldb, rocblas_stride stride_B,
+                                             const double *beta, double *C, rocblas_int ldc,
+                                             rocblas_stride stride_C, rocblas_int batch_count)
+    SHOAL_SYMBOL(dsymm_strided_batched);
+rocblas_status rocblas_csymm_strided_batched(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,
+                                             rocblas_int m, rocblas_int n, const rocblas_float_complex *alpha,
+                                             const rocblas_float_complex *A, rocblas_int lda,
+                                             rocblas_stride stride_A, const rocblas_float_complex *B,
+                                             rocblas_int ldb, rocblas_stride stride_B,
+                                             const rocblas_float_complex *beta, rocblas_float_complex *C,
+                                             rocblas_int ldc, rocblas_stride stride_C,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(csymm_strided_batched);
+rocblas_status rocblas_zsymm_strided_batched(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,
+                                             rocblas_int m, rocblas_int n,
+                                             const rocblas_double_complex *alpha,
+                                             const rocblas_double_complex *A, rocblas_int lda,
+                                             rocblas_stride stride_A, const rocblas_double_complex *B,
+                                             rocblas_int ldb, rocblas_stride stride_B,
+                                             const rocblas_double_complex *beta, rocblas_double_complex *C,
+                                             rocblas_int ldc, rocblas_stride stride_C,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(zsymm_strided_batched);
+rocblas_status rocblas_ssymm_strided_batched_64(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,
+                                                int64_t m, int64_t n, const float *alpha, const float *A,
+                                                int64_t lda, rocblas_stride stride_A, const float *B,
+                                                int64_t ldb, rocblas_stride stride_B, const float *beta,
+                                                float *C, int64_t ldc, rocblas_stride stride_C,
+                                                int64_t batch_count)
+    SHOAL_SYMBOL(ssymm_strided_batched_64);
+rocblas_status rocblas_dsymm_strided_batched_64(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,
+                                                int64_t m, int64_t n, const double *alpha, const double *A,
+                                                int64_t lda, rocblas_stride stride_A, const double *B,
+                                                int64_t ldb, rocblas_stride stride_B, const double *beta,
+                                                double *C, int64_t ldc, rocblas_stride stride_C,
+                                                int64_t batch_count)
+    SHOAL_SYMBOL(dsymm_strided_batched_64);
+rocblas_status rocblas_csymm_strided_batched_64(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,
+                                                int64_t m, int64_t n, const rocblas_float_complex *alpha,
+                                                const rocblas_float_complex *A, int64_t lda,
+                                                rocblas_stride stride_A, const rocblas_float_complex *B,
+                                                int64_t ldb, rocblas_stride stride_B,
+                                                const rocblas_float_complex *beta, rocblas_float_complex *C,
+                                                int64_t ldc, rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(csymm_strided_batched_64);
+rocblas_status rocblas_zsymm_strided_batched_64(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,
+                                                int64_t m, int64_t n, const rocblas_double_complex *alpha,
+                                                const rocblas_double_complex *A, int64_t lda,
+                                                rocblas_stride stride_A, const rocblas_double_complex *B,
+                                                int64_t ldb, rocblas_stride stride_B,
+                                                const rocblas_double_complex *beta, rocblas_double_complex *C,
+                                                int64_t ldc, rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(zsymm_strided_batched_64);
+rocblas_status rocblas_ssymm_vbatched(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,
+                                      const rocblas_int m[], const rocblas_int n[], const float *alpha,
+                                      const float *const A[], const rocblas_int lda[], const float *const B[],
+                                      const rocblas_int ldb[], const float *beta, float *const C[],
+                                      const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(ssymm_vbatched);
+rocblas_status rocblas_dsymm_vbatched(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,
+                                      const rocblas_int m[], const rocblas_int n[], const double *alpha,
+                                      const double *const A[], const rocblas_int lda[],
+                                      const double *const B[], const rocblas_int ldb[], const double *beta,
+                                      double *const C[], const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(dsymm_vbatched);
+rocblas_status rocblas_csymm_vbatched(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,
+                                      const rocblas_int m[], const rocblas_int n[],
+                                      const rocblas_float_complex *alpha,
+                                      const rocblas_float_complex *const A[], const rocblas_int lda[],
+                                      const rocblas_float_complex *const B[], const rocblas_int ldb[],
+                                      const rocblas_float_complex *beta, rocblas_float_complex *const C[],
+                                      const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(csymm_vbatched);
+rocblas_status rocblas_zsymm_vbatched(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,
+                                      const rocblas_int m[], const rocblas_int n[],
+                                      const rocblas_double_complex *alpha,
+                                      const rocblas_double_complex *const A[], const rocblas_int lda[],
+                                      const rocblas_double_complex *const B[], const rocblas_int ldb[],
+                                      const rocblas_double_complex *beta, rocblas_double_complex *const C[],
+                                      const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(zsymm_vbatched);
+rocblas_status rocblas_chemm(rocblas_handle handle, rocblas_side side, rocblas_fill uplo, rocblas_int m,
+                             rocblas_int n, const rocblas_float_complex *alpha,
+                             const rocblas_float_complex *A, rocblas_int lda, const rocblas_float_complex *B,
+                             rocblas_int ldb, const rocblas_float_complex *beta, rocblas_float_complex *C,
+                             rocblas_int ldc)
+    SHOAL_SYMBOL(chemm);
+rocblas_status rocblas_zhemm(rocblas_handle handle, rocblas_side side, rocblas_fill uplo, rocblas_int m,
+                             rocblas_int n, const rocblas_double_complex *alpha,
+                             const rocblas_double_complex *A, rocblas_int lda,
+                             const rocblas_double_complex *B, rocblas_int ldb,
+                             const rocblas_double_complex *beta, rocblas_double_complex *C, rocblas_int ldc)
+    SHOAL_SYMBOL(zhemm);
+rocblas_status rocblas_chemm_64(rocblas_handle handle, rocblas_side side, rocblas_fill uplo, int64_t m,
+                                int64_t n, const rocblas_float_complex *alpha, const rocblas_float_complex *A,
+                                int64_t lda, const rocblas_float_complex *B, int64_t ldb,
+                                const rocblas_float_complex *beta, rocblas_float_complex *C, int64_t ldc)
+    SHOAL_SYMBOL(chemm_64);
+rocblas_status rocblas_zhemm_64(rocblas_handle handle, rocblas_side side, rocblas_fill uplo, int64_t m,
+                                int64_t n, const rocblas_double_complex *alpha,
+                                const rocblas_double_complex *A, int64_t lda, const rocblas_double_complex *B,
+                                int64_t ldb, const rocblas_double_complex *beta, rocblas_double_complex *C,
+                                int64_t ldc)
+    SHOAL_SYMBOL(zhemm_64);
+rocblas_status rocblas_chemm_batched(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,
+                                     rocblas_int m, rocblas_int n, const rocblas_float_complex *alpha,
+                                     const rocblas_float_complex *const A[], rocblas_int lda,
+                                     const rocblas_float_complex *const B[], rocblas_int ldb,
+                                     const rocblas_float_complex *beta, rocblas_float_complex *const C[],
+                                     rocblas_int ldc, rocblas_int batch_count)
+    SHOAL_SYMBOL(chemm_batched);
+rocblas_status rocblas_zhemm_batched(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,
+                                     rocblas_int m, rocblas_int n, const rocblas_double_complex *alpha,
+                                     const rocblas_double_complex *const A[], rocblas_int lda,
+                                     const rocblas_double_complex *const B[], rocblas_int ldb,
+                                     const rocblas_double_complex *beta, rocblas_double_complex *const C[],
+                                     rocblas_int ldc, rocblas_int batch_count)
+    SHOAL_SYMBOL(zhemm_batched);
+rocblas_status rocblas_chemm_batched_64(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,
+                                        int64_t m, int64_t n, const rocblas_float_complex *alpha,
+                                        const rocblas_float_complex *const A[], int64_t lda,
+                                        const rocblas_float_complex *const B[], int64_t ldb,
+                                        const rocblas_float_complex *beta, rocblas_float_complex *const C[],
+                                        int64_t ldc, int64_t batch_count)
+    SHOAL_SYMBOL(chemm_batched_64);
+rocblas_status rocblas_zhemm_batched_64(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,
+                                        int64_t m, int64_t n, const rocblas_double_complex *alpha,
+                                        const rocblas_double_complex *const A[], int64_t lda,
+                                        const rocblas_double_complex *const B[], int64_t ldb,
+                                        const rocblas_double_complex *beta, rocblas_double_complex *const C[],
+                                        int64_t ldc, int64_t batch_count)
+    SHOAL_SYMBOL(zhemm_batched_64);
+rocblas_status rocblas_chemm_strided_batched(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,
+                                             rocblas_int m, rocblas_int n, const rocblas_float_complex *alpha,
+                                             const rocblas_float_complex *A, rocblas_int lda,
+                                             rocblas_stride stride_A, const rocblas_float_complex *B,
+                                             rocblas_int ldb, rocblas_stride stride_B,
+                                             const rocblas_float_complex *beta, rocblas_float_complex *C,
+                                             rocblas_int ldc, rocblas_stride stride_C,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(chemm_strided_batched);
+rocblas_status rocblas_zhemm_strided_batched(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,
+                                             rocblas_int m, rocblas_int n,
+                                             const rocblas_double_complex *alpha,
+                                             const rocblas_double_complex *A, rocblas_int lda,
+                                             rocblas_stride stride_A, const rocblas_double_complex *B,
+                                             rocblas_int ldb, rocblas_stride stride_B,
+                                             const rocblas_double_complex *beta, rocblas_double_complex *C,
+                                             rocblas_int ldc, rocblas_stride stride_C,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(zhemm_strided_batched);
+rocblas_status rocblas_chemm_strided_batched_64(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,
+                                                int64_t m, int64_t n, const rocblas_float_complex *alpha,
+                                                const rocblas_float_complex *A, int64_t lda,
+                                                rocblas_stride stride_A, const rocblas_float_complex *B,
+                                                int64_t ldb, rocblas_stride stride_B,
+                                                const rocblas_float_complex *beta, rocblas_float_complex *C,
+                                                int64_t ldc, rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(chemm_strided_batched_64);
+rocblas_status rocblas_zhemm_strided_batched_64(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,
+                                                int64_t m, int64_t n, const rocblas_double_complex *alpha,
+                                                const rocblas_double_complex *A, int64_t lda,
+                                                rocblas_stride stride_A, const rocblas_double_complex *B,
+                                                int64_t ldb, rocblas_stride stride_B,
+                                                const rocblas_double_complex *beta, rocblas_double_complex *C,
+                                                int64_t ldc, rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(zhemm_strided_batched_64);
+rocblas_status rocblas_chemm_vbatched(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,
+                                      const rocblas_int m[], const rocblas_int n[],
+                                      const rocblas_float_complex *alpha,
+                                      const rocblas_float_complex *const A[], const rocblas_int lda[],
+                                      const rocblas_float_complex *const B[], const rocblas_int ldb[],
+                                      const rocblas_float_complex *beta, rocblas_float_complex *const C[],
+                                      const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(chemm_vbatched);
+rocblas_status rocblas_zhemm_vbatched(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,
+                                      const rocblas_int m[], const rocblas_int n[],
+                                      const rocblas_double_complex *alpha,
+                                      const rocblas_double_complex *const A[], const rocblas_int lda[],
+                                      const rocblas_double_complex *const B[], const rocblas_int ldb[],
+                                      const rocblas_double_complex *beta, rocblas_double_complex *const C[],
+                                      const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(zhemm_vbatched);
+rocblas_status rocblas_ssyrk(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans, rocblas_int n,
+                             rocblas_int k, const float *alpha, const float *A, rocblas_int lda,
+                             const float *beta, float *C, rocblas_int ldc)
+    SHOAL_SYMBOL(ssyrk);
+rocblas_status rocblas_dsyrk(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans, rocblas_int n,
+                             rocblas_int k, const double *alpha, const double *A, rocblas_int lda,
+                             const double *beta, double *C, rocblas_int ldc)
+    SHOAL_SYMBOL(dsyrk);
+rocblas_status rocblas_csyrk(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans, rocblas_int n,
+                             rocblas_int k, const rocblas_float_complex *alpha,
+                             const rocblas_float_complex *A, rocblas_int lda,
+                             const rocblas_float_complex *beta, rocblas_float_complex *C, rocblas_int ldc)
+    SHOAL_SYMBOL(csyrk);
+rocblas_status rocblas_zsyrk(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans, rocblas_int n,
+                             rocblas_int k, const rocblas_double_complex *alpha,
+                             const rocblas_double_complex *A, rocblas_int lda,
+                             const rocblas_double_complex *beta, rocblas_double_complex *C, rocblas_int ldc)
+    SHOAL_SYMBOL(zsyrk);
+rocblas_status rocblas_ssyrk_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans, int64_t n,
+                                int64_t k, const float *alpha, const float *A, int64_t lda, const float *beta,
+                                float *C, int64_t ldc)
+    SHOAL_SYMBOL(ssyrk_64);
+rocblas_status rocblas_dsyrk_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans, int64_t n,
+                                int64_t k, const double *alpha, const double *A, int64_t lda,
+                                const double *beta, double *C, int64_t ldc)
+    SHOAL_SYMBOL(dsyrk_64);
+rocblas_status rocblas_csyrk_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans, int64_t n,
+                                int64_t k, const rocblas_float_complex *alpha, const rocblas_float_complex *A,
+                                int64_t lda, const rocblas_float_complex *beta, rocblas_float_complex *C,
+                                int64_t ldc)
+    SHOAL_SYMBOL(csyrk_64);
+rocblas_status rocblas_zsyrk_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans, int64_t n,
+                                int64_t k, const rocblas_double_complex *alpha,
+                                const rocblas_double_complex *A, int64_t lda,
+                                const rocblas_double_complex *beta, rocblas_double_complex *C, int64_t ldc)
+    SHOAL_SYMBOL(zsyrk_64);
+rocblas_status rocblas_ssyrk_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                     rocblas_int n, rocblas_int k, const float *alpha, const float *const A[],
+                                     rocblas_int lda, const float *beta, float *const C[], rocblas_int ldc,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(ssyrk_batched);
+rocblas_status rocblas_dsyrk_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                     rocblas_int n, rocblas_int k, const double *alpha,
+                                     const double *const A[], rocblas_int lda, const double *beta,
+                                     double *const C[], rocblas_int ldc, rocblas_int batch_count)
+    SHOAL_SYMBOL(dsyrk_batched);
+rocblas_status rocblas_csyrk_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                     rocblas_int n, rocblas_int k, const rocblas_float_complex *alpha,
+                                     const rocblas_float_complex *const A[], rocblas_int lda,
+                                     const rocblas_float_complex *beta, rocblas_float_complex *const C[],
+                                     rocblas_int ldc, rocblas_int batch_count)
+    SHOAL_SYMBOL(csyrk_batched);
+rocblas_status rocblas_zsyrk_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                     rocblas_int n, rocblas_int k, const rocblas_double_complex *alpha,
+                                     const rocblas_double_complex *const A[], rocblas_int lda,
+                                     const rocblas_double_complex *beta, rocblas_double_complex *const C[],
+                                     rocblas_int ldc, rocblas_int batch_count)
+    SHOAL_SYMBOL(zsyrk_batched);
+rocblas_status rocblas_ssyrk_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                        int64_t n, int64_t k, const float *alpha, const float *const A[],
+                                        int64_t lda, const float *beta, float *const C[], int64_t ldc,
+                                        int64_t batch_count)
+    SHOAL_SYMBOL(ssyrk_batched_64);
+rocblas_status rocblas_dsyrk_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                        int64_t n, int64_t k, const double *alpha, const double *const A[],
+                                        int64_t lda, const double *beta, double *const C[], int64_t ldc,
+                                        int64_t batch_count)
+    SHOAL_SYMBOL(dsyrk_batched_64);
+rocblas_status rocblas_csyrk_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                        int64_t n, int64_t k, const rocblas_float_complex *alpha,
+                                        const rocblas_float_complex *const A[], int64_t lda,
+                                        const rocblas_float_complex *beta, rocblas_float_complex *const C[],
+                                        int64_t ldc, int64_t batch_count)
+    SHOAL_SYMBOL(csyrk_batched_64);
+rocblas_status rocblas_zsyrk_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                        int64_t n, int64_t k, const rocblas_double_complex *alpha,
+                                        const rocblas_double_complex *const A[], int64_t lda,
+                                        const rocblas_double_complex *beta, rocblas_double_complex *const C[],
+                                        int64_t ldc, int64_t batch_count)
+    SHOAL_SYMBOL(zsyrk_batched_64);
+rocblas_status rocblas_ssyrk_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                             rocblas_operation trans, rocblas_int n, rocblas_int k,
+                                             const float *alpha, const float *A, rocblas_int lda,
+                                             rocblas_stride stride_A, const float *beta, float *C,
+                                             rocblas_int ldc, rocblas_stride stride_C,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(ssyrk_strided_batched);
+rocblas_status rocblas_dsyrk_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                             rocblas_operation trans, rocblas_int n, rocblas_int k,
+                                             const double *alpha, const double *A, rocblas_int lda,
+                                             rocblas_stride stride_A, const double *beta, double *C,
+                                             rocblas_int ldc, rocblas_stride stride_C,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(dsyrk_strided_batched);
+rocblas_status rocblas_csyrk_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                             rocblas_operation trans, rocblas_int n, rocblas_int k,
+                                             const rocblas_float_complex *alpha,
+                                             const rocblas_float_complex *A, rocblas_int lda,
+                                             rocblas_stride stride_A, const rocblas_float_complex *beta,
+                                             rocblas_float_complex *C, rocblas_int ldc,
+                                             rocblas_stride stride_C, rocblas_int batch_count)
+    SHOAL_SYMBOL(csyrk_strided_batched);
+rocblas_status rocblas_zsyrk_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                             rocblas_operation trans, rocblas_int n, rocblas_int k,
+                                             const rocblas_double_complex *alpha,
+                                             const rocblas_double_complex *A, rocblas_int lda,
+                                             rocblas_stride stride_A, const rocblas_double_complex *beta,
+                                             rocblas_double_complex *C, rocblas_int ldc,
+                                             rocblas_stride stride_C, rocblas_int batch_count)
+    SHOAL_SYMBOL(zsyrk_strided_batched);
+rocblas_status rocblas_ssyrk_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                rocblas_operation trans, int64_t n, int64_t k,
+                                                const float *alpha, const float *A, int64_t lda,
+                                                rocblas_stride stride_A, const float *beta, float *C,
+                                                int64_t ldc, rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(ssyrk_strided_batched_64);
+rocblas_status rocblas_dsyrk_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                rocblas_operation trans, int64_t n, int64_t k,
+                                                const double *alpha, const double *A, int64_t lda,
+                                                rocblas_stride stride_A, const double *beta, double *C,
+                                                int64_t ldc, rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(dsyrk_strided_batched_64);
+rocblas_status rocblas_csyrk_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                rocblas_operation trans, int64_t n, int64_t k,
+                                                const rocblas_float_complex *alpha,
+                                                const rocblas_float_complex *A, int64_t lda,
+                                                rocblas_stride stride_A, const rocblas_float_complex *beta,
+                                                rocblas_float_complex *C, int64_t ldc,
+                                                rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(csyrk_strided_batched_64);
+rocblas_status rocblas_zsyrk_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                rocblas_operation trans, int64_t n, int64_t k,
+                                                const rocblas_double_complex *alpha,
+                                                const rocblas_double_complex *A, int64_t lda,
+                                                rocblas_stride stride_A, const rocblas_double_complex *beta,
+                                                rocblas_double_complex *C, int64_t ldc,
+                                                rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(zsyrk_strided_batched_64);
+rocblas_status rocblas_ssyrk_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                      const rocblas_int n[], const rocblas_int k[], const float *alpha,
+                                      const float *const A[], const rocblas_int lda[], const float *beta,
+                                      float *const C[], const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(ssyrk_vbatched);
+rocblas_status rocblas_dsyrk_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                      const rocblas_int n[], const rocblas_int k[], const double *alpha,
+                                      const double *const A[], const rocblas_int lda[], const double *beta,
+                                      double *const C[], const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(dsyrk_vbatched);
+rocblas_status rocblas_csyrk_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                      const rocblas_int n[], const rocblas_int k[],
+                                      const rocblas_float_complex *alpha,
+                                      const rocblas_float_complex *const A[], const rocblas_int lda[],
+                                      const rocblas_float_complex *beta, rocblas_float_complex *const C[],
+                                      const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(csyrk_vbatched);
+rocblas_status rocblas_zsyrk_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                      const rocblas_int n[], const rocblas_int k[],
+                                      const rocblas_double_complex *alpha,
+                                      const rocblas_double_complex *const A[], const rocblas_int lda[],
+                                      const rocblas_double_complex *beta, rocblas_double_complex *const C[],
+                                      const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(zsyrk_vbatched);
+rocblas_status rocblas_cherk(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans, rocblas_int n,
+                             rocblas_int k, const float *alpha, const rocblas_float_complex *A,
+                             rocblas_int lda, const float *beta, rocblas_float_complex *C, rocblas_int ldc)
+    SHOAL_SYMBOL(cherk);
+rocblas_status rocblas_zherk(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans, rocblas_int n,
+                             rocblas_int k, const double *alpha, const rocblas_double_complex *A,
+                             rocblas_int lda, const double *beta, rocblas_double_complex *C, rocblas_int ldc)
+    SHOAL_SYMBOL(zherk);
+rocblas_status rocblas_cherk_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans, int64_t n,
+                                int64_t k, const float *alpha, const rocblas_float_complex *A, int64_t lda,
+                                const float *beta, rocblas_float_complex *C, int64_t ldc)
+    SHOAL_SYMBOL(cherk_64);
+rocblas_status rocblas_zherk_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans, int64_t n,
+                                int64_t k, const double *alpha, const rocblas_double_complex *A, int64_t lda,
+                                const double *beta, rocblas_double_complex *C, int64_t ldc)
+    SHOAL_SYMBOL(zherk_64);
+rocblas_status rocblas_cherk_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                     rocblas_int n, rocblas_int k, const float *alpha,
+                                     const rocblas_float_complex *const A[], rocblas_int lda,
+                                     const float *beta, rocblas_float_complex *const C[], rocblas_int ldc,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(cherk_batched);
+rocblas_status rocblas_zherk_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                     rocblas_int n, rocblas_int k, const double *alpha,
+                                     const rocblas_double_complex *const A[], rocblas_int lda,
+                                     const double *beta, rocblas_double_complex *const C[], rocblas_int ldc,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(zherk_batched);
+rocblas_status rocblas_cherk_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                        int64_t n, int64_t k, const float *alpha,
+                                        const rocblas_float_complex *const A[], int64_t lda,
+                                        const float *beta, rocblas_float_complex *const C[], int64_t ldc,
+                                        int64_t batch_count)
+    SHOAL_SYMBOL(cherk_batched_64);
+rocblas_status rocblas_zherk_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                        int64_t n, int64_t k, const double *alpha,
+                                        const rocblas_double_complex *const A[], int64_t lda,
+                                        const double *beta, rocblas_double_complex *const C[], int64_t ldc,
+                                        int64_t batch_count)
+    SHOAL_SYMBOL(zherk_batched_64);
+rocblas_status rocblas_cherk_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                             rocblas_operation trans, rocblas_int n, rocblas_int k,
+                                             const float *alpha, const rocblas_float_complex *A,
+                                             rocblas_int lda, rocblas_stride stride_A, const float *beta,
+                                             rocblas_float_complex *C, rocblas_int ldc,
+                                             rocblas_stride stride_C, rocblas_int batch_count)
+    SHOAL_SYMBOL(cherk_strided_batched);
+rocblas_status rocblas_zherk_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                             rocblas_operation trans, rocblas_int n, rocblas_int k,
+                                             const double *alpha, const rocblas_double_complex *A,
+                                             rocblas_int lda, rocblas_stride stride_A, const double *beta,
+                                             rocblas_double_complex *C, rocblas_int ldc,
+                                             rocblas_stride stride_C, rocblas_int batch_count)
+    SHOAL_SYMBOL(zherk_strided_batched);
+rocblas_status rocblas_cherk_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                rocblas_operation trans, int64_t n, int64_t k,
+                                                const float *alpha, const rocblas_float_complex *A,
+                                                int64_t lda, rocblas_stride stride_A, const float *beta,
+                                                rocblas_float_complex *C, int64_t ldc,
+                                                rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(cherk_strided_batched_64);
+rocblas_status rocblas_zherk_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                rocblas_operation trans, int64_t n, int64_t k,
+                                                const double *alpha, const rocblas_double_complex *A,
+                                                int64_t lda, rocblas_stride stride_A, const double *beta,
+                                                rocblas_double_complex *C, int64_t ldc,
+                                                rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(zherk_strided_batched_64);
+rocblas_status rocblas_cherk_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                      const rocblas_int n[], const rocblas_int k[], const float *alpha,
+                                      const rocblas_float_complex *const A[], const rocblas_int lda[],
+                                      const float *beta, rocblas_float_complex *const C[],
+                                      const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(cherk_vbatched);
+rocblas_status rocblas_zherk_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                      const rocblas_int n[], const rocblas_int k[], const double *alpha,
+                                      const rocblas_double_complex *const A[], const rocblas_int lda[],
+                                      const double *beta, rocblas_double_complex *const C[],
+                                      const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(zherk_vbatched);
+rocblas_status rocblas_ssyr2k(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                              rocblas_int n, rocblas_int k, const float *alpha, const float *A,
+                              rocblas_int lda, const float *B, rocblas_int ldb, const float *beta, float *C,
+                              rocblas_int ldc)
+    SHOAL_SYMBOL(ssyr2k);
+rocblas_status rocblas_dsyr2k(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                              rocblas_int n, rocblas_int k, const double *alpha, const double *A,
+                              rocblas_int lda, const double *B, rocblas_int ldb, const double *beta,
+                              double *C, rocblas_int ldc)
+    SHOAL_SYMBOL(dsyr2k);
+rocblas_status rocblas_csyr2k(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                              rocblas_int n, rocblas_int k, const rocblas_float_complex *alpha,
+                              const rocblas_float_complex *A, rocblas_int lda, const rocblas_float_complex *B,
+                              rocblas_int ldb, const rocblas_float_complex *beta, rocblas_float_complex *C,
+                              rocblas_int ldc)
+    SHOAL_SYMBOL(csyr2k);
+rocblas_status rocblas_zsyr2k(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                              rocblas_int n, rocblas_int k, const rocblas_double_complex *alpha,
+                              const rocblas_double_complex *A, rocblas_int lda,
+                              const rocblas_double_complex *B, rocblas_int ldb,
+                              const rocblas_double_complex *beta, rocblas_double_complex *C, rocblas_int ldc)
+    SHOAL_SYMBOL(zsyr2k);
+rocblas_status rocblas_ssyr2k_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans, int64_t n,
+                                 int64_t k, const float *alpha, const float *A, int64_t lda, const float *B,
+                                 int64_t ldb, const float *beta, float *C, int64_t ldc)
+    SHOAL_SYMBOL(ssyr2k_64);
+rocblas_status rocblas_dsyr2k_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans, int64_t n,
+                                 int64_t k, const double *alpha, const double *A, int64_t lda,
+                                 const double *B, int64_t ldb, const double *beta, double *C, int64_t ldc)
+    SHOAL_SYMBOL(dsyr2k_64);
+rocblas_status rocblas_csyr2k_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans, int64_t n,
+                                 int64_t k, const rocblas_float_complex *alpha,
+                                 const rocblas_float_complex *A, int64_t lda, const rocblas_float_complex *B,
+                                 int64_t ldb, const rocblas_float_complex *beta, rocblas_float_complex *C,
+                                 int64_t ldc)
+    SHOAL_SYMBOL(csyr2k_64);
+rocblas_status rocblas_zsyr2k_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans, int64_t n,
+                                 int64_t k, const rocblas_double_complex *alpha,
+                                 const rocblas_double_complex *A, int64_t lda,
+                                 const rocblas_double_complex *B, int64_t ldb,
+                                 const rocblas_double_complex *beta, rocblas_double_complex *C, int64_t ldc)
+    SHOAL_SYMBOL(zsyr2k_64);
+rocblas_status rocblas_ssyr2k_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                      rocblas_int n, rocblas_int k, const float *alpha,
+                                      const float *const A[], rocblas_int lda, const float *const B[],
+                                      rocblas_int ldb, const float *beta, float *const C[], rocblas_int ldc,
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(ssyr2k_batched);
+rocblas_status rocblas_dsyr2k_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                      rocblas_int n, rocblas_int k, const double *alpha,
+                                      const double *const A[], rocblas_int lda, const double *const B[],
+                                      rocblas_int ldb, const double *beta, double *const C[], rocblas_int ldc,
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(dsyr2k_batched);
+rocblas_status rocblas_csyr2k_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                      rocblas_int n, rocblas_int k, const rocblas_float_complex *alpha,
+                                      const rocblas_float_complex *const A[], rocblas_int lda,
+                                      const rocblas_float_complex *const B[], rocblas_int ldb,
+                                      const rocblas_float_complex *beta, rocblas_float_complex *const C[],
+                                      rocblas_int ldc, rocblas_int batch_count)
+    SHOAL_SYMBOL(csyr2k_batched);
+rocblas_status rocblas_zsyr2k_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                      rocblas_int n, rocblas_int k, const rocblas_double_complex *alpha,
+                                      const rocblas_double_complex *const A[], rocblas_int lda,
+                                      const rocblas_double_complex *const B[], rocblas_int ldb,
+                                      const rocblas_double_complex *beta, rocblas_double_complex *const C[],
+                                      rocblas_int ldc, rocblas_int batch_count)
+    SHOAL_SYMBOL(zsyr2k_batched);
+rocblas_status rocblas_ssyr2k_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                         int64_t n, int64_t k, const float *alpha, const float *const A[],
+                                         int64_t lda, const float *const B[], int64_t ldb, const float *beta,
+                                         float *const C[], int64_t ldc, int64_t batch_count)
+    SHOAL_SYMBOL(ssyr2k_batched_64);
+rocblas_status rocblas_dsyr2k_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                         int64_t n, int64_t k, const double *alpha, const double *const A[],
+                                         int64_t lda, const double *const B[], int64_t ldb,
+                                         const double *beta, double *const C[], int64_t ldc,
+                                         int64_t batch_count)
+    SHOAL_SYMBOL(dsyr2k_batched_64);
+rocblas_status rocblas_csyr2k_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                         int64_t n, int64_t k, const rocblas_float_complex *alpha,
+                                         const rocblas_float_complex *const A[], int64_t lda,
+                                         const rocblas_float_complex *const B[], int64_t ldb,
+                                         const rocblas_float_complex *beta, rocblas_float_complex *const C[],
+                                         int64_t ldc, int64_t batch_count)
+    SHOAL_SYMBOL(csyr2k_batched_64);
+rocblas_status rocblas_zsyr2k_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                         int64_t n, int64_t k, const rocblas_double_complex *alpha,
+                                         const rocblas_double_complex *const A[], int64_t lda,
+                                         const rocblas_double_complex *const B[], int64_t ldb,
+                                         const rocblas_double_complex *beta,
+                                         rocblas_double_complex *const C[], int64_t ldc, int64_t batch_count)
+    SHOAL_SYMBOL(zsyr2k_batched_64);
+rocblas_status rocblas_ssyr2k_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                              rocblas_operation trans, rocblas_int n, rocblas_int k,
+                                              const float *alpha, const float *A, rocblas_int lda,
+                                              rocblas_stride stride_A, const float *B, rocblas_int ldb,
+                                              rocblas_stride stride_B, const float *beta, float *C,
+                                              rocblas_int ldc, rocblas_stride stride_C,
+                                              rocblas_int batch_count)
+    SHOAL_SYMBOL(ssyr2k_strided_batched);
+rocblas_status rocblas_dsyr2k_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                              rocblas_operation trans, rocblas_int n, rocblas_int k,
+                                              const double *alpha, const double *A, rocblas_int lda,
+                                              rocblas_stride stride_A, const double *B, rocblas_int ldb,
+                                              rocblas_stride stride_B, const double *beta, double *C,
+                                              rocblas_int ldc, rocblas_stride stride_C,
+                                              rocblas_int batch_count)
+    SHOAL_SYMBOL(dsyr2k_strided_batched);
+rocblas_status rocblas_csyr2k_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                              rocblas_operation trans, rocblas_int n, rocblas_int k,
+                                              const rocblas_float_complex *alpha,
+                                              const rocblas_float_complex *A, rocblas_int lda,
+                                              rocblas_stride stride_A, const rocblas_float_complex *B,
+                                              rocblas_int ldb, rocblas_stride stride_B,
+                                              const rocblas_float_complex *beta, rocblas_float_complex *C,
+                                              rocblas_int ldc, rocblas_stride stride_C,
+                                              rocblas_int batch_count)
+    SHOAL_SYMBOL(csyr2k_strided_batched);
+rocblas_status rocblas_zsyr2k_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                              rocblas_operation trans, rocblas_int n, rocblas_int k,
+                                              const rocblas_double_complex *alpha,
+                                              const rocblas_double_complex *A, rocblas_int lda,
+                                              rocblas_stride stride_A, const rocblas_double_complex *B,
+                                              rocblas_int ldb, rocblas_stride stride_B,
+                                              const rocblas_double_complex *beta, rocblas_double_complex *C,
+                                              rocblas_int ldc, rocblas_stride stride_C,
+                                              rocblas_int batch_count)
+    SHOAL_SYMBOL(zsyr2k_strided_batched);
+rocblas_status rocblas_ssyr2k_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                 rocblas_operation trans, int64_t n, int64_t k,
+                                                 const float *alpha, const float *A, int64_t lda,
+                                                 rocblas_stride stride_A, const float *B, int64_t ldb,
+                                                 rocblas_stride stride_B, const float *beta, float *C,
+                                                 int64_t ldc, rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(ssyr2k_strided_batched_64);
+rocblas_status rocblas_dsyr2k_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                 rocblas_operation trans, int64_t n, int64_t k,
+                                                 const double *alpha, const double *A, int64_t lda,
+                                                 rocblas_stride stride_A, const double *B, int64_t ldb,
+                                                 rocblas_stride stride_B, const double *beta, double *C,
+                                                 int64_t ldc, rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(dsyr2k_strided_batched_64);
+rocblas_status rocblas_csyr2k_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                 rocblas_operation trans, int64_t n, int64_t k,
+                                                 const rocblas_float_complex *alpha,
+                                                 const rocblas_float_complex *A, int64_t lda,
+                                                 rocblas_stride stride_A, const rocblas_float_complex *B,
+                                                 int64_t ldb, rocblas_stride stride_B,
+                                                 const rocblas_float_complex *beta, rocblas_float_complex *C,
+                                                 int64_t ldc, rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(csyr2k_strided_batched_64);
+rocblas_status rocblas_zsyr2k_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                 rocblas_operation trans, int64_t n, int64_t k,
+                                                 const rocblas_double_complex *alpha,
+                                                 const rocblas_double_complex *A, int64_t lda,
+                                                 rocblas_stride stride_A, const rocblas_double_complex *B,
+                                                 int64_t ldb, rocblas_stride stride_B,
+                                                 const rocblas_double_complex *beta,
+                                                 rocblas_double_complex *C, int64_t ldc,
+                                                 rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(zsyr2k_strided_batched_64);
+rocblas_status rocblas_ssyr2k_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                       const rocblas_int n[], const rocblas_int k[], const float *alpha,
+                                       const float *const A[], const rocblas_int lda[],
+                                       const float *const B[], const rocblas_int ldb[], const float *beta,
+                                       float *const C[], const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(ssyr2k_vbatched);
+rocblas_status rocblas_dsyr2k_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                       const rocblas_int n[], const rocblas_int k[], const double *alpha,
+                                       const double *const A[], const rocblas_int lda[],
+                                       const double *const B[], const rocblas_int ldb[], const double *beta,
+                                       double *const C[], const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(dsyr2k_vbatched);
+rocblas_status rocblas_csyr2k_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                       const rocblas_int n[], const rocblas_int k[],
+                                       const rocblas_float_complex *alpha,
+                                       const rocblas_float_complex *const A[], const rocblas_int lda[],
+                                       const rocblas_float_complex *const B[], const rocblas_int ldb[],
+                                       const rocblas_float_complex *beta, rocblas_float_complex *const C[],
+                                       const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(csyr2k_vbatched);
+rocblas_status rocblas_zsyr2k_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                       const rocblas_int n[], const rocblas_int k[],
+                                       const rocblas_double_complex *alpha,
+                                       const rocblas_double_complex *const A[], const rocblas_int lda[],
+                                       const rocblas_double_complex *const B[], const rocblas_int ldb[],
+                                       const rocblas_double_complex *beta, rocblas_double_complex *const C[],
+                                       const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(zsyr2k_vbatched);
+rocblas_status rocblas_cher2k(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                              rocblas_int n, rocblas_int k, const rocblas_float_complex *alpha,
+                              const rocblas_float_complex *A, rocblas_int lda, const rocblas_float_complex *B,
+                              rocblas_int ldb, const float *beta, rocblas_float_complex *C, rocblas_int ldc)
+    SHOAL_SYMBOL(cher2k);
+rocblas_status rocblas_zher2k(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                              rocblas_int n, rocblas_int k, const rocblas_double_complex *alpha,
+                              const rocblas_double_complex *A, rocblas_int lda,
+                              const rocblas_double_complex *B, rocblas_int ldb, const double *beta,
+                              rocblas_double_complex *C, rocblas_int ldc)
+    SHOAL_SYMBOL(zher2k);
+rocblas_status rocblas_cher2k_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans, int64_t n,
+                                 int64_t k, const rocblas_float_complex *alpha,
+                                 const rocblas_float_complex *A, int64_t lda, const rocblas_float_complex *B,
+                                 int64_t ldb, const float *beta, rocblas_float_complex *C, int64_t ldc)
+    SHOAL_SYMBOL(cher2k_64);
+rocblas_status rocblas_zher2k_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans, int64_t n,
+                                 int64_t k, const rocblas_double_complex *alpha,
+                                 const rocblas_double_complex *A, int64_t lda,
+                                 const rocblas_double_complex *B, int64_t ldb, const double *beta,
+                                 rocblas_double_complex *C, int64_t ldc)
+    SHOAL_SYMBOL(zher2k_64);
+rocblas_status rocblas_cher2k_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                      rocblas_int n, rocblas_int k, const rocblas_float_complex *alpha,
+                                      const rocblas_float_complex *const A[], rocblas_int lda,
+                                      const rocblas_float_complex *const B[], rocblas_int ldb,
+                                      const float *beta, rocblas_float_complex *const C[], rocblas_int ldc,
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(cher2k_batched);
+rocblas_status rocblas_zher2k_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                      rocblas_int n, rocblas_int k, const rocblas_double_complex *alpha,
+                                      const rocblas_double_complex *const A[], rocblas_int lda,
+                                      const rocblas_double_complex *const B[], rocblas_int ldb,
+                                      const double *beta, rocblas_double_complex *const C[], rocblas_int ldc,
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(zher2k_batched);
+rocblas_status rocblas_cher2k_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                         int64_t n, int64_t k, const rocblas_float_complex *alpha,
+                                         const rocblas_float_complex *const A[], int64_t lda,
+                                         const rocblas_float_complex *const B[], int64_t ldb,
+                                         const float *beta, rocblas_float_complex *const C[], int64_t ldc,
+                                         int64_t batch_count)
+    SHOAL_SYMBOL(cher2k_batched_64);
+rocblas_status rocblas_zher2k_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                         int64_t n, int64_t k, const rocblas_double_complex *alpha,
+                                         const rocblas_double_complex *const A[], int64_t lda,
+                                         const rocblas_double_complex *const B[], int64_t ldb,
+                                         const double *beta, rocblas_double_complex *const C[], int64_t ldc,
+                                         int64_t batch_count)
+    SHOAL_SYMBOL(zher2k_batched_64);
+rocblas_status rocblas_cher2k_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                              rocblas_operation trans, rocblas_int n, rocblas_int k,
+                                              const rocblas_float_complex *alpha,
+                                              const rocblas_float_complex *A, rocblas_int lda,
+                                              rocblas_stride stride_A, const rocblas_float_complex *B,
+                                              rocblas_int ldb, rocblas_stride stride_B, const float *beta,
+                                              rocblas_float_complex *C, rocblas_int ldc,
+                                              rocblas_stride stride_C, rocblas_int batch_count)
+    SHOAL_SYMBOL(cher2k_strided_batched);
+rocblas_status rocblas_zher2k_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                              rocblas_operation trans, rocblas_int n, rocblas_int k,
+                                              const rocblas_double_complex *alpha,
+                                              const rocblas_double_complex *A, rocblas_int lda,
+                                              rocblas_stride stride_A, const rocblas_double_complex *B,
+                                              rocblas_int ldb, rocblas_stride stride_B, const double *beta,
+                                              rocblas_double_complex *C, rocblas_int ldc,
+                                              rocblas_stride stride_C, rocblas_int batch_count)
+    SHOAL_SYMBOL(zher2k_strided_batched);
+rocblas_status rocblas_cher2k_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                 rocblas_operation trans, int64_t n, int64_t k,
+                                                 const rocblas_float_complex *alpha,
+                                                 const rocblas_float_complex *A, int64_t lda,
+                                                 rocblas_stride stride_A, const rocblas_float_complex *B,
+                                                 int64_t ldb, rocblas_stride stride_B, const float *beta,
+                                                 rocblas_float_complex *C, int64_t ldc,
+                                                 rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(cher2k_strided_batched_64);
+rocblas_status rocblas_zher2k_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                 rocblas_operation trans, int64_t n, int64_t k,
+                                                 const rocblas_double_complex *alpha,
+                                                 const rocblas_double_complex *A, int64_t lda,
+                                                 rocblas_stride stride_A, const rocblas_double_complex *B,
+                                                 int64_t ldb, rocblas_stride stride_B, const double *beta,
+                                                 rocblas_double_complex *C, int64_t ldc,
+                                                 rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(zher2k_strided_batched_64);
+rocblas_status rocblas_cher2k_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                       const rocblas_int n[], const rocblas_int k[],
+                                       const rocblas_float_complex *alpha,
+                                       const rocblas_float_complex *const A[], const rocblas_int lda[],
+                                       const rocblas_float_complex *const B[], const rocblas_int ldb[],
+                                       const float *beta, rocblas_float_complex *const C[],
+                                       const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(cher2k_vbatched);
+rocblas_status rocblas_zher2k_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                       const rocblas_int n[], const rocblas_int k[],
+                                       const rocblas_double_complex *alpha,
+                                       const rocblas_double_complex *const A[], const rocblas_int lda[],
+                                       const rocblas_double_complex *const B[], const rocblas_int ldb[],
+                                       const double *beta, rocblas_double_complex *const C[],
+                                       const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(zher2k_vbatched);
+rocblas_status rocblas_ssyrkx(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                              rocblas_int n, rocblas_int k, const float *alpha, const float *A,
+                              rocblas_int lda, const float *B, rocblas_int ldb, const float *beta, float *C,
+                              rocblas_int ldc)
+    SHOAL_SYMBOL(ssyrkx);
+rocblas_status rocblas_dsyrkx(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                              rocblas_int n, rocblas_int k, const double *alpha, const double *A,
+                              rocblas_int lda, const double *B, rocblas_int ldb, const double *beta,
+                              double *C, rocblas_int ldc)
+    SHOAL_SYMBOL(dsyrkx);
+rocblas_status rocblas_csyrkx(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                              rocblas_int n, rocblas_int k, const rocblas_float_complex *alpha,
+                              const rocblas_float_complex *A, rocblas_int lda, const rocblas_float_complex *B,
+                              rocblas_int ldb, const rocblas_float_complex *beta, rocblas_float_complex *C,
+                              rocblas_int ldc)
+    SHOAL_SYMBOL(csyrkx);
+rocblas_status rocblas_zsyrkx(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                              rocblas_int n, rocblas_int k, const rocblas_double_complex *alpha,
+                              const rocblas_double_complex *A, rocblas_int lda,
+                              const rocblas_double_complex *B, rocblas_int ldb,
+                              const rocblas_double_complex *beta, rocblas_double_complex *C, rocblas_int ldc)
+    SHOAL_SYMBOL(zsyrkx);
+rocblas_status rocblas_ssyrkx_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans, int64_t n,
+                                 int64_t k, const float *alpha, const float *A, int64_t lda, const float *B,
+                                 int64_t ldb, const float *beta, float *C, int64_t ldc)
+    SHOAL_SYMBOL(ssyrkx_64);
+rocblas_status rocblas_dsyrkx_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans, int64_t n,
+                                 int64_t k, const double *alpha, const double *A, int64_t lda,
+                                 const double *B, int64_t ldb, const double *beta, double *C, int64_t ldc)
+    SHOAL_SYMBOL(dsyrkx_64);
+rocblas_status rocblas_csyrkx_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans, int64_t n,
+                                 int64_t k, const rocblas_float_complex *alpha,
+                                 const rocblas_float_complex *A, int64_t lda, const rocblas_float_complex *B,
+                                 int64_t ldb, const rocblas_float_complex *beta, rocblas_float_complex *C,
+                                 int64_t ldc)
+    SHOAL_SYMBOL(csyrkx_64);
+rocblas_status rocblas_zsyrkx_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans, int64_t n,
+                                 int64_t k, const rocblas_double_complex *alpha,
+                                 const rocblas_double_complex *A, int64_t lda,
+                                 const rocblas_double_complex *B, int64_t ldb,
+                                 const rocblas_double_complex *beta, rocblas_double_complex *C, int64_t ldc)
+    SHOAL_SYMBOL(zsyrkx_64);
+rocblas_status rocblas_ssyrkx_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                      rocblas_int n, rocblas_int k, const float *alpha,
+                                      const float *const A[], rocblas_int lda, const float *const B[],
+                                      rocblas_int ldb, const float *beta, float *const C[], rocblas_int ldc,
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(ssyrkx_batched);
+rocblas_status rocblas_dsyrkx_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                      rocblas_int n, rocblas_int k, const double *alpha,
+                                      const double *const A[], rocblas_int lda, const double *const B[],
+                                      rocblas_int ldb, const double *beta, double *const C[], rocblas_int ldc,
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(dsyrkx_batched);
+rocblas_status rocblas_csyrkx_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                      rocblas_int n, rocblas_int k, const rocblas_float_complex *alpha,
+                                      const rocblas_float_complex *const A[], rocblas_int lda,
+                                      const rocblas_float_complex *const B[], rocblas_int ldb,
+                                      const rocblas_float_complex *beta, rocblas_float_complex *const C[],
+                                      rocblas_int ldc, rocblas_int batch_count)
+    SHOAL_SYMBOL(csyrkx_batched);
+rocblas_status rocblas_zsyrkx_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                      rocblas_int n, rocblas_int k, const rocblas_double_complex *alpha,
+                                      const rocblas_double_complex *const A[], rocblas_int lda,
+                                      const rocblas_double_complex *const B[], rocblas_int ldb,
+                                      const rocblas_double_complex *beta, rocblas_double_complex *const C[],
+                                      rocblas_int ldc, rocblas_int batch_count)
+    SHOAL_SYMBOL(zsyrkx_batched);
+rocblas_status rocblas_ssyrkx_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                         int64_t n, int64_t k, const float *alpha, const float *const A[],
+                                         int64_t lda, const float *const B[], int64_t ldb, const float *beta,
+                                         float *const C[], int64_t ldc, int64_t batch_count)
+    SHOAL_SYMBOL(ssyrkx_batched_64);
+rocblas_status rocblas_dsyrkx_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                         int64_t n, int64_t k, const double *alpha, const double *const A[],
+                                         int64_t lda, const double *const B[], int64_t ldb,
+                                         const double *beta, double *const C[], int64_t ldc,
+                                         int64_t batch_count)
+    SHOAL_SYMBOL(dsyrkx_batched_64);
+rocblas_status rocblas_csyrkx_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                         int64_t n, int64_t k, const rocblas_float_complex *alpha,
+                                         const rocblas_float_complex *const A[], int64_t lda,
+                                         const rocblas_float_complex *const B[], int64_t ldb,
+                                         const rocblas_float_complex *beta, rocblas_float_complex *const C[],
+                                         int64_t ldc, int64_t batch_count)
+    SHOAL_SYMBOL(csyrkx_batched_64);
+rocblas_status rocblas_zsyrkx_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                         int64_t n, int64_t k, const rocblas_double_complex *alpha,
+                                         const rocblas_double_complex *const A[], int64_t lda,
+                                         const rocblas_double_complex *const B[], int64_t ldb,
+                                         const rocblas_double_complex *beta,
+                                         rocblas_double_complex *const C[], int64_t ldc, int64_t batch_count)
+    SHOAL_SYMBOL(zsyrkx_batched_64);
+rocblas_status rocblas_ssyrkx_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                              rocblas_operation trans, rocblas_int n, rocblas_int k,
+                                              const float *alpha, const float *A, rocblas_int lda,
+                                              rocblas_stride stride_A, const float *B, rocblas_int ldb,
+                                              rocblas_stride stride_B, const float *beta, float *C,
+                                              rocblas_int ldc, rocblas_stride stride_C,
+                                              rocblas_int batch_count)
+    SHOAL_SYMBOL(ssyrkx_strided_batched);
+rocblas_status rocblas_dsyrkx_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                              rocblas_operation trans, rocblas_int n, rocblas_int k,
+                                              const double *alpha, const double *A, rocblas_int lda,
+                                              rocblas_stride stride_A, const double *B, rocblas_int ldb,
+                                              rocblas_stride stride_B, const double *beta, double *C,
+                                              rocblas_int ldc, rocblas_stride stride_C,
+                                              rocblas_int batch_count)
+    SHOAL_SYMBOL(dsyrkx_strided_batched);
+rocblas_status rocblas_csyrkx_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                              rocblas_operation trans, rocblas_int n, rocblas_int k,
+                                              const rocblas_float_complex *alpha,
+                                              const rocblas_float_complex *A, rocblas_int lda,
+                                              rocblas_stride stride_A, const rocblas_float_complex *B,
+                                              rocblas_int ldb, rocblas_stride stride_B,
+                                              const rocblas_float_complex *beta, rocblas_float_complex *C,
+                                              rocblas_int ldc, rocblas_stride stride_C,
+                                              rocblas_int batch_count)
+    SHOAL_SYMBOL(csyrkx_strided_batched);
+rocblas_status rocblas_zsyrkx_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                              rocblas_operation trans, rocblas_int n, rocblas_int k,
+                                              const rocblas_double_complex *alpha,
+                                              const rocblas_double_complex *A, rocblas_int lda,
+                                              rocblas_stride stride_A, const rocblas_double_complex *B,
+                                              rocblas_int ldb, rocblas_stride stride_B,
+                                              const rocblas_double_complex *beta, rocblas_double_complex *C,
+                                              rocblas_int ldc, rocblas_stride stride_C,
+                                              rocblas_int batch_count)
+    SHOAL_SYMBOL(zsyrkx_strided_batched);
+rocblas_status rocblas_ssyrkx_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                 rocblas_operation trans, int64_t n, int64_t k,
+                                                 const float *alpha, const float *A, int64_t lda,
+                                                 rocblas_stride stride_A, const float *B, int64_t ldb,
+                                                 rocblas_stride stride_B, const float *beta, float *C,
+                                                 int64_t ldc, rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(ssyrkx_strided_batched_64);
+rocblas_status rocblas_dsyrkx_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                 rocblas_operation trans, int64_t n, int64_t k,
+                                                 const double *alpha, const double *A, int64_t lda,
+                                                 rocblas_stride stride_A, const double *B, int64_t ldb,
+                                                 rocblas_stride stride_B, const double *beta, double *C,
+                                                 int64_t ldc, rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(dsyrkx_strided_batched_64);
+rocblas_status rocblas_csyrkx_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                 rocblas_operation trans, int64_t n, int64_t k,
+                                                 const rocblas_float_complex *alpha,
+                                                 const rocblas_float_complex *A, int64_t lda,
+                                                 rocblas_stride stride_A, const rocblas_float_complex *B,
+                                                 int64_t ldb, rocblas_stride stride_B,
+                                                 const rocblas_float_complex *beta, rocblas_float_complex *C,
+                                                 int64_t ldc, rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(csyrkx_strided_batched_64);
+rocblas_status rocblas_zsyrkx_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                 rocblas_operation trans, int64_t n, int64_t k,
+                                                 const rocblas_double_complex *alpha,
+                                                 const rocblas_double_complex *A, int64_t lda,
+                                                 rocblas_stride stride_A, const rocblas_double_complex *B,
+                                                 int64_t ldb, rocblas_stride stride_B,
+                                                 const rocblas_double_complex *beta,
+                                                 rocblas_double_complex *C, int64_t ldc,
+                                                 rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(zsyrkx_strided_batched_64);
+rocblas_status rocblas_ssyrkx_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                       const rocblas_int n[], const rocblas_int k[], const float *alpha,
+                                       const float *const A[], const rocblas_int lda[],
+                                       const float *const B[], const rocblas_int ldb[], const float *beta,
+                                       float *const C[], const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(ssyrkx_vbatched);
+rocblas_status rocblas_dsyrkx_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                       const rocblas_int n[], const rocblas_int k[], const double *alpha,
+                                       const double *const A[], const rocblas_int lda[],
+                                       const double *const B[], const rocblas_int ldb[], const double *beta,
+                                       double *const C[], const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(dsyrkx_vbatched);
+rocblas_status rocblas_csyrkx_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                       const rocblas_int n[], const rocblas_int k[],
+                                       const rocblas_float_complex *alpha,
+                                       const rocblas_float_complex *const A[], const rocblas_int lda[],
+                                       const rocblas_float_complex *const B[], const rocblas_int ldb[],
+                                       const rocblas_float_complex *beta, rocblas_float_complex *const C[],
+                                       const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(csyrkx_vbatched);
+rocblas_status rocblas_zsyrkx_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                       const rocblas_int n[], const rocblas_int k[],
+                                       const rocblas_double_complex *alpha,
+                                       const rocblas_double_complex *const A[], const rocblas_int lda[],
+                                       const rocblas_double_complex *const B[], const rocblas_int ldb[],
+                                       const rocblas_double_complex *beta, rocblas_double_complex *const C[],
+                                       const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(zsyrkx_vbatched);
+rocblas_status rocblas_cherkx(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                              rocblas_int n, rocblas_int k, const rocblas_float_complex *alpha,
+                              const rocblas_float_complex *A, rocblas_int lda, const rocblas_float_complex *B,
+                              rocblas_int ldb, const float *beta, rocblas_float_complex *C, rocblas_int ldc)
+    SHOAL_SYMBOL(cherkx);
+rocblas_status rocblas_zherkx(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                              rocblas_int n, rocblas_int k, const rocblas_double_complex *alpha,
+                              const rocblas_double_complex *A, rocblas_int lda,
+                              const rocblas_double_complex *B, rocblas_int ldb, const double *beta,
+                              rocblas_double_complex *C, rocblas_int ldc)
+    SHOAL_SYMBOL(zherkx);
+rocblas_status rocblas_cherkx_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans, int64_t n,
+                                 int64_t k, const rocblas_float_complex *alpha,
+                                 const rocblas_float_complex *A, int64_t lda, const rocblas_float_complex *B,
+                                 int64_t ldb, const float *beta, rocblas_float_complex *C, int64_t ldc)
+    SHOAL_SYMBOL(cherkx_64);
+rocblas_status rocblas_zherkx_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans, int64_t n,
+                                 int64_t k, const rocblas_double_complex *alpha,
+                                 const rocblas_double_complex *A, int64_t lda,
+                                 const rocblas_double_complex *B, int64_t ldb, const double *beta,
+                                 rocblas_double_complex *C, int64_t ldc)
+    SHOAL_SYMBOL(zherkx_64);
+rocblas_status rocblas_cherkx_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                      rocblas_int n, rocblas_int k, const rocblas_float_complex *alpha,
+                                      const rocblas_float_complex *const A[], rocblas_int lda,
+                                      const rocblas_float_complex *const B[], rocblas_int ldb,
+                                      const float *beta, rocblas_float_complex *const C[], rocblas_int ldc,
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(cherkx_batched);
+rocblas_status rocblas_zherkx_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                      rocblas_int n, rocblas_int k, const rocblas_double_complex *alpha,
+                                      const rocblas_double_complex *const A[], rocblas_int lda,
+                                      const rocblas_double_complex *const B[], rocblas_int ldb,
+                                      const double *beta, rocblas_double_complex *const C[], rocblas_int ldc,
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(zherkx_batched);
+rocblas_status rocblas_cherkx_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                         int64_t n, int64_t k, const rocblas_float_complex *alpha,
+                                         const rocblas_float_complex *const A[], int64_t lda,
+                                         const rocblas_float_complex *const B[], int64_t ldb,
+                                         const float *beta, rocblas_float_complex *const C[], int64_t ldc,
+                                         int64_t batch_count)
+    SHOAL_SYMBOL(cherkx_batched_64);
+rocblas_status rocblas_zherkx_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                         int64_t n, int64_t k, const rocblas_double_complex *alpha,
+                                         const rocblas_double_complex *const A[], int64_t lda,
+                                         const rocblas_double_complex *const B[], int64_t ldb,
+                                         const double *beta, rocblas_double_complex *const C[], int64_t ldc,
+                                         int64_t batch_count)
+    SHOAL_SYMBOL(zherkx_batched_64);
+rocblas_status rocblas_cherkx_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                              rocblas_operation trans, rocblas_int n, rocblas_int k,
+                                              const rocblas_float_complex *alpha,
+                                              const rocblas_float_complex *A, rocblas_int lda,
+                                              rocblas_stride stride_A, const rocblas_float_complex *B,
+                                              rocblas_int ldb, rocblas_stride stride_B, const float *beta,
+                                              rocblas_float_complex *C, rocblas_int ldc,
+                                              rocblas_stride stride_C, rocblas_int batch_count)
+    SHOAL_SYMBOL(cherkx_strided_batched);
+rocblas_status rocblas_zherkx_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                              rocblas_operation trans, rocblas_int n, rocblas_int k,
+                                              const rocblas_double_complex *alpha,
+                                              const rocblas_double_complex *A, rocblas_int lda,
+                                              rocblas_stride stride_A, const rocblas_double_complex *B,
+                                              rocblas_int ldb, rocblas_stride stride_B, const double *beta,
+                                              rocblas_double_complex *C, rocblas_int ldc,
+                                              rocblas_stride stride_C, rocblas_int batch_count)
+    SHOAL_SYMBOL(zherkx_strided_batched);
+rocblas_status rocblas_cherkx_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                 rocblas_operation trans, int64_t n, int64_t k,
+                                                 const rocblas_float_complex *alpha,
+                                                 const rocblas_float_complex *A, int64_t lda,
+                                                 rocblas_stride stride_A, const rocblas_float_complex *B,
+                                                 int64_t ldb, rocblas_stride stride_B, const float *beta,
+                                                 rocblas_float_complex *C, int64_t ldc,
+                                                 rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(cherkx_strided_batched_64);
+rocblas_status rocblas_zherkx_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                 rocblas_operation trans, int64_t n, int64_t k,
+                                                 const rocblas_double_complex *alpha,
+                                                 const rocblas_double_complex *A, int64_t lda,
+                                                 rocblas_stride stride_A, const rocblas_double_complex *B,
+                                                 int64_t ldb, rocblas_stride stride_B, const double *beta,
+                                                 rocblas_double_complex *C, int64_t ldc,
+                                                 rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(zherkx_strided_batched_64);
+rocblas_status rocblas_cherkx_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                       const rocblas_int n[], const rocblas_int k[],
+                                       const rocblas_float_complex *alpha,
+                                       const rocblas_float_complex *const A[], const rocblas_int lda[],
+                                       const rocblas_float_complex *const B[], const rocblas_int ldb[],
+                                       const float *beta, rocblas_float_complex *const C[],
+                                       const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(cherkx_vbatched);
+rocblas_status rocblas_zherkx_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation trans,
+                                       const rocblas_int n[], const rocblas_int k[],
+                                       const rocblas_double_complex *alpha,
+                                       const rocblas_double_complex *const A[], const rocblas_int lda[],
+                                       const rocblas_double_complex *const B[], const rocblas_int ldb[],
+                                       const double *beta, rocblas_double_complex *const C[],
+                                       const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(zherkx_vbatched);
+rocblas_status rocblas_sgemmt(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                              rocblas_operation transB, rocblas_int n, rocblas_int k, const float *alpha,
+                              const float *A, rocblas_int lda, const float *B, rocblas_int ldb,
+                              const float *beta, float *C, rocblas_int ldc)
+    SHOAL_SYMBOL(sgemmt);
+rocblas_status rocblas_dgemmt(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                              rocblas_operation transB, rocblas_int n, rocblas_int k, const double *alpha,
+                              const double *A, rocblas_int lda, const double *B, rocblas_int ldb,
+                              const double *beta, double *C, rocblas_int ldc)
+    SHOAL_SYMBOL(dgemmt);
+rocblas_status rocblas_cgemmt(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                              rocblas_operation transB, rocblas_int n, rocblas_int k,
+                              const rocblas_float_complex *alpha, const rocblas_float_complex *A,
+                              rocblas_int lda, const rocblas_float_complex *B, rocblas_int ldb,
+                              const rocblas_float_complex *beta, rocblas_float_complex *C, rocblas_int ldc)
+    SHOAL_SYMBOL(cgemmt);
+rocblas_status rocblas_zgemmt(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                              rocblas_operation transB, rocblas_int n, rocblas_int k,
+                              const rocblas_double_complex *alpha, const rocblas_double_complex *A,
+                              rocblas_int lda, const rocblas_double_complex *B, rocblas_int ldb,
+                              const rocblas_double_complex *beta, rocblas_double_complex *C, rocblas_int ldc)
+    SHOAL_SYMBOL(zgemmt);
+rocblas_status rocblas_sgemmt_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                 rocblas_operation transB, int64_t n, int64_t k, const float *alpha,
+                                 const float *A, int64_t lda, const float *B, int64_t ldb, const float *beta,
+                                 float *C, int64_t ldc)
+    SHOAL_SYMBOL(sgemmt_64);
+rocblas_status rocblas_dgemmt_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                 rocblas_operation transB, int64_t n, int64_t k, const double *alpha,
+                                 const double *A, int64_t lda, const double *B, int64_t ldb,
+                                 const double *beta, double *C, int64_t ldc)
+    SHOAL_SYMBOL(dgemmt_64);
+rocblas_status rocblas_cgemmt_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                 rocblas_operation transB, int64_t n, int64_t k,
+                                 const rocblas_float_complex *alpha, const rocblas_float_complex *A,
+                                 int64_t lda, const rocblas_float_complex *B, int64_t ldb,
+                                 const rocblas_float_complex *beta, rocblas_float_complex *C, int64_t ldc)
+    SHOAL_SYMBOL(cgemmt_64);
+rocblas_status rocblas_zgemmt_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                 rocblas_operation transB, int64_t n, int64_t k,
+                                 const rocblas_double_complex *alpha, const rocblas_double_complex *A,
+                                 int64_t lda, const rocblas_double_complex *B, int64_t ldb,
+                                 const rocblas_double_complex *beta, rocblas_double_complex *C, int64_t ldc)
+    SHOAL_SYMBOL(zgemmt_64);
+rocblas_status rocblas_sgemmt_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                      rocblas_operation transB, rocblas_int n, rocblas_int k,
+                                      const float *alpha, const float *const A[], rocblas_int lda,
+                                      const float *const B[], rocblas_int ldb, const float *beta,
+                                      float *const C[], rocblas_int ldc, rocblas_int batch_count)
+    SHOAL_SYMBOL(sgemmt_batched);
+rocblas_status rocblas_dgemmt_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                      rocblas_operation transB, rocblas_int n, rocblas_int k,
+                                      const double *alpha, const double *const A[], rocblas_int lda,
+                                      const double *const B[], rocblas_int ldb, const double *beta,
+                                      double *const C[], rocblas_int ldc, rocblas_int batch_count)
+    SHOAL_SYMBOL(dgemmt_batched);
+rocblas_status rocblas_cgemmt_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                      rocblas_operation transB, rocblas_int n, rocblas_int k,
+                                      const rocblas_float_complex *alpha,
+                                      const rocblas_float_complex *const A[], rocblas_int lda,
+                                      const rocblas_float_complex *const B[], rocblas_int ldb,
+                                      const rocblas_float_complex *beta, rocblas_float_complex *const C[],
+                                      rocblas_int ldc, rocblas_int batch_count)
+    SHOAL_SYMBOL(cgemmt_batched);
+rocblas_status rocblas_zgemmt_batched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                      rocblas_operation transB, rocblas_int n, rocblas_int k,
+                                      const rocblas_double_complex *alpha,
+                                      const rocblas_double_complex *const A[], rocblas_int lda,
+                                      const rocblas_double_complex *const B[], rocblas_int ldb,
+                                      const rocblas_double_complex *beta, rocblas_double_complex *const C[],
+                                      rocblas_int ldc, rocblas_int batch_count)
+    SHOAL_SYMBOL(zgemmt_batched);
+rocblas_status rocblas_sgemmt_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                         rocblas_operation transB, int64_t n, int64_t k, const float *alpha,
+                                         const float *const A[], int64_t lda, const float *const B[],
+                                         int64_t ldb, const float *beta, float *const C[], int64_t ldc,
+                                         int64_t batch_count)
+    SHOAL_SYMBOL(sgemmt_batched_64);
+rocblas_status rocblas_dgemmt_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                         rocblas_operation transB, int64_t n, int64_t k, const double *alpha,
+                                         const double *const A[], int64_t lda, const double *const B[],
+                                         int64_t ldb, const double *beta, double *const C[], int64_t ldc,
+                                         int64_t batch_count)
+    SHOAL_SYMBOL(dgemmt_batched_64);
+rocblas_status rocblas_cgemmt_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                         rocblas_operation transB, int64_t n, int64_t k,
+                                         const rocblas_float_complex *alpha,
+                                         const rocblas_float_complex *const A[], int64_t lda,
+                                         const rocblas_float_complex *const B[], int64_t ldb,
+                                         const rocblas_float_complex *beta, rocblas_float_complex *const C[],
+                                         int64_t ldc, int64_t batch_count)
+    SHOAL_SYMBOL(cgemmt_batched_64);
+rocblas_status rocblas_zgemmt_batched_64(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                         rocblas_operation transB, int64_t n, int64_t k,
+                                         const rocblas_double_complex *alpha,
+                                         const rocblas_double_complex *const A[], int64_t lda,
+                                         const rocblas_double_complex *const B[], int64_t ldb,
+                                         const rocblas_double_complex *beta,
+                                         rocblas_double_complex *const C[], int64_t ldc, int64_t batch_count)
+    SHOAL_SYMBOL(zgemmt_batched_64);
+rocblas_status rocblas_sgemmt_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                              rocblas_operation transA, rocblas_operation transB,
+                                              rocblas_int n, rocblas_int k, const float *alpha,
+                                              const float *A, rocblas_int lda, rocblas_stride stride_A,
+                                              const float *B, rocblas_int ldb, rocblas_stride stride_B,
+                                              const float *beta, float *C, rocblas_int ldc,
+                                              rocblas_stride stride_C, rocblas_int batch_count)
+    SHOAL_SYMBOL(sgemmt_strided_batched);
+rocblas_status rocblas_dgemmt_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                              rocblas_operation transA, rocblas_operation transB,
+                                              rocblas_int n, rocblas_int k, const double *alpha,
+                                              const double *A, rocblas_int lda, rocblas_stride stride_A,
+                                              const double *B, rocblas_int ldb, rocblas_stride stride_B,
+                                              const double *beta, double *C, rocblas_int ldc,
+                                              rocblas_stride stride_C, rocblas_int batch_count)
+    SHOAL_SYMBOL(dgemmt_strided_batched);
+rocblas_status rocblas_cgemmt_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                              rocblas_operation transA, rocblas_operation transB,
+                                              rocblas_int n, rocblas_int k,
+                                              const rocblas_float_complex *alpha,
+                                              const rocblas_float_complex *A, rocblas_int lda,
+                                              rocblas_stride stride_A, const rocblas_float_complex *B,
+                                              rocblas_int ldb, rocblas_stride stride_B,
+                                              const rocblas_float_complex *beta, rocblas_float_complex *C,
+                                              rocblas_int ldc, rocblas_stride stride_C,
+                                              rocblas_int batch_count)
+    SHOAL_SYMBOL(cgemmt_strided_batched);
+rocblas_status rocblas_zgemmt_strided_batched(rocblas_handle handle, rocblas_fill uplo,
+                                              rocblas_operation transA, rocblas_operation transB,
+                                              rocblas_int n, rocblas_int k,
+                                              const rocblas_double_complex *alpha,
+                                              const rocblas_double_complex *A, rocblas_int lda,
+                                              rocblas_stride stride_A, const rocblas_double_complex *B,
+                                              rocblas_int ldb, rocblas_stride stride_B,
+                                              const rocblas_double_complex *beta, rocblas_double_complex *C,
+                                              rocblas_int ldc, rocblas_stride stride_C,
+                                              rocblas_int batch_count)
+    SHOAL_SYMBOL(zgemmt_strided_batched);
+rocblas_status rocblas_sgemmt_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                 rocblas_operation transA, rocblas_operation transB,
+                                                 int64_t n, int64_t k, const float *alpha, const float *A,
+                                                 int64_t lda, rocblas_stride stride_A, const float *B,
+                                                 int64_t ldb, rocblas_stride stride_B, const float *beta,
+                                                 float *C, int64_t ldc, rocblas_stride stride_C,
+                                                 int64_t batch_count)
+    SHOAL_SYMBOL(sgemmt_strided_batched_64);
+rocblas_status rocblas_dgemmt_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                 rocblas_operation transA, rocblas_operation transB,
+                                                 int64_t n, int64_t k, const double *alpha, const double *A,
+                                                 int64_t lda, rocblas_stride stride_A, const double *B,
+                                                 int64_t ldb, rocblas_stride stride_B, const double *beta,
+                                                 double *C, int64_t ldc, rocblas_stride stride_C,
+                                                 int64_t batch_count)
+    SHOAL_SYMBOL(dgemmt_strided_batched_64);
+rocblas_status rocblas_cgemmt_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                 rocblas_operation transA, rocblas_operation transB,
+                                                 int64_t n, int64_t k, const rocblas_float_complex *alpha,
+                                                 const rocblas_float_complex *A, int64_t lda,
+                                                 rocblas_stride stride_A, const rocblas_float_complex *B,
+                                                 int64_t ldb, rocblas_stride stride_B,
+                                                 const rocblas_float_complex *beta, rocblas_float_complex *C,
+                                                 int64_t ldc, rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(cgemmt_strided_batched_64);
+rocblas_status rocblas_zgemmt_strided_batched_64(rocblas_handle handle, rocblas_fill uplo,
+                                                 rocblas_operation transA, rocblas_operation transB,
+                                                 int64_t n, int64_t k, const rocblas_double_complex *alpha,
+                                                 const rocblas_double_complex *A, int64_t lda,
+                                                 rocblas_stride stride_A, const rocblas_double_complex *B,
+                                                 int64_t ldb, rocblas_stride stride_B,
+                                                 const rocblas_double_complex *beta,
+                                                 rocblas_double_complex *C, int64_t ldc,
+                                                 rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(zgemmt_strided_batched_64);
+rocblas_status rocblas_sgemmt_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                       rocblas_operation transB, const rocblas_int n[], const rocblas_int k[],
+                                       const float *alpha, const float *const A[], const rocblas_int lda[],
+                                       const float *const B[], const rocblas_int ldb[], const float *beta,
+                                       float *const C[], const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(sgemmt_vbatched);
+rocblas_status rocblas_dgemmt_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                       rocblas_operation transB, const rocblas_int n[], const rocblas_int k[],
+                                       const double *alpha, const double *const A[], const rocblas_int lda[],
+                                       const double *const B[], const rocblas_int ldb[], const double *beta,
+                                       double *const C[], const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(dgemmt_vbatched);
+rocblas_status rocblas_cgemmt_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                       rocblas_operation transB, const rocblas_int n[], const rocblas_int k[],
+                                       const rocblas_float_complex *alpha,
+                                       const rocblas_float_complex *const A[], const rocblas_int lda[],
+                                       const rocblas_float_complex *const B[], const rocblas_int ldb[],
+                                       const rocblas_float_complex *beta, rocblas_float_complex *const C[],
+                                       const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(cgemmt_vbatched);
+rocblas_status rocblas_zgemmt_vbatched(rocblas_handle handle, rocblas_fill uplo, rocblas_operation transA,
+                                       rocblas_operation transB, const rocblas_int n[], const rocblas_int k[],
+                                       const rocblas_double_complex *alpha,
+                                       const rocblas_double_complex *const A[], const rocblas_int lda[],
+                                       const rocblas_double_complex *const B[], const rocblas_int ldb[],
+                                       const rocblas_double_complex *beta, rocblas_double_complex *const C[],
+                                       const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(zgemmt_vbatched);
+rocblas_status rocblas_sgeam(rocblas_handle handle, rocblas_operation transA, rocblas_operation transB,
+                             rocblas_int m, rocblas_int n, const float *alpha, const float *A,
+                             rocblas_int lda, const float *beta, const float *B, rocblas_int ldb, float *C,
+                             rocblas_int ldc)
+    SHOAL_SYMBOL(sgeam);
+rocblas_status rocblas_dgeam(rocblas_handle handle, rocblas_operation transA, rocblas_operation transB,
+                             rocblas_int m, rocblas_int n, const double *alpha, const double *A,
+                             rocblas_int lda, const double *beta, const double *B, rocblas_int ldb, double *C,
+                             rocblas_int ldc)
+    SHOAL_SYMBOL(dgeam);
+rocblas_status rocblas_cgeam(rocblas_handle handle, rocblas_operation transA, rocblas_operation transB,
+                             rocblas_int m, rocblas_int n, const rocblas_float_complex *alpha,
+                             const rocblas_float_complex *A, rocblas_int lda,
+                             const rocblas_float_complex *beta, const rocblas_float_complex *B,
+                             rocblas_int ldb, rocblas_float_complex *C, rocblas_int ldc)
+    SHOAL_SYMBOL(cgeam);
+rocblas_status rocblas_zgeam(rocblas_handle handle, rocblas_operation transA, rocblas_operation transB,
+                             rocblas_int m, rocblas_int n, const rocblas_double_complex *alpha,
+                             const rocblas_double_complex *A, rocblas_int lda,
+                             const rocblas_double_complex *beta, const rocblas_double_complex *B,
+                             rocblas_int ldb, rocblas_double_complex *C, rocblas_int ldc)
+    SHOAL_SYMBOL(zgeam);
+rocblas_status rocblas_sgeam_64(rocblas_handle handle, rocblas_operation transA, rocblas_operation transB,
+                                int64_t m, int64_t n, const float *alpha, const float *A, int64_t lda,
+                                const float *beta, const float *B, int64_t ldb, float *C, int64_t ldc)
+    SHOAL_SYMBOL(sgeam_64);
+rocblas_status rocblas_dgeam_64(rocblas_handle handle, rocblas_operation transA, rocblas_operation transB,
+                                int64_t m, int64_t n, const double *alpha, const double *A, int64_t lda,
+                                const double *beta, const double *B, int64_t ldb, double *C, int64_t ldc)
+    SHOAL_SYMBOL(dgeam_64);
+rocblas_status rocblas_cgeam_64(rocblas_handle handle, rocblas_operation transA, rocblas_operation transB,
+                                int64_t m, int64_t n, const rocblas_float_complex *alpha,
+                                const rocblas_float_complex *A, int64_t lda,
+                                const rocblas_float_complex *beta, const rocblas_float_complex *B,
+                                int64_t ldb, rocblas_float_complex *C, int64_t ldc)
+    SHOAL_SYMBOL(cgeam_64);
+rocblas_status rocblas_zgeam_64(rocblas_handle handle, rocblas_operation transA, rocblas_operation transB,
+                                int64_t m, int64_t n, const rocblas_double_complex *alpha,
+                                const rocblas_double_complex *A, int64_t lda,
+                                const rocblas_double_complex *beta, const rocblas_double_complex *B,
+                                int64_t ldb, rocblas_double_complex *C, int64_t ldc)
+    SHOAL_SYMBOL(zgeam_64);
+rocblas_status rocblas_sgeam_batched(rocblas_handle handle, rocblas_operation transA,
+                                     rocblas_operation transB, rocblas_int m, rocblas_int n,
+                                     const float *alpha, const float *const A[], rocblas_int lda,
+                                     const float *beta, const float *const B[], rocblas_int ldb,
+                                     float *const C[], rocblas_int ldc, rocblas_int batch_count)
+    SHOAL_SYMBOL(sgeam_batched);
+rocblas_status rocblas_dgeam_batched(rocblas_handle handle, rocblas_operation transA,
+                                     rocblas_operation transB, rocblas_int m, rocblas_int n,
+                                     const double *alpha, const double *const A[], rocblas_int lda,
+                                     const double *beta, const double *const B[], rocblas_int ldb,
+                                     double *const C[], rocblas_int ldc, rocblas_int batch_count)
+    SHOAL_SYMBOL(dgeam_batched);
+rocblas_status rocblas_cgeam_batched(rocblas_handle handle, rocblas_operation transA,
+                                     rocblas_operation transB, rocblas_int m, rocblas_int n,
+                                     const rocblas_float_complex *alpha,
+                                     const rocblas_float_complex *const A[], rocblas_int lda,
+                                     const rocblas_float_complex *beta,
+                                     const rocblas_float_complex *const B[], rocblas_int ldb,
+                                     rocblas_float_complex *const C[], rocblas_int ldc,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(cgeam_batched);
+rocblas_status rocblas_zgeam_batched(rocblas_handle handle, rocblas_operation transA,
+                                     rocblas_operation transB, rocblas_int m, rocblas_int n,
+                                     const rocblas_double_complex *alpha,
+                                     const rocblas_double_complex *const A[], rocblas_int lda,
+                                     const rocblas_double_complex *beta,
+                                     const rocblas_double_complex *const B[], rocblas_int ldb,
+                                     rocblas_double_complex *const C[], rocblas_int ldc,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(zgeam_batched);
+rocblas_status rocblas_sgeam_batched_64(rocblas_handle handle, rocblas_operation transA,
+                                        rocblas_operation transB, int64_t m, int64_t n, const float *alpha,
+                                        const float *const A[], int64_t lda, const float *beta,
+                                        const float *const B[], int64_t ldb, float *const C[], int64_t ldc,
+                                        int64_t batch_count)
+    SHOAL_SYMBOL(sgeam_batched_64);
+rocblas_status rocblas_dgeam_batched_64(rocblas_handle handle, rocblas_operation transA,
+                                        rocblas_operation transB, int64_t m, int64_t n, const double *alpha,
+                                        const double *const A[], int64_t lda, const double *beta,
+                                        const double *const B[], int64_t ldb, double *const C[], int64_t ldc,
+                                        int64_t batch_count)
+    SHOAL_SYMBOL(dgeam_batched_64);
+rocblas_status rocblas_cgeam_batched_64(rocblas_handle handle, rocblas_operation transA,
+                                        rocblas_operation transB, int64_t m, int64_t n,
+                                        const rocblas_float_complex *alpha,
+                                        const rocblas_float_complex *const A[], int64_t lda,
+                                        const rocblas_float_complex *beta,
+                                        const rocblas_float_complex *const B[], int64_t ldb,
+                                        rocblas_float_complex *const C[], int64_t ldc, int64_t batch_count)
+    SHOAL_SYMBOL(cgeam_batched_64);
+rocblas_status rocblas_zgeam_batched_64(rocblas_handle handle, rocblas_operation transA,
+                                        rocblas_operation transB, int64_t m, int64_t n,
+                                        const rocblas_double_complex *alpha,
+                                        const rocblas_double_complex *const A[], int64_t lda,
+                                        const rocblas_double_complex *beta,
+                                        const rocblas_double_complex *const B[], int64_t ldb,
+                                        rocblas_double_complex *const C[], int64_t ldc, int64_t batch_count)
+    SHOAL_SYMBOL(zgeam_batched_64);
+rocblas_status rocblas_sgeam_strided_batched(rocblas_handle handle, rocblas_operation transA,
+                                             rocblas_operation transB, rocblas_int m, rocblas_int n,
+                                             const float *alpha, const float *A, rocblas_int lda,
+                                             rocblas_stride stride_A, const float *beta, const float *B,
+                                             rocblas_int ldb, rocblas_stride stride_B, float *C,
+                                             rocblas_int ldc, rocblas_stride stride_C,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(sgeam_strided_batched);
+rocblas_status rocblas_dgeam_strided_batched(rocblas_handle handle, rocblas_operation transA,
+                                             rocblas_operation transB, rocblas_int m, rocblas_int n,
+                                             const double *alpha, const double *A, rocblas_int lda,
+                                             rocblas_stride stride_A, const double *beta, const double *B,
+                                             rocblas_int ldb, rocblas_stride stride_B, double *C,
+                                             rocblas_int ldc, rocblas_stride stride_C,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(dgeam_strided_batched);
+rocblas_status rocblas_cgeam_strided_batched(rocblas_handle handle, rocblas_operation transA,
+                                             rocblas_operation transB, rocblas_int m, rocblas_int n,
+                                             const rocblas_float_complex *alpha,
+                                             const rocblas_float_complex *A, rocblas_int lda,
+                                             rocblas_stride stride_A, const rocblas_float_complex *beta,
+                                             const rocblas_float_complex *B, rocblas_int ldb,
+                                             rocblas_stride stride_B, rocblas_float_complex *C,
+                                             rocblas_int ldc, rocblas_stride stride_C,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(cgeam_strided_batched);
+rocblas_status rocblas_zgeam_strided_batched(rocblas_handle handle, rocblas_operation transA,
+                                             rocblas_operation transB, rocblas_int m, rocblas_int n,
+                                             const rocblas_double_complex *alpha,
+                                             const rocblas_double_complex *A, rocblas_int lda,
+                                             rocblas_stride stride_A, const rocblas_double_complex *beta,
+                                             const rocblas_double_complex *B, rocblas_int ldb,
+                                             rocblas_stride stride_B, rocblas_double_complex *C,
+                                             rocblas_int ldc, rocblas_stride stride_C,
+                                             rocblas_int batch_count)
+    SHOAL_SYMBOL(zgeam_strided_batched);
+rocblas_status rocblas_sgeam_strided_batched_64(rocblas_handle handle, rocblas_operation transA,
+                                                rocblas_operation transB, int64_t m, int64_t n,
+                                                const float *alpha, const float *A, int64_t lda,
+                                                rocblas_stride stride_A, const float *beta, const float *B,
+                                                int64_t ldb, rocblas_stride stride_B, float *C, int64_t ldc,
+                                                rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(sgeam_strided_batched_64);
+rocblas_status rocblas_dgeam_strided_batched_64(rocblas_handle handle, rocblas_operation transA,
+                                                rocblas_operation transB, int64_t m, int64_t n,
+                                                const double *alpha, const double *A, int64_t lda,
+                                                rocblas_stride stride_A, const double *beta, const double *B,
+                                                int64_t ldb, rocblas_stride stride_B, double *C, int64_t ldc,
+                                                rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(dgeam_strided_batched_64);
+rocblas_status rocblas_cgeam_strided_batched_64(rocblas_handle handle, rocblas_operation transA,
+                                                rocblas_operation transB, int64_t m, int64_t n,
+                                                const rocblas_float_complex *alpha,
+                                                const rocblas_float_complex *A, int64_t lda,
+                                                rocblas_stride stride_A, const rocblas_float_complex *beta,
+                                                const rocblas_float_complex *B, int64_t ldb,
+                                                rocblas_stride stride_B, rocblas_float_complex *C,
+                                                int64_t ldc, rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(cgeam_strided_batched_64);
+rocblas_status rocblas_zgeam_strided_batched_64(rocblas_handle handle, rocblas_operation transA,
+                                                rocblas_operation transB, int64_t m, int64_t n,
+                                                const rocblas_double_complex *alpha,
+                                                const rocblas_double_complex *A, int64_t lda,
+                                                rocblas_stride stride_A, const rocblas_double_complex *beta,
+                                                const rocblas_double_complex *B, int64_t ldb,
+                                                rocblas_stride stride_B, rocblas_double_complex *C,
+                                                int64_t ldc, rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(zgeam_strided_batched_64);
+rocblas_status rocblas_sgeam_vbatched(rocblas_handle handle, rocblas_operation transA,
+                                      rocblas_operation transB, const rocblas_int m[], const rocblas_int n[],
+                                      const float *alpha, const float *const A[], const rocblas_int lda[],
+                                      const float *beta, const float *const B[], const rocblas_int ldb[],
+                                      float *const C[], const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(sgeam_vbatched);
+rocblas_status rocblas_dgeam_vbatched(rocblas_handle handle, rocblas_operation transA,
+                                      rocblas_operation transB, const rocblas_int m[], const rocblas_int n[],
+                                      const double *alpha, const double *const A[], const rocblas_int lda[],
+                                      const double *beta, const double *const B[], const rocblas_int ldb[],
+                                      double *const C[], const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(dgeam_vbatched);
+rocblas_status rocblas_cgeam_vbatched(rocblas_handle handle, rocblas_operation transA,
+                                      rocblas_operation transB, const rocblas_int m[], const rocblas_int n[],
+                                      const rocblas_float_complex *alpha,
+                                      const rocblas_float_complex *const A[], const rocblas_int lda[],
+                                      const rocblas_float_complex *beta,
+                                      const rocblas_float_complex *const B[], const rocblas_int ldb[],
+                                      rocblas_float_complex *const C[], const rocblas_int ldc[],
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(cgeam_vbatched);
+rocblas_status rocblas_zgeam_vbatched(rocblas_handle handle, rocblas_operation transA,
+                                      rocblas_operation transB, const rocblas_int m[], const rocblas_int n[],
+                                      const rocblas_double_complex *alpha,
+                                      const rocblas_double_complex *const A[], const rocblas_int lda[],
+                                      const rocblas_double_complex *beta,
+                                      const rocblas_double_complex *const B[], const rocblas_int ldb[],
+                                      rocblas_double_complex *const C[], const rocblas_int ldc[],
+                                      rocblas_int batch_count)
+    SHOAL_SYMBOL(zgeam_vbatched);
+rocblas_status rocblas_sdgmm(rocblas_handle handle, rocblas_side side, rocblas_int m, rocblas_int n,
+                             const float *A, rocblas_int lda, const float *x, rocblas_int incx, float *C,
+                             rocblas_int ldc)
+    SHOAL_SYMBOL(sdgmm);
+rocblas_status rocblas_ddgmm(rocblas_handle handle, rocblas_side side, rocblas_int m, rocblas_int n,
+                             const double *A, rocblas_int lda, const double *x, rocblas_int incx, double *C,
+                             rocblas_int ldc)
+    SHOAL_SYMBOL(ddgmm);
+rocblas_status rocblas_cdgmm(rocblas_handle handle, rocblas_side side, rocblas_int m, rocblas_int n,
+                             const rocblas_float_complex *A, rocblas_int lda, const rocblas_float_complex *x,
+                             rocblas_int incx, rocblas_float_complex *C, rocblas_int ldc)
+    SHOAL_SYMBOL(cdgmm);
+rocblas_status rocblas_zdgmm(rocblas_handle handle, rocblas_side side, rocblas_int m, rocblas_int n,
+                             const rocblas_double_complex *A, rocblas_int lda,
+                             const rocblas_double_complex *x, rocblas_int incx, rocblas_double_complex *C,
+                             rocblas_int ldc)
+    SHOAL_SYMBOL(zdgmm);
+rocblas_status rocblas_sdgmm_64(rocblas_handle handle, rocblas_side side, int64_t m, int64_t n,
+                                const float *A, int64_t lda, const float *x, int64_t incx, float *C,
+                                int64_t ldc)
+    SHOAL_SYMBOL(sdgmm_64);
+rocblas_status rocblas_ddgmm_64(rocblas_handle handle, rocblas_side side, int64_t m, int64_t n,
+                                const double *A, int64_t lda, const double *x, int64_t incx, double *C,
+                                int64_t ldc)
+    SHOAL_SYMBOL(ddgmm_64);
+rocblas_status rocblas_cdgmm_64(rocblas_handle handle, rocblas_side side, int64_t m, int64_t n,
+                                const rocblas_float_complex *A, int64_t lda, const rocblas_float_complex *x,
+                                int64_t incx, rocblas_float_complex *C, int64_t ldc)
+    SHOAL_SYMBOL(cdgmm_64);
+rocblas_status rocblas_zdgmm_64(rocblas_handle handle, rocblas_side side, int64_t m, int64_t n,
+                                const rocblas_double_complex *A, int64_t lda, const rocblas_double_complex *x,
+                                int64_t incx, rocblas_double_complex *C, int64_t ldc)
+    SHOAL_SYMBOL(zdgmm_64);
+rocblas_status rocblas_sdgmm_batched(rocblas_handle handle, rocblas_side side, rocblas_int m, rocblas_int n,
+                                     const float *const A[], rocblas_int lda, const float *const x[],
+                                     rocblas_int incx, float *const C[], rocblas_int ldc,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(sdgmm_batched);
+rocblas_status rocblas_ddgmm_batched(rocblas_handle handle, rocblas_side side, rocblas_int m, rocblas_int n,
+                                     const double *const A[], rocblas_int lda, const double *const x[],
+                                     rocblas_int incx, double *const C[], rocblas_int ldc,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(ddgmm_batched);
+rocblas_status rocblas_cdgmm_batched(rocblas_handle handle, rocblas_side side, rocblas_int m, rocblas_int n,
+                                     const rocblas_float_complex *const A[], rocblas_int lda,
+                                     const rocblas_float_complex *const x[], rocblas_int incx,
+                                     rocblas_float_complex *const C[], rocblas_int ldc,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(cdgmm_batched);
+rocblas_status rocblas_zdgmm_batched(rocblas_handle handle, rocblas_side side, rocblas_int m, rocblas_int n,
+                                     const rocblas_double_complex *const A[], rocblas_int lda,
+                                     const rocblas_double_complex *const x[], rocblas_int incx,
+                                     rocblas_double_complex *const C[], rocblas_int ldc,
+                                     rocblas_int batch_count)
+    SHOAL_SYMBOL(zdgmm_batched);
+rocblas_status rocblas_sdgmm_batched_64(rocblas_handle handle, rocblas_side side, int64_t m, int64_t n,
+                                        const float *const A[], int64_t lda, const float *const x[],
+                                        int64_t incx, float *const C[], int64_t ldc, int64_t batch_count)
+    SHOAL_SYMBOL(sdgmm_batched_64);
+rocblas_status rocblas_ddgmm_batched_64(rocblas_handle handle, rocblas_side side, int64_t m, int64_t n,
+                                        const double *const A[], int64_t lda, const double *const x[],
+                                        int64_t incx, double *const C[], int64_t ldc, int64_t batch_count)
+    SHOAL_SYMBOL(ddgmm_batched_64);
+rocblas_status rocblas_cdgmm_batched_64(rocblas_handle handle, rocblas_side side, int64_t m, int64_t n,
+                                        const rocblas_float_complex *const A[], int64_t lda,
+                                        const rocblas_float_complex *const x[], int64_t incx,
+                                        rocblas_float_complex *const C[], int64_t ldc, int64_t batch_count)
+    SHOAL_SYMBOL(cdgmm_batched_64);
+rocblas_status rocblas_zdgmm_batched_64(rocblas_handle handle, rocblas_side side, int64_t m, int64_t n,
+                                        const rocblas_double_complex *const A[], int64_t lda,
+                                        const rocblas_double_complex *const x[], int64_t incx,
+                                        rocblas_double_complex *const C[], int64_t ldc, int64_t batch_count)
+    SHOAL_SYMBOL(zdgmm_batched_64);
+rocblas_status rocblas_sdgmm_strided_batched(rocblas_handle handle, rocblas_side side, rocblas_int m,
+                                             rocblas_int n, const float *A, rocblas_int lda,
+                                             rocblas_stride stride_A, const float *x, rocblas_int incx,
+                                             rocblas_stride stride_x, float *C, rocblas_int ldc,
+                                             rocblas_stride stride_C, rocblas_int batch_count)
+    SHOAL_SYMBOL(sdgmm_strided_batched);
+rocblas_status rocblas_ddgmm_strided_batched(rocblas_handle handle, rocblas_side side, rocblas_int m,
+                                             rocblas_int n, const double *A, rocblas_int lda,
+                                             rocblas_stride stride_A, const double *x, rocblas_int incx,
+                                             rocblas_stride stride_x, double *C, rocblas_int ldc,
+                                             rocblas_stride stride_C, rocblas_int batch_count)
+    SHOAL_SYMBOL(ddgmm_strided_batched);
+rocblas_status rocblas_cdgmm_strided_batched(rocblas_handle handle, rocblas_side side, rocblas_int m,
+                                             rocblas_int n, const rocblas_float_complex *A, rocblas_int lda,
+                                             rocblas_stride stride_A, const rocblas_float_complex *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             rocblas_float_complex *C, rocblas_int ldc,
+                                             rocblas_stride stride_C, rocblas_int batch_count)
+    SHOAL_SYMBOL(cdgmm_strided_batched);
+rocblas_status rocblas_zdgmm_strided_batched(rocblas_handle handle, rocblas_side side, rocblas_int m,
+                                             rocblas_int n, const rocblas_double_complex *A, rocblas_int lda,
+                                             rocblas_stride stride_A, const rocblas_double_complex *x,
+                                             rocblas_int incx, rocblas_stride stride_x,
+                                             rocblas_double_complex *C, rocblas_int ldc,
+                                             rocblas_stride stride_C, rocblas_int batch_count)
+    SHOAL_SYMBOL(zdgmm_strided_batched);
+rocblas_status rocblas_sdgmm_strided_batched_64(rocblas_handle handle, rocblas_side side, int64_t m,
+                                                int64_t n, const float *A, int64_t lda,
+                                                rocblas_stride stride_A, const float *x, int64_t incx,
+                                                rocblas_stride stride_x, float *C, int64_t ldc,
+                                                rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(sdgmm_strided_batched_64);
+rocblas_status rocblas_ddgmm_strided_batched_64(rocblas_handle handle, rocblas_side side, int64_t m,
+                                                int64_t n, const double *A, int64_t lda,
+                                                rocblas_stride stride_A, const double *x, int64_t incx,
+                                                rocblas_stride stride_x, double *C, int64_t ldc,
+                                                rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(ddgmm_strided_batched_64);
+rocblas_status rocblas_cdgmm_strided_batched_64(rocblas_handle handle, rocblas_side side, int64_t m,
+                                                int64_t n, const rocblas_float_complex *A, int64_t lda,
+                                                rocblas_stride stride_A, const rocblas_float_complex *x,
+                                                int64_t incx, rocblas_stride stride_x,
+                                                rocblas_float_complex *C, int64_t ldc,
+                                                rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(cdgmm_strided_batched_64);
+rocblas_status rocblas_zdgmm_strided_batched_64(rocblas_handle handle, rocblas_side side, int64_t m,
+                                                int64_t n, const rocblas_double_complex *A, int64_t lda,
+                                                rocblas_stride stride_A, const rocblas_double_complex *x,
+                                                int64_t incx, rocblas_stride stride_x,
+                                                rocblas_double_complex *C, int64_t ldc,
+                                                rocblas_stride stride_C, int64_t batch_count)
+    SHOAL_SYMBOL(zdgmm_strided_batched_64);
+rocblas_status rocblas_sdgmm_vbatched(rocblas_handle handle, rocblas_side side, const rocblas_int m[],
+                                      const rocblas_int n[], const float *const A[], const rocblas_int lda[],
+                                      const float *const x[], const rocblas_int incx[], float *const C[],
+                                      const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(sdgmm_vbatched);
+rocblas_status rocblas_ddgmm_vbatched(rocblas_handle handle, rocblas_side side, const rocblas_int m[],
+                                      const rocblas_int n[], const double *const A[], const rocblas_int lda[],
+                                      const double *const x[], const rocblas_int incx[], double *const C[],
+                                      const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(ddgmm_vbatched);
+rocblas_status rocblas_cdgmm_vbatched(rocblas_handle handle, rocblas_side side, const rocblas_int m[],
+                                      const rocblas_int n[], const rocblas_float_complex *const A[],
+                                      const rocblas_int lda[], const rocblas_float_complex *const x[],
+                                      const rocblas_int incx[], rocblas_float_complex *const C[],
+                                      const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(cdgmm_vbatched);
+rocblas_status rocblas_zdgmm_vbatched(rocblas_handle handle, rocblas_side side, const rocblas_int m[],
+                                      const rocblas_int n[], const rocblas_double_complex *const A[],
+                                      const rocblas_int lda[], const rocblas_double_complex *const x[],
+                                      const rocblas_int incx[], rocblas_double_complex *const C[],
+                                      const rocblas_int ldc[], rocblas_int batch_count)
+    SHOAL_SYMBOL(zdgmm_vbatched);
 rocblas_status rocblas_strtri(rocblas_handle handle, rocblas_fill uplo, rocblas_diagonal diag, rocblas_int n,
                               const float *A, rocblas_int lda, float *invA, rocblas_int ldinvA)
     SHOAL_SYMBOL(strtri);
