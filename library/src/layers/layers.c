@@ -11,6 +11,7 @@
 #include "layers/log.h"
 #include "layers/profile.h"
 #include "layers/sizes.h"
+#include "plan/batch_plan.h"
 
 static struct log *open_layer(bool wanted, const char *prefix, const char *variable)
 {
@@ -71,7 +72,7 @@ static struct scalar note_scalar(const struct layers *layers, const struct queue
         backend_copy(&copy, bytes, scalar, bytes, bytes, 1, queue->stream) == shoal_status_success &&
         backend_synchronize(queue->stream) == shoal_status_success)
         noted = read_scalar(type, &copy);
-    noted.stride = call->layout == PLAIN ? 0 : stride;
+    noted.stride = has_scalar_strides(call) ? stride : 0;
     return noted;
 }
 
@@ -105,6 +106,7 @@ void log_call(const struct layers *layers, const struct queue *queue, const stru
         .beta = note_scalar(layers, queue, call, call->beta, beta_type(call), queue->beta_stride),
         .pointer_mode = queue->pointer_mode,
         .atomics_mode = queue->atomics_mode,
+        .has_batch_plan = plan_in_use(queue) != NULL,
         .out_of_place = !is_in_place(call),
     };
     if (call->layout != VBATCHED) {

@@ -1,5 +1,6 @@
 #include "plan/size_check.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 
 #include "base/error.h"
@@ -20,13 +21,17 @@ void state_rules(const struct call *call, struct sorting *sorting)
     if (describe(call)->rules == LEVEL_1) return;
     FOR_EACH_ARGUMENT (argument, call) {
         if (argument->kind == ARG_SIZE) add_rule(call, sorting, argument, NOT_NEGATIVE, argument);
-        if (argument->kind == ARG_INCREMENT) add_rule(call, sorting, argument, NOT_ZERO, argument);
+        if (argument->kind == ARG_INCREMENT && !has_quirk(call, ANY_INCREMENT))
+            add_rule(call, sorting, argument, NOT_ZERO, argument);
         if (argument->kind == ARG_LEADING)
             add_rule(call, sorting, argument, AT_LEAST, rows_argument(call, argument->operand));
     }
-    if (is_in_place(call))
-        add_rule(call, sorting, operand_argument(call, describe(call)->output, ARG_LEADING), EQUAL_TO,
-                 operand_argument(call, describe(call)->reused, ARG_LEADING));
+    const int output = describe(call)->output;
+    for (int input = 0; input < output; input++)
+        if ((input == describe(call)->reused || has_quirk(call, OUTPUT_MAY_BE_AN_INPUT)) &&
+            call->operands[input].data == call->operands[output].data)
+            add_rule(call, sorting, operand_argument(call, output, ARG_LEADING), EQUAL_TO,
+                     operand_argument(call, input, ARG_LEADING));
 }
 
 bool meets_rules(const struct call *call)
@@ -38,6 +43,12 @@ bool meets_rules(const struct call *call)
             if (!passes(rule->test, rule->entries[i], rule->bounds[i], is_empty_problem(call, i)))
                 return false;
     return true;
+}
+
+uint64_t next_census(void)
+{
+    static atomic_ullong last;
+    return ++last;
 }
 
 static shoal_status fail_with(const struct size_report *report)

@@ -13,6 +13,11 @@ static inline struct scalar constant(double value)
     return (struct scalar){.re = value};
 }
 
+static inline bool is_known_zero(const struct scalar *scalar)
+{
+    return !scalar->device && scalar->re == 0 && scalar->im == 0;
+}
+
 /* An operand as it is stored: a vector is a row. */
 static inline struct view operand_view(const struct call *call, int index)
 {
@@ -39,6 +44,17 @@ static inline struct view apply(shoal_operation operation, struct view view)
 {
     view.conjugated = operation == shoal_operation_conjugate_transpose;
     return operation == shoal_operation_none ? view : transposed(view);
+}
+
+static inline struct view conjugated_if(bool wanted, struct view view)
+{
+    view.conjugated ^= wanted;
+    return view;
+}
+
+static inline bool is_general(const struct form *form)
+{
+    return form->below == ALL_DIAGONALS && form->above == ALL_DIAGONALS;
 }
 
 /* The part of a fixed-size matrix that starts at that element. */

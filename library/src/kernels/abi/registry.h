@@ -21,6 +21,8 @@ struct kernel {
     bool chains;        /* it can run as a chained launch */
     size_t argument_bytes;
     const void *entry;
+    int rounding; /* kernels of one operation with the same nonzero value give the same bits, unless split */
+    const struct kernel *twin; /* the same body for a compact_job, or null. It is not in the registry. */
 };
 
 /* What the kernels of an operation take for granted, to save an address computation in their inner loops. */
@@ -28,7 +30,7 @@ static inline bool suits_operation(const struct job *job, enum operation operati
 {
     if (operation == OP_GEMV_N || operation == OP_GEMV_T)
         return job->a.transposed == (operation == OP_GEMV_T);
-    return operation != OP_GER || !job->out.transposed;
+    return (operation != OP_GER && operation != OP_SYR) || !job->out.transposed;
 }
 
 #ifdef __cplusplus
