@@ -157,16 +157,15 @@ static struct expected rotated_by_param(const struct instance *instance, const s
     (void)instance;
     const struct stored_matrix *param = &inputs[PARAM];
     const long double flag = creall(value_at(param, 0, 0));
-    if (flag == -2) return exactly(value_at(&inputs[operand], 0, i));
     if (operand == X)
         return mixed(inputs, i, flag == 0 ? 1 : value_at(param, 1, 0), flag == 1 ? 1 : value_at(param, 3, 0));
     return mixed(inputs, i, flag == 1 ? -1 : value_at(param, 2, 0), flag == 0 ? 1 : value_at(param, 4, 0));
 }
 
-/* Some bits of a random element choose it. */
+/* Some bits of a random element choose among the flags that do something. */
 static void draw_flag(const struct stored_matrix *inputs)
 {
-    set_value(&inputs[PARAM], 0, 0, (int)(fabsl(creall(value_at(&inputs[PARAM], 1, 0))) * 4096) % 4 - 2);
+    set_value(&inputs[PARAM], 0, 0, (int)(fabsl(creall(value_at(&inputs[PARAM], 1, 0))) * 4096) % 3 - 1);
 }
 
 struct reference define_rotm(const struct instance *instance)

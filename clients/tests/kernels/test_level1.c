@@ -124,6 +124,18 @@ TEST(level1, an_increment_of_zero_acts_as_in_the_reference)
     assert_true(after == N - 1 && host[0] == 1 + N * (N - 1.0) && host[N - 1] == N - 2);
 }
 
+TEST(level1, rotm_with_a_flag_of_minus_two_does_nothing)
+{
+    shoal_handle handle = new_handle();
+    const double param[5] = {-2, NAN, NAN, NAN, NAN};
+    double *both = DOUBLES(1, 2), after[2];
+    assert_success(shoal_drotm(handle, 1, NULL, 1, NULL, 1, param));
+    assert_success(shoal_set_pointer_mode(handle, shoal_pointer_mode_device));
+    assert_success(shoal_drotm(handle, 1, both, 1, both + 1, 1, on_device(param, sizeof param)));
+    from_device(after, both, sizeof after);
+    assert_true(after[0] == 1 && after[1] == 2);
+}
+
 /* The same in both pointer modes. */
 static void run_rotmg(shoal_handle handle, double values[9])
 {
