@@ -51,6 +51,9 @@ def rank_one_update(name: str, types: str, comment: str) -> Routine:
     )
 
 
+Signature = tuple["Argument | Operand", ...]
+
+
 def layouts_with(a: Operand) -> tuple[Layout, ...]:
     return tuple(Layout) if a.storage is Storage.DENSE else FIXED_SIZE
 
@@ -60,7 +63,15 @@ def bandwidth_of(a: Operand) -> tuple[Argument, ...]:
 
 
 def triangular(name: str, a: Operand, comment: str) -> Routine:
-    signature = (UPLO, TRANS_A, DIAG, N, *bandwidth_of(a), a, vector("x", N, Role.FACTOR_AND_RESULT))
+    signature: Signature = (
+        UPLO,
+        TRANS_A,
+        DIAG,
+        N,
+        *bandwidth_of(a),
+        a,
+        vector("x", N, Role.FACTOR_AND_RESULT),
+    )
     quirks = (Quirk.CHECKED_IN_A_QUERY,) if a.storage is Storage.DENSE else ()
     return Routine(
         name,
@@ -75,7 +86,7 @@ def triangular(name: str, a: Operand, comment: str) -> Routine:
 
 
 def symmetric_product(name: str, types: str, a: Operand, comment: str) -> Routine:
-    signature = (
+    signature: Signature = (
         UPLO,
         N,
         *bandwidth_of(a),
@@ -93,7 +104,7 @@ def symmetric_product(name: str, types: str, a: Operand, comment: str) -> Routin
 def symmetric_update(name: str, types: str, a: Operand, comment: str) -> Routine:
     vectors = (vector("x", N), vector("y", N))[: 2 if name.endswith("2") else 1]
     alpha = real(ALPHA) if name in ("her", "hpr") else ALPHA
-    signature = (UPLO, N, alpha, *vectors, replace(a, role=Role.UPDATED))
+    signature: Signature = (UPLO, N, alpha, *vectors, replace(a, role=Role.UPDATED))
     return Routine(
         name, signature, comment, Rules.LEVEL_2, (N,), types=types, layouts=layouts_with(a), like="syr"
     )

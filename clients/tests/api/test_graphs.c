@@ -202,14 +202,14 @@ TEST(graphs, scratch_lasts_as_long_as_an_instance_of_a_clone)
     cudaGraphExec_t instance;
     assert_success(shoal_set_stream(handle, stream));
     begin_capture(stream);
-    assert_success(acquire_scratch(handle, 64, &memory[0]));
+    assert_success(acquire_scratch(&queue_of(handle)->scratch, stream, 64, &memory[0]));
     assert_success(backend_fill(memory[0], 0, 64, stream));
     assert_false(cudaStreamEndCapture(stream, &graph) || cudaGraphClone(&clone, graph) ||
                  cudaGraphInstantiate(&instance, clone, 0) || cudaGraphDestroy(graph) ||
                  cudaGraphDestroy(clone));
     usleep(100000); /* the runtime reports a graph's end from a thread of its own */
     begin_capture(stream);
-    assert_success(acquire_scratch(handle, 64, &memory[1]));
+    assert_success(acquire_scratch(&queue_of(handle)->scratch, stream, 64, &memory[1]));
     end_capture_and_discard(stream);
     assert_ptr_not_equal(memory[0], memory[1]);
     assert_false(cudaGraphExecDestroy(instance));
