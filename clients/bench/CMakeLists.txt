@@ -1,4 +1,4 @@
-add_executable(shoal-bench main.c measure.c report/columns.c report/summary.c report/table.c)
+add_executable(shoal-bench help.c main.c measure.c report/columns.c report/summary.c report/table.c)
 target_include_directories(shoal-bench PRIVATE .)
 target_link_libraries(shoal-bench PRIVATE shoal_clients)
 install(TARGETS shoal-bench)

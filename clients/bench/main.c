@@ -17,7 +17,7 @@ struct program {
     struct workload workload;
     struct column_choice columns;
     int64_t device;
-    bool has_failed, has_results;
+    bool has_failed, has_results, has_summary;
 };
 
 static void complain(const char *kind)
@@ -126,7 +126,8 @@ static shoal_status measure_and_report(struct program *program, struct device_co
     program->has_results = results.count > 0;
     if (request->text[FLAG_CSV] && program->has_results)
         status = write_csv(request->text[FLAG_CSV], &results);
-    if (request->text[FLAG_REPLAY]) print_summary(stdout, &results, &program->workload, request->files);
+    program->has_summary = request->text[FLAG_REPLAY];
+    if (program->has_summary) print_summary(stdout, &results, &program->workload, request->files);
     free(results.each);
     return status;
 }
@@ -149,7 +150,7 @@ static shoal_status run_calls(struct program *program)
 static int run(struct program *program)
 {
     if (program->request.text[FLAG_HELP]) {
-        fputs(HELP, stdout);
+        print_help(stdout);
     } else if (program->request.text[FLAG_VERSION]) {
         print_version();
         putchar('\n');
@@ -164,6 +165,7 @@ static int run(struct program *program)
         fprintf(stderr, "shoal-bench: note: nothing was timed, so %s is not written\n",
                 program->request.text[FLAG_CSV]);
     }
+    if (!program->has_summary) print_tallies(stderr, &program->workload);
     return program->has_failed || program->workload.errors > 0 ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 

@@ -93,6 +93,7 @@ shoal_status measure_workload(struct workload *workload, struct device_context *
         if (status != shoal_status_success) {
             const bool is_skipped = status == shoal_status_memory_error && entry->first.file;
             ++*(is_skipped ? &workload->skipped : &workload->errors);
+            if (is_skipped) add_to_tally(&workload->skips, "too large for the memory", entry->calls);
             report(workload, entry->first, is_skipped ? "skipped" : "failed", shoal_last_error());
             continue;
         }

@@ -48,6 +48,9 @@ void print_table(FILE *out, const struct results *results);
  * too. */
 void print_summary(FILE *out, struct results *results, const struct workload *workload, char *const *logs);
 
+/* The calls that were skipped, by cause, and those that were replayed on an assumption. */
+void print_tallies(FILE *out, const struct workload *workload);
+
 double sum_of_times(const struct results *results);
 
 /* The name that -f takes. */

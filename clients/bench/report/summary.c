@@ -122,6 +122,26 @@ static void print_checks(FILE *out, const struct results *results, const struct 
                 workload->errors);
 }
 
+static int by_falling_count(const void *left, const void *right)
+{
+    const struct cause *a = left, *b = right;
+    return a->calls == b->calls ? strcmp(a->text, b->text) : a->calls < b->calls ? 1 : -1;
+}
+
+static void print_tally(FILE *out, const char *heading, struct tally tally)
+{
+    if (tally.count > 0) fprintf(out, "%s\n", heading);
+    qsort(tally.causes, tally.count, sizeof *tally.causes, by_falling_count);
+    for (const struct cause *cause = tally.causes; cause < tally.causes + tally.count; cause++)
+        fprintf(out, "%9" PRId64 "  %s\n", cause->calls, cause->text);
+}
+
+void print_tallies(FILE *out, const struct workload *workload)
+{
+    print_tally(out, "skipped, by cause:", workload->skips);
+    print_tally(out, "assumed:", workload->assumptions);
+}
+
 void print_summary(FILE *out, struct results *results, const struct workload *workload, char *const *logs)
 {
     qsort(results->each, results->count, sizeof *results->each, by_falling_time);
@@ -130,4 +150,5 @@ void print_summary(FILE *out, struct results *results, const struct workload *wo
     print_totals(out, results);
     print_comparison(out, results);
     print_checks(out, results, workload);
+    print_tallies(out, workload);
 }

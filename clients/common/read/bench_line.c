@@ -1,21 +1,24 @@
-/* Commands of shoal-bench and rocblas-bench. What precedes the program's name (a prompt, variables, mpirun)
- * is passed over. */
+/* Commands of the bench programs. What precedes the program's name (a prompt, variables, mpirun) is passed
+ * over. */
 #include <string.h>
 
 #include "base/error.h"
+#include "read/dialects.h"
 #include "read/formats.h"
 #include "read/function.h"
 #include "read/words.h"
-
-static const char *skip_program(const char *program)
-{
-    return skip_blanks(program + strcspn(program, " \t"));
-}
 
 static bool follows(const char *line, const char *place, const char *text)
 {
     const size_t length = strlen(text);
     return (size_t)(place - line) >= length && memcmp(place - length, text, length) == 0;
+}
+
+/* rocBLAS logs rot as "rocblas-bench-f rot". */
+static const char *skip_program(const char *program)
+{
+    const char *end = program + strcspn(program, " \t");
+    return follows(program, end, "-bench-f") ? end - strlen("-f") : skip_blanks(end);
 }
 
 /* Whether the text after the program's name describes a call. It may instead be prose that mentions the
@@ -32,12 +35,10 @@ static bool has_call_flags(const char *flags)
 
 static const char *find_named_program(const char *line)
 {
-    for (const char *dash = strstr(line, "-bench"); dash; dash = strstr(dash + 1, "-bench")) {
-        const char *owner = follows(line, dash, "shoal")     ? "shoal"
-                            : follows(line, dash, "rocblas") ? "rocblas"
-                                                             : NULL;
-        if (owner && has_call_flags(skip_program(dash))) return dash - strlen(owner);
-    }
+    for (const char *dash = strstr(line, "-bench"); dash; dash = strstr(dash + 1, "-bench"))
+        for (const struct dialect *each = DIALECTS; each < DIALECTS + DIALECT_COUNT; each++)
+            if (follows(line, dash, each->owner) && has_call_flags(skip_program(dash)))
+                return dash - strlen(each->owner);
     return NULL;
 }
 
@@ -112,8 +113,9 @@ static shoal_status check_whole(struct log_reader *reader, const struct request 
 /* Leaves *text after the command. */
 static shoal_status read_command(struct log_reader *reader, char **text)
 {
-    const bool is_ours = starts_with(*text, "shoal");
-    struct request request = {.source = is_ours ? RECORD : ROCBLAS_SCRIPT, .tells_aliasing = is_ours};
+    const struct dialect *dialect = &DIALECTS[ROCBLAS_DIALECT]; /* also that of a variable */
+    for (const struct dialect *each = DIALECTS; each < DIALECTS + DIALECT_COUNT; each++)
+        if (starts_with(*text, each->owner) && (*text)[strlen(each->owner)] == '-') dialect = each;
     *text += skip_program(*text) - *text;
     /* If a process died or ran out of disk in the middle of a line, the next writer's line continues it. */
     const char *next = find_named_program(*text);
@@ -122,10 +124,14 @@ static shoal_status read_command(struct log_reader *reader, char **text)
 
     struct words words;
     TRY(split_words(text, &words));
-    read_flags(&request, words.count, words.word);
+    struct request request = {0};
+    const char *assumption = NULL;
+    TRY(dialect->read(&words, &request, &assumption));
     if (request.file_count > 0) return shoal_status_continue;
     TRY(check_whole(reader, &request));
-    return add_request(reader->workload, &request, reader->position, 1);
+    TRY(add_request(reader->workload, &request, reader->position, 1));
+    report_assumption(reader->workload, reader->position, assumption);
+    return shoal_status_success;
 }
 
 shoal_status read_bench_call(struct log_reader *reader, const char *start)

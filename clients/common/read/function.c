@@ -28,6 +28,12 @@ enum flag argument_flag(const struct call *call, const struct argument *argument
     return *flag;
 }
 
+void assume_scalars(struct request *request, const struct call *call)
+{
+    if (!request->text[FLAG_ALPHA] && (call->routine == SCAL || call->routine == SCAL_BY_REAL))
+        request->text[FLAG_ALPHA] = "2";
+}
+
 static bool cut_prefix(char **text, const char *prefix)
 {
     const bool found = starts_with(*text, prefix);

@@ -23,5 +23,8 @@ shoal_status read_function(const struct request *request, struct function *funct
 /* A call of the function with nothing else filled in. */
 struct call bare_call(const struct function *function);
 
+/* For a log that lacks the call's scalars. The defaults will do, but scal by 1 would do nothing. */
+void assume_scalars(struct request *request, const struct call *call);
+
 /* The flag that gives one of the call's arguments, other than an operand's data. */
 enum flag argument_flag(const struct call *call, const struct argument *argument);

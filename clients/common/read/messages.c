@@ -23,14 +23,28 @@ void report_call(const struct workload *workload, const struct workload_entry *e
     report(workload, entry->first, kind, line.text);
 }
 
+/* A model in half precision has a million calls that are skipped for one cause. */
+enum { MOST_REPORTS_OF_A_CAUSE = 100 };
+
 void report_failed(struct workload *workload, struct position position, shoal_status status)
 {
-    const bool is_malformed = status == shoal_status_invalid_value;
+    if (status == shoal_status_invalid_value) {
+        workload->errors++;
+        report(workload, position, "malformed or cut off", shoal_last_error());
+        return;
+    }
     const bool is_rejected = status == shoal_status_invalid_size || status == shoal_status_invalid_pointer;
-    ++*(is_malformed ? &workload->errors : &workload->skipped);
-    report(workload, position,
-           is_malformed  ? "malformed or cut off"
-           : is_rejected ? "skipped, rejected"
-                         : "skipped",
-           shoal_last_error());
+    const char *cause = is_rejected ? "the library rejects the arguments" : shoal_last_error();
+    const int64_t count = add_to_tally(&workload->skips, cause, 1);
+    workload->skipped++;
+    if (count <= MOST_REPORTS_OF_A_CAUSE)
+        report(workload, position, is_rejected ? "skipped, rejected" : "skipped", shoal_last_error());
+    else if (count == MOST_REPORTS_OF_A_CAUSE + 1)
+        report(workload, position, "skipped, and from here on only counted", cause);
+}
+
+void report_assumption(struct workload *workload, struct position position, const char *assumption)
+{
+    if (assumption && add_to_tally(&workload->assumptions, assumption, 1) == 1)
+        report(workload, position, "assumed", assumption);
 }

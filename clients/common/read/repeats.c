@@ -10,7 +10,9 @@ struct seen_call {
 
 static struct seen_call outline(const struct call *call, int layer)
 {
-    struct seen_call seen = {{call->routine, call->type, call->layout}, layer};
+    const enum routine routine =
+        call->routine == DOTC ? DOT : call->routine; /* as in rocBLAS's bench lines */
+    struct seen_call seen = {{routine, call->type, call->layout}, layer};
     int64_t *next = seen.key + 3;
     FOR_EACH_ARGUMENT (argument, call)
         if (is_option(argument) || argument->kind == ARG_SIZE || argument->kind == ARG_BATCH_COUNT)

@@ -4,14 +4,7 @@
 
 #include "base/error.h"
 #include "read/formats.h"
-#include "read/function.h"
-
-enum { MAX_FIELDS = 2 * MAX_ARGUMENTS };
-
-struct fields {
-    int count;
-    char *field[MAX_FIELDS];
-};
+#include "read/trace_fields.h"
 
 static bool is_name_character(char c)
 {
@@ -26,6 +19,21 @@ static bool starts_name(const char *line, const char *place)
            (place == line || place[-1] != '_');
 }
 
+/* rocBLAS traces scal_batched with no prefix. */
+static const char *find_bare_scal(const char *line)
+{
+    static const char *const names[] = {"csscal", "zdscal", "sscal", "dscal", "cscal", "zscal"};
+    const char *ending = strstr(line, "scal_batched,");
+    if (!ending) ending = strstr(line, "scal_batched_64,");
+    if (!ending || strchr(ending, ',')[1] == ' ') return NULL;
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        const ptrdiff_t place = ending - line + (ptrdiff_t)strlen("scal") - (ptrdiff_t)strlen(names[i]);
+        if (place >= 0 && starts_with(line + place, names[i]))
+            return place == 0 || line[place - 1] != '_' ? line + place : NULL;
+    }
+    return NULL;
+}
+
 /* What follows the library's prefix, in a line that has a traced name. */
 static const char *find_traced_name(const char *line, const char **start)
 {
@@ -34,7 +42,7 @@ static const char *find_traced_name(const char *line, const char **start)
         for (*start = comma; *start > line && is_name_character((*start)[-1]);)
             if (starts_name(line, --*start)) return strchr(*start, '_') + 1;
     }
-    return NULL;
+    return *start = find_bare_scal(line);
 }
 
 /* Tells a call from a program's own line such as rocblas_version,4.4: it has several arguments, or a name
@@ -69,32 +77,6 @@ void follow_trace(struct log_reader *reader, const char *line)
         reader->device_scalars = starts_with(name, "set_pointer_mode,1");
 }
 
-/* The comma in a complex scalar, (re,im), separates nothing. */
-static void split_fields(char *text, struct fields *fields)
-{
-    while (text && fields->count < MAX_FIELDS) {
-        char *comma = strchr(*text == '(' ? strchrnul(text, ')') : text, ',');
-        if (comma) *comma++ = '\0';
-        fields->field[fields->count++] = trim(text);
-        text = comma;
-    }
-}
-
-static void remove_field(struct fields *fields, int place)
-{
-    fields->count--;
-    memmove(&fields->field[place], &fields->field[place + 1], (fields->count - place) * sizeof(char *));
-}
-
-/* rocBLAS traces strided trmv as: ..., A, lda, x, incx, stride_A, incx, stride_x, batch_count. */
-static void reorder_strided_trmv(struct fields *fields)
-{
-    char *x = fields->field[6];
-    fields->field[6] = fields->field[8];
-    fields->field[7] = x;
-    remove_field(fields, 8);
-}
-
 static bool is_null(const char *pointer)
 {
     return strcmp(pointer, "0") == 0 || strcmp(pointer, "0x0") == 0 || strcmp(pointer, "(nil)") == 0;
@@ -114,29 +96,27 @@ static void take_scalar(struct request *request, enum flag flag, char *field)
     }
 }
 
-/* `lacks_output` is for trmm before ROCm 6.0, which had no C. */
-static void take_arguments(struct request *request, const struct call *call, const struct fields *fields,
-                           bool lacks_output)
+static void take_arguments(struct request *request, const struct call *call, const struct fields *fields)
 {
     const struct description *description = describe(call);
     const char *pointers[MAX_OPERANDS] = {0};
     int taken = 0;
     FOR_EACH_ARGUMENT (argument, call) {
-        if (!is_traced(call, argument) || (lacks_output && argument->operand == description->output))
-            continue;
-        char *field = fields->field[taken++];
-        if (!field) return;
+        char *field = is_traced(call, argument) ? fields->field[taken++] : NULL;
+        if (!field) continue;
         if (argument->kind == ARG_DATA) {
             pointers[argument->operand] = field;
             request->null_operands |= (unsigned)is_null(field) << argument->operand;
         } else if (argument->kind == ARG_SCALAR) {
-            take_scalar(request, is_beta(argument) ? FLAG_BETA : FLAG_ALPHA, field);
+            /* rocBLAS traces the addresses of rot's c and s in both pointer modes. */
+            if (!has_quirk(call, SHARED_SCALARS) || !starts_with(field, "0x"))
+                take_scalar(request, is_beta(argument) ? FLAG_BETA : FLAG_ALPHA, field);
         } else if (call->layout != VBATCHED || strcmp(field, "*") != 0) {
             request->text[argument_flag(call, argument)] = field;
         }
     }
     const char *output = pointers[description->output];
-    if (description->reused >= 0 && output)
+    if (description->reused >= 0 && output && pointers[description->reused])
         request->text[strcmp(pointers[description->reused], output) == 0 ? FLAG_INPLACE : FLAG_OUTOFPLACE] =
             "1";
 }
@@ -169,20 +149,21 @@ shoal_status read_trace_call(struct log_reader *reader, const char *start)
     TRY(read_function_name(name, &function));
     if (function.type == TYPE_COUNT) return fail(shoal_status_not_implemented, "%s names no type", name);
     const struct call call = bare_call(&function);
-    const int expected = describe(&call)->argument_count - (result_operand(&call) >= 0);
 
     struct fields fields = {0};
     split_fields(text, &fields);
     const bool is_ours = starts_with(name, "shoal_"), has_end = take_atomics(&request, &fields);
-    if (call.routine == TRMV && call.layout == STRIDED && !is_ours && fields.count == expected + 1)
-        reorder_strided_trmv(&fields);
-    const bool is_old_trmm = call.routine == TRMM && !is_ours && !function.out_of_place &&
-                             fields.count == expected - (call.layout == STRIDED ? 3 : 2);
-
-    if (fields.count != expected && !is_old_trmm)
-        return fail(shoal_status_invalid_value, "%s takes %d arguments, but the line has %d", name, expected,
-                    fields.count);
+    const char *assumption = is_ours ? NULL : mend_rocblas_fields(&function, &fields);
+    if (fields.count != traced_argument_count(&call))
+        return fail(shoal_status_invalid_value, "%s takes %d arguments, but the line has %d", name,
+                    traced_argument_count(&call), fields.count);
     if (is_ours && !has_end) return fail(shoal_status_invalid_value, "the line ends before its atomics mode");
-    take_arguments(&request, &call, &fields, is_old_trmm);
-    return add_request(reader->workload, &request, reader->position, 1);
+    take_arguments(&request, &call, &fields);
+    /* Another layer has the true count, and this call would not be seen to repeat that one. */
+    if (reader->workload->repeats && call.layout != PLAIN && !request.text[FLAG_BATCH_COUNT])
+        return fail(shoal_status_not_implemented, "its batch count was not logged");
+    assume_scalars(&request, &call);
+    TRY(add_request(reader->workload, &request, reader->position, 1));
+    report_assumption(reader->workload, reader->position, assumption);
+    return shoal_status_success;
 }

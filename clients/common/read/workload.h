@@ -11,6 +11,7 @@
 #include "read/repeats.h"
 #include "read/settings.h"
 #include "read/size_cache.h"
+#include "read/tally.h"
 
 /* Where a call stands. On the command line, the file is null. */
 struct position {
@@ -43,6 +44,7 @@ struct workload {
 
     struct workload_entry *first, *last;
     int64_t distinct, skipped, errors;
+    struct tally skips, assumptions;
     int log;                 /* the one being read, counted from 1 */
     struct repeats *repeats; /* while that log is read, if it holds several layers */
 
@@ -66,5 +68,8 @@ void report(const struct workload *workload, struct position position, const cha
 void report_call(const struct workload *workload, const struct workload_entry *entry, const char *kind,
                  const char *message);
 
-/* Reports and counts a failure of add_request. */
+/* Counts a failure of add_request, and reports it unless its cause has been reported many times. */
 void report_failed(struct workload *workload, struct position position, shoal_status status);
+
+/* Counts a call that is replayed on an assumption, and reports the first of its kind. Null is none. */
+void report_assumption(struct workload *workload, struct position position, const char *assumption);

@@ -55,6 +55,7 @@ static enum flag flag_of_key(const char *key)
         {"shoal_function", FLAG_FUNCTION},
         {"call_count", FLAG_CALL_COUNT},
         {"transA", FLAG_TRANS_A},
+        {"trans", FLAG_TRANS_A},
         {"transB", FLAG_TRANS_B},
         {"norm_check", FLAG_VERIFY},
         {"unit_check", FLAG_TEST},
@@ -64,6 +65,8 @@ static enum flag flag_of_key(const char *key)
     };
     for (size_t i = 0; i < sizeof others / sizeof *others; i++)
         if (strcasecmp(key, others[i].key) == 0) return others[i].flag;
+
+    if (starts_with(key, "--")) return find_flag(key); /* as in rocBLAS's profile of gemmt, geam and dgmm */
 
     char spelling[32] = "--";
     const size_t length = strlen(key);
@@ -127,10 +130,12 @@ static shoal_status add_map(struct log_reader *reader, const struct yaml_map *ma
 
     int64_t calls = 1;
     TRY(read_integer(&request, FLAG_CALL_COUNT, 1, &calls));
-    if (request.text[FLAG_CALL_COUNT])
+    if (request.text[FLAG_CALL_COUNT]) {
         request.source = RECORD;
-    else if (!request.text[FLAG_INITIALIZATION])
+        assume_scalars(&request, &call);
+    } else if (!request.text[FLAG_INITIALIZATION]) {
         request.text[FLAG_INITIALIZATION] = "rand_int";
+    }
     return add_request(reader->workload, &request, reader->position, calls);
 }
 

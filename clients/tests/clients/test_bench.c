@@ -76,6 +76,48 @@ TEST(bench, accepts_every_flag_of_rocblas_bench)
     assert_contains(run_bench("--version").out, shoal_backend_name());
 }
 
+TEST(bench, the_help_lists_every_function)
+{
+    const char *list = strstr(run_command("shoal-bench --help | tr '\\n' ' '").out, "Functions, ");
+    assert_non_null(list);
+    for (enum routine routine = 0; routine < ROUTINE_COUNT; routine++) {
+        const struct description *forms = descriptions[routine];
+        const char *entry = text_of(" %s%s ", forms[PLAIN].name, forms[VBATCHED].name ? "" : "*");
+        if (occurrences(list, entry) != 1) fail_msg("not listed once:%s", entry);
+    }
+}
+
+TEST(bench, each_timing_mode_times_the_calls_that_it_should)
+{
+    /* One warm-up, the timed calls, and the check. A chain is queued three times for the host's time and
+     * three for the device's, and a graph is captured once. */
+    static const struct {
+        const char *mode;
+        int calls;
+    } modes[] = {{"series", 1 + 4 + 1},
+                 {"alone", 1 + 4 + 1},
+                 {"host", 1 + 3 * 4 + 1},
+                 {"chain", 1 + 6 * 4 + 1},
+                 {"graph", 1 + 4 + 1}};
+    for (int i = 0; i < COUNT_OF(modes); i++) {
+        const struct bench_run run = run_command(
+            "SHOAL_LAYER=4 shoal-bench -f ger -m 4 -n 4 -j 1 -i 4 -v 1 --timing %s", modes[i].mode);
+        assert_int_equal(run.status, 0);
+        assert_contains(run.err, text_of("call_count: %d }", modes[i].calls));
+    }
+}
+
+TEST(bench, a_plan_is_set_for_the_call_and_comes_back_from_its_log)
+{
+    const char *call = "SHOAL_LAYER=2 shoal-bench -f syrk_vbatched -n 9 -k 5 --batch_count 7 -i 2 -j 1 -v 1";
+    assert_int_equal(occurrences(run_command("%s", call).err, " --plan"), 0);
+    const struct bench_run run = run_command("%s --plan", call);
+    assert_int_equal(run.status, 0);
+    assert_int_equal(occurrences(run.err, " --plan"), 4);
+    file_of("log", run.err);
+    assert_int_equal(occurrences(run_bench("--replay log --dry-run").out, " --plan"), 4);
+}
+
 TEST(bench, names_the_mistake_in_a_command)
 {
     static const char *const commands[][2] = {
@@ -94,6 +136,7 @@ TEST(bench, names_the_mistake_in_a_command)
         {"-f gemm --alpha 1e60", "--alpha"},
         {"-f trsm --side X", "--side is 'X'"},
         {"-f trsm -m 8 --lda 7", "lda is 7"},
+        {"-f gemm --timing fast", "series, alone, chain, graph, host"},
         {"-f gemm -i 0", "-i is 0"},
         {"-f gemm --initialization ones", "'ones'"},
         {"-f gemm --csv no/such/folder.csv", "no/such/folder.csv"},
@@ -165,6 +208,25 @@ TEST(bench, a_replay_ranks_calls_and_compares_logs)
     assert_int_equal(occurrences(table, "\n"), 3);
     assert_contains(table, "\nger,f32_r,,,,,,3,3,,1,400000000,");
     assert_contains(table, ",\"./=rank0\",2,\"shoal-bench -f ger ");
+}
+
+TEST(bench, counts_what_it_skips_by_cause_and_does_not_repeat_itself_for_ever)
+{
+    run_command("(echo rocblas-bench -f ger -m -1; yes 'rocblas-bench -f gemm -r h' | head -n 500; "
+                "echo hipblaslt-bench -r s -m 2 -n 2 -k 2) > log");
+    const char *tallies = "skipped, by cause:\n"
+                          "      500  shoalBLAS has no type h\n"
+                          "        1  the library rejects the arguments\n"
+                          "assumed:\n"
+                          "        1  hipblaslt-bench's D is stored over C\n";
+    const struct bench_run run = run_bench("--replay log");
+    assert_contains(run.out, tallies);
+    assert_int_equal(occurrences(run.err, ": skipped: "), 100);
+    assert_contains(run.err, "log:102: skipped, and from here on only counted");
+    assert_contains(run_bench("--replay log --dry-run").err, tallies);
+
+    run_command("seq 100 | sed 's/^/rocblas-bench -f f/' > log");
+    assert_contains(run_bench("--replay log").err, "       37  others\n");
 }
 
 TEST(bench, a_malformed_call_fails_the_run_after_the_rest)

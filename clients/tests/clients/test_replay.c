@@ -108,6 +108,100 @@ TEST(replay, knows_rocblas_spellings_old_and_new)
         assert_reads_as(logs[i][0], logs[i][1]);
 }
 
+TEST(replay, knows_the_quirks_of_rocblas_logs)
+{
+#define ROT_FLAGS "-f rot --a_type f32_c --b_type f32_r --c_type f32_r -n 9 --incx 2 --incy 3"
+#define SCAL_FLAGS "-f scal_batched --a_type f32_c --b_type f32_r -n 9 --alpha 2 --incx 3 --batch_count 4"
+#define PACKED_TAIL "-n 5 --alpha 2 --incx 3 --stride_x 21"
+    static const char *const logs[][2] = {
+        {"./rocblas-bench-f rot --a_type f32_c --b_type f32_r --c_type f32_r -n 9 --incx 2 --incy 3",
+         ROT_FLAGS},
+        {"./rocblas-bench --api 1" ROT_FLAGS, "--api 1 " ROT_FLAGS},
+        {"rocblas_csrot,9,0x10,2,0x20,3,0x30,0x40,atomics_not_allowed", ROT_FLAGS},
+        {"./rocblas-bench -f copy_batched -r f64_r -n 9 --incx 2 --incy 3 batch_count 4",
+         "-f copy_batched -r f64_r -n 9 --incx 2 --incy 3 --batch_count 4"},
+        {"csscal_batched,9,2,0x10,3,4,atomics_not_allowed", SCAL_FLAGS},
+        {"[0] csscal_batched_64,9,2,0x10,3,4", "--api 1 " SCAL_FLAGS},
+        {"- { rocblas_function: \"csscal_batched\", N: 9, incx: 3, batch_count: 4, call_count: 1 }",
+         SCAL_FLAGS},
+        {"rocblas_idamax_strided_batched,9,0x10,2,30,4,atomics_not_allowed",
+         "-f iamax_strided_batched -r f64_r -n 9 --incx 2 --stride_x 30 --batch_count 4"},
+        {"rocblas_zher2_batched,L,5,(2,1),0,0x10,3,0x20,4,0x30,6,atomics_not_allowed",
+         "-f her2_batched -r f64_c --uplo L -n 5 --alpha 2 --alphai 1 --incx 3 --incy 4 --lda 6 "
+         "--batch_count 1"},
+        {"rocblas_sspr_batched,L,5,2,0,0x10,3,0x30",
+         "-f spr_batched -r f32_r --uplo L -n 5 --alpha 2 --incx 3 --batch_count 1"},
+        {"rocblas_ssyr_strided_batched,L,5,2,0x10,3,0x30,6,4",
+         "-f syr_strided_batched -r f32_r --uplo L -n 5 --alpha 2 --incx 3 --stride_x 15 --lda 6 --stride_a "
+         "30 "
+         "--batch_count 4"},
+        {"rocblas_chpr_strided_batched,L,5,2,0x10,3,21,0x30,4",
+         "-f hpr_strided_batched -r f32_c --uplo L " PACKED_TAIL " --stride_a 15 --batch_count 4"},
+        {"rocblas_chpr2_strided_batched,L,5,(2,0),0x10,3,21,0x20,1,22,0x30,4",
+         "-f hpr2_strided_batched -r f32_c --uplo L " PACKED_TAIL
+         " --incy 1 --stride_y 22 --stride_a 15 --batch_count 4"},
+        {"rocblas_dtpmv_strided_batched,L,T,U,5,0x10,0x20,2,31,2,11,3",
+         "-f tpmv_strided_batched -r f64_r --uplo L --transposeA T --diag U -n 5 --stride_a 31 --incx 2 "
+         "--stride_x 11 --batch_count 3"},
+        {"- { rocblas_function: rocblas_stbmv, uplo: 'L', transA: 'T', diag: 'U', N: 5, k: 2, lda: 3, incx: "
+         "1 }",
+         "-f tbmv -r f32_r --uplo L --transposeA T --diag U -n 5 -k 2 --lda 3 --incx 1"},
+        {"- { rocblas_function: rocblas_cherkx, uplo: 'L', trans: 'C', N: 5, K: 2, lda: 3, ldb: 4, ldc: 6 }",
+         "-f herkx -r f32_c --uplo L --transposeA C -n 5 -k 2 --alpha 1 --lda 3 --ldb 4 --beta 0 --ldc 6"},
+        {"- { rocblas_function: rocblas_saxpy_batched, N: 5, incx: 2, incy: 3, batch: 4, call_count: 1 }",
+         "-f axpy_batched -r f32_r -n 5 --alpha 1 --incx 2 --incy 3 --batch_count 4"},
+        {"- { rocblas_function: rocblas_sgeam_strided_batched, transA: 'N', --transposeB: 'T', M: 2, N: 3, "
+         "lda: 2, --stride_a: 7, ldb: 3, --stride_b: 8, ldc: 2, --stride_c: 9, --batch_count: 4, call_count: "
+         "1 }",
+         "-f geam_strided_batched -r f32_r --transposeA N --transposeB T -m 2 -n 3 --alpha 1 --lda 2 "
+         "--stride_a 7 "
+         "--beta 0 --ldb 3 --stride_b 8 --ldc 2 --stride_c 9 --batch_count 4"},
+    };
+    for (int i = 0; i < COUNT_OF(logs); i++)
+        assert_reads_as(logs[i][0], logs[i][1]);
+    assert_status(read_log_text("my_sscal_batched,9,2,0x10,3,4\nsscal_batched, or so\n").status,
+                  shoal_status_invalid_value);
+}
+
+TEST(replay, a_quirk_of_one_layer_adds_no_call_to_another)
+{
+#define HER_TRACE "rocblas_cher_batched,L,5,2,0,0x10,1,0x30,5\n"
+    assert_contains(read_log_text(HER_TRACE).messages, "log:1: assumed: a batch of one");
+    const struct workload *workload =
+        read_log_text(HER_TRACE "rocblas-bench -f her_batched -r c --uplo L -n 5 --alpha 2 --batch_count 7\n"
+                                "rocblas_cdotc,9,0x10,1,0x20,1\nrocblas-bench -f dot -r c -n 9\n")
+            .workload;
+    assert_int_equal(workload->distinct, 2);
+    assert_int_equal(workload->first->bench_case.call.batch_count, 7);
+}
+
+#define LT_TYPES "--a_type f32_r --b_type f32_r --c_type f32_r --d_type f32_r --scale_type f32_r"
+
+TEST(replay, knows_hipblas_bench_and_plain_hipblaslt_bench)
+{
+    static const char *const logs[][2] = {
+        {"$ ./hipblas-bench " GEMV_FLAGS " --compute_type_gemm c64f", GEMV_FLAGS},
+        {"hipblas-bench " TRMM_HEAD, TRMM_HEAD " --ldc 6 --outofplace"},
+        {"hipblas-bench --inplace 1 " TRMM_HEAD, TRMM_HEAD " --ldc 6"},
+        {"hipblaslt-bench --api_method c -m 4 -n 5 -k 6 --lda 7 --ldb 8 --ldc 9 --ldd 9  --stride_a 0 "
+         "--stride_b 0 "
+         "--stride_c 0 --stride_d 0  --alpha -1.500000 --beta 1.000000 --transA T --transB N --batch_count 1 "
+         "--scaleA 0 " LT_TYPES " --compute_type c_f32_r --algo_method index --solution_index -1 "
+         "--activation_type none",
+         "-f gemm -r f32_r --transposeA T --transposeB N -m 4 -n 5 -k 6 --alpha -1.5 --lda 7 --ldb 8 --beta "
+         "1 "
+         "--ldc 9"},
+        {"hipblaslt-bench -v -r f64_r -m 4 -n 5 -k 6 --transB T --batch_count 3 --stride_a 0 --rotating 512",
+         "-f gemm_strided_batched -r f64_r --transposeA N --transposeB T -m 4 -n 5 -k 6 --alpha 1 --lda 4 "
+         "--stride_a 0 --ldb 5 --stride_b 30 --beta 0 --ldc 4 --stride_c 20 --batch_count 3"},
+    };
+    for (int i = 0; i < COUNT_OF(logs); i++)
+        assert_reads_as(logs[i][0], logs[i][1]);
+    assert_contains(read_log_text("hipblaslt-bench -r s").messages,
+                    "assumed: hipblaslt-bench's D is stored over C");
+    assert_string_equal(read_log_text("hipblaslt-bench -r s --c_equal_d").messages, "");
+}
+
 TEST(replay, a_call_counts_once_where_layers_share_a_file)
 {
 #define GEMV_PROFILE "- { " GEMV_KEYS ", call_count: 7 }\n"
@@ -162,6 +256,11 @@ TEST(replay, skips_what_cannot_run_and_says_why)
         {"rocblas-bench -f gemm -r h", "no type h"},
         {"rocblas-bench -f gemv --a_type f16_r", "no type f16_r"},
         {"rocblas-bench -f gemm --a_type s --c_type d", "mix"},
+        {"rocblas-bench -f gemm_ex -r s", "no function 'gemm_ex'"},
+        {"hipblaslt-bench -m 4 --a_type f32_r", "no type f16_r"},
+        {"hipblaslt-bench " LT_TYPES " --compute_type xf32_r", "does not compute in xf32_r"},
+        {"hipblaslt-bench " LT_TYPES " --activation_type relu", "--activation_type is not a plain gemm"},
+        {"hipblaslt-bench --bias_vector " LT_TYPES, "--bias_vector is not a plain gemm"},
         {"rocblas-bench -f gemv -m -3", "m is -3"},
         {"rocblas-bench -f trsm --side   --uplo L", "side"},
         {"rocblas-bench -f trsm --alpha nan", "alpha"},
@@ -193,6 +292,8 @@ TEST(replay, reports_a_malformed_call_and_reads_on)
         {"rocblas-bench -f gemm --alpha 0,5", "'0,5'"},
         {"rocblas-bench -f 'gemm", "quote"},
         {"rocblas-bench -f dgemm -r s", "-r is 's'"},
+        {"hipblas-bench -f trmm --inplace maybe", "'maybe'"},
+        {"hipblaslt-bench -r s --transA", "--transA needs a value"},
         {"rocblas-bench --api 1", "-f is missing"},
         {"shoal-bench -f gemv_vbatched --sizes gone.csv", "gone.csv"},
         {"rocblas_dgemv,T,30,20,1,0x10,...", "takes 11 arguments"},

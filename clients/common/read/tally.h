@@ -1,0 +1,18 @@
+/* Counts calls by a cause, in bounded memory. */
+#pragma once
+
+#include <stdint.h>
+
+enum { MAX_CAUSES = 64 };
+
+/* Start it at zero. */
+struct tally {
+    int count;
+    struct cause {
+        char text[160];
+        int64_t calls;
+    } causes[MAX_CAUSES];
+};
+
+/* Returns the cause's new count. The last place gathers the causes for which there is no room. */
+int64_t add_to_tally(struct tally *tally, const char *cause, int64_t calls);
