@@ -36,6 +36,7 @@ def expansion(kernel: Kernel) -> str:
         "TABLE_OPERATION": f"OP_{kernel.operation.upper()}",
         "OPERATION": f"OP_{(operation.like or operation.name).upper()}",
         "IS_TRIANGULAR": int(operation.is_triangular),
+        "IS_SEQUENTIAL": int(operation.is_sequential),
         "IS_STRUCTURED": int(operation.is_structured),
         "IS_DOUBLE": int(kernel.type in ("d", "z")),
         "IS_COMPLEX": int(kernel.type in ("c", "z")),
@@ -72,6 +73,7 @@ def operation_row(operation: Operation) -> str:
 
     flags = (
         "is_triangular",
+        "is_sequential",
         "has_variable_sizes",
         "is_empty_without_k",
         "is_tunable",

@@ -26,13 +26,14 @@ struct candidate choice_in_force(const struct candidates *candidates, const int6
     return choice ? (struct candidate){kernels[choice->kernel], choice->row->option} : (struct candidate){0};
 }
 
-uint64_t able_candidates(const struct candidates *candidates, int64_t rows, bool variable)
+uint64_t able_candidates(const struct candidates *candidates, int64_t rows, int64_t columns, bool variable)
 {
     uint64_t able = 0;
     for (int i = 0; i < candidates->count; i++) {
         const struct candidate *candidate = &candidates->each[i];
-        const int max_m = candidate->kernel->max_m;
-        if ((max_m == 0 || rows <= max_m) && takes_option(candidates->operation, variable, candidate->option))
+        const int max_m = candidate->kernel->max_m, max_n = max_n_of(candidate->kernel);
+        if ((max_m == 0 || rows <= max_m) && (max_n == 0 || columns <= max_n) &&
+            takes_option(candidates->operation, variable, candidate->option))
             able |= UINT64_C(1) << i;
     }
     return able;

@@ -46,6 +46,6 @@ void gather_candidates(const struct tuner *tuner, enum operation operation, enum
 struct candidate choice_in_force(const struct candidates *candidates, const int64_t measures[MEASURE_COUNT]);
 
 /* The candidates that take any problem of up to that many rows, with fixed or variable sizes. */
-uint64_t able_candidates(const struct candidates *candidates, int64_t rows, bool variable);
+uint64_t able_candidates(const struct candidates *candidates, int64_t rows, int64_t columns, bool variable);
 
 int fastest(const struct candidates *candidates, const struct times *times);

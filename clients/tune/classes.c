@@ -117,7 +117,7 @@ static struct bench_case variable_case(const struct candidates *candidates, cons
  * on how few problems a caller sends, which a full batch cannot show. */
 static uint64_t alternatives_to(const struct candidates *candidates, const struct row *row)
 {
-    uint64_t alternatives = able_candidates(candidates, row->limits[BY_M].most, true);
+    uint64_t alternatives = able_candidates(candidates, row->limits[BY_M].most, row->limits[BY_N].most, true);
     for (int i = 0; i < candidates->count; i++)
         if (candidates->each[i].option != row->option ||
             (row->option == SPLIT && !candidates->each[i].kernel->chains))

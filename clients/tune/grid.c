@@ -57,7 +57,23 @@ static const struct grid level_2_grid = {
     .scattered = 60,
     .room = 3};
 
-static const struct grid trtri_grid = {.first = {4, 8, 16, 32, 64}, .second = {1}, .room = 1};
+static const struct grid square_grid = {.besides = {{4, 4},
+                                                    {8, 8},
+                                                    {16, 16},
+                                                    {24, 24},
+                                                    {32, 32},
+                                                    {48, 48},
+                                                    {64, 64},
+                                                    {96, 96},
+                                                    {128, 128},
+                                                    {192, 192},
+                                                    {256, 256},
+                                                    {512, 512},
+                                                    {1024, 1024},
+                                                    {2048, 2048}},
+                                        .large = {{64, 64}, {128, 128}, {256, 256}, {512, 512}, {4096, 4096}},
+                                        .scattered = 30,
+                                        .room = 3};
 
 static const struct grid gemm_grid = {
     .besides = {{4, 4, 4},          {8, 8, 8},       {16, 16, 16},    {32, 32, 32},       {64, 64, 64},
@@ -82,7 +98,8 @@ static const struct grid *grid_of(enum operation operation)
 {
     const int free =
         is_free_size(operation, BY_M) + is_free_size(operation, BY_N) + is_free_size(operation, BY_K);
-    if (operations[operation].is_triangular) return free == 1 ? &trtri_grid : &triangular_grid;
+    if (operations[operation].is_triangular)
+        return operations[operation].is_sequential ? &square_grid : &triangular_grid;
     return free == 1 ? &vector_grid : free == 2 ? &level_2_grid : &gemm_grid;
 }
 

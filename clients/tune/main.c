@@ -66,7 +66,7 @@ static shoal_status parse_operations(char *list, unsigned *operations)
         const int operation = find_operation(name);
         if (!is_tunable(operation))
             return fail(shoal_status_invalid_value,
-                        "--operation takes gemm, gemv_n, gemv_t, ger, trsm, trmm and trtri, not \"%s\"",
+                        "--operation takes those that --variants lists, such as gemm or potrf, not \"%s\"",
                         name);
         *operations |= 1U << operation;
     }

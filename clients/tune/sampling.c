@@ -23,7 +23,7 @@ static void use_one_time_for_choice(const struct candidates *candidates, struct 
 static shoal_status measure(struct sampling *sampling, const struct bench_case *bench_case,
                             struct sample *sample, uint64_t selected)
 {
-    selected &= able_candidates(&sampling->candidates, sample->measures[BY_M], false);
+    selected &= able_candidates(&sampling->candidates, sample->measures[BY_M], sample->measures[BY_N], false);
     if (!selected || sampling->timings->foreign || find_sample(&sampling->known, sample->measures))
         return shoal_status_success;
     const shoal_status status =

@@ -13,4 +13,7 @@ set_target_properties(shoal_kernels PROPERTIES CUDA_STANDARD 17 CUDA_VISIBILITY_
 # A kernel uses only some of the vocabulary, so "declared but never referenced" (177) says nothing.
 target_compile_options(shoal_kernels PRIVATE -Xfatbin=-compress-all --diag-suppress=177
                                              $<$<BOOL:${SHOAL_WERROR}>:--Werror=all-warnings>)
+if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+    target_compile_options(shoal_kernels PRIVATE --compress-mode=size)
+endif()
 set(kernel_objects $<TARGET_OBJECTS:shoal_kernels>)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from .level3 import ORDER, TRSM_A, TRSM_B, TRSM_HEAD, TRSM_X
+from .level3 import ORDER, TRSM_A, TRSM_B, TRSM_HEAD, TRSM_X, dataflow
 from .model import (
     DIAG,
     FIXED_SIZE,
@@ -48,7 +48,6 @@ ROUTINES = (
         reported.""",
         Rules.LEVEL_3,
         empty_if_zero=(N,),
-        layouts=FIXED_SIZE,
         reuses="A",
         column_order="uplo diag N lda stride_a batch_count",
     ),
@@ -89,7 +88,16 @@ ROUTINES = (
 )
 
 OPERATIONS = (
-    Operation("trtri", "mmm", ("trtri",), "-m-", is_triangular=True, has_variable_sizes=False),
+    Operation(
+        "trtri",
+        "mmm",
+        ("trtri",),
+        "-m-",
+        is_triangular=True,
+        is_sequential=True,
+        fixed_option="chained",
+        variable_option="chained",
+    ),
     # Its k is the order of the blocks, which fixes the tile and leaves nothing to tune.
     Operation(
         "trsm_inv",
@@ -104,4 +112,5 @@ OPERATIONS = (
 
 KERNELS = (
     *family("blas3/trtri_small", "trtri", "sdcz", "bands_64", tile_m=64, tile_n=64, threads=64, resident=5),
+    *dataflow("trtri", has_fixed_rows=False),
 )

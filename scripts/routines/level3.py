@@ -254,14 +254,20 @@ def cells(order: int, resident: int) -> Iterator[Kernel]:
     return family("blas3/gemm_small", "gemm", "sdcz", f"cells_{order}x{order}", **shape)
 
 
+def of_engine(engine: str) -> dict[str, int]:
+    """The engine is fma, mma (the matrix unit, in the type's precision) or wide (that unit in double)."""
+    return {
+        "use_matrix_unit": engine != "fma",
+        "wide": engine == "wide",
+        "rounding": Rounding[engine.upper()],
+    }
+
+
 def tiles(
     operations: str, types: str, engine: str, m: int, n: int, suffix: str = "", /, **parameters: int
 ) -> Iterator[Kernel]:
-    """The engine is fma, mma (the matrix unit, in the type's precision) or wide (that unit in double)."""
     parameters = {"waves_m": 1, "stages": 3, "tile_m": m, "tile_n": n, **parameters}
-    parameters.update(
-        use_matrix_unit=int(engine != "fma"), wide=int(engine == "wide"), rounding=Rounding[engine.upper()]
-    )
+    parameters.update(of_engine(engine))
     for operation in operations.split():
         parameters["chains"] = int(operation not in ("trsm_inv", "symm"))
         parameters["has_twin"] = int(
@@ -276,6 +282,39 @@ def prefetching(operations: str, types: str, engine: str, m: int, n: int, thread
     return tiles(
         operations, types, engine, m, n, f"_by_{threads}", threads=threads, waves_m=2, stages=1, for_amd=1
     )
+
+
+def dataflow(operation: str, has_fixed_rows: bool = True) -> Iterator[Kernel]:
+    """The kernels of lapack/ that work through a square in place, tile by tile."""
+    fixed = ("fixed m<=512 batch>=128 {}", "fixed m<=64 {}", "fixed {} chained") if has_fixed_rows else ()
+    rows = (*fixed, "variable m<=512 {}", "variable {} chained")
+    shapes = [("sdcz", "fma", 32, rows), ("sc", "wide", 32, ()), ("dz", "mma", 32, ())]
+    if operation == "potrf":
+        shapes += [("sc", "wide", 64, ()), ("d", "mma", 64, ())]
+    for types, engine, order, own_rows in shapes:
+        for letter in types:
+            resident = {"s": 8, "d": 8, "c": 6, "z": 4}[letter] if order == 32 else 2 if letter == "c" else 3
+            yield from family(
+                f"lapack/{operation}_tiled",
+                operation,
+                letter,
+                f"{engine}_{order}x{order}",
+                own_rows,
+                **{
+                    "tile_m": order,
+                    "tile_n": order,
+                    "threads": 2 * order,
+                    "stages": order // 16,
+                    "waves_m": 1,
+                },
+                **{
+                    "chains": 1,
+                    "resident": resident,
+                    "has_twin": int(operation == "potrf" and order == 32 and engine != "fma"),
+                },
+                **{"spills": int(letter == "z" and engine == "fma")},
+                **of_engine(engine),
+            )
 
 
 def sliced(letter: str, engine: str, threads: int, k_tiles: int, resident: int) -> Iterator[Kernel]:

@@ -42,10 +42,10 @@ class Kind(Enum):
 OPTIONS = (Kind.SIDE, Kind.FILL, Kind.OPERATION, Kind.DIAGONAL)
 EXTENTS = (Kind.SIZE, Kind.LEADING, Kind.INCREMENT)  # device arrays in a variable-size call
 
-Rules = Enum("Rules", "LEVEL_1 LEVEL_2 LEVEL_3")
+Rules = Enum("Rules", "LEVEL_1 LEVEL_2 LEVEL_3 LAPACK")
 Role = Enum("Role", "FACTOR RESULT FACTOR_AND_RESULT SCALED_BY_BETA UPDATED ADDEND TRANSFORMED")
 Structure = Enum(
-    "Structure", "GENERAL VECTOR TRIANGLE SYMMETRIC HERMITIAN INVERTED_BLOCKS PER_PROBLEM PARAMETERS"
+    "Structure", "GENERAL VECTOR TRIANGLE SYMMETRIC HERMITIAN INVERTED_BLOCKS PER_PROBLEM PARAMETERS PIVOTS"
 )
 Storage = Enum("Storage", "DENSE BAND PACKED")
 Part = Enum("Part", "ALL_BLOCKS DIAGONAL_BLOCKS OFF_DIAGONAL_BLOCKS")
@@ -54,7 +54,7 @@ Quirk = Enum(
     "Quirk",
     "CHECKED_IN_A_QUERY OUTPUT_SCANNED_FIRST IN_PLACE_BY_DEFAULT EMPTY_UNLESS_FORWARD RESULT_ALWAYS_NEEDED "
     "SHARED_SCALARS BATCH_NEEDS_DEVICE_MODE ANY_INCREMENT OUTPUT_MAY_BE_AN_INPUT NO_CONJUGATE_TRANSPOSE "
-    "NO_PLAIN_TRANSPOSE",
+    "NO_PLAIN_TRANSPOSE RANGE_OF_ROWS",
 )
 
 
@@ -99,6 +99,10 @@ class Operand:
     def written(self) -> bool:
         return self.role not in (Role.FACTOR, Role.ADDEND)
 
+    def is_strided_in(self, layout: Layout) -> bool:
+        """rocSOLVER's pivots are one array with a stride, even beside arrays of pointers."""
+        return layout is Layout.STRIDED or (layout is Layout.BATCHED and self.element is Element.INDEX_TYPE)
+
 
 @dataclass(frozen=True)
 class Routine:
@@ -135,7 +139,7 @@ class Routine:
         every = [
             a for each in self.signature for a in (each.arguments if isinstance(each, Operand) else [each])
         ]
-        kept = [a for a in every if a.kind is not Kind.STRIDE or layout is Layout.STRIDED]
+        kept = [a for a in every if a.kind is not Kind.STRIDE or self.operand_of(a).is_strided_in(layout)]
         if layout is not Layout.PLAIN:
             result_is_last = (
                 self.rules is Rules.LEVEL_1 and self.operands[-1].structure is Structure.PER_PROBLEM
@@ -186,7 +190,8 @@ class Function:
             )
             in_array = (
                 argument.kind is Kind.DATA
-                and self.layout in (Layout.BATCHED, Layout.VBATCHED)
+                and self.layout is not Layout.PLAIN
+                and not self.routine.operand_of(argument).is_strided_in(self.layout)
                 and self.routine.operand_of(argument).structure is not Structure.PER_PROBLEM
             )
             return f"{pointer}const {name}[]" if in_array else pointer + name

@@ -44,6 +44,7 @@ class Operation:
     example_sizes: str = "mnk"  # which of the job's sizes are that call's m, n and k; - for one that it lacks
     example_is_transposed: bool = False
     is_triangular: bool = False
+    is_sequential: bool = False
     has_variable_sizes: bool = True
     is_empty_without_k: bool = False
     is_tunable: bool = True

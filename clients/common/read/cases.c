@@ -235,8 +235,11 @@ static void note_unused_columns(struct case_builder *builder)
     FOR_EACH_ARGUMENT (argument, &bench_case->call)
         if (is_extent(argument)) is_used[find_size_column(size_column(argument))] = true;
     /* In place, the output has the input's leading dimension. */
-    if (bench_case->in_place && sizes->has[SIZE_LDC])
-        is_used[SIZE_LDC] = has_equal_columns(sizes, SIZE_LDB, SIZE_LDC);
+    if (bench_case->in_place && sizes->has[SIZE_LDC]) {
+        const struct call *call = &bench_case->call;
+        const struct argument *input = operand_argument(call, describe(call)->reused, ARG_LEADING);
+        is_used[SIZE_LDC] = has_equal_columns(sizes, find_size_column(size_column(input)), SIZE_LDC);
+    }
 
     for (enum size_column column = 0; column < SIZE_COLUMNS; column++)
         if (sizes->has[column] && !is_used[column])
@@ -250,8 +253,10 @@ static void note_unused_columns(struct case_builder *builder)
 static shoal_status complete_case(struct case_builder *builder)
 {
     struct bench_case *bench_case = &builder->bench_case;
+    FOR_EACH_ARGUMENT (argument, &bench_case->call) /* laswp's come after the distances that they decide */
+        if (argument->kind == ARG_SIZE) TRY(read_argument(builder, argument));
     FOR_EACH_ARGUMENT (argument, &bench_case->call)
-        if (!is_pointer(argument)) TRY(read_argument(builder, argument));
+        if (!is_pointer(argument) && argument->kind != ARG_SIZE) TRY(read_argument(builder, argument));
     TRY(read_aliasing(builder));
 
     const bool has_nan = isnan(creal(bench_case->alpha)) || isnan(creal(bench_case->beta));

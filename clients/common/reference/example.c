@@ -20,7 +20,11 @@ void set_sizes(struct call *call, int64_t m, int64_t n, int64_t k)
     call->m.value = HAS_ARGUMENT(call, m) ? m : 0;
     call->n.value = HAS_ARGUMENT(call, n) ? n : 0;
     call->k.value = HAS_ARGUMENT(call, k) ? k : 0;
-    if (!HAS_ARGUMENT(call, kl)) return;
+    if (has_quirk(call, RANGE_OF_ROWS)) {
+        call->kl.value = 1 + (k % 2 ? 0 : k / 3);
+        call->ku.value = k + 1;
+    }
+    if (!HAS_ARGUMENT(call, kl) || has_quirk(call, RANGE_OF_ROWS)) return;
     call->kl.value = k % 2 ? k : k / 3;
     call->ku.value = k % 2 ? k / 3 : k;
 }

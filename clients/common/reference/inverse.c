@@ -23,7 +23,7 @@ struct reference define_trtri(const struct instance *instance)
     struct reference reference = {
         .operands = {triangle(call, call->n.value), triangle(call, call->n.value)},
         .is_empty = call->n.value == 0,
-        .equation = {{{-1, 2, {before(A), after(INVERSE)}}, {.weight = 1}}},
+        .equations[0] = {{{-1, 2, {before(A), after(INVERSE)}}, {.weight = 1}}},
         .flops = inversion_flops(call, call->n.value),
     };
     reference.operands[INVERSE].has_unit_diagonal &= instance->in_place;
@@ -54,7 +54,7 @@ struct reference define_trsm_inv(const struct instance *instance)
     operands[INVERSES] = inverted_blocks(call, operands[A].rows);
     operands[A].block = call->block;
     operands[A].lacks_diagonal_blocks = true;
-    reference.equation =
+    reference.equations[0] =
         solution(call->side, op(call->trans_a, before(A)), after(X), instance->alpha, before(B));
     return reference;
 }

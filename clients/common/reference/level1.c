@@ -70,7 +70,7 @@ struct reference define_axpy(const struct instance *instance)
 {
     struct reference reference = of_vectors(&instance->call, 2, 2 * complex_cost(&instance->call), 3);
     const struct factor x = transpose_of(before(X)), y = transpose_of(before(Y));
-    reference.equation =
+    reference.equations[0] =
         (struct equation){{{-1, 1, {transpose_of(after(Y))}}, {instance->alpha, 1, {x}}, {1, 1, {y}}}};
     return reference;
 }
@@ -82,7 +82,7 @@ struct reference define_dot(const struct instance *instance)
     struct reference reference = of_vectors(call, 2, 2 * complex_cost(call), 2);
     const struct factor x = {X, .conjugated = call->routine == DOTC};
     reference.operands[SUM] = vector(call, 1);
-    reference.equation = update(after(SUM), 1, x, transpose_of(before(Y)), 0);
+    reference.equations[0] = update(after(SUM), 1, x, transpose_of(before(Y)), 0);
     return reference;
 }
 

@@ -25,8 +25,8 @@ struct reference define_gemv(const struct instance *instance)
     return (struct reference){
         .operands = {a, vector(call, terms), vector(call, outputs)},
         .is_empty = m == 0 || n == 0,
-        .equation = update(transpose_of(after(Y)), instance->alpha, op(call->trans_a, before(A)),
-                           transpose_of(before(X)), instance->beta),
+        .equations[0] = update(transpose_of(after(Y)), instance->alpha, op(call->trans_a, before(A)),
+                               transpose_of(before(X)), instance->beta),
         .flops = 2 * complex_cost(call) * elements + (is_complex(call->type) ? 6 : 2) * (double)outputs,
         .counts_bytes = true,
         .elements_moved = elements + 2 * (double)terms,
@@ -43,7 +43,7 @@ struct reference define_ger(const struct instance *instance)
         .operands = {vector(call, call->m.value), vector(call, call->n.value),
                      general(call, call->m.value, call->n.value)},
         .is_empty = m == 0 || n == 0,
-        .equation = update(after(A), instance->alpha, transpose_of(before(X)), y, 1),
+        .equations[0] = update(after(A), instance->alpha, transpose_of(before(X)), y, 1),
         .flops = 2 * complex_cost(call) * m * n + (is_complex(call->type) ? 6 : 1) * fmin(m, n),
         .counts_bytes = true,
         .elements_moved = m * n + m + n,
@@ -59,8 +59,8 @@ struct reference define_trsv(const struct instance *instance)
     return (struct reference){
         .operands = {a, vector(call, call->n.value)},
         .is_empty = n == 0,
-        .equation = solution(shoal_side_left, op(call->trans_a, before(A)), transpose_of(after(X)), 1,
-                             transpose_of(before(X))),
+        .equations[0] = solution(shoal_side_left, op(call->trans_a, before(A)), transpose_of(after(X)), 1,
+                                 transpose_of(before(X))),
         .flops = complex_cost(call) * (2 * count_elements(&a) - n),
     };
 }
@@ -69,8 +69,8 @@ struct reference define_trmv(const struct instance *instance)
 {
     enum { A, X };
     struct reference reference = define_trsv(instance);
-    reference.equation = product(shoal_side_left, op(instance->call.trans_a, before(A)),
-                                 transpose_of(after(X)), 1, transpose_of(before(X)));
+    reference.equations[0] = product(shoal_side_left, op(instance->call.trans_a, before(A)),
+                                     transpose_of(after(X)), 1, transpose_of(before(X)));
     reference.counts_bytes = reference.has_one_error_column = true;
     reference.elements_moved = count_elements(&reference.operands[A]) + 2 * (double)instance->call.n.value;
     return reference;
@@ -85,8 +85,8 @@ struct reference define_symv(const struct instance *instance)
     return (struct reference){
         .operands = {a, vector(call, n), vector(call, n)},
         .is_empty = n == 0,
-        .equation = update(transpose_of(after(Y)), instance->alpha, before(A), transpose_of(before(X)),
-                           instance->beta),
+        .equations[0] = update(transpose_of(after(Y)), instance->alpha, before(A), transpose_of(before(X)),
+                               instance->beta),
         .flops = 4 * complex_cost(call) * count_elements(&a),
         .counts_bytes = true,
         .elements_moved = count_elements(&a) + 3 * (double)n,
@@ -103,8 +103,9 @@ struct reference define_syr(const struct instance *instance)
     struct reference reference = {
         .operands = {vector(call, n), vector(call, n)},
         .is_empty = n == 0,
-        .equation = rank == 2 ? two_sided_update(after(rank), instance->alpha, x, y, 1, is_hermitian(call))
-                              : update(after(rank), instance->alpha, x, adjoint_if(is_hermitian(call), x), 1),
+        .equations[0] = rank == 2
+                            ? two_sided_update(after(rank), instance->alpha, x, y, 1, is_hermitian(call))
+                            : update(after(rank), instance->alpha, x, adjoint_if(is_hermitian(call), x), 1),
         .flops = rank * complex_cost(call) * (double)n * ((double)n + 2),
         .counts_bytes = true,
         .elements_moved = (double)n * ((double)n + 1 + rank),

@@ -13,8 +13,8 @@ struct reference define_gemm(const struct instance *instance)
     return (struct reference){
         .operands = {operated(call, call->trans_a, m, k), operated(call, call->trans_b, k, n), c},
         .is_empty = m == 0 || n == 0,
-        .equation = update(after(C), instance->alpha, op(call->trans_a, before(A)),
-                           op(call->trans_b, before(B)), instance->beta),
+        .equations[0] = update(after(C), instance->alpha, op(call->trans_a, before(A)),
+                               op(call->trans_b, before(B)), instance->beta),
         .flops = 2 * complex_cost(call) * count_elements(&c) * fmax(1, (double)k),
         .has_one_error_column = true,
         .raises_short_distances = !is_triangle,
@@ -29,8 +29,8 @@ struct reference define_trsm(const struct instance *instance)
     return (struct reference){
         .operands = {triangle(call, order), general(call, m, n), general(call, m, n)},
         .is_empty = m == 0 || n == 0,
-        .equation = solution(call->side, op(call->trans_a, before(A)), after(call->routine == TRSM ? B : X),
-                             instance->alpha, before(B)),
+        .equations[0] = solution(call->side, op(call->trans_a, before(A)),
+                                 after(call->routine == TRSM ? B : X), instance->alpha, before(B)),
         .flops = complex_cost(call) * (double)m * (double)n * (double)order,
     };
 }
@@ -40,7 +40,7 @@ struct reference define_trmm(const struct instance *instance)
     enum { A, B, C };
     const struct call *call = &instance->call;
     struct reference reference = define_trsm(instance);
-    reference.equation =
+    reference.equations[0] =
         product(call->side, op(call->trans_a, before(A)), after(C), instance->alpha, before(B));
     return reference;
 }
@@ -55,8 +55,8 @@ struct reference define_symm(const struct instance *instance)
         .operands = {symmetric(call, order, is_hermitian(call), false), general(call, m, n),
                      general(call, m, n)},
         .is_empty = m == 0 || n == 0,
-        .equation = update(on_side(side, after(C)), instance->alpha, on_side(side, before(A)),
-                           on_side(side, before(B)), instance->beta),
+        .equations[0] = update(on_side(side, after(C)), instance->alpha, on_side(side, before(A)),
+                               on_side(side, before(B)), instance->beta),
         .flops = 2 * complex_cost(call) * (double)m * (double)n * (double)order,
     };
 }
@@ -69,8 +69,8 @@ struct reference define_syrk(const struct instance *instance)
     struct reference reference = {
         .operands = {operated(call, call->trans_a, n, k), operated(call, call->trans_a, n, k)},
         .is_empty = n == 0,
-        .equation = update(after(c), instance->alpha, op(call->trans_a, before(0)),
-                           adjoint_if(is_hermitian(call), op(call->trans_a, before(b))), instance->beta),
+        .equations[0] = update(after(c), instance->alpha, op(call->trans_a, before(0)),
+                               adjoint_if(is_hermitian(call), op(call->trans_a, before(b))), instance->beta),
         .flops = complex_cost(call) * (double)n * ((double)n + (strchr(routine_name(call), 'x') != NULL)) *
                  (double)k,
     };
@@ -83,8 +83,9 @@ struct reference define_syr2k(const struct instance *instance)
     enum { A, B, C };
     const struct call *call = &instance->call;
     struct reference reference = define_syrk(instance);
-    reference.equation = two_sided_update(after(C), instance->alpha, op(call->trans_a, before(A)),
-                                          op(call->trans_a, before(B)), instance->beta, is_hermitian(call));
+    reference.equations[0] =
+        two_sided_update(after(C), instance->alpha, op(call->trans_a, before(A)),
+                         op(call->trans_a, before(B)), instance->beta, is_hermitian(call));
     reference.flops *= 2;
     return reference;
 }
@@ -98,9 +99,9 @@ struct reference define_geam(const struct instance *instance)
         .operands = {operated(call, call->trans_a, m, n), operated(call, call->trans_b, m, n),
                      general(call, m, n)},
         .is_empty = m == 0 || n == 0,
-        .equation = {{{-1, 1, {after(C)}},
-                      {instance->alpha, 1, {op(call->trans_a, before(A))}},
-                      {instance->beta, 1, {op(call->trans_b, before(B))}}}},
+        .equations[0] = {{{-1, 1, {after(C)}},
+                          {instance->alpha, 1, {op(call->trans_a, before(A))}},
+                          {instance->beta, 1, {op(call->trans_b, before(B))}}}},
         .flops = (is_complex(call->type) ? 14 : 3) * (double)m * (double)n,
     };
 }
@@ -113,7 +114,7 @@ struct reference define_dgmm(const struct instance *instance)
     return (struct reference){
         .operands = {general(call, m, n), in_band(general(call, order, order), 0, 0), general(call, m, n)},
         .is_empty = m == 0 || n == 0,
-        .equation = product(call->side, before(X), after(C), 1, before(A)),
+        .equations[0] = product(call->side, before(X), after(C), 1, before(A)),
         .flops = (is_complex(call->type) ? 6 : 1) * (double)m * (double)n,
     };
 }

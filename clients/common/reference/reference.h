@@ -18,11 +18,19 @@ struct instance {
 struct factor {
     int operand;
     bool is_after, transposed, conjugated;
+    enum { WHOLE_OPERAND, STORED_TRIANGLE, UNIT_LOWER_PART, UPPER_PART, PERMUTATION } part;
 };
+
+/* The elements that a factor takes of its operand, unless it is a permutation. */
+struct stored_matrix part_of(struct stored_matrix operand, struct factor factor);
+
+/* For the caller to free, or null. Row i of P A is row rows[i] of A, where P makes the swaps of `pivots`. Any
+ * pivot outside the matrix makes rows[0] negative. */
+int64_t *permuted_rows(const struct stored_matrix *pivots);
 
 /* The weight times the product of the factors, or with none the identity. With a weight of 0 the factors must
  * go unread. */
-enum { MAX_FACTORS = 2 };
+enum { MAX_FACTORS = 4 };
 struct term {
     double complex weight;
     int count;
@@ -31,7 +39,7 @@ struct term {
 
 /* The terms sum to zero. The first holds the result. If that is a triangle alone, the equation holds
  * in that triangle, and on a real diagonal for the real parts. */
-enum { MAX_TERMS = 4 };
+enum { MAX_TERMS = 4, MAX_EQUATIONS = 3 };
 struct equation {
     struct term terms[MAX_TERMS];
 };
@@ -54,7 +62,7 @@ struct by_element {
 struct reference {
     struct stored_matrix operands[MAX_OPERANDS]; /* with no address yet */
     bool is_empty; /* then nothing is written, but a result with one value a problem is 0 */
-    struct equation equation;
+    struct equation equations[MAX_EQUATIONS]; /* one with no first term ends them */
     struct by_element by_element;
     void (*prepare_inputs)(const struct stored_matrix *inputs); /* where random ones are not all valid */
 
@@ -73,6 +81,15 @@ extern reference_function *const references[ROUTINE_COUNT];
 static inline struct reference reference_of(const struct instance *instance)
 {
     return references[instance->call.routine](instance);
+}
+
+#define FOR_EACH_EQUATION(each, reference)                     \
+    for (const struct equation *each = (reference)->equations; \
+         (each) < (reference)->equations + MAX_EQUATIONS && (each)->terms->count; (each)++)
+
+static inline struct equation zero_result(int operand)
+{
+    return (struct equation){{{-1, 1, {{operand, .is_after = true}}}}};
 }
 
 /* Whether the definition needs the operand as it was before the call, or as it is after it. */

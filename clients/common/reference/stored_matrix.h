@@ -19,6 +19,9 @@ struct stored_matrix {
     int64_t block;
     bool lacks_diagonal_blocks;
 
+    int64_t first_swap,
+        swapped_rows; /* of pivots: the first that counts, and the order of their permutation */
+
     enum { FULL_STORAGE, BAND_STORAGE, PACKED_STORAGE, STACKED_BLOCKS } storage;
     char *origin; /* element (0, 0) */
     int64_t ld;

@@ -16,14 +16,17 @@ struct sum {
     double re, im, squares;
 };
 
-static const struct stored_matrix *matrix_of(const struct snapshots *snapshots, struct factor factor)
+static struct stored_matrix matrix_of(const struct snapshots *snapshots, struct factor factor)
 {
-    return &snapshots->of[factor.is_after][factor.operand];
+    return part_of(snapshots->of[factor.is_after][factor.operand], factor);
 }
 
 static int64_t rows_of(const struct snapshots *snapshots, struct factor factor)
 {
-    return factor.transposed ? matrix_of(snapshots, factor)->columns : matrix_of(snapshots, factor)->rows;
+    const struct stored_matrix matrix = matrix_of(snapshots, factor);
+    return factor.part == PERMUTATION ? matrix.swapped_rows
+           : factor.transposed        ? matrix.columns
+                                      : matrix.rows;
 }
 
 static int64_t columns_of(const struct snapshots *snapshots, struct factor factor)
@@ -65,7 +68,7 @@ static void multiply_whole_rows(const struct stored_matrix *matrix, struct facto
                                 int64_t top, int64_t bottom, const struct sum *x, struct sum *y)
 {
     multiply_rows(matrix, factor, scale, top, bottom, x, y);
-    for (int64_t i = top; matrix->has_unit_diagonal && i < bottom; i++)
+    for (int64_t i = top; matrix->has_unit_diagonal && i < bottom && i < matrix->columns; i++)
         add_product(&y[i], scale, x[i]);
     if (!matrix->is_mirrored) return;
     struct stored_matrix without_diagonal = *matrix;
@@ -73,13 +76,28 @@ static void multiply_whole_rows(const struct stored_matrix *matrix, struct facto
     multiply_rows(&without_diagonal, adjoint_if(matrix->has_real_diagonal, factor), scale, top, bottom, x, y);
 }
 
+/* Frees y and returns null if memory is short. */
+static struct sum *permute(const struct stored_matrix *pivots, bool transposed, double scale,
+                           const struct sum *x, struct sum *y)
+{
+    int64_t *rows = permuted_rows(pivots);
+    if (!rows) free(y);
+    if (!rows) return NULL;
+    if (rows[0] < 0) y->re = NAN;
+    for (int64_t i = 0; rows[0] >= 0 && i < pivots->swapped_rows; i++)
+        add_product(&y[transposed ? rows[i] : i], scale, x[transposed ? i : rows[i]]);
+    free(rows);
+    return y;
+}
+
 static struct sum *multiply(const struct snapshots *snapshots, struct factor factor, double scale,
                             const struct sum *x)
 {
-    const struct stored_matrix *matrix = matrix_of(snapshots, factor);
+    const struct stored_matrix part = matrix_of(snapshots, factor), *matrix = &part;
     const int64_t rows = rows_of(snapshots, factor);
     struct sum *y = calloc(rows + 1, sizeof *y);
     if (!y) return NULL;
+    if (factor.part == PERMUTATION) return permute(matrix, factor.transposed, scale, x, y);
 #pragma omp taskloop if (matrix->rows * matrix->columns > PARALLEL_ELEMENTS)
     for (int64_t top = 0; top < rows; top += TASK_ROWS)
         multiply_whole_rows(matrix, factor, scale, top, top + TASK_ROWS < rows ? top + TASK_ROWS : rows, x,
@@ -90,8 +108,8 @@ static struct sum *multiply(const struct snapshots *snapshots, struct factor fac
 static double complex factor_value(const struct snapshots *snapshots, struct factor factor, int64_t i,
                                    int64_t j)
 {
-    return stored_value(matrix_of(snapshots, factor), factor.conjugated, factor.transposed ? j : i,
-                        factor.transposed ? i : j);
+    return stored_value(&snapshots->of[factor.is_after][factor.operand], factor.conjugated,
+                        factor.transposed ? j : i, factor.transposed ? i : j);
 }
 
 /* total += weight * the triangle of a b * x, for dense factors. Row i takes the terms of b x up to column i,
@@ -149,7 +167,7 @@ static double longest_sum(const struct equation *equation, const struct snapshot
     double length = 1;
     for (const struct term *term = equation->terms; term < equation->terms + MAX_TERMS; term++)
         for (int i = 0; i < term->count - 1; i++) {
-            const int64_t block = matrix_of(snapshots, term->factors[i])->block;
+            const int64_t block = matrix_of(snapshots, term->factors[i]).block;
             length = fmax(length, (double)(block ? block : columns_of(snapshots, term->factors[i])));
         }
     return length;
@@ -195,15 +213,15 @@ bool freivalds_check(const struct equation *equation, const struct snapshots *sn
     draw_random_vector(x, columns);
 
     const double size = result_size(equation);
-    const struct stored_matrix *result = matrix_of(snapshots, first->factors[0]);
+    const struct stored_matrix *result = &snapshots->of[first->factors->is_after][first->factors->operand];
     bool enough_memory = true;
     for (const struct term *term = first; term < first + MAX_TERMS && enough_memory; term++)
         if (term->weight != 0 && term->count == 2 && first->count == 1 && result->is_triangle)
             add_triangle_of_product(term, snapshots, size, result, x, total);
         else if (term->weight != 0)
             enough_memory = add_term(term, snapshots, size, x, rows, total);
-    *residual = judge(is_single(result->type), longest_sum(equation, snapshots) + 1, (double)columns, size,
-                      total, rows);
+    *residual = judge(is_single(matrix_of(snapshots, first->factors[first->count - 1]).type),
+                      longest_sum(equation, snapshots) + 1, (double)columns, size, total, rows);
     free(x);
     return enough_memory;
 }

@@ -38,7 +38,7 @@ static shoal_status place_fixed(const struct call *call, int operand, struct pla
     struct place *first = &placement->first;
     *first = place_problem(call, operand);
     if (placement->count > 1)
-        placement->stride = call->layout == STRIDED && operand != result_operand(call)
+        placement->stride = operand_argument(call, operand, ARG_STRIDE)
                                 ? call->operands[operand].stride
                                 : (int64_t)fmin(span(*first), MAX_BYTES);
     const double reach = fabs((double)placement->stride) * ((double)placement->count - 1);

@@ -6,7 +6,8 @@ const char *const SIZE_COLUMN_NAMES[SIZE_COLUMNS] = {"m", "n", "k", "lda", "ldb"
 
 enum size_column find_size_column(const char *name)
 {
-    enum size_column column = 0;
+    enum size_column column = strcasecmp(name, "nrhs") == 0 ? SIZE_K : 0;
+    if (column == SIZE_K) return column;
     while (column < SIZE_COLUMNS && strcasecmp(name, SIZE_COLUMN_NAMES[column]) != 0)
         column++;
     return column;

@@ -20,6 +20,8 @@ const struct work LIBRARY_CALL = {.queue = queue_library_call};
 static int64_t calls_between_restores(const struct bench_case *bench_case)
 {
     const struct call *call = &bench_case->call;
+    if (describe(call)->rules == LAPACK && is_output(call, 0))
+        return 1; /* the next would get other matrices */
     const bool is_reused = operand_shape(call, 0).structure == TRIANGLE || is_output(call, 0);
     const double factor = cabs(is_reused ? bench_case->alpha : bench_case->beta);
     const double bits_per_call = (factor > 0 ? fabs(log2(factor)) : 0) + (is_reused ? 1 : 0);

@@ -33,7 +33,8 @@ static bool check_problem(const struct operands *operands, int64_t index, struct
     const int result = result_operand(&problem.call);
     *residual = (struct residual){.within_rounding = true};
     if (reference.is_empty && result < 0) return true;
-    if (reference.is_empty) reference.equation = (struct equation){{{-1, 1, {after(result)}}}};
+    if (reference.is_empty)
+        reference.equations[0] = zero_result(result), reference.equations[1].terms->count = 0;
 
     struct snapshots snapshots;
     for (int i = 0; i < operands->count; i++) {
@@ -46,7 +47,14 @@ static bool check_problem(const struct operands *operands, int64_t index, struct
         *residual = check_elements(&problem, &reference.by_element, &snapshots);
         return true;
     }
-    return freivalds_check(&reference.equation, &snapshots, residual);
+    FOR_EACH_EQUATION(equation, &reference)
+    {
+        struct residual own;
+        if (!freivalds_check(equation, &snapshots, &own)) return false;
+        *residual = (struct residual){fmax(residual->largest, own.largest), fmax(residual->mean, own.mean),
+                                      residual->within_rounding && own.within_rounding};
+    }
+    return true;
 }
 
 static shoal_status check_result(const struct operands *operands, struct verdict *verdict)

@@ -64,7 +64,8 @@ static void assert_nothing_written(const struct sample *sample)
 static void run_valid_call(shoal_handle handle, struct sample sample)
 {
     expect(handle, sample.call, shoal_status_success, "valid");
-    assert_false(is_untouched(&sample, describe(&sample.call)->output));
+    if (is_untouched(&sample, describe(&sample.call)->output))
+        fail_msg("%s wrote nothing", function_name(&sample.call).text);
     for (int operand = 0; operand < operand_count(&sample.call); operand++)
         assert_true(is_output(&sample.call, operand) || is_untouched(&sample, operand));
 }
@@ -397,8 +398,10 @@ static void pass_zero_strides(shoal_handle handle, struct sample sample)
     const char *stride = operand_argument(&sample.call, describe(&sample.call)->output, ARG_STRIDE)->name;
     const struct call call = with(sample.call, stride, 0);
     expect(handle, call, shoal_status_invalid_size, stride);
-    if (argument_named(&call, "n")) expect(handle, with(call, "n", 0), shoal_status_success, "empty");
     assert_nothing_written(&sample);
+    if (argument_named(&call, "n")) expect(handle, with(call, "n", 0), shoal_status_success, "empty");
+    for (int operand = 0; operand < operand_count(&call); operand++)
+        assert_true(operand == result_operand(&call) || is_untouched(&sample, operand));
     expect(handle, with(call, "batch_count", 1), shoal_status_success, "one problem");
 }
 
@@ -419,8 +422,9 @@ static void pass_overflowing_sizes(shoal_handle handle, struct sample sample)
             (argument->kind == ARG_INCREMENT && !has_quirk(&call, EMPTY_UNLESS_FORWARD)))
             expect(handle, with(call, argument->name, INT64_MIN), shoal_status_invalid_size, operand);
     }
-    if (call.is_64 && call.layout == BATCHED)
-        expect(handle, with(call, "batch_count", INT64_MAX), shoal_status_invalid_size, output_name(&call));
+    if (call.is_64 && call.layout == BATCHED) /* pivots are strided in that layout too */
+        expect(handle, with(call, "batch_count", INT64_MAX), shoal_status_invalid_size,
+               argument_named(&call, "ipiv") && describe(&call)->output > 0 ? "ipiv" : output_name(&call));
     assert_nothing_written(&sample);
 }
 

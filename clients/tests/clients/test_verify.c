@@ -20,7 +20,7 @@ static shoal_status spoil_one_element(const struct operands *operands, void *err
 {
     TRY(invoke(operands->context->handle, &operands->call));
     TRY(fetch_outputs(operands));
-    const struct placement *output = &operands->placements[operands->count - 1];
+    const struct placement *output = &operands->placements[describe(&operands->call)->output];
     const struct stored_matrix matrix = problem_matrix(output, output->result, output->count - 1);
     char *spoilt = element_at(&matrix, 0, 0);
     const double complex value = load(matrix.type, spoilt);

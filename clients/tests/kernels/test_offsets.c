@@ -27,6 +27,8 @@ static bool is_reachable(const struct kernel *kernel)
 static bool spread_each_operand(shoal_handle handle, struct trial *trial, int64_t reach)
 {
     trial->reach = reach;
+    if (trial->call.routine == LASWP)
+        trial->call.kl.value = 1; /* ipiv's first k1 - 1 entries are not spread */
     for (trial->far_operand = 0; trial->far_operand < operand_count(&trial->call); trial->far_operand++) {
         const struct shape shape = operand_shape(&trial->call, trial->far_operand);
         const bool has_ld = shape.structure != INVERTED_BLOCKS && shape.columns.value > 1;

@@ -82,16 +82,19 @@ static void spoil_each_input(shoal_handle handle, struct sample sample)
     const int64_t problem = call->batch_count - 1;
     for (int operand = 0; operand < operand_count(call) && !call->is_64; operand++) {
         const struct shape shape = operand_shape(call, operand);
-        const int64_t index =
-            problem * SAMPLE_STRIDE + 2 + (shape.storage == BAND ? stored_diagonals(call, operand).above : 0);
+        const int row = shape.rows.value == 2 ? 1 : 2;
+        const int64_t index = problem * SAMPLE_STRIDE + row +
+                              (shape.storage == BAND ? stored_diagonals(call, operand).above : 0);
         const bool only_diagonal_blocks = call->routine == TRSM_INV && operand == 0;
         if (describe_operand(call, operand)->role == RESULT || only_diagonal_blocks ||
-            shape.structure == PARAMETERS)
+            shape.structure == PARAMETERS || describe_operand(call, operand)->element == INDEX_TYPE)
             continue;
         char expected[128];
         snprintf(expected, sizeof expected, "the input %s has an abnormal value, first at problem %d %s",
                  operand_argument(call, operand, ARG_DATA)->name, (int)problem,
-                 operand_shape(call, operand).structure == VECTOR ? "element 2" : "row 2 column 0");
+                 operand_shape(call, operand).structure == VECTOR ? "element 2"
+                 : row == 1                                       ? "row 1 column 0"
+                                                                  : "row 2 column 0");
         set_element(&sample, operand, index, NAN, 0);
         assert_status(invoke(handle, call), abnormal);
         assert_contains(shoal_last_error(), expected);

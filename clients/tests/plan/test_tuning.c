@@ -101,7 +101,7 @@ TEST(tuning, refuses_a_bad_row_with_its_line_and_cause)
         {"trsm d fixed ", " quickly", "not \"quickly\""},
         {"trsm d fixed ", " split", "a fixed trsm row cannot be split"},
         {"trsm d fixed ", " chained chained", "at the end of the row"},
-        {"trtri d variable ", "", "trtri has no variable sizes"},
+        {"getrs d variable ", "", "getrs has no variable sizes"},
     };
     for (int i = 0; i < COUNT_OF(rows); i++) {
         const char *text = text_of("shoal-tuning 1\n# why\n%s%s%s\n", rows[i].before_variant,

@@ -1,4 +1,4 @@
-/* The BLAS routines, in s (float), d (double), c (float complex) and z (double complex).
+/* The routines, in s (float), d (double), c (float complex) and z (double complex).
  *
  * Matrices are column-major, in device memory, and aligned to the size of one element, also a complex one.
  * op(A) is A, its transpose or its conjugate transpose.
@@ -12,6 +12,10 @@
  *
  * In level 1 no size or increment is invalid: n <= 0 is empty, and gives a result of 0. The pointer mode also
  * places `result`, which has an element for each problem. On the host, the call waits for it.
+ *
+ * In the factorizations, ipiv and info are in device memory. Both count from 1, as in LAPACK: row i was
+ * swapped with row ipiv(i), in turn. info has an element for each problem, 0 for success or an empty one.
+ * A numerical failure shows only there. In _batched, ipiv is one array with a stride.
  *
  * A call queues its work on the handle's stream and returns. A refused call writes nothing.
  *
@@ -6286,6 +6290,23 @@ SHOAL_API shoal_status shoal_ztrtri_strided_batched_64(shoal_handle handle, shoa
                                                        int64_t ldinvA, shoal_stride stride_invA,
                                                        int64_t batch_count);
 
+SHOAL_API shoal_status shoal_strtri_vbatched(shoal_handle handle, shoal_fill uplo, shoal_diagonal diag,
+                                             const shoal_int n[], const float *const A[],
+                                             const shoal_int lda[], float *const invA[],
+                                             const shoal_int ldinvA[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_dtrtri_vbatched(shoal_handle handle, shoal_fill uplo, shoal_diagonal diag,
+                                             const shoal_int n[], const double *const A[],
+                                             const shoal_int lda[], double *const invA[],
+                                             const shoal_int ldinvA[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_ctrtri_vbatched(shoal_handle handle, shoal_fill uplo, shoal_diagonal diag,
+                                             const shoal_int n[], const shoal_float_complex *const A[],
+                                             const shoal_int lda[], shoal_float_complex *const invA[],
+                                             const shoal_int ldinvA[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_ztrtri_vbatched(shoal_handle handle, shoal_fill uplo, shoal_diagonal diag,
+                                             const shoal_int n[], const shoal_double_complex *const A[],
+                                             const shoal_int lda[], shoal_double_complex *const invA[],
+                                             const shoal_int ldinvA[], shoal_int batch_count);
+
 /* trtri_diag: inverts the diagonal blocks of the triangle A, of order n, for trsm_inv
  *
  * `block` is 32, 64 or 128. Inverse j starts at element j * block * block of invA, with leading dimension
@@ -6586,6 +6607,1771 @@ SHOAL_API shoal_status shoal_ztrsm_inv_strided_batched_64(shoal_handle handle, s
                                                           shoal_stride stride_B, shoal_double_complex *X,
                                                           int64_t ldx, shoal_stride stride_X,
                                                           int64_t batch_count);
+
+/* potrf: factors a positive definite A of order n in place, as L L^H (lower) or U^H U (upper)
+ *
+ * info = i > 0 says that pivot i is not positive, or is NaN. Only the first i - 1 rows and columns of the
+ * factor then mean anything.
+ */
+
+SHOAL_API shoal_status shoal_spotrf(shoal_handle handle, shoal_fill uplo, shoal_int n, float *A,
+                                    shoal_int lda, shoal_int *info);
+SHOAL_API shoal_status shoal_dpotrf(shoal_handle handle, shoal_fill uplo, shoal_int n, double *A,
+                                    shoal_int lda, shoal_int *info);
+SHOAL_API shoal_status shoal_cpotrf(shoal_handle handle, shoal_fill uplo, shoal_int n, shoal_float_complex *A,
+                                    shoal_int lda, shoal_int *info);
+SHOAL_API shoal_status shoal_zpotrf(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                    shoal_double_complex *A, shoal_int lda, shoal_int *info);
+
+SHOAL_API shoal_status shoal_spotrf_64(shoal_handle handle, shoal_fill uplo, int64_t n, float *A, int64_t lda,
+                                       int64_t *info);
+SHOAL_API shoal_status shoal_dpotrf_64(shoal_handle handle, shoal_fill uplo, int64_t n, double *A,
+                                       int64_t lda, int64_t *info);
+SHOAL_API shoal_status shoal_cpotrf_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                       shoal_float_complex *A, int64_t lda, int64_t *info);
+SHOAL_API shoal_status shoal_zpotrf_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                       shoal_double_complex *A, int64_t lda, int64_t *info);
+
+SHOAL_API shoal_status shoal_spotrf_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                            float *const A[], shoal_int lda, shoal_int *info,
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_dpotrf_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                            double *const A[], shoal_int lda, shoal_int *info,
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_cpotrf_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                            shoal_float_complex *const A[], shoal_int lda, shoal_int *info,
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_zpotrf_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                            shoal_double_complex *const A[], shoal_int lda, shoal_int *info,
+                                            shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_spotrf_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                               float *const A[], int64_t lda, int64_t *info,
+                                               int64_t batch_count);
+SHOAL_API shoal_status shoal_dpotrf_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                               double *const A[], int64_t lda, int64_t *info,
+                                               int64_t batch_count);
+SHOAL_API shoal_status shoal_cpotrf_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                               shoal_float_complex *const A[], int64_t lda, int64_t *info,
+                                               int64_t batch_count);
+SHOAL_API shoal_status shoal_zpotrf_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                               shoal_double_complex *const A[], int64_t lda, int64_t *info,
+                                               int64_t batch_count);
+
+SHOAL_API shoal_status shoal_spotrf_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                    float *A, shoal_int lda, shoal_stride stride_A,
+                                                    shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dpotrf_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                    double *A, shoal_int lda, shoal_stride stride_A,
+                                                    shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_cpotrf_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                    shoal_float_complex *A, shoal_int lda,
+                                                    shoal_stride stride_A, shoal_int *info,
+                                                    shoal_int batch_count);
+SHOAL_API shoal_status shoal_zpotrf_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                    shoal_double_complex *A, shoal_int lda,
+                                                    shoal_stride stride_A, shoal_int *info,
+                                                    shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_spotrf_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                       float *A, int64_t lda, shoal_stride stride_A,
+                                                       int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_dpotrf_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                       double *A, int64_t lda, shoal_stride stride_A,
+                                                       int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_cpotrf_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                       shoal_float_complex *A, int64_t lda,
+                                                       shoal_stride stride_A, int64_t *info,
+                                                       int64_t batch_count);
+SHOAL_API shoal_status shoal_zpotrf_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                       shoal_double_complex *A, int64_t lda,
+                                                       shoal_stride stride_A, int64_t *info,
+                                                       int64_t batch_count);
+
+SHOAL_API shoal_status shoal_spotrf_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                             float *const A[], const shoal_int lda[], shoal_int *info,
+                                             shoal_int batch_count);
+SHOAL_API shoal_status shoal_dpotrf_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                             double *const A[], const shoal_int lda[], shoal_int *info,
+                                             shoal_int batch_count);
+SHOAL_API shoal_status shoal_cpotrf_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                             shoal_float_complex *const A[], const shoal_int lda[],
+                                             shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zpotrf_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                             shoal_double_complex *const A[], const shoal_int lda[],
+                                             shoal_int *info, shoal_int batch_count);
+
+/* potrs: solves A X = B with the factor from potrf
+ *
+ * B is n x nrhs, and X replaces it.
+ */
+
+SHOAL_API shoal_status shoal_spotrs(shoal_handle handle, shoal_fill uplo, shoal_int n, shoal_int nrhs,
+                                    const float *A, shoal_int lda, float *B, shoal_int ldb);
+SHOAL_API shoal_status shoal_dpotrs(shoal_handle handle, shoal_fill uplo, shoal_int n, shoal_int nrhs,
+                                    const double *A, shoal_int lda, double *B, shoal_int ldb);
+SHOAL_API shoal_status shoal_cpotrs(shoal_handle handle, shoal_fill uplo, shoal_int n, shoal_int nrhs,
+                                    const shoal_float_complex *A, shoal_int lda, shoal_float_complex *B,
+                                    shoal_int ldb);
+SHOAL_API shoal_status shoal_zpotrs(shoal_handle handle, shoal_fill uplo, shoal_int n, shoal_int nrhs,
+                                    const shoal_double_complex *A, shoal_int lda, shoal_double_complex *B,
+                                    shoal_int ldb);
+
+SHOAL_API shoal_status shoal_spotrs_64(shoal_handle handle, shoal_fill uplo, int64_t n, int64_t nrhs,
+                                       const float *A, int64_t lda, float *B, int64_t ldb);
+SHOAL_API shoal_status shoal_dpotrs_64(shoal_handle handle, shoal_fill uplo, int64_t n, int64_t nrhs,
+                                       const double *A, int64_t lda, double *B, int64_t ldb);
+SHOAL_API shoal_status shoal_cpotrs_64(shoal_handle handle, shoal_fill uplo, int64_t n, int64_t nrhs,
+                                       const shoal_float_complex *A, int64_t lda, shoal_float_complex *B,
+                                       int64_t ldb);
+SHOAL_API shoal_status shoal_zpotrs_64(shoal_handle handle, shoal_fill uplo, int64_t n, int64_t nrhs,
+                                       const shoal_double_complex *A, int64_t lda, shoal_double_complex *B,
+                                       int64_t ldb);
+
+SHOAL_API shoal_status shoal_spotrs_batched(shoal_handle handle, shoal_fill uplo, shoal_int n, shoal_int nrhs,
+                                            const float *const A[], shoal_int lda, float *const B[],
+                                            shoal_int ldb, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dpotrs_batched(shoal_handle handle, shoal_fill uplo, shoal_int n, shoal_int nrhs,
+                                            const double *const A[], shoal_int lda, double *const B[],
+                                            shoal_int ldb, shoal_int batch_count);
+SHOAL_API shoal_status shoal_cpotrs_batched(shoal_handle handle, shoal_fill uplo, shoal_int n, shoal_int nrhs,
+                                            const shoal_float_complex *const A[], shoal_int lda,
+                                            shoal_float_complex *const B[], shoal_int ldb,
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_zpotrs_batched(shoal_handle handle, shoal_fill uplo, shoal_int n, shoal_int nrhs,
+                                            const shoal_double_complex *const A[], shoal_int lda,
+                                            shoal_double_complex *const B[], shoal_int ldb,
+                                            shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_spotrs_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n, int64_t nrhs,
+                                               const float *const A[], int64_t lda, float *const B[],
+                                               int64_t ldb, int64_t batch_count);
+SHOAL_API shoal_status shoal_dpotrs_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n, int64_t nrhs,
+                                               const double *const A[], int64_t lda, double *const B[],
+                                               int64_t ldb, int64_t batch_count);
+SHOAL_API shoal_status shoal_cpotrs_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n, int64_t nrhs,
+                                               const shoal_float_complex *const A[], int64_t lda,
+                                               shoal_float_complex *const B[], int64_t ldb,
+                                               int64_t batch_count);
+SHOAL_API shoal_status shoal_zpotrs_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n, int64_t nrhs,
+                                               const shoal_double_complex *const A[], int64_t lda,
+                                               shoal_double_complex *const B[], int64_t ldb,
+                                               int64_t batch_count);
+
+SHOAL_API shoal_status shoal_spotrs_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                    shoal_int nrhs, const float *A, shoal_int lda,
+                                                    shoal_stride stride_A, float *B, shoal_int ldb,
+                                                    shoal_stride stride_B, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dpotrs_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                    shoal_int nrhs, const double *A, shoal_int lda,
+                                                    shoal_stride stride_A, double *B, shoal_int ldb,
+                                                    shoal_stride stride_B, shoal_int batch_count);
+SHOAL_API shoal_status shoal_cpotrs_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                    shoal_int nrhs, const shoal_float_complex *A,
+                                                    shoal_int lda, shoal_stride stride_A,
+                                                    shoal_float_complex *B, shoal_int ldb,
+                                                    shoal_stride stride_B, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zpotrs_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                    shoal_int nrhs, const shoal_double_complex *A,
+                                                    shoal_int lda, shoal_stride stride_A,
+                                                    shoal_double_complex *B, shoal_int ldb,
+                                                    shoal_stride stride_B, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_spotrs_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                       int64_t nrhs, const float *A, int64_t lda,
+                                                       shoal_stride stride_A, float *B, int64_t ldb,
+                                                       shoal_stride stride_B, int64_t batch_count);
+SHOAL_API shoal_status shoal_dpotrs_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                       int64_t nrhs, const double *A, int64_t lda,
+                                                       shoal_stride stride_A, double *B, int64_t ldb,
+                                                       shoal_stride stride_B, int64_t batch_count);
+SHOAL_API shoal_status shoal_cpotrs_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                       int64_t nrhs, const shoal_float_complex *A,
+                                                       int64_t lda, shoal_stride stride_A,
+                                                       shoal_float_complex *B, int64_t ldb,
+                                                       shoal_stride stride_B, int64_t batch_count);
+SHOAL_API shoal_status shoal_zpotrs_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                       int64_t nrhs, const shoal_double_complex *A,
+                                                       int64_t lda, shoal_stride stride_A,
+                                                       shoal_double_complex *B, int64_t ldb,
+                                                       shoal_stride stride_B, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_spotrs_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                             const shoal_int nrhs[], const float *const A[],
+                                             const shoal_int lda[], float *const B[], const shoal_int ldb[],
+                                             shoal_int batch_count);
+SHOAL_API shoal_status shoal_dpotrs_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                             const shoal_int nrhs[], const double *const A[],
+                                             const shoal_int lda[], double *const B[], const shoal_int ldb[],
+                                             shoal_int batch_count);
+SHOAL_API shoal_status shoal_cpotrs_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                             const shoal_int nrhs[], const shoal_float_complex *const A[],
+                                             const shoal_int lda[], shoal_float_complex *const B[],
+                                             const shoal_int ldb[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_zpotrs_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                             const shoal_int nrhs[], const shoal_double_complex *const A[],
+                                             const shoal_int lda[], shoal_double_complex *const B[],
+                                             const shoal_int ldb[], shoal_int batch_count);
+
+/* posv: potrf and then potrs
+ *
+ * A problem that fails keeps its B. With nrhs = 0, nothing is factored.
+ */
+
+SHOAL_API shoal_status shoal_sposv(shoal_handle handle, shoal_fill uplo, shoal_int n, shoal_int nrhs,
+                                   float *A, shoal_int lda, float *B, shoal_int ldb, shoal_int *info);
+SHOAL_API shoal_status shoal_dposv(shoal_handle handle, shoal_fill uplo, shoal_int n, shoal_int nrhs,
+                                   double *A, shoal_int lda, double *B, shoal_int ldb, shoal_int *info);
+SHOAL_API shoal_status shoal_cposv(shoal_handle handle, shoal_fill uplo, shoal_int n, shoal_int nrhs,
+                                   shoal_float_complex *A, shoal_int lda, shoal_float_complex *B,
+                                   shoal_int ldb, shoal_int *info);
+SHOAL_API shoal_status shoal_zposv(shoal_handle handle, shoal_fill uplo, shoal_int n, shoal_int nrhs,
+                                   shoal_double_complex *A, shoal_int lda, shoal_double_complex *B,
+                                   shoal_int ldb, shoal_int *info);
+
+SHOAL_API shoal_status shoal_sposv_64(shoal_handle handle, shoal_fill uplo, int64_t n, int64_t nrhs, float *A,
+                                      int64_t lda, float *B, int64_t ldb, int64_t *info);
+SHOAL_API shoal_status shoal_dposv_64(shoal_handle handle, shoal_fill uplo, int64_t n, int64_t nrhs,
+                                      double *A, int64_t lda, double *B, int64_t ldb, int64_t *info);
+SHOAL_API shoal_status shoal_cposv_64(shoal_handle handle, shoal_fill uplo, int64_t n, int64_t nrhs,
+                                      shoal_float_complex *A, int64_t lda, shoal_float_complex *B,
+                                      int64_t ldb, int64_t *info);
+SHOAL_API shoal_status shoal_zposv_64(shoal_handle handle, shoal_fill uplo, int64_t n, int64_t nrhs,
+                                      shoal_double_complex *A, int64_t lda, shoal_double_complex *B,
+                                      int64_t ldb, int64_t *info);
+
+SHOAL_API shoal_status shoal_sposv_batched(shoal_handle handle, shoal_fill uplo, shoal_int n, shoal_int nrhs,
+                                           float *const A[], shoal_int lda, float *const B[], shoal_int ldb,
+                                           shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dposv_batched(shoal_handle handle, shoal_fill uplo, shoal_int n, shoal_int nrhs,
+                                           double *const A[], shoal_int lda, double *const B[], shoal_int ldb,
+                                           shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_cposv_batched(shoal_handle handle, shoal_fill uplo, shoal_int n, shoal_int nrhs,
+                                           shoal_float_complex *const A[], shoal_int lda,
+                                           shoal_float_complex *const B[], shoal_int ldb, shoal_int *info,
+                                           shoal_int batch_count);
+SHOAL_API shoal_status shoal_zposv_batched(shoal_handle handle, shoal_fill uplo, shoal_int n, shoal_int nrhs,
+                                           shoal_double_complex *const A[], shoal_int lda,
+                                           shoal_double_complex *const B[], shoal_int ldb, shoal_int *info,
+                                           shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sposv_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n, int64_t nrhs,
+                                              float *const A[], int64_t lda, float *const B[], int64_t ldb,
+                                              int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_dposv_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n, int64_t nrhs,
+                                              double *const A[], int64_t lda, double *const B[], int64_t ldb,
+                                              int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_cposv_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n, int64_t nrhs,
+                                              shoal_float_complex *const A[], int64_t lda,
+                                              shoal_float_complex *const B[], int64_t ldb, int64_t *info,
+                                              int64_t batch_count);
+SHOAL_API shoal_status shoal_zposv_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n, int64_t nrhs,
+                                              shoal_double_complex *const A[], int64_t lda,
+                                              shoal_double_complex *const B[], int64_t ldb, int64_t *info,
+                                              int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sposv_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                   shoal_int nrhs, float *A, shoal_int lda,
+                                                   shoal_stride stride_A, float *B, shoal_int ldb,
+                                                   shoal_stride stride_B, shoal_int *info,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_dposv_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                   shoal_int nrhs, double *A, shoal_int lda,
+                                                   shoal_stride stride_A, double *B, shoal_int ldb,
+                                                   shoal_stride stride_B, shoal_int *info,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_cposv_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                   shoal_int nrhs, shoal_float_complex *A, shoal_int lda,
+                                                   shoal_stride stride_A, shoal_float_complex *B,
+                                                   shoal_int ldb, shoal_stride stride_B, shoal_int *info,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_zposv_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                   shoal_int nrhs, shoal_double_complex *A, shoal_int lda,
+                                                   shoal_stride stride_A, shoal_double_complex *B,
+                                                   shoal_int ldb, shoal_stride stride_B, shoal_int *info,
+                                                   shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sposv_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                      int64_t nrhs, float *A, int64_t lda,
+                                                      shoal_stride stride_A, float *B, int64_t ldb,
+                                                      shoal_stride stride_B, int64_t *info,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_dposv_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                      int64_t nrhs, double *A, int64_t lda,
+                                                      shoal_stride stride_A, double *B, int64_t ldb,
+                                                      shoal_stride stride_B, int64_t *info,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_cposv_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                      int64_t nrhs, shoal_float_complex *A, int64_t lda,
+                                                      shoal_stride stride_A, shoal_float_complex *B,
+                                                      int64_t ldb, shoal_stride stride_B, int64_t *info,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_zposv_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                      int64_t nrhs, shoal_double_complex *A, int64_t lda,
+                                                      shoal_stride stride_A, shoal_double_complex *B,
+                                                      int64_t ldb, shoal_stride stride_B, int64_t *info,
+                                                      int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sposv_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                            const shoal_int nrhs[], float *const A[], const shoal_int lda[],
+                                            float *const B[], const shoal_int ldb[], shoal_int *info,
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_dposv_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                            const shoal_int nrhs[], double *const A[], const shoal_int lda[],
+                                            double *const B[], const shoal_int ldb[], shoal_int *info,
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_cposv_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                            const shoal_int nrhs[], shoal_float_complex *const A[],
+                                            const shoal_int lda[], shoal_float_complex *const B[],
+                                            const shoal_int ldb[], shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zposv_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                            const shoal_int nrhs[], shoal_double_complex *const A[],
+                                            const shoal_int lda[], shoal_double_complex *const B[],
+                                            const shoal_int ldb[], shoal_int *info, shoal_int batch_count);
+
+/* potri: replaces the factor from potrf by that triangle of the inverse of A
+ *
+ * info = i > 0 says that element i of the factor's diagonal is the first zero. A is then unchanged.
+ */
+
+SHOAL_API shoal_status shoal_spotri(shoal_handle handle, shoal_fill uplo, shoal_int n, float *A,
+                                    shoal_int lda, shoal_int *info);
+SHOAL_API shoal_status shoal_dpotri(shoal_handle handle, shoal_fill uplo, shoal_int n, double *A,
+                                    shoal_int lda, shoal_int *info);
+SHOAL_API shoal_status shoal_cpotri(shoal_handle handle, shoal_fill uplo, shoal_int n, shoal_float_complex *A,
+                                    shoal_int lda, shoal_int *info);
+SHOAL_API shoal_status shoal_zpotri(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                    shoal_double_complex *A, shoal_int lda, shoal_int *info);
+
+SHOAL_API shoal_status shoal_spotri_64(shoal_handle handle, shoal_fill uplo, int64_t n, float *A, int64_t lda,
+                                       int64_t *info);
+SHOAL_API shoal_status shoal_dpotri_64(shoal_handle handle, shoal_fill uplo, int64_t n, double *A,
+                                       int64_t lda, int64_t *info);
+SHOAL_API shoal_status shoal_cpotri_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                       shoal_float_complex *A, int64_t lda, int64_t *info);
+SHOAL_API shoal_status shoal_zpotri_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                       shoal_double_complex *A, int64_t lda, int64_t *info);
+
+SHOAL_API shoal_status shoal_spotri_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                            float *const A[], shoal_int lda, shoal_int *info,
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_dpotri_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                            double *const A[], shoal_int lda, shoal_int *info,
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_cpotri_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                            shoal_float_complex *const A[], shoal_int lda, shoal_int *info,
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_zpotri_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                            shoal_double_complex *const A[], shoal_int lda, shoal_int *info,
+                                            shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_spotri_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                               float *const A[], int64_t lda, int64_t *info,
+                                               int64_t batch_count);
+SHOAL_API shoal_status shoal_dpotri_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                               double *const A[], int64_t lda, int64_t *info,
+                                               int64_t batch_count);
+SHOAL_API shoal_status shoal_cpotri_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                               shoal_float_complex *const A[], int64_t lda, int64_t *info,
+                                               int64_t batch_count);
+SHOAL_API shoal_status shoal_zpotri_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                               shoal_double_complex *const A[], int64_t lda, int64_t *info,
+                                               int64_t batch_count);
+
+SHOAL_API shoal_status shoal_spotri_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                    float *A, shoal_int lda, shoal_stride stride_A,
+                                                    shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dpotri_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                    double *A, shoal_int lda, shoal_stride stride_A,
+                                                    shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_cpotri_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                    shoal_float_complex *A, shoal_int lda,
+                                                    shoal_stride stride_A, shoal_int *info,
+                                                    shoal_int batch_count);
+SHOAL_API shoal_status shoal_zpotri_strided_batched(shoal_handle handle, shoal_fill uplo, shoal_int n,
+                                                    shoal_double_complex *A, shoal_int lda,
+                                                    shoal_stride stride_A, shoal_int *info,
+                                                    shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_spotri_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                       float *A, int64_t lda, shoal_stride stride_A,
+                                                       int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_dpotri_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                       double *A, int64_t lda, shoal_stride stride_A,
+                                                       int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_cpotri_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                       shoal_float_complex *A, int64_t lda,
+                                                       shoal_stride stride_A, int64_t *info,
+                                                       int64_t batch_count);
+SHOAL_API shoal_status shoal_zpotri_strided_batched_64(shoal_handle handle, shoal_fill uplo, int64_t n,
+                                                       shoal_double_complex *A, int64_t lda,
+                                                       shoal_stride stride_A, int64_t *info,
+                                                       int64_t batch_count);
+
+SHOAL_API shoal_status shoal_spotri_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                             float *const A[], const shoal_int lda[], shoal_int *info,
+                                             shoal_int batch_count);
+SHOAL_API shoal_status shoal_dpotri_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                             double *const A[], const shoal_int lda[], shoal_int *info,
+                                             shoal_int batch_count);
+SHOAL_API shoal_status shoal_cpotri_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                             shoal_float_complex *const A[], const shoal_int lda[],
+                                             shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zpotri_vbatched(shoal_handle handle, shoal_fill uplo, const shoal_int n[],
+                                             shoal_double_complex *const A[], const shoal_int lda[],
+                                             shoal_int *info, shoal_int batch_count);
+
+/* getrf: factors an m x n matrix in place as P A = L U, with partial pivoting
+ *
+ * L has a unit diagonal, which is not stored. ipiv has min(m, n) entries. info = i > 0 says that U(i, i) is
+ * the first zero; the factors are complete all the same.
+ */
+
+SHOAL_API shoal_status shoal_sgetrf(shoal_handle handle, shoal_int m, shoal_int n, float *A, shoal_int lda,
+                                    shoal_int *ipiv, shoal_int *info);
+SHOAL_API shoal_status shoal_dgetrf(shoal_handle handle, shoal_int m, shoal_int n, double *A, shoal_int lda,
+                                    shoal_int *ipiv, shoal_int *info);
+SHOAL_API shoal_status shoal_cgetrf(shoal_handle handle, shoal_int m, shoal_int n, shoal_float_complex *A,
+                                    shoal_int lda, shoal_int *ipiv, shoal_int *info);
+SHOAL_API shoal_status shoal_zgetrf(shoal_handle handle, shoal_int m, shoal_int n, shoal_double_complex *A,
+                                    shoal_int lda, shoal_int *ipiv, shoal_int *info);
+
+SHOAL_API shoal_status shoal_sgetrf_64(shoal_handle handle, int64_t m, int64_t n, float *A, int64_t lda,
+                                       int64_t *ipiv, int64_t *info);
+SHOAL_API shoal_status shoal_dgetrf_64(shoal_handle handle, int64_t m, int64_t n, double *A, int64_t lda,
+                                       int64_t *ipiv, int64_t *info);
+SHOAL_API shoal_status shoal_cgetrf_64(shoal_handle handle, int64_t m, int64_t n, shoal_float_complex *A,
+                                       int64_t lda, int64_t *ipiv, int64_t *info);
+SHOAL_API shoal_status shoal_zgetrf_64(shoal_handle handle, int64_t m, int64_t n, shoal_double_complex *A,
+                                       int64_t lda, int64_t *ipiv, int64_t *info);
+
+SHOAL_API shoal_status shoal_sgetrf_batched(shoal_handle handle, shoal_int m, shoal_int n, float *const A[],
+                                            shoal_int lda, shoal_int *ipiv, shoal_stride stride_ipiv,
+                                            shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgetrf_batched(shoal_handle handle, shoal_int m, shoal_int n, double *const A[],
+                                            shoal_int lda, shoal_int *ipiv, shoal_stride stride_ipiv,
+                                            shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgetrf_batched(shoal_handle handle, shoal_int m, shoal_int n,
+                                            shoal_float_complex *const A[], shoal_int lda, shoal_int *ipiv,
+                                            shoal_stride stride_ipiv, shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgetrf_batched(shoal_handle handle, shoal_int m, shoal_int n,
+                                            shoal_double_complex *const A[], shoal_int lda, shoal_int *ipiv,
+                                            shoal_stride stride_ipiv, shoal_int *info, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sgetrf_batched_64(shoal_handle handle, int64_t m, int64_t n, float *const A[],
+                                               int64_t lda, int64_t *ipiv, shoal_stride stride_ipiv,
+                                               int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_dgetrf_batched_64(shoal_handle handle, int64_t m, int64_t n, double *const A[],
+                                               int64_t lda, int64_t *ipiv, shoal_stride stride_ipiv,
+                                               int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_cgetrf_batched_64(shoal_handle handle, int64_t m, int64_t n,
+                                               shoal_float_complex *const A[], int64_t lda, int64_t *ipiv,
+                                               shoal_stride stride_ipiv, int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_zgetrf_batched_64(shoal_handle handle, int64_t m, int64_t n,
+                                               shoal_double_complex *const A[], int64_t lda, int64_t *ipiv,
+                                               shoal_stride stride_ipiv, int64_t *info, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sgetrf_strided_batched(shoal_handle handle, shoal_int m, shoal_int n, float *A,
+                                                    shoal_int lda, shoal_stride stride_A, shoal_int *ipiv,
+                                                    shoal_stride stride_ipiv, shoal_int *info,
+                                                    shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgetrf_strided_batched(shoal_handle handle, shoal_int m, shoal_int n, double *A,
+                                                    shoal_int lda, shoal_stride stride_A, shoal_int *ipiv,
+                                                    shoal_stride stride_ipiv, shoal_int *info,
+                                                    shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgetrf_strided_batched(shoal_handle handle, shoal_int m, shoal_int n,
+                                                    shoal_float_complex *A, shoal_int lda,
+                                                    shoal_stride stride_A, shoal_int *ipiv,
+                                                    shoal_stride stride_ipiv, shoal_int *info,
+                                                    shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgetrf_strided_batched(shoal_handle handle, shoal_int m, shoal_int n,
+                                                    shoal_double_complex *A, shoal_int lda,
+                                                    shoal_stride stride_A, shoal_int *ipiv,
+                                                    shoal_stride stride_ipiv, shoal_int *info,
+                                                    shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sgetrf_strided_batched_64(shoal_handle handle, int64_t m, int64_t n, float *A,
+                                                       int64_t lda, shoal_stride stride_A, int64_t *ipiv,
+                                                       shoal_stride stride_ipiv, int64_t *info,
+                                                       int64_t batch_count);
+SHOAL_API shoal_status shoal_dgetrf_strided_batched_64(shoal_handle handle, int64_t m, int64_t n, double *A,
+                                                       int64_t lda, shoal_stride stride_A, int64_t *ipiv,
+                                                       shoal_stride stride_ipiv, int64_t *info,
+                                                       int64_t batch_count);
+SHOAL_API shoal_status shoal_cgetrf_strided_batched_64(shoal_handle handle, int64_t m, int64_t n,
+                                                       shoal_float_complex *A, int64_t lda,
+                                                       shoal_stride stride_A, int64_t *ipiv,
+                                                       shoal_stride stride_ipiv, int64_t *info,
+                                                       int64_t batch_count);
+SHOAL_API shoal_status shoal_zgetrf_strided_batched_64(shoal_handle handle, int64_t m, int64_t n,
+                                                       shoal_double_complex *A, int64_t lda,
+                                                       shoal_stride stride_A, int64_t *ipiv,
+                                                       shoal_stride stride_ipiv, int64_t *info,
+                                                       int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sgetrf_vbatched(shoal_handle handle, const shoal_int m[], const shoal_int n[],
+                                             float *const A[], const shoal_int lda[], shoal_int *const ipiv[],
+                                             shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgetrf_vbatched(shoal_handle handle, const shoal_int m[], const shoal_int n[],
+                                             double *const A[], const shoal_int lda[],
+                                             shoal_int *const ipiv[], shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgetrf_vbatched(shoal_handle handle, const shoal_int m[], const shoal_int n[],
+                                             shoal_float_complex *const A[], const shoal_int lda[],
+                                             shoal_int *const ipiv[], shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgetrf_vbatched(shoal_handle handle, const shoal_int m[], const shoal_int n[],
+                                             shoal_double_complex *const A[], const shoal_int lda[],
+                                             shoal_int *const ipiv[], shoal_int *info, shoal_int batch_count);
+
+/* getrf_npvt: getrf with no pivoting
+ *
+ * Past a zero pivot, the factors mean nothing.
+ */
+
+SHOAL_API shoal_status shoal_sgetrf_npvt(shoal_handle handle, shoal_int m, shoal_int n, float *A,
+                                         shoal_int lda, shoal_int *info);
+SHOAL_API shoal_status shoal_dgetrf_npvt(shoal_handle handle, shoal_int m, shoal_int n, double *A,
+                                         shoal_int lda, shoal_int *info);
+SHOAL_API shoal_status shoal_cgetrf_npvt(shoal_handle handle, shoal_int m, shoal_int n,
+                                         shoal_float_complex *A, shoal_int lda, shoal_int *info);
+SHOAL_API shoal_status shoal_zgetrf_npvt(shoal_handle handle, shoal_int m, shoal_int n,
+                                         shoal_double_complex *A, shoal_int lda, shoal_int *info);
+
+SHOAL_API shoal_status shoal_sgetrf_npvt_64(shoal_handle handle, int64_t m, int64_t n, float *A, int64_t lda,
+                                            int64_t *info);
+SHOAL_API shoal_status shoal_dgetrf_npvt_64(shoal_handle handle, int64_t m, int64_t n, double *A, int64_t lda,
+                                            int64_t *info);
+SHOAL_API shoal_status shoal_cgetrf_npvt_64(shoal_handle handle, int64_t m, int64_t n, shoal_float_complex *A,
+                                            int64_t lda, int64_t *info);
+SHOAL_API shoal_status shoal_zgetrf_npvt_64(shoal_handle handle, int64_t m, int64_t n,
+                                            shoal_double_complex *A, int64_t lda, int64_t *info);
+
+SHOAL_API shoal_status shoal_sgetrf_npvt_batched(shoal_handle handle, shoal_int m, shoal_int n,
+                                                 float *const A[], shoal_int lda, shoal_int *info,
+                                                 shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgetrf_npvt_batched(shoal_handle handle, shoal_int m, shoal_int n,
+                                                 double *const A[], shoal_int lda, shoal_int *info,
+                                                 shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgetrf_npvt_batched(shoal_handle handle, shoal_int m, shoal_int n,
+                                                 shoal_float_complex *const A[], shoal_int lda,
+                                                 shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgetrf_npvt_batched(shoal_handle handle, shoal_int m, shoal_int n,
+                                                 shoal_double_complex *const A[], shoal_int lda,
+                                                 shoal_int *info, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sgetrf_npvt_batched_64(shoal_handle handle, int64_t m, int64_t n,
+                                                    float *const A[], int64_t lda, int64_t *info,
+                                                    int64_t batch_count);
+SHOAL_API shoal_status shoal_dgetrf_npvt_batched_64(shoal_handle handle, int64_t m, int64_t n,
+                                                    double *const A[], int64_t lda, int64_t *info,
+                                                    int64_t batch_count);
+SHOAL_API shoal_status shoal_cgetrf_npvt_batched_64(shoal_handle handle, int64_t m, int64_t n,
+                                                    shoal_float_complex *const A[], int64_t lda,
+                                                    int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_zgetrf_npvt_batched_64(shoal_handle handle, int64_t m, int64_t n,
+                                                    shoal_double_complex *const A[], int64_t lda,
+                                                    int64_t *info, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sgetrf_npvt_strided_batched(shoal_handle handle, shoal_int m, shoal_int n,
+                                                         float *A, shoal_int lda, shoal_stride stride_A,
+                                                         shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgetrf_npvt_strided_batched(shoal_handle handle, shoal_int m, shoal_int n,
+                                                         double *A, shoal_int lda, shoal_stride stride_A,
+                                                         shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgetrf_npvt_strided_batched(shoal_handle handle, shoal_int m, shoal_int n,
+                                                         shoal_float_complex *A, shoal_int lda,
+                                                         shoal_stride stride_A, shoal_int *info,
+                                                         shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgetrf_npvt_strided_batched(shoal_handle handle, shoal_int m, shoal_int n,
+                                                         shoal_double_complex *A, shoal_int lda,
+                                                         shoal_stride stride_A, shoal_int *info,
+                                                         shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sgetrf_npvt_strided_batched_64(shoal_handle handle, int64_t m, int64_t n,
+                                                            float *A, int64_t lda, shoal_stride stride_A,
+                                                            int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_dgetrf_npvt_strided_batched_64(shoal_handle handle, int64_t m, int64_t n,
+                                                            double *A, int64_t lda, shoal_stride stride_A,
+                                                            int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_cgetrf_npvt_strided_batched_64(shoal_handle handle, int64_t m, int64_t n,
+                                                            shoal_float_complex *A, int64_t lda,
+                                                            shoal_stride stride_A, int64_t *info,
+                                                            int64_t batch_count);
+SHOAL_API shoal_status shoal_zgetrf_npvt_strided_batched_64(shoal_handle handle, int64_t m, int64_t n,
+                                                            shoal_double_complex *A, int64_t lda,
+                                                            shoal_stride stride_A, int64_t *info,
+                                                            int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sgetrf_npvt_vbatched(shoal_handle handle, const shoal_int m[],
+                                                  const shoal_int n[], float *const A[],
+                                                  const shoal_int lda[], shoal_int *info,
+                                                  shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgetrf_npvt_vbatched(shoal_handle handle, const shoal_int m[],
+                                                  const shoal_int n[], double *const A[],
+                                                  const shoal_int lda[], shoal_int *info,
+                                                  shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgetrf_npvt_vbatched(shoal_handle handle, const shoal_int m[],
+                                                  const shoal_int n[], shoal_float_complex *const A[],
+                                                  const shoal_int lda[], shoal_int *info,
+                                                  shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgetrf_npvt_vbatched(shoal_handle handle, const shoal_int m[],
+                                                  const shoal_int n[], shoal_double_complex *const A[],
+                                                  const shoal_int lda[], shoal_int *info,
+                                                  shoal_int batch_count);
+
+/* getrf_static: getrf_npvt with static pivoting, as sparse solvers use it
+ *
+ * A pivot whose |re| + |im| is below `tolerance` is replaced by that, with the sign of its real part, and
+ * info counts the replacements. The pointer mode and the batch stride of alpha apply to `tolerance`.
+ */
+
+SHOAL_API shoal_status shoal_sgetrf_static(shoal_handle handle, shoal_int m, shoal_int n,
+                                           const float *tolerance, float *A, shoal_int lda, shoal_int *info);
+SHOAL_API shoal_status shoal_dgetrf_static(shoal_handle handle, shoal_int m, shoal_int n,
+                                           const double *tolerance, double *A, shoal_int lda,
+                                           shoal_int *info);
+SHOAL_API shoal_status shoal_cgetrf_static(shoal_handle handle, shoal_int m, shoal_int n,
+                                           const float *tolerance, shoal_float_complex *A, shoal_int lda,
+                                           shoal_int *info);
+SHOAL_API shoal_status shoal_zgetrf_static(shoal_handle handle, shoal_int m, shoal_int n,
+                                           const double *tolerance, shoal_double_complex *A, shoal_int lda,
+                                           shoal_int *info);
+
+SHOAL_API shoal_status shoal_sgetrf_static_64(shoal_handle handle, int64_t m, int64_t n,
+                                              const float *tolerance, float *A, int64_t lda, int64_t *info);
+SHOAL_API shoal_status shoal_dgetrf_static_64(shoal_handle handle, int64_t m, int64_t n,
+                                              const double *tolerance, double *A, int64_t lda, int64_t *info);
+SHOAL_API shoal_status shoal_cgetrf_static_64(shoal_handle handle, int64_t m, int64_t n,
+                                              const float *tolerance, shoal_float_complex *A, int64_t lda,
+                                              int64_t *info);
+SHOAL_API shoal_status shoal_zgetrf_static_64(shoal_handle handle, int64_t m, int64_t n,
+                                              const double *tolerance, shoal_double_complex *A, int64_t lda,
+                                              int64_t *info);
+
+SHOAL_API shoal_status shoal_sgetrf_static_batched(shoal_handle handle, shoal_int m, shoal_int n,
+                                                   const float *tolerance, float *const A[], shoal_int lda,
+                                                   shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgetrf_static_batched(shoal_handle handle, shoal_int m, shoal_int n,
+                                                   const double *tolerance, double *const A[], shoal_int lda,
+                                                   shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgetrf_static_batched(shoal_handle handle, shoal_int m, shoal_int n,
+                                                   const float *tolerance, shoal_float_complex *const A[],
+                                                   shoal_int lda, shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgetrf_static_batched(shoal_handle handle, shoal_int m, shoal_int n,
+                                                   const double *tolerance, shoal_double_complex *const A[],
+                                                   shoal_int lda, shoal_int *info, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sgetrf_static_batched_64(shoal_handle handle, int64_t m, int64_t n,
+                                                      const float *tolerance, float *const A[], int64_t lda,
+                                                      int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_dgetrf_static_batched_64(shoal_handle handle, int64_t m, int64_t n,
+                                                      const double *tolerance, double *const A[], int64_t lda,
+                                                      int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_cgetrf_static_batched_64(shoal_handle handle, int64_t m, int64_t n,
+                                                      const float *tolerance, shoal_float_complex *const A[],
+                                                      int64_t lda, int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_zgetrf_static_batched_64(shoal_handle handle, int64_t m, int64_t n,
+                                                      const double *tolerance,
+                                                      shoal_double_complex *const A[], int64_t lda,
+                                                      int64_t *info, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sgetrf_static_strided_batched(shoal_handle handle, shoal_int m, shoal_int n,
+                                                           const float *tolerance, float *A, shoal_int lda,
+                                                           shoal_stride stride_A, shoal_int *info,
+                                                           shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgetrf_static_strided_batched(shoal_handle handle, shoal_int m, shoal_int n,
+                                                           const double *tolerance, double *A, shoal_int lda,
+                                                           shoal_stride stride_A, shoal_int *info,
+                                                           shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgetrf_static_strided_batched(shoal_handle handle, shoal_int m, shoal_int n,
+                                                           const float *tolerance, shoal_float_complex *A,
+                                                           shoal_int lda, shoal_stride stride_A,
+                                                           shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgetrf_static_strided_batched(shoal_handle handle, shoal_int m, shoal_int n,
+                                                           const double *tolerance, shoal_double_complex *A,
+                                                           shoal_int lda, shoal_stride stride_A,
+                                                           shoal_int *info, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sgetrf_static_strided_batched_64(shoal_handle handle, int64_t m, int64_t n,
+                                                              const float *tolerance, float *A, int64_t lda,
+                                                              shoal_stride stride_A, int64_t *info,
+                                                              int64_t batch_count);
+SHOAL_API shoal_status shoal_dgetrf_static_strided_batched_64(shoal_handle handle, int64_t m, int64_t n,
+                                                              const double *tolerance, double *A, int64_t lda,
+                                                              shoal_stride stride_A, int64_t *info,
+                                                              int64_t batch_count);
+SHOAL_API shoal_status shoal_cgetrf_static_strided_batched_64(shoal_handle handle, int64_t m, int64_t n,
+                                                              const float *tolerance, shoal_float_complex *A,
+                                                              int64_t lda, shoal_stride stride_A,
+                                                              int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_zgetrf_static_strided_batched_64(shoal_handle handle, int64_t m, int64_t n,
+                                                              const double *tolerance,
+                                                              shoal_double_complex *A, int64_t lda,
+                                                              shoal_stride stride_A, int64_t *info,
+                                                              int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sgetrf_static_vbatched(shoal_handle handle, const shoal_int m[],
+                                                    const shoal_int n[], const float *tolerance,
+                                                    float *const A[], const shoal_int lda[], shoal_int *info,
+                                                    shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgetrf_static_vbatched(shoal_handle handle, const shoal_int m[],
+                                                    const shoal_int n[], const double *tolerance,
+                                                    double *const A[], const shoal_int lda[], shoal_int *info,
+                                                    shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgetrf_static_vbatched(shoal_handle handle, const shoal_int m[],
+                                                    const shoal_int n[], const float *tolerance,
+                                                    shoal_float_complex *const A[], const shoal_int lda[],
+                                                    shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgetrf_static_vbatched(shoal_handle handle, const shoal_int m[],
+                                                    const shoal_int n[], const double *tolerance,
+                                                    shoal_double_complex *const A[], const shoal_int lda[],
+                                                    shoal_int *info, shoal_int batch_count);
+
+/* getrs: solves op(A) X = B with the factors from getrf
+ *
+ * B is n x nrhs, and X replaces it.
+ */
+
+SHOAL_API shoal_status shoal_sgetrs(shoal_handle handle, shoal_operation trans, shoal_int n, shoal_int nrhs,
+                                    const float *A, shoal_int lda, const shoal_int *ipiv, float *B,
+                                    shoal_int ldb);
+SHOAL_API shoal_status shoal_dgetrs(shoal_handle handle, shoal_operation trans, shoal_int n, shoal_int nrhs,
+                                    const double *A, shoal_int lda, const shoal_int *ipiv, double *B,
+                                    shoal_int ldb);
+SHOAL_API shoal_status shoal_cgetrs(shoal_handle handle, shoal_operation trans, shoal_int n, shoal_int nrhs,
+                                    const shoal_float_complex *A, shoal_int lda, const shoal_int *ipiv,
+                                    shoal_float_complex *B, shoal_int ldb);
+SHOAL_API shoal_status shoal_zgetrs(shoal_handle handle, shoal_operation trans, shoal_int n, shoal_int nrhs,
+                                    const shoal_double_complex *A, shoal_int lda, const shoal_int *ipiv,
+                                    shoal_double_complex *B, shoal_int ldb);
+
+SHOAL_API shoal_status shoal_sgetrs_64(shoal_handle handle, shoal_operation trans, int64_t n, int64_t nrhs,
+                                       const float *A, int64_t lda, const int64_t *ipiv, float *B,
+                                       int64_t ldb);
+SHOAL_API shoal_status shoal_dgetrs_64(shoal_handle handle, shoal_operation trans, int64_t n, int64_t nrhs,
+                                       const double *A, int64_t lda, const int64_t *ipiv, double *B,
+                                       int64_t ldb);
+SHOAL_API shoal_status shoal_cgetrs_64(shoal_handle handle, shoal_operation trans, int64_t n, int64_t nrhs,
+                                       const shoal_float_complex *A, int64_t lda, const int64_t *ipiv,
+                                       shoal_float_complex *B, int64_t ldb);
+SHOAL_API shoal_status shoal_zgetrs_64(shoal_handle handle, shoal_operation trans, int64_t n, int64_t nrhs,
+                                       const shoal_double_complex *A, int64_t lda, const int64_t *ipiv,
+                                       shoal_double_complex *B, int64_t ldb);
+
+SHOAL_API shoal_status shoal_sgetrs_batched(shoal_handle handle, shoal_operation trans, shoal_int n,
+                                            shoal_int nrhs, const float *const A[], shoal_int lda,
+                                            const shoal_int *ipiv, shoal_stride stride_ipiv, float *const B[],
+                                            shoal_int ldb, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgetrs_batched(shoal_handle handle, shoal_operation trans, shoal_int n,
+                                            shoal_int nrhs, const double *const A[], shoal_int lda,
+                                            const shoal_int *ipiv, shoal_stride stride_ipiv,
+                                            double *const B[], shoal_int ldb, shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgetrs_batched(shoal_handle handle, shoal_operation trans, shoal_int n,
+                                            shoal_int nrhs, const shoal_float_complex *const A[],
+                                            shoal_int lda, const shoal_int *ipiv, shoal_stride stride_ipiv,
+                                            shoal_float_complex *const B[], shoal_int ldb,
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgetrs_batched(shoal_handle handle, shoal_operation trans, shoal_int n,
+                                            shoal_int nrhs, const shoal_double_complex *const A[],
+                                            shoal_int lda, const shoal_int *ipiv, shoal_stride stride_ipiv,
+                                            shoal_double_complex *const B[], shoal_int ldb,
+                                            shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sgetrs_batched_64(shoal_handle handle, shoal_operation trans, int64_t n,
+                                               int64_t nrhs, const float *const A[], int64_t lda,
+                                               const int64_t *ipiv, shoal_stride stride_ipiv,
+                                               float *const B[], int64_t ldb, int64_t batch_count);
+SHOAL_API shoal_status shoal_dgetrs_batched_64(shoal_handle handle, shoal_operation trans, int64_t n,
+                                               int64_t nrhs, const double *const A[], int64_t lda,
+                                               const int64_t *ipiv, shoal_stride stride_ipiv,
+                                               double *const B[], int64_t ldb, int64_t batch_count);
+SHOAL_API shoal_status shoal_cgetrs_batched_64(shoal_handle handle, shoal_operation trans, int64_t n,
+                                               int64_t nrhs, const shoal_float_complex *const A[],
+                                               int64_t lda, const int64_t *ipiv, shoal_stride stride_ipiv,
+                                               shoal_float_complex *const B[], int64_t ldb,
+                                               int64_t batch_count);
+SHOAL_API shoal_status shoal_zgetrs_batched_64(shoal_handle handle, shoal_operation trans, int64_t n,
+                                               int64_t nrhs, const shoal_double_complex *const A[],
+                                               int64_t lda, const int64_t *ipiv, shoal_stride stride_ipiv,
+                                               shoal_double_complex *const B[], int64_t ldb,
+                                               int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sgetrs_strided_batched(shoal_handle handle, shoal_operation trans, shoal_int n,
+                                                    shoal_int nrhs, const float *A, shoal_int lda,
+                                                    shoal_stride stride_A, const shoal_int *ipiv,
+                                                    shoal_stride stride_ipiv, float *B, shoal_int ldb,
+                                                    shoal_stride stride_B, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgetrs_strided_batched(shoal_handle handle, shoal_operation trans, shoal_int n,
+                                                    shoal_int nrhs, const double *A, shoal_int lda,
+                                                    shoal_stride stride_A, const shoal_int *ipiv,
+                                                    shoal_stride stride_ipiv, double *B, shoal_int ldb,
+                                                    shoal_stride stride_B, shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgetrs_strided_batched(shoal_handle handle, shoal_operation trans, shoal_int n,
+                                                    shoal_int nrhs, const shoal_float_complex *A,
+                                                    shoal_int lda, shoal_stride stride_A,
+                                                    const shoal_int *ipiv, shoal_stride stride_ipiv,
+                                                    shoal_float_complex *B, shoal_int ldb,
+                                                    shoal_stride stride_B, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgetrs_strided_batched(shoal_handle handle, shoal_operation trans, shoal_int n,
+                                                    shoal_int nrhs, const shoal_double_complex *A,
+                                                    shoal_int lda, shoal_stride stride_A,
+                                                    const shoal_int *ipiv, shoal_stride stride_ipiv,
+                                                    shoal_double_complex *B, shoal_int ldb,
+                                                    shoal_stride stride_B, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sgetrs_strided_batched_64(shoal_handle handle, shoal_operation trans, int64_t n,
+                                                       int64_t nrhs, const float *A, int64_t lda,
+                                                       shoal_stride stride_A, const int64_t *ipiv,
+                                                       shoal_stride stride_ipiv, float *B, int64_t ldb,
+                                                       shoal_stride stride_B, int64_t batch_count);
+SHOAL_API shoal_status shoal_dgetrs_strided_batched_64(shoal_handle handle, shoal_operation trans, int64_t n,
+                                                       int64_t nrhs, const double *A, int64_t lda,
+                                                       shoal_stride stride_A, const int64_t *ipiv,
+                                                       shoal_stride stride_ipiv, double *B, int64_t ldb,
+                                                       shoal_stride stride_B, int64_t batch_count);
+SHOAL_API shoal_status shoal_cgetrs_strided_batched_64(shoal_handle handle, shoal_operation trans, int64_t n,
+                                                       int64_t nrhs, const shoal_float_complex *A,
+                                                       int64_t lda, shoal_stride stride_A,
+                                                       const int64_t *ipiv, shoal_stride stride_ipiv,
+                                                       shoal_float_complex *B, int64_t ldb,
+                                                       shoal_stride stride_B, int64_t batch_count);
+SHOAL_API shoal_status shoal_zgetrs_strided_batched_64(shoal_handle handle, shoal_operation trans, int64_t n,
+                                                       int64_t nrhs, const shoal_double_complex *A,
+                                                       int64_t lda, shoal_stride stride_A,
+                                                       const int64_t *ipiv, shoal_stride stride_ipiv,
+                                                       shoal_double_complex *B, int64_t ldb,
+                                                       shoal_stride stride_B, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sgetrs_vbatched(shoal_handle handle, shoal_operation trans, const shoal_int n[],
+                                             const shoal_int nrhs[], const float *const A[],
+                                             const shoal_int lda[], const shoal_int *const ipiv[],
+                                             float *const B[], const shoal_int ldb[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgetrs_vbatched(shoal_handle handle, shoal_operation trans, const shoal_int n[],
+                                             const shoal_int nrhs[], const double *const A[],
+                                             const shoal_int lda[], const shoal_int *const ipiv[],
+                                             double *const B[], const shoal_int ldb[], shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgetrs_vbatched(shoal_handle handle, shoal_operation trans, const shoal_int n[],
+                                             const shoal_int nrhs[], const shoal_float_complex *const A[],
+                                             const shoal_int lda[], const shoal_int *const ipiv[],
+                                             shoal_float_complex *const B[], const shoal_int ldb[],
+                                             shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgetrs_vbatched(shoal_handle handle, shoal_operation trans, const shoal_int n[],
+                                             const shoal_int nrhs[], const shoal_double_complex *const A[],
+                                             const shoal_int lda[], const shoal_int *const ipiv[],
+                                             shoal_double_complex *const B[], const shoal_int ldb[],
+                                             shoal_int batch_count);
+
+/* getrs_npvt: getrs with the factors from getrf_npvt
+ */
+
+SHOAL_API shoal_status shoal_sgetrs_npvt(shoal_handle handle, shoal_operation trans, shoal_int n,
+                                         shoal_int nrhs, const float *A, shoal_int lda, float *B,
+                                         shoal_int ldb);
+SHOAL_API shoal_status shoal_dgetrs_npvt(shoal_handle handle, shoal_operation trans, shoal_int n,
+                                         shoal_int nrhs, const double *A, shoal_int lda, double *B,
+                                         shoal_int ldb);
+SHOAL_API shoal_status shoal_cgetrs_npvt(shoal_handle handle, shoal_operation trans, shoal_int n,
+                                         shoal_int nrhs, const shoal_float_complex *A, shoal_int lda,
+                                         shoal_float_complex *B, shoal_int ldb);
+SHOAL_API shoal_status shoal_zgetrs_npvt(shoal_handle handle, shoal_operation trans, shoal_int n,
+                                         shoal_int nrhs, const shoal_double_complex *A, shoal_int lda,
+                                         shoal_double_complex *B, shoal_int ldb);
+
+SHOAL_API shoal_status shoal_sgetrs_npvt_64(shoal_handle handle, shoal_operation trans, int64_t n,
+                                            int64_t nrhs, const float *A, int64_t lda, float *B, int64_t ldb);
+SHOAL_API shoal_status shoal_dgetrs_npvt_64(shoal_handle handle, shoal_operation trans, int64_t n,
+                                            int64_t nrhs, const double *A, int64_t lda, double *B,
+                                            int64_t ldb);
+SHOAL_API shoal_status shoal_cgetrs_npvt_64(shoal_handle handle, shoal_operation trans, int64_t n,
+                                            int64_t nrhs, const shoal_float_complex *A, int64_t lda,
+                                            shoal_float_complex *B, int64_t ldb);
+SHOAL_API shoal_status shoal_zgetrs_npvt_64(shoal_handle handle, shoal_operation trans, int64_t n,
+                                            int64_t nrhs, const shoal_double_complex *A, int64_t lda,
+                                            shoal_double_complex *B, int64_t ldb);
+
+SHOAL_API shoal_status shoal_sgetrs_npvt_batched(shoal_handle handle, shoal_operation trans, shoal_int n,
+                                                 shoal_int nrhs, const float *const A[], shoal_int lda,
+                                                 float *const B[], shoal_int ldb, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgetrs_npvt_batched(shoal_handle handle, shoal_operation trans, shoal_int n,
+                                                 shoal_int nrhs, const double *const A[], shoal_int lda,
+                                                 double *const B[], shoal_int ldb, shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgetrs_npvt_batched(shoal_handle handle, shoal_operation trans, shoal_int n,
+                                                 shoal_int nrhs, const shoal_float_complex *const A[],
+                                                 shoal_int lda, shoal_float_complex *const B[], shoal_int ldb,
+                                                 shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgetrs_npvt_batched(shoal_handle handle, shoal_operation trans, shoal_int n,
+                                                 shoal_int nrhs, const shoal_double_complex *const A[],
+                                                 shoal_int lda, shoal_double_complex *const B[],
+                                                 shoal_int ldb, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sgetrs_npvt_batched_64(shoal_handle handle, shoal_operation trans, int64_t n,
+                                                    int64_t nrhs, const float *const A[], int64_t lda,
+                                                    float *const B[], int64_t ldb, int64_t batch_count);
+SHOAL_API shoal_status shoal_dgetrs_npvt_batched_64(shoal_handle handle, shoal_operation trans, int64_t n,
+                                                    int64_t nrhs, const double *const A[], int64_t lda,
+                                                    double *const B[], int64_t ldb, int64_t batch_count);
+SHOAL_API shoal_status shoal_cgetrs_npvt_batched_64(shoal_handle handle, shoal_operation trans, int64_t n,
+                                                    int64_t nrhs, const shoal_float_complex *const A[],
+                                                    int64_t lda, shoal_float_complex *const B[], int64_t ldb,
+                                                    int64_t batch_count);
+SHOAL_API shoal_status shoal_zgetrs_npvt_batched_64(shoal_handle handle, shoal_operation trans, int64_t n,
+                                                    int64_t nrhs, const shoal_double_complex *const A[],
+                                                    int64_t lda, shoal_double_complex *const B[], int64_t ldb,
+                                                    int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sgetrs_npvt_strided_batched(shoal_handle handle, shoal_operation trans,
+                                                         shoal_int n, shoal_int nrhs, const float *A,
+                                                         shoal_int lda, shoal_stride stride_A, float *B,
+                                                         shoal_int ldb, shoal_stride stride_B,
+                                                         shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgetrs_npvt_strided_batched(shoal_handle handle, shoal_operation trans,
+                                                         shoal_int n, shoal_int nrhs, const double *A,
+                                                         shoal_int lda, shoal_stride stride_A, double *B,
+                                                         shoal_int ldb, shoal_stride stride_B,
+                                                         shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgetrs_npvt_strided_batched(shoal_handle handle, shoal_operation trans,
+                                                         shoal_int n, shoal_int nrhs,
+                                                         const shoal_float_complex *A, shoal_int lda,
+                                                         shoal_stride stride_A, shoal_float_complex *B,
+                                                         shoal_int ldb, shoal_stride stride_B,
+                                                         shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgetrs_npvt_strided_batched(shoal_handle handle, shoal_operation trans,
+                                                         shoal_int n, shoal_int nrhs,
+                                                         const shoal_double_complex *A, shoal_int lda,
+                                                         shoal_stride stride_A, shoal_double_complex *B,
+                                                         shoal_int ldb, shoal_stride stride_B,
+                                                         shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sgetrs_npvt_strided_batched_64(shoal_handle handle, shoal_operation trans,
+                                                            int64_t n, int64_t nrhs, const float *A,
+                                                            int64_t lda, shoal_stride stride_A, float *B,
+                                                            int64_t ldb, shoal_stride stride_B,
+                                                            int64_t batch_count);
+SHOAL_API shoal_status shoal_dgetrs_npvt_strided_batched_64(shoal_handle handle, shoal_operation trans,
+                                                            int64_t n, int64_t nrhs, const double *A,
+                                                            int64_t lda, shoal_stride stride_A, double *B,
+                                                            int64_t ldb, shoal_stride stride_B,
+                                                            int64_t batch_count);
+SHOAL_API shoal_status shoal_cgetrs_npvt_strided_batched_64(shoal_handle handle, shoal_operation trans,
+                                                            int64_t n, int64_t nrhs,
+                                                            const shoal_float_complex *A, int64_t lda,
+                                                            shoal_stride stride_A, shoal_float_complex *B,
+                                                            int64_t ldb, shoal_stride stride_B,
+                                                            int64_t batch_count);
+SHOAL_API shoal_status shoal_zgetrs_npvt_strided_batched_64(shoal_handle handle, shoal_operation trans,
+                                                            int64_t n, int64_t nrhs,
+                                                            const shoal_double_complex *A, int64_t lda,
+                                                            shoal_stride stride_A, shoal_double_complex *B,
+                                                            int64_t ldb, shoal_stride stride_B,
+                                                            int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sgetrs_npvt_vbatched(shoal_handle handle, shoal_operation trans,
+                                                  const shoal_int n[], const shoal_int nrhs[],
+                                                  const float *const A[], const shoal_int lda[],
+                                                  float *const B[], const shoal_int ldb[],
+                                                  shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgetrs_npvt_vbatched(shoal_handle handle, shoal_operation trans,
+                                                  const shoal_int n[], const shoal_int nrhs[],
+                                                  const double *const A[], const shoal_int lda[],
+                                                  double *const B[], const shoal_int ldb[],
+                                                  shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgetrs_npvt_vbatched(shoal_handle handle, shoal_operation trans,
+                                                  const shoal_int n[], const shoal_int nrhs[],
+                                                  const shoal_float_complex *const A[], const shoal_int lda[],
+                                                  shoal_float_complex *const B[], const shoal_int ldb[],
+                                                  shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgetrs_npvt_vbatched(shoal_handle handle, shoal_operation trans,
+                                                  const shoal_int n[], const shoal_int nrhs[],
+                                                  const shoal_double_complex *const A[],
+                                                  const shoal_int lda[], shoal_double_complex *const B[],
+                                                  const shoal_int ldb[], shoal_int batch_count);
+
+/* gesv: getrf and then getrs
+ *
+ * A singular problem keeps its B. With nrhs = 0, nothing is factored.
+ */
+
+SHOAL_API shoal_status shoal_sgesv(shoal_handle handle, shoal_int n, shoal_int nrhs, float *A, shoal_int lda,
+                                   shoal_int *ipiv, float *B, shoal_int ldb, shoal_int *info);
+SHOAL_API shoal_status shoal_dgesv(shoal_handle handle, shoal_int n, shoal_int nrhs, double *A, shoal_int lda,
+                                   shoal_int *ipiv, double *B, shoal_int ldb, shoal_int *info);
+SHOAL_API shoal_status shoal_cgesv(shoal_handle handle, shoal_int n, shoal_int nrhs, shoal_float_complex *A,
+                                   shoal_int lda, shoal_int *ipiv, shoal_float_complex *B, shoal_int ldb,
+                                   shoal_int *info);
+SHOAL_API shoal_status shoal_zgesv(shoal_handle handle, shoal_int n, shoal_int nrhs, shoal_double_complex *A,
+                                   shoal_int lda, shoal_int *ipiv, shoal_double_complex *B, shoal_int ldb,
+                                   shoal_int *info);
+
+SHOAL_API shoal_status shoal_sgesv_64(shoal_handle handle, int64_t n, int64_t nrhs, float *A, int64_t lda,
+                                      int64_t *ipiv, float *B, int64_t ldb, int64_t *info);
+SHOAL_API shoal_status shoal_dgesv_64(shoal_handle handle, int64_t n, int64_t nrhs, double *A, int64_t lda,
+                                      int64_t *ipiv, double *B, int64_t ldb, int64_t *info);
+SHOAL_API shoal_status shoal_cgesv_64(shoal_handle handle, int64_t n, int64_t nrhs, shoal_float_complex *A,
+                                      int64_t lda, int64_t *ipiv, shoal_float_complex *B, int64_t ldb,
+                                      int64_t *info);
+SHOAL_API shoal_status shoal_zgesv_64(shoal_handle handle, int64_t n, int64_t nrhs, shoal_double_complex *A,
+                                      int64_t lda, int64_t *ipiv, shoal_double_complex *B, int64_t ldb,
+                                      int64_t *info);
+
+SHOAL_API shoal_status shoal_sgesv_batched(shoal_handle handle, shoal_int n, shoal_int nrhs, float *const A[],
+                                           shoal_int lda, shoal_int *ipiv, shoal_stride stride_ipiv,
+                                           float *const B[], shoal_int ldb, shoal_int *info,
+                                           shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgesv_batched(shoal_handle handle, shoal_int n, shoal_int nrhs,
+                                           double *const A[], shoal_int lda, shoal_int *ipiv,
+                                           shoal_stride stride_ipiv, double *const B[], shoal_int ldb,
+                                           shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgesv_batched(shoal_handle handle, shoal_int n, shoal_int nrhs,
+                                           shoal_float_complex *const A[], shoal_int lda, shoal_int *ipiv,
+                                           shoal_stride stride_ipiv, shoal_float_complex *const B[],
+                                           shoal_int ldb, shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgesv_batched(shoal_handle handle, shoal_int n, shoal_int nrhs,
+                                           shoal_double_complex *const A[], shoal_int lda, shoal_int *ipiv,
+                                           shoal_stride stride_ipiv, shoal_double_complex *const B[],
+                                           shoal_int ldb, shoal_int *info, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sgesv_batched_64(shoal_handle handle, int64_t n, int64_t nrhs, float *const A[],
+                                              int64_t lda, int64_t *ipiv, shoal_stride stride_ipiv,
+                                              float *const B[], int64_t ldb, int64_t *info,
+                                              int64_t batch_count);
+SHOAL_API shoal_status shoal_dgesv_batched_64(shoal_handle handle, int64_t n, int64_t nrhs, double *const A[],
+                                              int64_t lda, int64_t *ipiv, shoal_stride stride_ipiv,
+                                              double *const B[], int64_t ldb, int64_t *info,
+                                              int64_t batch_count);
+SHOAL_API shoal_status shoal_cgesv_batched_64(shoal_handle handle, int64_t n, int64_t nrhs,
+                                              shoal_float_complex *const A[], int64_t lda, int64_t *ipiv,
+                                              shoal_stride stride_ipiv, shoal_float_complex *const B[],
+                                              int64_t ldb, int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_zgesv_batched_64(shoal_handle handle, int64_t n, int64_t nrhs,
+                                              shoal_double_complex *const A[], int64_t lda, int64_t *ipiv,
+                                              shoal_stride stride_ipiv, shoal_double_complex *const B[],
+                                              int64_t ldb, int64_t *info, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sgesv_strided_batched(shoal_handle handle, shoal_int n, shoal_int nrhs, float *A,
+                                                   shoal_int lda, shoal_stride stride_A, shoal_int *ipiv,
+                                                   shoal_stride stride_ipiv, float *B, shoal_int ldb,
+                                                   shoal_stride stride_B, shoal_int *info,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgesv_strided_batched(shoal_handle handle, shoal_int n, shoal_int nrhs,
+                                                   double *A, shoal_int lda, shoal_stride stride_A,
+                                                   shoal_int *ipiv, shoal_stride stride_ipiv, double *B,
+                                                   shoal_int ldb, shoal_stride stride_B, shoal_int *info,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgesv_strided_batched(shoal_handle handle, shoal_int n, shoal_int nrhs,
+                                                   shoal_float_complex *A, shoal_int lda,
+                                                   shoal_stride stride_A, shoal_int *ipiv,
+                                                   shoal_stride stride_ipiv, shoal_float_complex *B,
+                                                   shoal_int ldb, shoal_stride stride_B, shoal_int *info,
+                                                   shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgesv_strided_batched(shoal_handle handle, shoal_int n, shoal_int nrhs,
+                                                   shoal_double_complex *A, shoal_int lda,
+                                                   shoal_stride stride_A, shoal_int *ipiv,
+                                                   shoal_stride stride_ipiv, shoal_double_complex *B,
+                                                   shoal_int ldb, shoal_stride stride_B, shoal_int *info,
+                                                   shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sgesv_strided_batched_64(shoal_handle handle, int64_t n, int64_t nrhs, float *A,
+                                                      int64_t lda, shoal_stride stride_A, int64_t *ipiv,
+                                                      shoal_stride stride_ipiv, float *B, int64_t ldb,
+                                                      shoal_stride stride_B, int64_t *info,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_dgesv_strided_batched_64(shoal_handle handle, int64_t n, int64_t nrhs, double *A,
+                                                      int64_t lda, shoal_stride stride_A, int64_t *ipiv,
+                                                      shoal_stride stride_ipiv, double *B, int64_t ldb,
+                                                      shoal_stride stride_B, int64_t *info,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_cgesv_strided_batched_64(shoal_handle handle, int64_t n, int64_t nrhs,
+                                                      shoal_float_complex *A, int64_t lda,
+                                                      shoal_stride stride_A, int64_t *ipiv,
+                                                      shoal_stride stride_ipiv, shoal_float_complex *B,
+                                                      int64_t ldb, shoal_stride stride_B, int64_t *info,
+                                                      int64_t batch_count);
+SHOAL_API shoal_status shoal_zgesv_strided_batched_64(shoal_handle handle, int64_t n, int64_t nrhs,
+                                                      shoal_double_complex *A, int64_t lda,
+                                                      shoal_stride stride_A, int64_t *ipiv,
+                                                      shoal_stride stride_ipiv, shoal_double_complex *B,
+                                                      int64_t ldb, shoal_stride stride_B, int64_t *info,
+                                                      int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sgesv_vbatched(shoal_handle handle, const shoal_int n[], const shoal_int nrhs[],
+                                            float *const A[], const shoal_int lda[], shoal_int *const ipiv[],
+                                            float *const B[], const shoal_int ldb[], shoal_int *info,
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgesv_vbatched(shoal_handle handle, const shoal_int n[], const shoal_int nrhs[],
+                                            double *const A[], const shoal_int lda[], shoal_int *const ipiv[],
+                                            double *const B[], const shoal_int ldb[], shoal_int *info,
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgesv_vbatched(shoal_handle handle, const shoal_int n[], const shoal_int nrhs[],
+                                            shoal_float_complex *const A[], const shoal_int lda[],
+                                            shoal_int *const ipiv[], shoal_float_complex *const B[],
+                                            const shoal_int ldb[], shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgesv_vbatched(shoal_handle handle, const shoal_int n[], const shoal_int nrhs[],
+                                            shoal_double_complex *const A[], const shoal_int lda[],
+                                            shoal_int *const ipiv[], shoal_double_complex *const B[],
+                                            const shoal_int ldb[], shoal_int *info, shoal_int batch_count);
+
+/* getri: replaces the factors from getrf by the inverse of A
+ *
+ * info = i > 0 says that U(i, i) is the first zero. The output is then unchanged.
+ */
+
+SHOAL_API shoal_status shoal_sgetri(shoal_handle handle, shoal_int n, float *A, shoal_int lda,
+                                    const shoal_int *ipiv, shoal_int *info);
+SHOAL_API shoal_status shoal_dgetri(shoal_handle handle, shoal_int n, double *A, shoal_int lda,
+                                    const shoal_int *ipiv, shoal_int *info);
+SHOAL_API shoal_status shoal_cgetri(shoal_handle handle, shoal_int n, shoal_float_complex *A, shoal_int lda,
+                                    const shoal_int *ipiv, shoal_int *info);
+SHOAL_API shoal_status shoal_zgetri(shoal_handle handle, shoal_int n, shoal_double_complex *A, shoal_int lda,
+                                    const shoal_int *ipiv, shoal_int *info);
+
+SHOAL_API shoal_status shoal_sgetri_64(shoal_handle handle, int64_t n, float *A, int64_t lda,
+                                       const int64_t *ipiv, int64_t *info);
+SHOAL_API shoal_status shoal_dgetri_64(shoal_handle handle, int64_t n, double *A, int64_t lda,
+                                       const int64_t *ipiv, int64_t *info);
+SHOAL_API shoal_status shoal_cgetri_64(shoal_handle handle, int64_t n, shoal_float_complex *A, int64_t lda,
+                                       const int64_t *ipiv, int64_t *info);
+SHOAL_API shoal_status shoal_zgetri_64(shoal_handle handle, int64_t n, shoal_double_complex *A, int64_t lda,
+                                       const int64_t *ipiv, int64_t *info);
+
+SHOAL_API shoal_status shoal_sgetri_batched(shoal_handle handle, shoal_int n, float *const A[], shoal_int lda,
+                                            const shoal_int *ipiv, shoal_stride stride_ipiv, shoal_int *info,
+                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgetri_batched(shoal_handle handle, shoal_int n, double *const A[],
+                                            shoal_int lda, const shoal_int *ipiv, shoal_stride stride_ipiv,
+                                            shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgetri_batched(shoal_handle handle, shoal_int n, shoal_float_complex *const A[],
+                                            shoal_int lda, const shoal_int *ipiv, shoal_stride stride_ipiv,
+                                            shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgetri_batched(shoal_handle handle, shoal_int n, shoal_double_complex *const A[],
+                                            shoal_int lda, const shoal_int *ipiv, shoal_stride stride_ipiv,
+                                            shoal_int *info, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sgetri_batched_64(shoal_handle handle, int64_t n, float *const A[], int64_t lda,
+                                               const int64_t *ipiv, shoal_stride stride_ipiv, int64_t *info,
+                                               int64_t batch_count);
+SHOAL_API shoal_status shoal_dgetri_batched_64(shoal_handle handle, int64_t n, double *const A[], int64_t lda,
+                                               const int64_t *ipiv, shoal_stride stride_ipiv, int64_t *info,
+                                               int64_t batch_count);
+SHOAL_API shoal_status shoal_cgetri_batched_64(shoal_handle handle, int64_t n, shoal_float_complex *const A[],
+                                               int64_t lda, const int64_t *ipiv, shoal_stride stride_ipiv,
+                                               int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_zgetri_batched_64(shoal_handle handle, int64_t n,
+                                               shoal_double_complex *const A[], int64_t lda,
+                                               const int64_t *ipiv, shoal_stride stride_ipiv, int64_t *info,
+                                               int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sgetri_strided_batched(shoal_handle handle, shoal_int n, float *A, shoal_int lda,
+                                                    shoal_stride stride_A, const shoal_int *ipiv,
+                                                    shoal_stride stride_ipiv, shoal_int *info,
+                                                    shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgetri_strided_batched(shoal_handle handle, shoal_int n, double *A,
+                                                    shoal_int lda, shoal_stride stride_A,
+                                                    const shoal_int *ipiv, shoal_stride stride_ipiv,
+                                                    shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgetri_strided_batched(shoal_handle handle, shoal_int n, shoal_float_complex *A,
+                                                    shoal_int lda, shoal_stride stride_A,
+                                                    const shoal_int *ipiv, shoal_stride stride_ipiv,
+                                                    shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgetri_strided_batched(shoal_handle handle, shoal_int n, shoal_double_complex *A,
+                                                    shoal_int lda, shoal_stride stride_A,
+                                                    const shoal_int *ipiv, shoal_stride stride_ipiv,
+                                                    shoal_int *info, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sgetri_strided_batched_64(shoal_handle handle, int64_t n, float *A, int64_t lda,
+                                                       shoal_stride stride_A, const int64_t *ipiv,
+                                                       shoal_stride stride_ipiv, int64_t *info,
+                                                       int64_t batch_count);
+SHOAL_API shoal_status shoal_dgetri_strided_batched_64(shoal_handle handle, int64_t n, double *A, int64_t lda,
+                                                       shoal_stride stride_A, const int64_t *ipiv,
+                                                       shoal_stride stride_ipiv, int64_t *info,
+                                                       int64_t batch_count);
+SHOAL_API shoal_status shoal_cgetri_strided_batched_64(shoal_handle handle, int64_t n, shoal_float_complex *A,
+                                                       int64_t lda, shoal_stride stride_A,
+                                                       const int64_t *ipiv, shoal_stride stride_ipiv,
+                                                       int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_zgetri_strided_batched_64(shoal_handle handle, int64_t n,
+                                                       shoal_double_complex *A, int64_t lda,
+                                                       shoal_stride stride_A, const int64_t *ipiv,
+                                                       shoal_stride stride_ipiv, int64_t *info,
+                                                       int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sgetri_vbatched(shoal_handle handle, const shoal_int n[], float *const A[],
+                                             const shoal_int lda[], const shoal_int *const ipiv[],
+                                             shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgetri_vbatched(shoal_handle handle, const shoal_int n[], double *const A[],
+                                             const shoal_int lda[], const shoal_int *const ipiv[],
+                                             shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgetri_vbatched(shoal_handle handle, const shoal_int n[],
+                                             shoal_float_complex *const A[], const shoal_int lda[],
+                                             const shoal_int *const ipiv[], shoal_int *info,
+                                             shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgetri_vbatched(shoal_handle handle, const shoal_int n[],
+                                             shoal_double_complex *const A[], const shoal_int lda[],
+                                             const shoal_int *const ipiv[], shoal_int *info,
+                                             shoal_int batch_count);
+
+/* getri_outofplace: getri that stores the inverse in C, which must not overlap A
+ */
+
+SHOAL_API shoal_status shoal_sgetri_outofplace(shoal_handle handle, shoal_int n, const float *A,
+                                               shoal_int lda, const shoal_int *ipiv, float *C, shoal_int ldc,
+                                               shoal_int *info);
+SHOAL_API shoal_status shoal_dgetri_outofplace(shoal_handle handle, shoal_int n, const double *A,
+                                               shoal_int lda, const shoal_int *ipiv, double *C, shoal_int ldc,
+                                               shoal_int *info);
+SHOAL_API shoal_status shoal_cgetri_outofplace(shoal_handle handle, shoal_int n, const shoal_float_complex *A,
+                                               shoal_int lda, const shoal_int *ipiv, shoal_float_complex *C,
+                                               shoal_int ldc, shoal_int *info);
+SHOAL_API shoal_status shoal_zgetri_outofplace(shoal_handle handle, shoal_int n,
+                                               const shoal_double_complex *A, shoal_int lda,
+                                               const shoal_int *ipiv, shoal_double_complex *C, shoal_int ldc,
+                                               shoal_int *info);
+
+SHOAL_API shoal_status shoal_sgetri_outofplace_64(shoal_handle handle, int64_t n, const float *A, int64_t lda,
+                                                  const int64_t *ipiv, float *C, int64_t ldc, int64_t *info);
+SHOAL_API shoal_status shoal_dgetri_outofplace_64(shoal_handle handle, int64_t n, const double *A,
+                                                  int64_t lda, const int64_t *ipiv, double *C, int64_t ldc,
+                                                  int64_t *info);
+SHOAL_API shoal_status shoal_cgetri_outofplace_64(shoal_handle handle, int64_t n,
+                                                  const shoal_float_complex *A, int64_t lda,
+                                                  const int64_t *ipiv, shoal_float_complex *C, int64_t ldc,
+                                                  int64_t *info);
+SHOAL_API shoal_status shoal_zgetri_outofplace_64(shoal_handle handle, int64_t n,
+                                                  const shoal_double_complex *A, int64_t lda,
+                                                  const int64_t *ipiv, shoal_double_complex *C, int64_t ldc,
+                                                  int64_t *info);
+
+SHOAL_API shoal_status shoal_sgetri_outofplace_batched(shoal_handle handle, shoal_int n,
+                                                       const float *const A[], shoal_int lda,
+                                                       const shoal_int *ipiv, shoal_stride stride_ipiv,
+                                                       float *const C[], shoal_int ldc, shoal_int *info,
+                                                       shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgetri_outofplace_batched(shoal_handle handle, shoal_int n,
+                                                       const double *const A[], shoal_int lda,
+                                                       const shoal_int *ipiv, shoal_stride stride_ipiv,
+                                                       double *const C[], shoal_int ldc, shoal_int *info,
+                                                       shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgetri_outofplace_batched(shoal_handle handle, shoal_int n,
+                                                       const shoal_float_complex *const A[], shoal_int lda,
+                                                       const shoal_int *ipiv, shoal_stride stride_ipiv,
+                                                       shoal_float_complex *const C[], shoal_int ldc,
+                                                       shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgetri_outofplace_batched(shoal_handle handle, shoal_int n,
+                                                       const shoal_double_complex *const A[], shoal_int lda,
+                                                       const shoal_int *ipiv, shoal_stride stride_ipiv,
+                                                       shoal_double_complex *const C[], shoal_int ldc,
+                                                       shoal_int *info, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sgetri_outofplace_batched_64(shoal_handle handle, int64_t n,
+                                                          const float *const A[], int64_t lda,
+                                                          const int64_t *ipiv, shoal_stride stride_ipiv,
+                                                          float *const C[], int64_t ldc, int64_t *info,
+                                                          int64_t batch_count);
+SHOAL_API shoal_status shoal_dgetri_outofplace_batched_64(shoal_handle handle, int64_t n,
+                                                          const double *const A[], int64_t lda,
+                                                          const int64_t *ipiv, shoal_stride stride_ipiv,
+                                                          double *const C[], int64_t ldc, int64_t *info,
+                                                          int64_t batch_count);
+SHOAL_API shoal_status shoal_cgetri_outofplace_batched_64(shoal_handle handle, int64_t n,
+                                                          const shoal_float_complex *const A[], int64_t lda,
+                                                          const int64_t *ipiv, shoal_stride stride_ipiv,
+                                                          shoal_float_complex *const C[], int64_t ldc,
+                                                          int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_zgetri_outofplace_batched_64(shoal_handle handle, int64_t n,
+                                                          const shoal_double_complex *const A[], int64_t lda,
+                                                          const int64_t *ipiv, shoal_stride stride_ipiv,
+                                                          shoal_double_complex *const C[], int64_t ldc,
+                                                          int64_t *info, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sgetri_outofplace_strided_batched(shoal_handle handle, shoal_int n,
+                                                               const float *A, shoal_int lda,
+                                                               shoal_stride stride_A, const shoal_int *ipiv,
+                                                               shoal_stride stride_ipiv, float *C,
+                                                               shoal_int ldc, shoal_stride stride_C,
+                                                               shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgetri_outofplace_strided_batched(shoal_handle handle, shoal_int n,
+                                                               const double *A, shoal_int lda,
+                                                               shoal_stride stride_A, const shoal_int *ipiv,
+                                                               shoal_stride stride_ipiv, double *C,
+                                                               shoal_int ldc, shoal_stride stride_C,
+                                                               shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgetri_outofplace_strided_batched(shoal_handle handle, shoal_int n,
+                                                               const shoal_float_complex *A, shoal_int lda,
+                                                               shoal_stride stride_A, const shoal_int *ipiv,
+                                                               shoal_stride stride_ipiv,
+                                                               shoal_float_complex *C, shoal_int ldc,
+                                                               shoal_stride stride_C, shoal_int *info,
+                                                               shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgetri_outofplace_strided_batched(shoal_handle handle, shoal_int n,
+                                                               const shoal_double_complex *A, shoal_int lda,
+                                                               shoal_stride stride_A, const shoal_int *ipiv,
+                                                               shoal_stride stride_ipiv,
+                                                               shoal_double_complex *C, shoal_int ldc,
+                                                               shoal_stride stride_C, shoal_int *info,
+                                                               shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sgetri_outofplace_strided_batched_64(shoal_handle handle, int64_t n,
+                                                                  const float *A, int64_t lda,
+                                                                  shoal_stride stride_A, const int64_t *ipiv,
+                                                                  shoal_stride stride_ipiv, float *C,
+                                                                  int64_t ldc, shoal_stride stride_C,
+                                                                  int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_dgetri_outofplace_strided_batched_64(shoal_handle handle, int64_t n,
+                                                                  const double *A, int64_t lda,
+                                                                  shoal_stride stride_A, const int64_t *ipiv,
+                                                                  shoal_stride stride_ipiv, double *C,
+                                                                  int64_t ldc, shoal_stride stride_C,
+                                                                  int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_cgetri_outofplace_strided_batched_64(shoal_handle handle, int64_t n,
+                                                                  const shoal_float_complex *A, int64_t lda,
+                                                                  shoal_stride stride_A, const int64_t *ipiv,
+                                                                  shoal_stride stride_ipiv,
+                                                                  shoal_float_complex *C, int64_t ldc,
+                                                                  shoal_stride stride_C, int64_t *info,
+                                                                  int64_t batch_count);
+SHOAL_API shoal_status shoal_zgetri_outofplace_strided_batched_64(shoal_handle handle, int64_t n,
+                                                                  const shoal_double_complex *A, int64_t lda,
+                                                                  shoal_stride stride_A, const int64_t *ipiv,
+                                                                  shoal_stride stride_ipiv,
+                                                                  shoal_double_complex *C, int64_t ldc,
+                                                                  shoal_stride stride_C, int64_t *info,
+                                                                  int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sgetri_outofplace_vbatched(shoal_handle handle, const shoal_int n[],
+                                                        const float *const A[], const shoal_int lda[],
+                                                        const shoal_int *const ipiv[], float *const C[],
+                                                        const shoal_int ldc[], shoal_int *info,
+                                                        shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgetri_outofplace_vbatched(shoal_handle handle, const shoal_int n[],
+                                                        const double *const A[], const shoal_int lda[],
+                                                        const shoal_int *const ipiv[], double *const C[],
+                                                        const shoal_int ldc[], shoal_int *info,
+                                                        shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgetri_outofplace_vbatched(shoal_handle handle, const shoal_int n[],
+                                                        const shoal_float_complex *const A[],
+                                                        const shoal_int lda[], const shoal_int *const ipiv[],
+                                                        shoal_float_complex *const C[], const shoal_int ldc[],
+                                                        shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgetri_outofplace_vbatched(shoal_handle handle, const shoal_int n[],
+                                                        const shoal_double_complex *const A[],
+                                                        const shoal_int lda[], const shoal_int *const ipiv[],
+                                                        shoal_double_complex *const C[],
+                                                        const shoal_int ldc[], shoal_int *info,
+                                                        shoal_int batch_count);
+
+/* getri_npvt: getri with the factors from getrf_npvt
+ */
+
+SHOAL_API shoal_status shoal_sgetri_npvt(shoal_handle handle, shoal_int n, float *A, shoal_int lda,
+                                         shoal_int *info);
+SHOAL_API shoal_status shoal_dgetri_npvt(shoal_handle handle, shoal_int n, double *A, shoal_int lda,
+                                         shoal_int *info);
+SHOAL_API shoal_status shoal_cgetri_npvt(shoal_handle handle, shoal_int n, shoal_float_complex *A,
+                                         shoal_int lda, shoal_int *info);
+SHOAL_API shoal_status shoal_zgetri_npvt(shoal_handle handle, shoal_int n, shoal_double_complex *A,
+                                         shoal_int lda, shoal_int *info);
+
+SHOAL_API shoal_status shoal_sgetri_npvt_64(shoal_handle handle, int64_t n, float *A, int64_t lda,
+                                            int64_t *info);
+SHOAL_API shoal_status shoal_dgetri_npvt_64(shoal_handle handle, int64_t n, double *A, int64_t lda,
+                                            int64_t *info);
+SHOAL_API shoal_status shoal_cgetri_npvt_64(shoal_handle handle, int64_t n, shoal_float_complex *A,
+                                            int64_t lda, int64_t *info);
+SHOAL_API shoal_status shoal_zgetri_npvt_64(shoal_handle handle, int64_t n, shoal_double_complex *A,
+                                            int64_t lda, int64_t *info);
+
+SHOAL_API shoal_status shoal_sgetri_npvt_batched(shoal_handle handle, shoal_int n, float *const A[],
+                                                 shoal_int lda, shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgetri_npvt_batched(shoal_handle handle, shoal_int n, double *const A[],
+                                                 shoal_int lda, shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgetri_npvt_batched(shoal_handle handle, shoal_int n,
+                                                 shoal_float_complex *const A[], shoal_int lda,
+                                                 shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgetri_npvt_batched(shoal_handle handle, shoal_int n,
+                                                 shoal_double_complex *const A[], shoal_int lda,
+                                                 shoal_int *info, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sgetri_npvt_batched_64(shoal_handle handle, int64_t n, float *const A[],
+                                                    int64_t lda, int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_dgetri_npvt_batched_64(shoal_handle handle, int64_t n, double *const A[],
+                                                    int64_t lda, int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_cgetri_npvt_batched_64(shoal_handle handle, int64_t n,
+                                                    shoal_float_complex *const A[], int64_t lda,
+                                                    int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_zgetri_npvt_batched_64(shoal_handle handle, int64_t n,
+                                                    shoal_double_complex *const A[], int64_t lda,
+                                                    int64_t *info, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sgetri_npvt_strided_batched(shoal_handle handle, shoal_int n, float *A,
+                                                         shoal_int lda, shoal_stride stride_A,
+                                                         shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgetri_npvt_strided_batched(shoal_handle handle, shoal_int n, double *A,
+                                                         shoal_int lda, shoal_stride stride_A,
+                                                         shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgetri_npvt_strided_batched(shoal_handle handle, shoal_int n,
+                                                         shoal_float_complex *A, shoal_int lda,
+                                                         shoal_stride stride_A, shoal_int *info,
+                                                         shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgetri_npvt_strided_batched(shoal_handle handle, shoal_int n,
+                                                         shoal_double_complex *A, shoal_int lda,
+                                                         shoal_stride stride_A, shoal_int *info,
+                                                         shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sgetri_npvt_strided_batched_64(shoal_handle handle, int64_t n, float *A,
+                                                            int64_t lda, shoal_stride stride_A, int64_t *info,
+                                                            int64_t batch_count);
+SHOAL_API shoal_status shoal_dgetri_npvt_strided_batched_64(shoal_handle handle, int64_t n, double *A,
+                                                            int64_t lda, shoal_stride stride_A, int64_t *info,
+                                                            int64_t batch_count);
+SHOAL_API shoal_status shoal_cgetri_npvt_strided_batched_64(shoal_handle handle, int64_t n,
+                                                            shoal_float_complex *A, int64_t lda,
+                                                            shoal_stride stride_A, int64_t *info,
+                                                            int64_t batch_count);
+SHOAL_API shoal_status shoal_zgetri_npvt_strided_batched_64(shoal_handle handle, int64_t n,
+                                                            shoal_double_complex *A, int64_t lda,
+                                                            shoal_stride stride_A, int64_t *info,
+                                                            int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sgetri_npvt_vbatched(shoal_handle handle, const shoal_int n[], float *const A[],
+                                                  const shoal_int lda[], shoal_int *info,
+                                                  shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgetri_npvt_vbatched(shoal_handle handle, const shoal_int n[], double *const A[],
+                                                  const shoal_int lda[], shoal_int *info,
+                                                  shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgetri_npvt_vbatched(shoal_handle handle, const shoal_int n[],
+                                                  shoal_float_complex *const A[], const shoal_int lda[],
+                                                  shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgetri_npvt_vbatched(shoal_handle handle, const shoal_int n[],
+                                                  shoal_double_complex *const A[], const shoal_int lda[],
+                                                  shoal_int *info, shoal_int batch_count);
+
+/* getri_npvt_outofplace: getri_outofplace with the factors from getrf_npvt
+ */
+
+SHOAL_API shoal_status shoal_sgetri_npvt_outofplace(shoal_handle handle, shoal_int n, const float *A,
+                                                    shoal_int lda, float *C, shoal_int ldc, shoal_int *info);
+SHOAL_API shoal_status shoal_dgetri_npvt_outofplace(shoal_handle handle, shoal_int n, const double *A,
+                                                    shoal_int lda, double *C, shoal_int ldc, shoal_int *info);
+SHOAL_API shoal_status shoal_cgetri_npvt_outofplace(shoal_handle handle, shoal_int n,
+                                                    const shoal_float_complex *A, shoal_int lda,
+                                                    shoal_float_complex *C, shoal_int ldc, shoal_int *info);
+SHOAL_API shoal_status shoal_zgetri_npvt_outofplace(shoal_handle handle, shoal_int n,
+                                                    const shoal_double_complex *A, shoal_int lda,
+                                                    shoal_double_complex *C, shoal_int ldc, shoal_int *info);
+
+SHOAL_API shoal_status shoal_sgetri_npvt_outofplace_64(shoal_handle handle, int64_t n, const float *A,
+                                                       int64_t lda, float *C, int64_t ldc, int64_t *info);
+SHOAL_API shoal_status shoal_dgetri_npvt_outofplace_64(shoal_handle handle, int64_t n, const double *A,
+                                                       int64_t lda, double *C, int64_t ldc, int64_t *info);
+SHOAL_API shoal_status shoal_cgetri_npvt_outofplace_64(shoal_handle handle, int64_t n,
+                                                       const shoal_float_complex *A, int64_t lda,
+                                                       shoal_float_complex *C, int64_t ldc, int64_t *info);
+SHOAL_API shoal_status shoal_zgetri_npvt_outofplace_64(shoal_handle handle, int64_t n,
+                                                       const shoal_double_complex *A, int64_t lda,
+                                                       shoal_double_complex *C, int64_t ldc, int64_t *info);
+
+SHOAL_API shoal_status shoal_sgetri_npvt_outofplace_batched(shoal_handle handle, shoal_int n,
+                                                            const float *const A[], shoal_int lda,
+                                                            float *const C[], shoal_int ldc, shoal_int *info,
+                                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgetri_npvt_outofplace_batched(shoal_handle handle, shoal_int n,
+                                                            const double *const A[], shoal_int lda,
+                                                            double *const C[], shoal_int ldc, shoal_int *info,
+                                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgetri_npvt_outofplace_batched(shoal_handle handle, shoal_int n,
+                                                            const shoal_float_complex *const A[],
+                                                            shoal_int lda, shoal_float_complex *const C[],
+                                                            shoal_int ldc, shoal_int *info,
+                                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgetri_npvt_outofplace_batched(shoal_handle handle, shoal_int n,
+                                                            const shoal_double_complex *const A[],
+                                                            shoal_int lda, shoal_double_complex *const C[],
+                                                            shoal_int ldc, shoal_int *info,
+                                                            shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sgetri_npvt_outofplace_batched_64(shoal_handle handle, int64_t n,
+                                                               const float *const A[], int64_t lda,
+                                                               float *const C[], int64_t ldc, int64_t *info,
+                                                               int64_t batch_count);
+SHOAL_API shoal_status shoal_dgetri_npvt_outofplace_batched_64(shoal_handle handle, int64_t n,
+                                                               const double *const A[], int64_t lda,
+                                                               double *const C[], int64_t ldc, int64_t *info,
+                                                               int64_t batch_count);
+SHOAL_API shoal_status shoal_cgetri_npvt_outofplace_batched_64(shoal_handle handle, int64_t n,
+                                                               const shoal_float_complex *const A[],
+                                                               int64_t lda, shoal_float_complex *const C[],
+                                                               int64_t ldc, int64_t *info,
+                                                               int64_t batch_count);
+SHOAL_API shoal_status shoal_zgetri_npvt_outofplace_batched_64(shoal_handle handle, int64_t n,
+                                                               const shoal_double_complex *const A[],
+                                                               int64_t lda, shoal_double_complex *const C[],
+                                                               int64_t ldc, int64_t *info,
+                                                               int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sgetri_npvt_outofplace_strided_batched(shoal_handle handle, shoal_int n,
+                                                                    const float *A, shoal_int lda,
+                                                                    shoal_stride stride_A, float *C,
+                                                                    shoal_int ldc, shoal_stride stride_C,
+                                                                    shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgetri_npvt_outofplace_strided_batched(shoal_handle handle, shoal_int n,
+                                                                    const double *A, shoal_int lda,
+                                                                    shoal_stride stride_A, double *C,
+                                                                    shoal_int ldc, shoal_stride stride_C,
+                                                                    shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgetri_npvt_outofplace_strided_batched(shoal_handle handle, shoal_int n,
+                                                                    const shoal_float_complex *A,
+                                                                    shoal_int lda, shoal_stride stride_A,
+                                                                    shoal_float_complex *C, shoal_int ldc,
+                                                                    shoal_stride stride_C, shoal_int *info,
+                                                                    shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgetri_npvt_outofplace_strided_batched(shoal_handle handle, shoal_int n,
+                                                                    const shoal_double_complex *A,
+                                                                    shoal_int lda, shoal_stride stride_A,
+                                                                    shoal_double_complex *C, shoal_int ldc,
+                                                                    shoal_stride stride_C, shoal_int *info,
+                                                                    shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_sgetri_npvt_outofplace_strided_batched_64(shoal_handle handle, int64_t n,
+                                                                       const float *A, int64_t lda,
+                                                                       shoal_stride stride_A, float *C,
+                                                                       int64_t ldc, shoal_stride stride_C,
+                                                                       int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_dgetri_npvt_outofplace_strided_batched_64(shoal_handle handle, int64_t n,
+                                                                       const double *A, int64_t lda,
+                                                                       shoal_stride stride_A, double *C,
+                                                                       int64_t ldc, shoal_stride stride_C,
+                                                                       int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_cgetri_npvt_outofplace_strided_batched_64(shoal_handle handle, int64_t n,
+                                                                       const shoal_float_complex *A,
+                                                                       int64_t lda, shoal_stride stride_A,
+                                                                       shoal_float_complex *C, int64_t ldc,
+                                                                       shoal_stride stride_C, int64_t *info,
+                                                                       int64_t batch_count);
+SHOAL_API shoal_status shoal_zgetri_npvt_outofplace_strided_batched_64(shoal_handle handle, int64_t n,
+                                                                       const shoal_double_complex *A,
+                                                                       int64_t lda, shoal_stride stride_A,
+                                                                       shoal_double_complex *C, int64_t ldc,
+                                                                       shoal_stride stride_C, int64_t *info,
+                                                                       int64_t batch_count);
+
+SHOAL_API shoal_status shoal_sgetri_npvt_outofplace_vbatched(shoal_handle handle, const shoal_int n[],
+                                                             const float *const A[], const shoal_int lda[],
+                                                             float *const C[], const shoal_int ldc[],
+                                                             shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dgetri_npvt_outofplace_vbatched(shoal_handle handle, const shoal_int n[],
+                                                             const double *const A[], const shoal_int lda[],
+                                                             double *const C[], const shoal_int ldc[],
+                                                             shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_cgetri_npvt_outofplace_vbatched(shoal_handle handle, const shoal_int n[],
+                                                             const shoal_float_complex *const A[],
+                                                             const shoal_int lda[],
+                                                             shoal_float_complex *const C[],
+                                                             const shoal_int ldc[], shoal_int *info,
+                                                             shoal_int batch_count);
+SHOAL_API shoal_status shoal_zgetri_npvt_outofplace_vbatched(shoal_handle handle, const shoal_int n[],
+                                                             const shoal_double_complex *const A[],
+                                                             const shoal_int lda[],
+                                                             shoal_double_complex *const C[],
+                                                             const shoal_int ldc[], shoal_int *info,
+                                                             shoal_int batch_count);
+
+/* trtri_inplace: trtri as LAPACK and rocSOLVER have it
+ *
+ * info = i > 0 says that A(i, i) is the first zero. A is then unchanged.
+ */
+
+SHOAL_API shoal_status shoal_strtri_inplace(shoal_handle handle, shoal_fill uplo, shoal_diagonal diag,
+                                            shoal_int n, float *A, shoal_int lda, shoal_int *info);
+SHOAL_API shoal_status shoal_dtrtri_inplace(shoal_handle handle, shoal_fill uplo, shoal_diagonal diag,
+                                            shoal_int n, double *A, shoal_int lda, shoal_int *info);
+SHOAL_API shoal_status shoal_ctrtri_inplace(shoal_handle handle, shoal_fill uplo, shoal_diagonal diag,
+                                            shoal_int n, shoal_float_complex *A, shoal_int lda,
+                                            shoal_int *info);
+SHOAL_API shoal_status shoal_ztrtri_inplace(shoal_handle handle, shoal_fill uplo, shoal_diagonal diag,
+                                            shoal_int n, shoal_double_complex *A, shoal_int lda,
+                                            shoal_int *info);
+
+SHOAL_API shoal_status shoal_strtri_inplace_64(shoal_handle handle, shoal_fill uplo, shoal_diagonal diag,
+                                               int64_t n, float *A, int64_t lda, int64_t *info);
+SHOAL_API shoal_status shoal_dtrtri_inplace_64(shoal_handle handle, shoal_fill uplo, shoal_diagonal diag,
+                                               int64_t n, double *A, int64_t lda, int64_t *info);
+SHOAL_API shoal_status shoal_ctrtri_inplace_64(shoal_handle handle, shoal_fill uplo, shoal_diagonal diag,
+                                               int64_t n, shoal_float_complex *A, int64_t lda, int64_t *info);
+SHOAL_API shoal_status shoal_ztrtri_inplace_64(shoal_handle handle, shoal_fill uplo, shoal_diagonal diag,
+                                               int64_t n, shoal_double_complex *A, int64_t lda,
+                                               int64_t *info);
+
+SHOAL_API shoal_status shoal_strtri_inplace_batched(shoal_handle handle, shoal_fill uplo, shoal_diagonal diag,
+                                                    shoal_int n, float *const A[], shoal_int lda,
+                                                    shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dtrtri_inplace_batched(shoal_handle handle, shoal_fill uplo, shoal_diagonal diag,
+                                                    shoal_int n, double *const A[], shoal_int lda,
+                                                    shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_ctrtri_inplace_batched(shoal_handle handle, shoal_fill uplo, shoal_diagonal diag,
+                                                    shoal_int n, shoal_float_complex *const A[],
+                                                    shoal_int lda, shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_ztrtri_inplace_batched(shoal_handle handle, shoal_fill uplo, shoal_diagonal diag,
+                                                    shoal_int n, shoal_double_complex *const A[],
+                                                    shoal_int lda, shoal_int *info, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_strtri_inplace_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                       shoal_diagonal diag, int64_t n, float *const A[],
+                                                       int64_t lda, int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_dtrtri_inplace_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                       shoal_diagonal diag, int64_t n, double *const A[],
+                                                       int64_t lda, int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_ctrtri_inplace_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                       shoal_diagonal diag, int64_t n,
+                                                       shoal_float_complex *const A[], int64_t lda,
+                                                       int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_ztrtri_inplace_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                       shoal_diagonal diag, int64_t n,
+                                                       shoal_double_complex *const A[], int64_t lda,
+                                                       int64_t *info, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_strtri_inplace_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                            shoal_diagonal diag, shoal_int n, float *A,
+                                                            shoal_int lda, shoal_stride stride_A,
+                                                            shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dtrtri_inplace_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                            shoal_diagonal diag, shoal_int n, double *A,
+                                                            shoal_int lda, shoal_stride stride_A,
+                                                            shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_ctrtri_inplace_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                            shoal_diagonal diag, shoal_int n,
+                                                            shoal_float_complex *A, shoal_int lda,
+                                                            shoal_stride stride_A, shoal_int *info,
+                                                            shoal_int batch_count);
+SHOAL_API shoal_status shoal_ztrtri_inplace_strided_batched(shoal_handle handle, shoal_fill uplo,
+                                                            shoal_diagonal diag, shoal_int n,
+                                                            shoal_double_complex *A, shoal_int lda,
+                                                            shoal_stride stride_A, shoal_int *info,
+                                                            shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_strtri_inplace_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                               shoal_diagonal diag, int64_t n, float *A,
+                                                               int64_t lda, shoal_stride stride_A,
+                                                               int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_dtrtri_inplace_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                               shoal_diagonal diag, int64_t n, double *A,
+                                                               int64_t lda, shoal_stride stride_A,
+                                                               int64_t *info, int64_t batch_count);
+SHOAL_API shoal_status shoal_ctrtri_inplace_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                               shoal_diagonal diag, int64_t n,
+                                                               shoal_float_complex *A, int64_t lda,
+                                                               shoal_stride stride_A, int64_t *info,
+                                                               int64_t batch_count);
+SHOAL_API shoal_status shoal_ztrtri_inplace_strided_batched_64(shoal_handle handle, shoal_fill uplo,
+                                                               shoal_diagonal diag, int64_t n,
+                                                               shoal_double_complex *A, int64_t lda,
+                                                               shoal_stride stride_A, int64_t *info,
+                                                               int64_t batch_count);
+
+SHOAL_API shoal_status shoal_strtri_inplace_vbatched(shoal_handle handle, shoal_fill uplo,
+                                                     shoal_diagonal diag, const shoal_int n[],
+                                                     float *const A[], const shoal_int lda[], shoal_int *info,
+                                                     shoal_int batch_count);
+SHOAL_API shoal_status shoal_dtrtri_inplace_vbatched(shoal_handle handle, shoal_fill uplo,
+                                                     shoal_diagonal diag, const shoal_int n[],
+                                                     double *const A[], const shoal_int lda[],
+                                                     shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_ctrtri_inplace_vbatched(shoal_handle handle, shoal_fill uplo,
+                                                     shoal_diagonal diag, const shoal_int n[],
+                                                     shoal_float_complex *const A[], const shoal_int lda[],
+                                                     shoal_int *info, shoal_int batch_count);
+SHOAL_API shoal_status shoal_ztrtri_inplace_vbatched(shoal_handle handle, shoal_fill uplo,
+                                                     shoal_diagonal diag, const shoal_int n[],
+                                                     shoal_double_complex *const A[], const shoal_int lda[],
+                                                     shoal_int *info, shoal_int batch_count);
+
+/* laswp: swaps rows k1 to k2 of the n columns of A with the rows that ipiv names
+ *
+ * Rows count from 1, and row i has entry k1 + (i - k1) |incx| of ipiv. The swaps are made in turn, from k2
+ * down if incx is negative.
+ */
+
+SHOAL_API shoal_status shoal_slaswp(shoal_handle handle, shoal_int n, float *A, shoal_int lda, shoal_int k1,
+                                    shoal_int k2, const shoal_int *ipiv, shoal_int incx);
+SHOAL_API shoal_status shoal_dlaswp(shoal_handle handle, shoal_int n, double *A, shoal_int lda, shoal_int k1,
+                                    shoal_int k2, const shoal_int *ipiv, shoal_int incx);
+SHOAL_API shoal_status shoal_claswp(shoal_handle handle, shoal_int n, shoal_float_complex *A, shoal_int lda,
+                                    shoal_int k1, shoal_int k2, const shoal_int *ipiv, shoal_int incx);
+SHOAL_API shoal_status shoal_zlaswp(shoal_handle handle, shoal_int n, shoal_double_complex *A, shoal_int lda,
+                                    shoal_int k1, shoal_int k2, const shoal_int *ipiv, shoal_int incx);
+
+SHOAL_API shoal_status shoal_slaswp_64(shoal_handle handle, int64_t n, float *A, int64_t lda, int64_t k1,
+                                       int64_t k2, const int64_t *ipiv, int64_t incx);
+SHOAL_API shoal_status shoal_dlaswp_64(shoal_handle handle, int64_t n, double *A, int64_t lda, int64_t k1,
+                                       int64_t k2, const int64_t *ipiv, int64_t incx);
+SHOAL_API shoal_status shoal_claswp_64(shoal_handle handle, int64_t n, shoal_float_complex *A, int64_t lda,
+                                       int64_t k1, int64_t k2, const int64_t *ipiv, int64_t incx);
+SHOAL_API shoal_status shoal_zlaswp_64(shoal_handle handle, int64_t n, shoal_double_complex *A, int64_t lda,
+                                       int64_t k1, int64_t k2, const int64_t *ipiv, int64_t incx);
+
+SHOAL_API shoal_status shoal_slaswp_batched(shoal_handle handle, shoal_int n, float *const A[], shoal_int lda,
+                                            shoal_int k1, shoal_int k2, const shoal_int *ipiv,
+                                            shoal_stride stride_ipiv, shoal_int incx, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dlaswp_batched(shoal_handle handle, shoal_int n, double *const A[],
+                                            shoal_int lda, shoal_int k1, shoal_int k2, const shoal_int *ipiv,
+                                            shoal_stride stride_ipiv, shoal_int incx, shoal_int batch_count);
+SHOAL_API shoal_status shoal_claswp_batched(shoal_handle handle, shoal_int n, shoal_float_complex *const A[],
+                                            shoal_int lda, shoal_int k1, shoal_int k2, const shoal_int *ipiv,
+                                            shoal_stride stride_ipiv, shoal_int incx, shoal_int batch_count);
+SHOAL_API shoal_status shoal_zlaswp_batched(shoal_handle handle, shoal_int n, shoal_double_complex *const A[],
+                                            shoal_int lda, shoal_int k1, shoal_int k2, const shoal_int *ipiv,
+                                            shoal_stride stride_ipiv, shoal_int incx, shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_slaswp_batched_64(shoal_handle handle, int64_t n, float *const A[], int64_t lda,
+                                               int64_t k1, int64_t k2, const int64_t *ipiv,
+                                               shoal_stride stride_ipiv, int64_t incx, int64_t batch_count);
+SHOAL_API shoal_status shoal_dlaswp_batched_64(shoal_handle handle, int64_t n, double *const A[], int64_t lda,
+                                               int64_t k1, int64_t k2, const int64_t *ipiv,
+                                               shoal_stride stride_ipiv, int64_t incx, int64_t batch_count);
+SHOAL_API shoal_status shoal_claswp_batched_64(shoal_handle handle, int64_t n, shoal_float_complex *const A[],
+                                               int64_t lda, int64_t k1, int64_t k2, const int64_t *ipiv,
+                                               shoal_stride stride_ipiv, int64_t incx, int64_t batch_count);
+SHOAL_API shoal_status shoal_zlaswp_batched_64(shoal_handle handle, int64_t n,
+                                               shoal_double_complex *const A[], int64_t lda, int64_t k1,
+                                               int64_t k2, const int64_t *ipiv, shoal_stride stride_ipiv,
+                                               int64_t incx, int64_t batch_count);
+
+SHOAL_API shoal_status shoal_slaswp_strided_batched(shoal_handle handle, shoal_int n, float *A, shoal_int lda,
+                                                    shoal_stride stride_A, shoal_int k1, shoal_int k2,
+                                                    const shoal_int *ipiv, shoal_stride stride_ipiv,
+                                                    shoal_int incx, shoal_int batch_count);
+SHOAL_API shoal_status shoal_dlaswp_strided_batched(shoal_handle handle, shoal_int n, double *A,
+                                                    shoal_int lda, shoal_stride stride_A, shoal_int k1,
+                                                    shoal_int k2, const shoal_int *ipiv,
+                                                    shoal_stride stride_ipiv, shoal_int incx,
+                                                    shoal_int batch_count);
+SHOAL_API shoal_status shoal_claswp_strided_batched(shoal_handle handle, shoal_int n, shoal_float_complex *A,
+                                                    shoal_int lda, shoal_stride stride_A, shoal_int k1,
+                                                    shoal_int k2, const shoal_int *ipiv,
+                                                    shoal_stride stride_ipiv, shoal_int incx,
+                                                    shoal_int batch_count);
+SHOAL_API shoal_status shoal_zlaswp_strided_batched(shoal_handle handle, shoal_int n, shoal_double_complex *A,
+                                                    shoal_int lda, shoal_stride stride_A, shoal_int k1,
+                                                    shoal_int k2, const shoal_int *ipiv,
+                                                    shoal_stride stride_ipiv, shoal_int incx,
+                                                    shoal_int batch_count);
+
+SHOAL_API shoal_status shoal_slaswp_strided_batched_64(shoal_handle handle, int64_t n, float *A, int64_t lda,
+                                                       shoal_stride stride_A, int64_t k1, int64_t k2,
+                                                       const int64_t *ipiv, shoal_stride stride_ipiv,
+                                                       int64_t incx, int64_t batch_count);
+SHOAL_API shoal_status shoal_dlaswp_strided_batched_64(shoal_handle handle, int64_t n, double *A, int64_t lda,
+                                                       shoal_stride stride_A, int64_t k1, int64_t k2,
+                                                       const int64_t *ipiv, shoal_stride stride_ipiv,
+                                                       int64_t incx, int64_t batch_count);
+SHOAL_API shoal_status shoal_claswp_strided_batched_64(shoal_handle handle, int64_t n, shoal_float_complex *A,
+                                                       int64_t lda, shoal_stride stride_A, int64_t k1,
+                                                       int64_t k2, const int64_t *ipiv,
+                                                       shoal_stride stride_ipiv, int64_t incx,
+                                                       int64_t batch_count);
+SHOAL_API shoal_status shoal_zlaswp_strided_batched_64(shoal_handle handle, int64_t n,
+                                                       shoal_double_complex *A, int64_t lda,
+                                                       shoal_stride stride_A, int64_t k1, int64_t k2,
+                                                       const int64_t *ipiv, shoal_stride stride_ipiv,
+                                                       int64_t incx, int64_t batch_count);
 
 /* clang-format on */
 #ifdef __cplusplus

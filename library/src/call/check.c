@@ -39,6 +39,7 @@ static shoal_status check_at_least(const struct call *call, const struct argumen
 
 static int64_t least_leading_dimension(const struct call *call, const struct shape *shape)
 {
+    if (has_quirk(call, RANGE_OF_ROWS)) return 1;
     return shape->rows.value == 0 && describe(call)->rules == LEVEL_2 ? 1 : shape->rows.value;
 }
 
@@ -94,10 +95,13 @@ shoal_status check_arguments(const struct call *call)
         FOR_EACH_ARGUMENT (argument, call)
             TRY(check_argument(call, argument, shapes));
     }
+    if (has_quirk(call, RANGE_OF_ROWS)) {
+        TRY(check_at_least(call, argument_at(call, offsetof(struct call, kl)), 1));
+        TRY(check_at_least(call, argument_at(call, offsetof(struct call, ku)), call->kl.value));
+    }
     if (call->layout == VBATCHED || is_empty(call)) return shoal_status_success;
 
-    for (int operand = 0; call->layout == STRIDED && call->batch_count > 1 && operand < operand_count(call);
-         operand++)
+    for (int operand = 0; call->batch_count > 1 && operand < operand_count(call); operand++)
         TRY(check_stride(call, operand));
     for (int operand = 0; operand < operand_count(call); operand++)
         TRY(check_span(call, operand, &shapes[operand]));

@@ -56,7 +56,7 @@ struct operand_description {
 
 /* Whose conventions the checks follow. In level 1 no size is invalid, and the pointer mode places results.
  * Level 2 wants a leading dimension of at least 1, even with no rows. */
-enum rules { LEVEL_1, LEVEL_2, LEVEL_3 };
+enum rules { LEVEL_1, LEVEL_2, LEVEL_3, LAPACK };
 
 /* Where rocBLAS treats a routine unlike its kin, and its users could tell. */
 enum quirk {
@@ -70,7 +70,8 @@ enum quirk {
     ANY_INCREMENT = 128,          /* 0 too */
     OUTPUT_MAY_BE_AN_INPUT = 256, /* that is not transposed and has the same leading dimension */
     NO_CONJUGATE_TRANSPOSE = 512, /* in a complex type */
-    NO_PLAIN_TRANSPOSE = 1024
+    NO_PLAIN_TRANSPOSE = 1024,
+    RANGE_OF_ROWS = 2048 /* 1 <= kl <= ku, and the matrix has an unknown number of rows */
 };
 
 struct description {

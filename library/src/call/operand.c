@@ -32,6 +32,10 @@ struct shape operand_shape(const struct call *call, int operand)
                           size_at(call, field_of(call, description->columns)), description->structure,
                           description->storage, element_type(call, description->element)};
     if (shape.structure == PARAMETERS) shape.rows.value = description->length;
+    if (shape.structure == PIVOTS) {
+        if (shape.columns.value < shape.rows.value) shape.rows = shape.columns;
+        shape.columns = (struct extent){.value = 1};
+    }
     if (shape.storage == BAND) {
         const struct form band = stored_diagonals(call, operand);
         shape.rows =

@@ -34,8 +34,9 @@ static inline bool is_output(const struct call *call, int operand)
 /* Whether the operand's `data` is an array of pointers. */
 static inline bool is_indirect(const struct call *call, int operand)
 {
-    return (call->layout == BATCHED || call->layout == VBATCHED) &&
-           describe_operand(call, operand)->structure != PER_PROBLEM;
+    const struct operand_description *description = describe_operand(call, operand);
+    return description->structure != PER_PROBLEM &&
+           (call->layout == VBATCHED || (call->layout == BATCHED && description->element != INDEX_TYPE));
 }
 
 static inline bool is_in_host_memory(const struct call *call, int operand, shoal_pointer_mode mode)

@@ -165,10 +165,10 @@ static shoal_status inspect_operands(const struct inspection *inspection)
               first = has_quirk(call, OUTPUT_SCANNED_FIRST) ? describe(call)->output : 0;
     for (int i = 0; i < count; i++) {
         const int operand = (first + i) % count;
-        const enum structure structure = describe_operand(call, operand)->structure;
+        const struct operand_description *description = describe_operand(call, operand);
         const struct access most = operand_access(call, operand, (struct scaling){.has_product = true});
-        if (structure != PER_PROBLEM && structure != PARAMETERS &&
-            (inspection->stage == INPUTS ? most.reads : most.writes))
+        if (description->structure != PER_PROBLEM && description->structure != PARAMETERS &&
+            description->element != INDEX_TYPE && (inspection->stage == INPUTS ? most.reads : most.writes))
             TRY(inspect_operand(inspection, operand));
     }
     return shoal_status_success;

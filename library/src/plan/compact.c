@@ -72,7 +72,8 @@ bool make_compact(const struct kernel *kernel, const struct job *job, int blocks
     const int64_t m = largest_slice(job->m, job->cut_m), n = largest_slice(job->n, job->cut_n);
     const int64_t k = is_triangular ? m : largest_slice(job->k, job->cut_k);
     if (!kernel->twin || !has_compact_schedule(kernel, job, blocks) || !fits(m) || !fits(n) || !fits(k) ||
-        job->gate.device || is_known_zero(&job->gate) || job->alpha.conjugated ||
+        (job->info && !is_lapack(kernel->operation)) || job->gate.device || is_known_zero(&job->gate) ||
+        job->alpha.conjugated ||
         (is_map ? job->c.base != NULL
                 : !is_triangular && !is_known_zero(&job->beta) && !is_same_view(&job->c, &job->out)))
         return false;
@@ -87,6 +88,8 @@ bool make_compact(const struct kernel *kernel, const struct job *job, int blocks
                  (job->beta.is_real ? BETA_IS_REAL : 0) | (is_general(&job->form) ? 0 : HAS_FORM),
         .function = (uint8_t)job->function,
         .form = job->form,
+        .info = job->info,
+        .first_row = job->first_row,
         .splits_rows = job->schedule.row_tiles > 1,
     };
     set_scalar(&compact->alpha, &compact->alpha_im, &job->alpha);
@@ -96,9 +99,10 @@ bool make_compact(const struct kernel *kernel, const struct job *job, int blocks
         kernel->operation == OP_REDUCE
             ? (size_t)reduction_bytes(job->function, (int)bytes, (int)type_size(real_type(kernel->type)))
             : bytes;
+    const size_t b_bytes = has_pivots(kernel->operation) ? (size_t)index_bytes(job->function) : bytes;
     const int upper = is_triangular && job->upper,
               out_reversed = kernel->operation == OP_TRTRI ? 2 * upper : upper;
     return resolve(compact, COMPACT_A, &job->a, (int64_t[]){m, k}, 2 * upper, bytes, job->count) &&
-           resolve(compact, COMPACT_B, &job->b, (int64_t[]){is_map ? m : k, n}, upper, bytes, job->count) &&
+           resolve(compact, COMPACT_B, &job->b, (int64_t[]){is_map ? m : k, n}, upper, b_bytes, job->count) &&
            resolve(compact, COMPACT_OUT, &job->out, (int64_t[]){m, n}, out_reversed, out_bytes, job->count);
 }

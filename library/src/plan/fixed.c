@@ -31,7 +31,7 @@ static void schedule_pieces(struct plan *plan, struct launch *launch)
     const int64_t m = largest_slice(job->m, job->cut_m), n = largest_slice(job->n, job->cut_n);
     schedule->is_simple = is_simple(job);
     schedule->row_tiles = takes_whole_columns(kernel, launch->option) ? 1 : tiles_in(m, kernel->tile_m);
-    schedule->column_tiles = tiles_in(n, kernel->tile_n);
+    schedule->column_tiles = takes_whole_rows(kernel, launch->option) ? 1 : tiles_in(n, kernel->tile_n);
     schedule->tile_count = job->count * job->slices * schedule->row_tiles * schedule->column_tiles;
     launch->blocks = (int)least_of(ceiling_of(schedule->tile_count, kernel->groups), MAX_BLOCKS);
     plan->summary.pieces = schedule->tile_count;
@@ -45,7 +45,8 @@ static void chain_pieces(struct plan *plan, struct launch *launch)
     /* A multiply's tiles wait only to keep from overwriting its input. */
     const bool apart = launch->kernel->kernel->operation == OP_TRMM && !out->indirect &&
                        b->base != out->base && launch->arguments.job.count == 1;
-    if (schedule->row_tiles == 1 || apart) return;
+    const bool is_sequential = operations[launch->kernel->kernel->operation].is_sequential;
+    if ((schedule->row_tiles == 1 && !(is_sequential && schedule->column_tiles > 1)) || apart) return;
     schedule->chain = scratch_at(plan, offsetof(struct chain_scratch, chain), sizeof(struct tile_flags));
     schedule->work_counter = scratch_at(plan, offsetof(struct chain_scratch, work_counter), sizeof(uint64_t));
     launch->cleared_bytes = sizeof(struct chain_scratch);

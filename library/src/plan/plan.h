@@ -87,5 +87,11 @@ static inline int64_t largest_slice(struct extent size, struct cut cut)
 /* Whether a piece is a whole column of tiles. */
 static inline bool takes_whole_columns(const struct kernel *kernel, enum row_option option)
 {
-    return operations[kernel->operation].is_triangular && option != CHAINED;
+    return operations[kernel->operation].is_triangular &&
+           (option != CHAINED || kernel->operation == OP_GETRF);
+}
+
+static inline bool takes_whole_rows(const struct kernel *kernel, enum row_option option)
+{
+    return operations[kernel->operation].is_sequential && option != CHAINED;
 }

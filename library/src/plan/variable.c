@@ -28,7 +28,7 @@ void set_tiles(struct size_classes *classes, int index, const struct kernel *ker
 {
     classes->limits[index].tile_m =
         takes_whole_columns(kernel, option) ? INT32_MAX : (uint32_t)kernel->tile_m;
-    classes->limits[index].tile_n = (uint32_t)kernel->tile_n;
+    classes->limits[index].tile_n = takes_whole_rows(kernel, option) ? INT32_MAX : (uint32_t)kernel->tile_n;
     classes->serially_split &= ~(1U << index);
     classes->serially_split |= (unsigned)(option == SPLIT && kernel->chains) << index;
 }

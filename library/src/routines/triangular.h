@@ -1,7 +1,11 @@
 /* How a triangular routine's options become views. */
 #pragma once
 
+#include "plan/plan.h"
 #include "plan/view.h"
+
+/* A trtri job of any order. With a block, `out` is a stack of the inverses of the diagonal blocks. */
+shoal_status add_inversion(struct plan *plan, const struct job *job, int64_t block);
 
 static inline void fold_triangle(const struct call *call, struct view a, struct extent order, struct job *job)
 {

@@ -1,5 +1,5 @@
-/* Inverts a triangle from the diagonal outwards. The trtri kernels invert small tiles, and each level then
- * joins neighbours into blocks of twice the order:
+/* Inverts a triangle that no row of the tables takes whole, from the diagonal outwards. The trtri kernels
+ * invert small tiles, and each level then joins neighbours into blocks of twice the order:
  *
  *     [ A11  0  ]^-1   [ X11            0  ]
  *     [ A21 A22 ]    = [ -X22 A21 X11  X22 ]
@@ -7,8 +7,7 @@
  * An upper triangle is the transpose of a lower one. Like parts along the diagonal are the slices of one
  * launch. */
 #include "base/error.h"
-#include "plan/plan.h"
-#include "plan/view.h"
+#include "routines/triangular.h"
 
 struct inversion {
     struct plan *plan;
@@ -92,17 +91,11 @@ static int64_t largest_tile(const struct menu *menu)
     return largest;
 }
 
-static shoal_status invert(struct plan *plan, const struct call *call, struct job *job, int64_t block)
+shoal_status add_inversion(struct plan *plan, const struct job *job, int64_t block)
 {
-    enum { A, INVERSE };
-    job->alpha = constant(1);
-    job->unit = call->diag == shoal_diagonal_unit;
-    job->a = operand_view(call, A);
-    job->out = operand_view(call, INVERSE);
-    if (block) job->out.ld = fixed(block);
-    job->a.transposed = job->out.transposed = call->uplo == shoal_fill_upper;
-
-    const struct inversion inversion = {plan, *job, call->n.value, block};
+    if (plan->call->layout == VBATCHED || (!block && choice_for(plan, OP_TRTRI, job)))
+        return add_job(plan, OP_TRTRI, job);
+    const struct inversion inversion = {plan, *job, job->m.value, block};
     const int64_t span = block ? least_of(block, inversion.order) : inversion.order;
     const int64_t tile = least_of(span, largest_tile(menu_of(plan, OP_TRTRI, false)));
     for (int64_t first = 0; first < least_of(span, period_of(&inversion, tile)); first += tile)
@@ -112,6 +105,19 @@ static shoal_status invert(struct plan *plan, const struct call *call, struct jo
              first += 2 * half)
             TRY(join_blocks(&inversion, first, half));
     return shoal_status_success;
+}
+
+static shoal_status invert(struct plan *plan, const struct call *call, struct job *job, int64_t block)
+{
+    enum { A, INVERSE };
+    job->m = job->n = job->k = call->n;
+    job->alpha = constant(1);
+    job->unit = call->diag == shoal_diagonal_unit;
+    job->a = operand_view(call, A);
+    job->out = operand_view(call, INVERSE);
+    if (block) job->out.ld = fixed(block);
+    job->a.transposed = job->out.transposed = call->uplo == shoal_fill_upper;
+    return add_inversion(plan, job, block);
 }
 
 shoal_status plan_trtri(struct plan *plan, const struct call *call, struct job *job)

@@ -19,6 +19,7 @@ struct operation_description {
     int sizes[3];               /* what its m, n and k equal. A free size equals itself. */
     enum row_option options[2]; /* that a row may have, for fixed and for variable sizes */
     bool is_triangular;         /* unless it is chained, a piece is a whole column of tiles */
+    bool is_sequential;         /* and even a whole problem, since its columns depend on each other too */
     bool has_variable_sizes;
     bool is_empty_without_k; /* else k = 0 scales the output */
     bool is_tunable;

@@ -46,8 +46,9 @@ static bool offer(const struct row *row, enum type type, const struct device *de
     if (kernel < 0 || !can_run(device, kernels[kernel], row->option)) return false;
     *choice = (struct choice){.kernel = kernel, .row = row};
     memcpy(choice->limits, row->limits, sizeof row->limits);
-    const int max_m = kernels[kernel]->max_m;
+    const int max_m = kernels[kernel]->max_m, max_n = max_n_of(kernels[kernel]);
     if (max_m && max_m < row->limits[BY_M].most) choice->limits[BY_M].most = max_m;
+    if (max_n && max_n < row->limits[BY_N].most) choice->limits[BY_N].most = max_n;
     if (row->operation != OP_TRSM_INV) return true;
     /* Its kernels take blocks of their tile's order only. */
     const int block = kernels[kernel]->tile_m;

@@ -55,5 +55,5 @@ bool can_run(const struct device *device, const struct kernel *kernel, enum row_
 void measure_batch(int64_t m, int64_t n, int64_t k, int64_t batch, int64_t measures[MEASURE_COUNT]);
 bool within(const struct range limits[MEASURE_COUNT], const int64_t measures[MEASURE_COUNT]);
 
-/* Null only for a trtri that is too large for any kernel. */
+/* Null only for a trtri, getrf or getrs that the routine is to break into smaller jobs. */
 const struct choice *choose(const struct menu *menu, const int64_t measures[MEASURE_COUNT]);

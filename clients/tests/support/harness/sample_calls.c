@@ -6,6 +6,7 @@
 #include "api/handle.h"
 #include "backend/backend.h"
 #include "harness/harness.h"
+#include "reference/stored_matrix.h"
 
 enum { ELEMENTS = SAMPLE_COUNT * SAMPLE_STRIDE, MOST_BYTES = ELEMENTS * sizeof(shoal_double_complex) };
 
@@ -28,13 +29,24 @@ double sample_value(const struct call *call, int operand)
     return HAS_ARGUMENT(call, alpha) || HAS_ARGUMENT(call, diag) ? 1 : 2 + 3 * operand;
 }
 
+/* An index or a real result may be narrower than the call's type, or wider. */
+static size_t bytes_of(const struct call *call)
+{
+    return ELEMENTS * (type_size(call->type) > sizeof(int64_t) ? type_size(call->type) : sizeof(int64_t));
+}
+
 static const char *elements_of(const struct call *call, int operand)
 {
     static char bytes[MOST_BYTES];
-    const enum type type = call->type;
-    const void *one = scalar_of(type, sample_value(call, operand), 1);
-    for (int i = 0; i < ELEMENTS; i++)
-        memcpy(bytes + i * type_size(type), one, type_size(type));
+    const bool are_rows =
+        describe_operand(call, operand)->element == INDEX_TYPE && operand != result_operand(call);
+    const enum type type = are_rows ? operand_shape(call, operand).type : call->type;
+    for (size_t i = 0; i < bytes_of(call) / type_size(type); i++) {
+        const bool stands_out =
+            has_quirk(call, RANGE_OF_ROWS) && i % SAMPLE_LD == 0; /* so that a swap shows */
+        store_number(type, bytes + i * type_size(type),
+                     are_rows ? 1 : sample_value(call, operand) + stands_out + I);
+    }
     return bytes;
 }
 
@@ -91,16 +103,17 @@ static void add_operand(struct sample *sample, int operand)
     struct call *call = &sample->call;
     void *(*const copy)(const void *, size_t) =
         is_in_host_memory(call, operand, shoal_pointer_mode_host) ? pinned_copy : on_device;
-    char *memory = sample->memory[operand] =
-        copy(elements_of(call, operand), ELEMENTS * type_size(call->type));
+    char *memory = sample->memory[operand] = copy(elements_of(call, operand), bytes_of(call));
     char *const array[SAMPLE_COUNT] = {memory,
                                        memory + SAMPLE_STRIDE * type_size(operand_shape(call, operand).type)};
     call->operands[operand].data = is_indirect(call, operand) ? copy(array, sizeof array) : memory;
 }
 
-struct sample sample_of(enum routine routine, enum type type, enum layout layout)
+static struct sample sample_of_entry_point(struct call call)
 {
-    struct sample sample = {.call = {.routine = routine, .type = type, .layout = layout, .batch_count = 1}};
+    const enum type type = call.type;
+    struct sample sample = {.call = call};
+    sample.call.batch_count = 1;
     FOR_EACH_ARGUMENT (argument, &sample.call) {
         if (argument->kind == ARG_DATA)
             add_operand(&sample, argument->operand);
@@ -112,6 +125,11 @@ struct sample sample_of(enum routine routine, enum type type, enum layout layout
     return sample;
 }
 
+struct sample sample_of(enum routine routine, enum type type, enum layout layout)
+{
+    return sample_of_entry_point((struct call){.routine = routine, .type = type, .layout = layout});
+}
+
 void for_each_entry_point(void (*visit)(shoal_handle, struct sample), shoal_handle handle)
 {
     int count = 0;
@@ -121,8 +139,7 @@ void for_each_entry_point(void (*visit)(shoal_handle, struct sample), shoal_hand
                                   .layout = form / 2 % LAYOUT_COUNT,
                                   .is_64 = form % 2};
         if (!call_exists(&call)) continue;
-        struct sample sample = sample_of(call.routine, call.type, call.layout);
-        sample.call.is_64 = call.is_64;
+        const struct sample sample = sample_of_entry_point(call);
         shoal_pointer_mode mode = shoal_pointer_mode_device;
         if (call.layout != PLAIN && has_quirk(&call, BATCH_NEEDS_DEVICE_MODE) && is_handle(handle)) {
             mode = handle->queue.pointer_mode;
@@ -145,7 +162,7 @@ void set_element(const struct sample *sample, int operand, int64_t index, double
 bool is_untouched(const struct sample *sample, int operand)
 {
     static char now[MOST_BYTES];
-    const size_t bytes = ELEMENTS * type_size(sample->call.type);
+    const size_t bytes = bytes_of(&sample->call);
     from_device(now, sample->memory[operand], bytes);
     return memcmp(now, elements_of(&sample->call, operand), bytes) == 0;
 }

@@ -184,6 +184,7 @@ struct trial kernel_trial(const struct kernel *kernel, int number, enum layout l
         call->block = kernel->tile_m;
         if (size.m <= call->block) size.m += call->block; /* one block alone is a trmm */
     }
+    if (max_n_of(kernel) && size.n > max_n_of(kernel)) size.n = max_n_of(kernel);
     set_job_sizes(call, kernel->operation, size.m, size.n, size.k);
     return trial;
 }

@@ -14,11 +14,6 @@ static int64_t round_up(int64_t value, int64_t unit)
     return (value + unit - 1) / unit * unit;
 }
 
-static bool has_pointer_arrays(const struct call *call)
-{
-    return call->layout == BATCHED || call->layout == VBATCHED;
-}
-
 static bool is_far(const struct trial *trial, int operand)
 {
     const struct description *description = describe(&trial->call);
@@ -84,7 +79,7 @@ static void place_side_by_side(struct fixture *fixture, int operand, int64_t fir
         const struct call call = call_of_problem(fixture, problem);
         const int64_t ld = choose_ld(trial, &call, operand);
         int64_t start = i > 0 ? end + trial->padding * (operand + 1) : end;
-        if (has_pointer_arrays(&call))
+        if (is_indirect(&call, operand))
             start = round_up(start, VECTOR_UNIT) + (problem + 1) * trial->misalignment % VECTOR_UNIT;
         else
             start = (trial->aligned && !trial->misalignment ? round_up(start, VECTOR_UNIT) : start) +
@@ -121,7 +116,7 @@ static void place_operand(struct fixture *fixture, int operand)
         place_side_by_side(fixture, operand, 0, 1);
         for (int64_t i = 1; i < count; i++)
             problems[i].places[operand] = problems[0].places[operand];
-    } else if (trial->isolation != TOGETHER && has_pointer_arrays(&trial->call) &&
+    } else if (trial->isolation != TOGETHER && is_indirect(&trial->call, operand) &&
                count <= MAX_ISOLATED_PROBLEMS) {
         for (int64_t i = 0; i < count; i++)
             place_side_by_side(fixture, operand, i, 1);
@@ -168,9 +163,9 @@ static void complete_call(struct fixture *fixture)
         char *first = device_address(fixture, 0, i);
         call->operands[i] = (struct operand){.data = first, .ld.value = device_ld(fixture, 0, i)};
         if (describe_operand(call, i)->structure == PARAMETERS ||
-            describe_operand(call, i)->storage == PACKED)
+            describe_operand(call, i)->structure == PIVOTS || describe_operand(call, i)->storage == PACKED)
             call->operands[i].ld.value = 0;
-        if (call->layout == STRIDED && call->batch_count > 1)
+        if (operand_argument(call, i, ARG_STRIDE) && call->batch_count > 1)
             call->operands[i].stride =
                 ((char *)device_address(fixture, 1, i) - first) / (int)element_size(fixture, i);
     }

@@ -81,13 +81,14 @@ struct strip {
     int64_t first, end;
 };
 
-static struct strip read_strip(struct term *terms, const number *elements, int64_t length, int64_t step)
+static struct strip read_strip(struct term *terms, const number *elements, const struct sum *sums,
+                               int64_t length, int64_t step)
 {
     struct strip strip = {terms, length, 0};
     for (int64_t i = 0; i < length; i++) {
-        const number value = elements[i * step];
-        terms[i] = (struct term){creall(value), cimagl(value), modulus(value)};
-        if (value == 0) continue;
+        const number value = sums ? sums[i * step].value : elements[i * step];
+        terms[i] = (struct term){creall(value), cimagl(value), sums ? sums[i * step].size : modulus(value)};
+        if (terms[i].size == 0) continue;
         if (strip.first == length) strip.first = i;
         strip.end = i + 1;
     }
@@ -108,27 +109,31 @@ static struct sum dot(struct strip row, struct strip column, bool complex_type)
         }
     } else {
         for (int64_t i = first; i < end; i++) {
-            const long double product = x[i].re * y[i].re;
-            re += product;
-            size += fabsl(product);
+            re += x[i].re * y[i].re;
+            size += x[i].size * y[i].size;
         }
     }
     return (struct sum){re + im * I, size};
 }
 
-struct sum *multiply(struct matrix left, struct matrix right, bool complex_type)
+/* NOLINTNEXTLINE(misc-no-recursion): each level has one factor fewer */
+struct sum *multiply(const struct matrix *factors, int count, bool complex_type)
 {
+    const struct matrix left = factors[0], right = factors[count - 1];
     const int64_t depth = left.columns;
+    struct sum *rest = count > 2 ? multiply(factors + 1, count - 1, complex_type) : NULL;
     struct sum *sums = allocate(left.rows * right.columns, sizeof *sums);
     struct term *terms = allocate((right.columns + 1) * depth, sizeof *terms);
     struct strip *columns = allocate(right.columns, sizeof *columns);
     for (int64_t j = 0; j < right.columns; j++)
-        columns[j] = read_strip(terms + (j + 1) * depth, at(right, 0, j), depth, 1);
+        columns[j] =
+            read_strip(terms + (j + 1) * depth, at(right, 0, j), rest ? rest + j * depth : NULL, depth, 1);
     for (int64_t i = 0; i < left.rows; i++) {
-        const struct strip row = read_strip(terms, at(left, i, 0), depth, left.rows);
+        const struct strip row = read_strip(terms, at(left, i, 0), NULL, depth, left.rows);
         for (int64_t j = 0; j < right.columns; j++)
             sums[i + j * left.rows] = dot(row, columns[j], complex_type);
     }
+    free(rest);
     free(columns);
     free(terms);
     return sums;

@@ -39,5 +39,5 @@ struct sum {
     long double size;
 };
 
-/* Column-major, for the caller to free. */
-struct sum *multiply(struct matrix left, struct matrix right, bool complex_type);
+/* Of two factors or more. Column-major, for the caller to free. */
+struct sum *multiply(const struct matrix *factors, int count, bool complex_type);

@@ -5,12 +5,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-static struct matrix read_operand(const struct fixture *fixture, char *buffer, int64_t problem, int operand)
+static struct matrix read_permutation(struct stored_matrix pivots)
 {
-    const struct stored_matrix stored = stored_operand(fixture, buffer, problem, operand);
-    const bool unit = stored.has_unit_diagonal && !stored.lacks_diagonal_blocks;
-    const struct matrix matrix =
-        unit ? identity_matrix(stored.rows) : zero_matrix(stored.rows, stored.columns);
+    const struct matrix matrix = zero_matrix(pivots.swapped_rows, pivots.swapped_rows);
+    int64_t *rows = permuted_rows(&pivots);
+    for (int64_t i = 0; rows && rows[0] >= 0 && i < matrix.rows; i++)
+        *at(matrix, i, rows[i]) = 1;
+    free(rows);
+    return matrix;
+}
+
+static struct matrix read_operand(struct stored_matrix stored)
+{
+    const struct matrix matrix = zero_matrix(stored.rows, stored.columns);
+    for (int64_t i = 0; stored.has_unit_diagonal && !stored.lacks_diagonal_blocks && i < stored.columns; i++)
+        *at(matrix, i, i) = 1;
     FOR_EACH_ELEMENT (&stored, i, j) {
         const number value = *at(matrix, i, j) = value_at(&stored, i, j);
         if (stored.is_mirrored && i != j) *at(matrix, j, i) = stored.has_real_diagonal ? conjl(value) : value;
@@ -30,9 +39,12 @@ static void add_diagonal_blocks(struct matrix triangle, struct matrix inverses, 
 static struct matrix read_factor(const struct fixture *fixture, int64_t problem, struct factor factor)
 {
     char *buffer = factor.is_after ? fixture->buffers.after : fixture->buffers.before;
-    const struct matrix matrix = read_operand(fixture, buffer, problem, factor.operand);
-    if (stored_operand(fixture, buffer, problem, factor.operand).lacks_diagonal_blocks)
-        add_diagonal_blocks(matrix, read_operand(fixture, buffer, problem, factor.operand + 1),
+    const struct stored_matrix stored =
+        part_of(stored_operand(fixture, buffer, problem, factor.operand), factor);
+    const struct matrix matrix = factor.part == PERMUTATION ? read_permutation(stored) : read_operand(stored);
+    if (stored.lacks_diagonal_blocks)
+        add_diagonal_blocks(matrix,
+                            read_operand(stored_operand(fixture, buffer, problem, factor.operand + 1)),
                             &fixture->call);
     if (factor.conjugated) conjugate(matrix);
     return factor.transposed ? transpose(matrix) : matrix;
@@ -47,7 +59,7 @@ void add_term(struct residual *residual, number weight, const struct matrix *fac
         residual->sums = allocate(residual->rows * residual->columns, sizeof *residual->sums);
     }
     if (count > 1 && factors[0].columns > residual->longest_sum) residual->longest_sum = factors[0].columns;
-    struct sum *products = count > 1 ? multiply(factors[0], factors[1], is_complex(type)) : NULL;
+    struct sum *products = count > 1 ? multiply(factors, count, is_complex(type)) : NULL;
     const long double size = modulus(weight);
     for (int64_t i = 0; i < residual->rows * residual->columns; i++) {
         const number element = count == 1 ? factors[0].elements[i] : i % (residual->rows + 1) == 0;
@@ -68,14 +80,12 @@ static void confine_to_triangle(struct residual *residual, const struct stored_m
         }
 }
 
-struct residual residual_of(const struct fixture *fixture, int64_t problem)
+static struct residual residual_in(const struct equation *equation, const struct fixture *fixture,
+                                   int64_t problem)
 {
-    struct reference reference = problem_reference(fixture, problem);
-    if (reference.is_empty)
-        reference.equation =
-            (struct equation){{{-1, 1, {{result_operand(&fixture->call), .is_after = true}}}}};
+    const struct reference reference = problem_reference(fixture, problem);
     struct residual residual = {0};
-    const struct term *first = reference.equation.terms;
+    const struct term *first = equation->terms;
     for (const struct term *term = first; term < first + MAX_TERMS; term++) {
         if (term->weight == 0) continue;
         struct matrix factors[MAX_FACTORS] = {0};
@@ -91,6 +101,12 @@ struct residual residual_of(const struct fixture *fixture, int64_t problem)
     const struct stored_matrix *result = &reference.operands[first->factors[0].operand];
     if (first->count == 1 && result->is_triangle) confine_to_triangle(&residual, result);
     return residual;
+}
+
+struct residual residual_of(const struct fixture *fixture, int64_t problem)
+{
+    const struct reference reference = problem_reference(fixture, problem);
+    return residual_in(reference.equations, fixture, problem);
 }
 
 struct worst find_worst(struct residual residual, enum type type)
@@ -147,24 +163,31 @@ static bool has_real_diagonal(const struct fixture *fixture, int64_t problem)
     return true;
 }
 
-bool has_right_output(const struct fixture *fixture, int64_t problem)
+static bool holds(const struct equation *equation, const struct fixture *fixture, int64_t problem)
 {
-    const struct call call = call_of_problem(fixture, problem);
-    if (has_no_work(&call) && result_operand(&call) < 0) return true;
-    const struct reference reference = problem_reference(fixture, problem);
-    if (reference.by_element.expect && !reference.is_empty)
-        return has_expected_elements(fixture, problem, &reference.by_element);
-    if (!has_real_diagonal(fixture, problem)) return false;
-    const struct residual residual = residual_of(fixture, problem);
+    const struct residual residual = residual_in(equation, fixture, problem);
     const double bound = error_bound(residual.longest_sum);
-    const struct worst worst = find_worst(residual, call.type);
+    const struct worst worst = find_worst(residual, fixture->call.type);
     if (worst.error <= bound) return true;
     fprintf(stderr,
             "problem %" PRId64 " at (%" PRId64 ", %" PRId64
-            ") of its equation: a residual of (%.9Lg, %.9Lg), "
+            ") of its equation for %s: a residual of (%.9Lg, %.9Lg), "
             "which is %.3g epsilon where %.3g is allowed\n",
-            problem, worst.row, worst.column, creall(worst.value), cimagl(worst.value), worst.error, bound);
+            problem, worst.row, worst.column,
+            describe_operand(&fixture->call, equation->terms->factors->operand)->name, creall(worst.value),
+            cimagl(worst.value), worst.error, bound);
     return false;
+}
+
+bool has_right_output(const struct fixture *fixture, int64_t problem)
+{
+    const struct reference reference = problem_reference(fixture, problem);
+    const struct equation no_result = zero_result(result_operand(&fixture->call));
+    if (reference.is_empty) return result_operand(&fixture->call) < 0 || holds(&no_result, fixture, problem);
+    if (reference.by_element.expect) return has_expected_elements(fixture, problem, &reference.by_element);
+    FOR_EACH_EQUATION(equation, &reference)
+    if (!holds(equation, fixture, problem)) return false;
+    return has_real_diagonal(fixture, problem);
 }
 
 /* Copies what the problem may write. */

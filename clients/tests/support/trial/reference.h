@@ -20,7 +20,7 @@ struct worst {
 };
 struct worst find_worst(struct residual residual, enum type type);
 
-/* That of a downloaded problem, in its routine's equation. */
+/* That of a downloaded problem, in its routine's first equation. */
 struct residual residual_of(const struct fixture *fixture, int64_t problem);
 
 /* Of a problem that has been downloaded. */

@@ -38,5 +38,7 @@ struct compact_job {
 
     /* A real type with host scalars reads only the first two. */
     union compact_scalar_part alpha, beta, alpha_im, beta_im;
+    void *info; /* these two are read only by the factorizations and their solves */
+    int64_t first_row;
     struct form form; /* read only with HAS_FORM */
 };

@@ -8,8 +8,8 @@
  *   trtri     a out = identity             likewise, and only the triangle of `out` is written
  *   trsm_inv  a out = alpha b              c has the inverses of a's diagonal blocks, whose order is k
  *
- * symv, symm, syr, tbmv and tbsv are gemv, gemm, ger, trmm and trsm with a `form`, and the kernels of blas1/
- * state their own equations. Side and transposition are folded into the views, and `out` may
+ * symv, symm, syr, tbmv and tbsv are gemv, gemm, ger, trmm and trsm with a `form`. The kernels of blas1/ and
+ * lapack/ state their own equations. Side and transposition are folded into the views, and `out` may
  * coincide with b (trmm and the solves), c (products) or a (trtri). */
 #pragma once
 
@@ -69,6 +69,7 @@ enum job_function {
     NORM,
     LARGEST,
     SMALLEST,
+    FIRST_ZERO,
     /* of syr */
     RANK_TWO,
     FUNCTION_BITS = 15,
@@ -77,13 +78,23 @@ enum job_function {
     FROM_PARTIALS = 64
 };
 
+/* WIDE_INDEX may be added to these too. */
+enum getrf_function { PARTIAL_PIVOTING, NO_PIVOTING, STATIC_PIVOTING };
+enum laswp_function { FORWARDS, BACKWARDS };
+enum getrs_function { BY_LU, BY_CHOLESKY, INVERSE_BY_LU };
+
+HOST_DEVICE int index_bytes(int function)
+{
+    return function & WIDE_INDEX ? 8 : 4;
+}
+
 /* A reduction's result has a type of its own, and the parts of a split one are larger still. */
 enum { PARTIAL_BYTES = 32 };
 HOST_DEVICE int reduction_bytes(int function, int element_bytes, int real_bytes)
 {
     const int base = function & FUNCTION_BITS;
     if (function & TO_PARTIALS) return PARTIAL_BYTES;
-    if (base == LARGEST || base == SMALLEST) return function & WIDE_INDEX ? 8 : 4;
+    if (base >= LARGEST) return index_bytes(function);
     return base == DOT_PRODUCT ? element_bytes : real_bytes;
 }
 
@@ -111,8 +122,8 @@ struct tile_flags {
 };
 
 /* A launch numbers the tiles of `out`, through all its problems, with tile ids. The work for one id is a
- * piece. In a triangular operation that is a whole column of tiles, unless there are several row_tiles or the
- * launch is chained. */
+ * piece. In a triangular operation that is a whole column of tiles, and in a sequential one the whole
+ * problem, unless there are several row_tiles or the launch is chained. */
 struct schedule {
     int64_t row_tiles, column_tiles, tile_count; /* for fixed sizes */
     bool is_simple; /* fixed sizes, no slices or cuts, and no negative `ld`: kernels have a fast path */
@@ -131,6 +142,11 @@ struct job {
     bool upper, unit; /* the triangle of the view `a`, after any transposition */
     int function;
     struct form form;
+
+    /* An index for each problem, or null. A factorization writes it, and any other triangular job leaves out
+     * the problems where it is not 0. */
+    void *info;
+    int64_t first_row; /* of a part of a larger LU: what its pivots and its info count from */
 
     /* A fixed-size problem may stand for several: slices of a long sum, or blocks along a diagonal. */
     int64_t slices; /* at least 1 */

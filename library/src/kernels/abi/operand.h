@@ -22,7 +22,8 @@ enum structure {
     HERMITIAN,       /* likewise, with a real diagonal */
     INVERTED_BLOCKS, /* triangles of order `block`, side by side */
     PER_PROBLEM,     /* one value for each problem, in a dense array */
-    PARAMETERS       /* a few values for each problem, in the layout of the call */
+    PARAMETERS,      /* a few values for each problem, in the layout of the call */
+    PIVOTS           /* one column, as long as the lesser of its two dimensions */
 };
 
 /* A band has a row of storage for each diagonal, and a packed triangle is one column. */

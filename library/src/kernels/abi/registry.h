@@ -25,12 +25,29 @@ struct kernel {
     const struct kernel *twin; /* the same body for a compact_job, or null. It is not in the registry. */
 };
 
+/* Whether `b` holds pivots, which are indices. */
+HOST_DEVICE bool has_pivots(enum operation operation)
+{
+    return operation == OP_GETRF || operation == OP_GETRS || operation == OP_LASWP;
+}
+
+HOST_DEVICE bool is_lapack(enum operation operation)
+{
+    return has_pivots(operation) || operation == OP_POTRF || operation == OP_LAUUM;
+}
+
+/* 0 if any will do. The lanes of a small LU hold whole rows. */
+static inline int max_n_of(const struct kernel *kernel)
+{
+    return kernel->operation == OP_GETRF && kernel->groups > 1 ? kernel->max_m : 0;
+}
+
 /* What the kernels of an operation take for granted, to save an address computation in their inner loops. */
 static inline bool suits_operation(const struct job *job, enum operation operation)
 {
     if (operation == OP_GEMV_N || operation == OP_GEMV_T)
         return job->a.transposed == (operation == OP_GEMV_T);
-    return (operation != OP_GER && operation != OP_SYR) || !job->out.transposed;
+    return (operation != OP_GER && operation != OP_SYR && operation != OP_GETRF) || !job->out.transposed;
 }
 
 #ifdef __cplusplus

@@ -4,6 +4,7 @@
  *   ABSOLUTE_SUM        the sum of |re| + |im|
  *   NORM                the Euclidean norm, which neither overflows nor underflows on the way
  *   LARGEST, SMALLEST   the place, from 1, of the first such |re| + |im|, or of the first NaN
+ *   FIRST_ZERO          the place of the first zero on the diagonal of the square that `a` begins, or 0
  *
  * All but the first give 0 for a row that runs backwards or stands still.
  *
@@ -56,14 +57,9 @@ DEVICE real norm_of(const struct partial *partial)
     return square_root(square) * (large > 0 ? 1 / LARGE_SCALE : medium != 0 ? 1 : 1 / SMALL_SCALE);
 }
 
-DEVICE real absolute_sum(number x)
-{
-    return IS_COMPLEX ? magnitude(x.part[RE]) + magnitude(x.part[IM]) : magnitude(x.part[RE]);
-}
-
 DEVICE bool finds_place(int function)
 {
-    return function == LARGEST || function == SMALLEST;
+    return function >= LARGEST;
 }
 
 DEVICE bool beats(real key, real other)
@@ -98,16 +94,26 @@ DEVICE void add_term(int function, struct partial *partial, number x, number y, 
     if (function == NORM) add_square(partial, x.part[RE]);
     if (function == NORM && IS_COMPLEX) add_square(partial, x.part[IM]);
     const real key = function == LARGEST ? absolute_sum(x) : -absolute_sum(x);
+    if (function == FIRST_ZERO && !is_zero(x)) return;
     if (finds_place(function) && place && (partial->place == 0 || beats(key, partial->sums[0]))) {
         partial->sums[0] = key;
         partial->place = place;
     }
 }
 
+DEVICE struct matrix terms_of(int function, const struct piece *piece)
+{
+    struct matrix a = piece->a;
+    if (function != FIRST_ZERO) return a;
+    move_origin(&a, piece->first_k * a.row_step, sizeof(number));
+    a.column_step += a.row_step;
+    return a;
+}
+
 /* `function` is a constant, so that each gets a loop of its own. */
 DEVICE void add_own_terms(int function, struct partial *partial, const struct piece *piece)
 {
-    const struct matrix a = piece->a, b = piece->b;
+    const struct matrix a = terms_of(function, piece), b = piece->b;
     const bool has_terms = a.origin && b.origin && (function == DOT_PRODUCT || a.column_step > 0);
     const int64_t k = has_terms ? piece->k : 0, first_place = piece->first_k + 1;
     ROLLED
@@ -167,8 +173,9 @@ DEVICE void add_earlier_slices(int function, struct partial *partial, const stru
     const void *out = piece->out.origin;
     struct partial earlier = {{0, 0, 0}, 0};
     if (finds_place(function)) {
-        const int64_t place = piece->function & WIDE_INDEX ? *(const int64_t *)out : *(const int32_t *)out;
-        const number x = load_if(place > 0, element(&piece->a, 0, place - 1 - piece->first_k));
+        const int64_t place = load_index(out, 0, piece->function);
+        const struct matrix a = terms_of(function, piece);
+        const number x = load_if(place > 0, element(&a, 0, place - 1 - piece->first_k));
         add_term(function, &earlier, x, x, place);
     } else {
         const number x = function == DOT_PRODUCT ? *(const number *)out : make_number(*(const real *)out, 0);
@@ -182,10 +189,8 @@ DEVICE void store_result(int function, const struct partial *partial, const stru
     void *out = piece->out.origin;
     if (piece->function & TO_PARTIALS)
         *(struct partial *)out = *partial;
-    else if (finds_place(function) && piece->function & WIDE_INDEX)
-        *(int64_t *)out = partial->place;
     else if (finds_place(function))
-        *(int32_t *)out = (int32_t)partial->place;
+        store_index(out, 0, piece->function, partial->place);
     else if (function == DOT_PRODUCT)
         *(number *)out = make_number(partial->sums[RE], partial->sums[IM]);
     else
@@ -205,7 +210,10 @@ DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *s
     else if (function == NORM)
         add_own_terms(NORM, &partial, piece);
     else
-        add_own_terms(function == LARGEST ? LARGEST : SMALLEST, &partial, piece);
+        add_own_terms(function == LARGEST    ? LARGEST
+                      : function == SMALLEST ? SMALLEST
+                                             : FIRST_ZERO,
+                      &partial, piece);
     combine_group(function, &partial, (struct partial *)shared);
     if (thread_index() % LANES > 0 || piece->m == 0) return;
 

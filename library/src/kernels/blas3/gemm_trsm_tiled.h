@@ -45,30 +45,6 @@ DEVICE void finish_triangle(struct mainloop *mainloop, struct tile *tile, const 
     }
 }
 
-DEVICE void run_mainloop(struct tile *tile, const struct piece *piece, const struct tile_flags *chain,
-                         struct shared_storage *storage, int64_t row)
-{
-    /* The steady state multiplies every atom with no test, which pays if few lie outside the matrix. */
-    const int atoms = (tile->rows + ATOM - 1) / ATOM * ((tile->columns + ATOM - 1) / ATOM);
-    const bool nearly_whole = atoms * ATOM * ATOM * 8 >= TILE_M * TILE_N * 7;
-    struct mainloop mainloop = start_mainloop(tile, piece, chain, row);
-    ROLLED
-    for (int slot = 0; slot < AHEAD; slot++)
-        load_k_tile(&mainloop, tile, piece, chain, storage, &storage->stages[slot], false);
-    ROLLED
-    while (mainloop.fetched - AHEAD < mainloop.diagonal) {
-        if (IS_SYMM) pass_the_diagonal(&mainloop, tile, piece);
-        if (nearly_whole && mainloop.fetched < mainloop.ready) {
-            run_steady_state(&mainloop, tile, storage);
-            continue;
-        }
-        struct stage *arrived, *vacant = wait_for_stage(&mainloop, storage, &arrived);
-        load_k_tile(&mainloop, tile, piece, chain, storage, vacant, false);
-        multiply_stage(tile, arrived, 0);
-    }
-    if (IS_TRIANGULAR) finish_triangle(&mainloop, tile, piece, storage);
-}
-
 /* How far the first tile starts above the matrix. If the order is no multiple of TILE_M, one tile is short,
  * and it costs least on top, where the sums are shortest. trsm_inv has no choice: its tiles are the inverted
  * blocks, of which the last in storage is short. */
@@ -90,7 +66,11 @@ DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *s
         struct tile tile;
         if (done > 0) block_sync();
         init_tile(&tile, piece, (int)(least(top + TILE_M, piece->m) - row));
-        if (piece->k > 0) run_mainloop(&tile, piece, chain, (struct shared_storage *)shared, row);
+        if (piece->k > 0) {
+            struct mainloop mainloop =
+                run_mainloop(&tile, piece, chain, (struct shared_storage *)shared, row);
+            if (IS_TRIANGULAR) finish_triangle(&mainloop, &tile, piece, (struct shared_storage *)shared);
+        }
         if (OPERATION == OP_TRSM && piece->k == 0) clear_tile(&tile, piece, row);
         if (OPERATION == OP_TRMM && chain) wait_for_readers(chain, piece);
         if (OPERATION == OP_GEMM) wait_for_earlier_slice(chain, piece);

@@ -5,6 +5,8 @@
  * the columns to shared memory in the order of storage, so that their accesses coalesce, and write the result
  * back likewise. Rows past the order hold garbage, which can only flow to later such rows.
  *
+ * getrs is trsm twice over, with the columns staying in shared memory: see tile/two_triangles.h.
+ *
  * Unless STAGED, each lane reads and writes its own column. That coalesces worse, and needs a fifth of the
  * shared memory. */
 
@@ -13,56 +15,24 @@ enum { ORDER = TILE_M, LANES = TILE_N, GROUPS = THREADS / LANES, MAX_M = ORDER, 
 /* A lane copies this many elements between its tests for the end of a small panel. */
 enum { STRETCH = ORDER < 8 || !STAGED ? ORDER : 8 };
 
-#include "kernels/device/divide.h"
-#include "kernels/schedule/piece.h"
-#include "kernels/tile/copy.h"
+#include "kernels/tile/folded_triangle.h"
+#include "kernels/tile/substitute.h"
+#include "kernels/tile/two_triangles.h"
 
 STATIC_ASSERT(ORDER <= LANES && ORDER % STRETCH == 0 && GROUPS > 1,
               "a lane copies a row, in a group of a warp");
 
-/* The paddings spread lanes and groups over the banks, and keep the triangle aligned for wide loads. */
-enum { FOLDED_PITCH = ORDER + PER_16_BYTES, PANEL_PITCH = STAGED ? LANES + 1 : 1 };
+enum { PANEL_PITCH = STAGED ? LANES + 1 : 1 };
 struct ALIGNED(16) folded_triangle {
-    number elements[ORDER / 2 * FOLDED_PITCH + PER_16_BYTES];
-    struct divisor divisors[ORDER];
+    number elements[FOLDED_ELEMENTS];
+    struct divisor
+        divisors[ORDER + (OPERATION == OP_GETRS ? ORDER / 4 : 0)]; /* and then a byte for each pivot */
 };
 struct shared_storage {
     struct folded_triangle triangles[GROUPS];
     number panels[GROUPS][ORDER * PANEL_PITCH];
 };
 enum { STORAGE_BYTES = STAGED ? sizeof(struct shared_storage) : offsetof(struct shared_storage, panels) };
-
-/* The triangle is folded into a rectangle, to halve its shared memory: the short columns lie backwards in the
- * gaps above the long ones. */
-DEVICE int triangle_index(int row, int column)
-{
-    return column < ORDER / 2 ? column * FOLDED_PITCH + PER_16_BYTES + row
-                              : (ORDER - 1 - column) * FOLDED_PITCH + (ORDER - 1 - row);
-}
-
-#include "kernels/tile/substitute.h"
-
-/* A lane copies a row of the triangle or a column, in two halves, since a row changes direction at the fold.
- */
-DEVICE void fetch_triangle(const struct piece *piece, number *triangle, int lane)
-{
-    const struct matrix *a = &piece->a;
-    const bool by_row = columns_are_contiguous(a);
-    const int order = (int)piece->k, half = ORDER / 2, forwards = lane < half ? 1 : -1;
-    const unsigned mask = by_row ? mask_of(0, lane + !piece->unit) : mask_of(lane + piece->unit, order);
-    if (lane >= order) return;
-    UNROLL
-    for (int j = 0; j < ORDER; j += half) {
-        const int row = by_row ? lane : j, column = by_row ? j : lane;
-        struct copy_iterator iterator = make_iterator(
-            element(a, row, column), by_row ? a->column_step : a->row_step, triangle_index(row, column),
-            !by_row ? forwards
-            : j     ? -FOLDED_PITCH
-                    : FOLDED_PITCH);
-        copy_to_shared(&iterator, triangle, 0, half, mask >> j, SKIP);
-    }
-    if (piece->unit) triangle[triangle_index(lane, lane)] = make_number(1, 0);
-}
 
 /* A lane takes a row of the panel or a column. Of an inverse, only the triangle is wanted. */
 DEVICE void move_panel(const struct piece *piece, const struct matrix *matrix, number *panel, int lane,
@@ -111,17 +81,10 @@ DEVICE void compute_column(const struct piece *piece, const struct folded_triang
         column[i * PANEL_PITCH] = conjugate_if(piece->a.conjugated, x[i]);
 }
 
-DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *shared)
+/* Any copies into the panel have been started. */
+DEVICE void apply_triangle(const struct piece *piece, struct folded_triangle *triangle, number *column,
+                           int lane)
 {
-    const int group = thread_index() / LANES, lane = thread_index() % LANES;
-    struct folded_triangle *triangle = &((struct shared_storage *)shared)->triangles[group];
-    number own[STAGED ? 1 : ORDER] = {{{0}}};
-    number *panel = STAGED ? ((struct shared_storage *)shared)->panels[group] : own,
-           *column = panel + (STAGED ? lane : 0);
-    (void)chain;
-
-    fetch_triangle(piece, triangle->elements, lane);
-    if (OPERATION != OP_TRTRI && piece->k > 0) move_panel(piece, &piece->b, panel, lane, false);
     copy_commit();
     copy_wait(0);
     if (OPERATION != OP_TRMM && lane < piece->k)
@@ -132,6 +95,69 @@ DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *s
     else if (STAGED)
         for (int i = 0; i < piece->m; i++)
             column[i * PANEL_PITCH] = make_number(0, 0);
+}
+
+DEVICE void swap_in_column(number *column, int row, int other)
+{
+    const number displaced = column[row * PANEL_PITCH];
+    column[row * PANEL_PITCH] = column[other * PANEL_PITCH];
+    column[other * PANEL_PITCH] = displaced;
+}
+
+/* Leaves the right-hand side in the panel, with its swaps made if they come first. */
+DEVICE void fetch_right_hand_side(const struct piece *piece, unsigned char *pivots, number *panel, int lane)
+{
+    const int order = (int)piece->m;
+    if ((piece->function & FUNCTION_BITS) != INVERSE_BY_LU)
+        move_panel(piece, &piece->out, panel, lane, false);
+    for (int i = 0; (piece->function & FUNCTION_BITS) == INVERSE_BY_LU && i < order; i++)
+        panel[i * PANEL_PITCH + lane] = make_number((real)(i == lane), 0);
+    if (piece->b.origin && lane < order)
+        pivots[lane] =
+            (unsigned char)((load_index(piece->b.origin, lane, piece->function) - 1) & (ORDER - 1));
+    copy_commit();
+    copy_wait(0);
+    warp_sync();
+    ROLLED
+    for (int i = 0; has_swaps(piece, true) && i < order; i++)
+        swap_in_column(panel + lane, i, pivots[i]);
+}
+
+DEVICE void solve_with_both_triangles(const struct piece *piece, struct folded_triangle *triangle,
+                                      number *panel, int lane)
+{
+    const int order = (int)piece->m;
+    unsigned char *pivots = (unsigned char *)(triangle->divisors + ORDER);
+    ROLLED
+    for (int pass = 0; pass < 2; pass++) {
+        const struct piece solve = triangular_solve(piece, pass);
+        move_triangle(&solve, triangle->elements, lane, false);
+        if (pass == 0) fetch_right_hand_side(piece, pivots, panel, lane);
+        apply_triangle(&solve, triangle, panel + lane, lane);
+        ROLLED
+        for (int i = 0; i < order / 2; i++) /* the second triangle is read backwards */
+            swap_in_column(panel + lane, i, order - 1 - i);
+        warp_sync();
+    }
+    ROLLED
+    for (int i = order - 1; has_swaps(piece, false) && i >= 0; i--)
+        swap_in_column(panel + lane, i, pivots[i]);
+}
+
+DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *shared)
+{
+    const int group = thread_index() / LANES, lane = thread_index() % LANES;
+    struct folded_triangle *triangle = &((struct shared_storage *)shared)->triangles[group];
+    number own[STAGED ? 1 : ORDER] = {{{0}}};
+    number *panel = STAGED ? ((struct shared_storage *)shared)->panels[group] : own;
+    (void)chain;
+    if (OPERATION == OP_GETRS) {
+        solve_with_both_triangles(piece, triangle, panel, lane);
+    } else {
+        move_triangle(piece, triangle->elements, lane, false);
+        if (OPERATION != OP_TRTRI && piece->k > 0) move_panel(piece, &piece->b, panel, lane, false);
+        apply_triangle(piece, triangle, panel + (STAGED ? lane : 0), lane);
+    }
     warp_sync();
     move_panel(piece, &piece->out, panel, lane, true);
 }

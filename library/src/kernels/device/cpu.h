@@ -40,6 +40,7 @@ double cpu_shuffle_xor(double value, int mask, const char *site);
 #define shuffle_i32(value, lane, width) ((int)shuffle_f64((int)(value), lane, width))
 #define shuffle_xor_f64(value, mask) cpu_shuffle_xor(value, mask, CPU_SITE)
 #define shuffle_xor_f32(value, mask) ((float)shuffle_xor_f64((float)(value), mask))
+#define shuffle_xor_i32(value, mask) ((int)shuffle_xor_f64((int)(value), mask))
 
 void cpu_mma_16x8x8(double c[4], const double a[4], const double b[2], const char *site);
 void cpu_mma_8x8x4(double c[2], double a, double b, const char *site);
@@ -73,6 +74,8 @@ void cpu_spin_pause(const char *site);
 #define fused_f64 fma
 #define sqrt_f32 sqrtf
 #define sqrt_f64 sqrt
+#define rsqrt_f32(x) (1 / sqrtf(x))
+#define rsqrt_f64(x) (1 / sqrt(x))
 
 #define DEFINE_ENTRY(name)                   \
     void name(const void *all, char *shared) \

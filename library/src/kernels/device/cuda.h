@@ -35,6 +35,7 @@
 #define shuffle_i32 shuffle_f32
 #define shuffle_xor_f32(value, mask) __shfl_xor_sync(~0u, value, mask)
 #define shuffle_xor_f64 shuffle_xor_f32
+#define shuffle_xor_i32 shuffle_xor_f32
 #define atomic_add(counter, value) ((uint64_t)atomicAdd((unsigned long long *)(counter), value))
 #define atomic_max(counter, value) ((uint64_t)atomicMax((unsigned long long *)(counter), value))
 #define atomic_or(counter, value) ((uint64_t)atomicOr((unsigned long long *)(counter), value))
@@ -43,6 +44,13 @@
 #define fused_f64 fma
 #define sqrt_f32 sqrtf
 #define sqrt_f64 sqrt
+#define rsqrt_f32 rsqrtf
+#define rsqrt_f64 rsqrt
+
+#if __CUDA_ARCH__ >= 800
+#define HAS_WARP_MAX true
+#define warp_max(x) __reduce_max_sync(~0u, x)
+#endif
 
 DEVICE double flip_sign_f64(double x, bool wanted)
 {

@@ -10,7 +10,8 @@
  *   warp_sync(), warp_any(test)    every lane of the warp must take part, as in the shuffles
  *   warp_uniform(x)                an int that all lanes agree on, so that a branch on it is a real one
  *   shuffle_f32, _f64, _i32        (value, lane, width): reads a lane of the caller's `width` <= 32 lanes
- *   shuffle_xor_f32, _f64          (value, mask), mask < 32
+ *   shuffle_xor_f32, _f64, _i32    (value, mask), mask < 32
+ *   HAS_WARP_MAX, warp_max(x)      the largest int among 32 lanes, where one instruction finds it
  *   copy_async(shared, global, bytes, wanted)
  *                                  starts to copy 4, 8 or 16 aligned bytes; unwanted, it stores zeros and
  *                                  reads nothing
@@ -28,6 +29,7 @@
  *   outlast_last_launch()          in a launch BESIDE another, waits until that one has ended
  *   fused_f32, fused_f64           (a, b, c): a b + c, rounded once
  *   sqrt_f32, sqrt_f64             correct to the last place, or nearly
+ *   rsqrt_f32, rsqrt_f64           1 / sqrt(x), within two units in the last place
  *   mma_16x8x8(c, a, b), mma_8x8x4(c, a, b), mfma_f32(c, a, b), mfma_f64(c, a, b)
  *                                  c += a b across a warp, in the vendor's own lane layout
  *   ASSUME_GLOBAL(pointer)         a hint that it points to device memory, not shared
@@ -75,6 +77,10 @@ enum matrix_unit { NO_MATRIX_UNIT, MMA_8X8X4, MMA_16X8X8, MFMA_16X16X4 };
 #define COPIES_BLOCK false
 #define SPILLS_SAFELY true
 #define warp_uniform(x) (x)
+#endif
+#ifndef HAS_WARP_MAX
+#define HAS_WARP_MAX false
+#define warp_max(x) (x)
 #endif
 #ifndef COMPUTE_NOW
 #define COMPUTE_NOW(x) ((void)(x))

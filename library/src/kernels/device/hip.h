@@ -81,6 +81,8 @@ DEVICE double sqrt_f64(double x)
     return x == 0 || x > __DBL_MAX__ ? x : is_tiny ? root * 0x1p-128 : root;
 }
 #define sqrt_f32(x) ((float)sqrt_f64(x))
+#define rsqrt_f64(x) (1 / sqrt_f64(x))
+#define rsqrt_f32(x) ((float)rsqrt_f64(x))
 
 DEVICE void block_sync(void)
 {
@@ -125,6 +127,7 @@ DEVICE int lane_in_group(int lane, int width)
 #define shuffle_i32(value, lane, width) read_lane<int>(value, lane_in_group(lane, width))
 #define shuffle_xor_f32(value, mask) shuffle_f32(value, thread_index() ^ (mask), 32)
 #define shuffle_xor_f64(value, mask) shuffle_f64(value, thread_index() ^ (mask), 32)
+#define shuffle_xor_i32(value, mask) shuffle_i32(value, thread_index() ^ (mask), 32)
 
 typedef int four_words __attribute__((ext_vector_type(4), may_alias));
 

@@ -38,6 +38,11 @@ DEVICE real magnitude(real x)
     return x < 0 ? -x : x;
 }
 
+DEVICE real absolute_sum(number x)
+{
+    return IS_COMPLEX ? magnitude(x.part[RE]) + magnitude(x.part[IM]) : magnitude(x.part[RE]);
+}
+
 DEVICE number make_number(real re, real im)
 {
     number x;
@@ -104,6 +109,11 @@ DEVICE real square_root(real x)
     return IS_DOUBLE ? (real)sqrt_f64(x) : (real)sqrt_f32((float)x);
 }
 
+DEVICE real reciprocal_root(real x)
+{
+    return IS_DOUBLE ? (real)rsqrt_f64(x) : (real)rsqrt_f32((float)x);
+}
+
 /* A real factor multiplies the parts alone, so an Inf in one does not make a NaN of the other. */
 DEVICE number scaled(number factor, number x)
 {
@@ -115,12 +125,16 @@ DEVICE real shuffle_xor_real(real x, int mask)
     return IS_DOUBLE ? (real)shuffle_xor_f64(x, mask) : (real)shuffle_xor_f32((float)x, mask);
 }
 
+DEVICE real shuffle_real(real x, int lane, int width)
+{
+    return IS_DOUBLE ? (real)shuffle_f64(x, lane, width) : (real)shuffle_f32((float)x, lane, width);
+}
+
 DEVICE number shuffle(number x, int lane, int width)
 {
     UNROLL
     for (int p = 0; p < PARTS; p++)
-        x.part[p] = IS_DOUBLE ? (real)shuffle_f64(x.part[p], lane, width)
-                              : (real)shuffle_f32((float)x.part[p], lane, width);
+        x.part[p] = shuffle_real(x.part[p], lane, width);
     return x;
 }
 
@@ -129,6 +143,18 @@ DEVICE number shuffle_xor(number x, int mask)
     UNROLL
     for (int p = 0; p < PARTS; p++)
         x.part[p] = shuffle_xor_real(x.part[p], mask);
+    return x;
+}
+
+/* Among the caller's `lanes` <= 32. */
+DEVICE int group_max(int x, int lanes)
+{
+    if (HAS_WARP_MAX && lanes == 32) return warp_max(x);
+    UNROLL
+    for (int mask = 1; mask < 32; mask *= 2) {
+        const int other = mask < lanes ? shuffle_xor_i32(x, mask) : x;
+        if (other > x) x = other;
+    }
     return x;
 }
 

@@ -41,12 +41,13 @@ DEVICE struct piece find_compact_piece(const struct compact_job *job, uint32_t t
     const bool splits_rows = !IS_TRIANGULAR || (GROUPS == 1 && job->splits_rows);
     const uint32_t row_tiles = splits_rows ? ((uint32_t)job->m + TILE_M - 1) / TILE_M : 1;
     const uint32_t row_tile = take_small_digit(&tile_id, row_tiles);
-    const uint32_t column_tile = take_small_digit(&tile_id, ((uint32_t)job->n + TILE_N - 1) / TILE_N),
-                   problem = tile_id;
+    const uint32_t column_tiles = IS_SEQUENTIAL ? 1 : ((uint32_t)job->n + TILE_N - 1) / TILE_N;
+    const uint32_t column_tile = take_small_digit(&tile_id, column_tiles), problem = tile_id;
     place_tile(&piece, row_tile, row_tiles, column_tile, splits_rows);
 
     piece.a = compact_matrix(job, COMPACT_A, problem, sizeof(number));
-    piece.b = OPERATION == OP_TRTRI ? piece.a : compact_matrix(job, COMPACT_B, problem, sizeof(number));
+    piece.b =
+        OPERATION == OP_TRTRI ? piece.a : compact_matrix(job, COMPACT_B, problem, b_bytes(job->function));
     piece.out = compact_matrix(job, COMPACT_OUT, problem, output_bytes(job->function));
     if (OPERATION != OP_MAP) piece.c = piece.out;
     set_alpha(&piece, compact_scalar(job->alpha, &job->alpha_im, job->flags & ALPHA_ON_DEVICE,
@@ -59,6 +60,8 @@ DEVICE struct piece find_compact_piece(const struct compact_job *job, uint32_t t
     if (IS_STRUCTURED || (OUTPUT_HAS_FORM && job->flags & HAS_FORM)) piece.form = job->form;
     if (OPERATION == OP_MAP && job->function == ROTATE_MODIFIED)
         piece.alpha_im = (real)job->alpha_im.value, piece.beta_im = (real)job->beta_im.value;
+    if (has_pivots(OPERATION)) piece.first_k = job->first_row;
+    if (is_lapack(OPERATION) && !find_info(&piece, job->info, problem)) make_empty(&piece);
     return piece;
 }
 

@@ -44,12 +44,13 @@ DEVICE struct piece piece_at(const struct job *job, struct tile_index index, int
     piece.position_step = index.position_step;
     piece.unit = job->unit;
     piece.function = job->function;
-    piece.first_k = index.of.slice * job->cut_k.step;
+    piece.first_k = has_pivots(OPERATION) ? job->first_row : index.of.slice * job->cut_k.step;
     if (IS_STRUCTURED || OUTPUT_HAS_FORM) piece.form = job->form;
     if (OPERATION == OP_MAP) piece.alpha_im = (real)job->alpha.im, piece.beta_im = (real)job->beta.im;
 
     move_to_origin(&piece.a, &job->a, index.of, m, k);
-    move_to_origin(&piece.b, &job->b, index.of, OPERATION == OP_MAP ? m : k, n);
+    move_origin(&piece.b, offset_of_origin(&piece.b, &job->b, index.of, OPERATION == OP_MAP ? m : k, n),
+                b_bytes(job->function));
     move_to_origin(&piece.c, &job->c, index.of, m, n);
     move_origin(&piece.out, offset_of_origin(&piece.out, &job->out, index.of, m, n),
                 output_bytes(job->function));
@@ -63,7 +64,9 @@ DEVICE struct piece piece_at(const struct job *job, struct tile_index index, int
         piece.c = piece.out; /* clang 15 would keep its zeros in scratch memory */
     if (!IS_TRIANGULAR && !index.of.is_simple && is_chained(job))
         take_serial_slice(&piece, index.position_step);
-    if (!has_work(&piece)) make_empty(&piece);
+    const bool is_spare = IS_SEQUENTIAL && !is_chained(job) && index.column_tile > 0; /* of a padded run */
+    const bool has_failed = IS_TRIANGULAR && !find_info(&piece, job->info, index.of.problem);
+    if (is_spare || has_failed || !has_work(&piece)) make_empty(&piece);
     return piece;
 }
 

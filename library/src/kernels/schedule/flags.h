@@ -31,12 +31,17 @@ DEVICE int64_t predecessor(const struct piece *piece, int64_t position)
     return piece->tile_id - (piece->position - position) * piece->position_step;
 }
 
+/* Waits for the piece that is `distance` tile ids before this one. */
+DEVICE void wait_for_piece(const struct tile_flags *chain, const struct piece *piece, int64_t distance)
+{
+    if (thread_index() == 0) wait_for_tile(chain, piece->tile_id - distance);
+    block_sync();
+}
+
 /* In serial split-K, before a slice reads what the one before it has stored. */
 DEVICE void wait_for_earlier_slice(const struct tile_flags *chain, const struct piece *piece)
 {
-    if (!chain || piece->position == 0) return;
-    if (thread_index() == 0) wait_for_tile(chain, predecessor(piece, piece->position - 1));
-    block_sync();
+    if (chain && piece->position > 0) wait_for_piece(chain, piece, piece->position_step);
 }
 
 /* Once the block has stored all of the piece. */

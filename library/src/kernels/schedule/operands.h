@@ -92,6 +92,28 @@ DEVICE void move_to_origin(struct matrix *matrix, const struct view *view, struc
     move_origin(matrix, offset_of_origin(matrix, view, index, rows, columns), sizeof(number));
 }
 
+DEVICE struct matrix transposed(struct matrix matrix)
+{
+    const struct matrix turned = {matrix.origin, matrix.column_step, matrix.row_step, matrix.conjugated};
+    return turned;
+}
+
+/* A pivot or an info, whose width the job's function gives. */
+DEVICE int64_t load_index(const void *array, int64_t index, int function)
+{
+    ASSUME_GLOBAL(array);
+    return function & WIDE_INDEX ? ((const int64_t *)array)[index] : ((const int32_t *)array)[index];
+}
+
+DEVICE void store_index(void *array, int64_t index, int function, int64_t value)
+{
+    ASSUME_GLOBAL(array);
+    if (function & WIDE_INDEX)
+        ((int64_t *)array)[index] = value;
+    else
+        ((int32_t *)array)[index] = (int32_t)value;
+}
+
 /* Read from its last element backwards, an upper triangle is a lower one. */
 DEVICE void reverse(struct matrix *matrix, int64_t rows, bool columns_too)
 {

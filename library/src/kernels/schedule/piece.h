@@ -7,8 +7,10 @@
 #include "kernels/schedule/form.h"
 
 enum { BY_INVERSES = OPERATION == OP_TRSM_INV, SOLVES = OPERATION == OP_TRSM || BY_INVERSES };
+enum { FACTORS = OPERATION == OP_POTRF || OPERATION == OP_GETRF };
 enum {
-    OUTPUT_HAS_FORM = TABLE_OPERATION == OP_GEMM || TABLE_OPERATION == OP_SYR || TABLE_OPERATION == OP_UTILITY
+    OUTPUT_HAS_FORM = TABLE_OPERATION == OP_GEMM || TABLE_OPERATION == OP_SYR ||
+                      TABLE_OPERATION == OP_LAUUM || TABLE_OPERATION == OP_UTILITY
 };
 
 /* A piece with nothing to do has m = n = k = 0. With alpha = 0, k is 0, and `a` and `b` must go unread.
@@ -16,7 +18,7 @@ enum {
 struct piece {
     int64_t m, n, k;
     int64_t row, row_end, column; /* its rows, and the first of its up to TILE_N columns */
-    int64_t first_k;              /* of its slice, in the whole sum */
+    int64_t first_k;              /* of its slice, in the whole sum; or the job's first_row */
     number alpha, beta;
     real alpha_im, beta_im; /* of host scalars, in a real type too: rotm has four */
     struct matrix a, b, c, out;
@@ -25,14 +27,16 @@ struct piece {
     /* In a chained launch, `position` pieces of the same columns come before it, `position_step` ids apart:
      * those above it in a solve, those below it in a multiply, and the earlier slices of a sum. */
     int64_t tile_id, position, position_step;
+    void *info; /* of its problem, in a factorization */
 };
 
 DEVICE struct piece no_piece(int64_t tile_id)
 {
     const struct matrix none = {NULL, 0, 0, false};
     const number zero = make_number(0, 0);
-    const struct piece piece = {
-        0, 0, 0, 0, 0, 0, 0, zero, zero, 0, 0, none, none, none, none, general_form(), 0, 0, tile_id, 0, 0};
+    const struct piece piece = {0,    0, 0,       0,    0,    0,    0,    zero,
+                                zero, 0, 0,       none, none, none, none, general_form(),
+                                0,    0, tile_id, 0,    0,    NULL};
     return piece;
 }
 
@@ -40,6 +44,18 @@ DEVICE int output_bytes(int function)
 {
     return OPERATION == OP_REDUCE ? reduction_bytes(function, sizeof(number), sizeof(real))
                                   : (int)sizeof(number);
+}
+
+DEVICE int b_bytes(int function)
+{
+    return has_pivots(OPERATION) ? index_bytes(function) : (int)sizeof(number);
+}
+
+/* Returns false for a problem that an earlier job has failed on. */
+DEVICE bool find_info(struct piece *piece, void *info, int64_t problem)
+{
+    if (FACTORS) piece->info = (char *)info + problem * index_bytes(piece->function);
+    return FACTORS || !info || load_index(info, problem, piece->function) == 0;
 }
 
 /* A multiply takes its tiles from the bottom up. */
@@ -51,17 +67,19 @@ DEVICE void place_tile(struct piece *piece, int64_t row_tile, int64_t row_tiles,
     piece->column = column_tile * TILE_N;
 }
 
-/* A map has no product, so its scalars mean what its function says. */
+/* A map and an LU have no product to scale, so their scalars mean what their functions say. */
 DEVICE void set_alpha(struct piece *piece, number alpha)
 {
-    if (OPERATION != OP_MAP && is_zero(alpha)) piece->k = 0;
-    if (OPERATION == OP_MAP || piece->k > 0) piece->alpha = alpha;
+    const bool scales_product = OPERATION != OP_MAP && OPERATION != OP_GETRF;
+    if (scales_product && is_zero(alpha)) piece->k = 0;
+    if (!scales_product || piece->k > 0) piece->alpha = alpha;
 }
 
 DEVICE bool has_work(const struct piece *piece)
 {
     if (piece->row >= piece->m || piece->column >= piece->n || !piece->out.origin) return false;
     if (OPERATION == OP_MAP || OPERATION == OP_REDUCE) return piece->k > 0; /* they know what they read */
+    if (has_pivots(OPERATION)) return OPERATION != OP_GETRS || piece->a.origin;
     if (OUTPUT_HAS_FORM && (piece->row - (piece->column + TILE_N - 1) > piece->form.below ||
                             piece->column - (piece->row_end - 1) > piece->form.above))
         return false;

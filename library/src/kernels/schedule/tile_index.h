@@ -5,6 +5,7 @@
 #ifndef TILE_INDEX_H
 #define TILE_INDEX_H
 
+#include "kernels/abi/registry.h"
 #include "kernels/schedule/operands.h"
 
 struct tile_index {
@@ -21,7 +22,7 @@ DEVICE bool is_chained(const struct job *job)
 /* Whether a triangular piece is one tile, and not a whole column of them. */
 DEVICE bool splits_rows(const struct job *job)
 {
-    return is_chained(job) || (CHAINS && job->schedule.row_tiles > 1);
+    return OPERATION != OP_GETRF && (is_chained(job) || (CHAINS && job->schedule.row_tiles > 1));
 }
 
 DEVICE void rasterize(struct tile_index *index, int64_t tile, int64_t column_tiles)
@@ -69,7 +70,7 @@ DEVICE struct tile_index variable_index(const struct job *job, int64_t tile_id)
 DEVICE void locate_variable_tile(struct tile_index *index, int64_t m, int64_t n, bool chained)
 {
     const int64_t column_tiles = tiles_in(n, TILE_N);
-    index->row_tiles = tiles_in(m, TILE_M);
+    index->row_tiles = OPERATION == OP_GETRF ? 1 : tiles_in(m, TILE_M);
     index->position_step = IS_TRIANGULAR ? column_tiles : index->row_tiles * column_tiles;
     if (!IS_TRIANGULAR && chained) {
         index->of.slice = index->column_tile;

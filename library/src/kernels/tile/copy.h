@@ -50,6 +50,16 @@ DEVICE void copy_to_registers(struct copy_iterator *iterator, number *values, in
         values[i] = load_if(mask & 1u << i, (const number *)iterator->global);
 }
 
+DEVICE void copy_from_registers(struct copy_iterator *iterator, const number *values, int count,
+                                unsigned mask)
+{
+    UNROLL
+    for (int i = 0; i < count; i++, advance_iterator(iterator)) {
+        ASSUME_GLOBAL(iterator->global);
+        if (mask & 1u << i) *(number *)iterator->global = values[i];
+    }
+}
+
 DEVICE void store_registers(const struct copy_iterator *iterator, number *shared, const number *values,
                             int begin, int end, unsigned mask)
 {

@@ -9,6 +9,9 @@
 #include "kernels/tile/loader.h"
 #include "kernels/tile/symmetric.h"
 
+/* A sequential operation takes its diagonal tiles by itself, and uses the mainloop as gemm does. */
+enum { MEETS_DIAGONAL = IS_TRIANGULAR && !IS_SEQUENTIAL };
+
 enum { AHEAD = PREFETCHES ? 1 : STAGES - 1 };
 
 struct shared_storage {
@@ -34,11 +37,11 @@ DEVICE struct loader make_b_loader(const struct matrix *b, const struct piece *p
 }
 
 /* Whether the last k-tile before the diagonal, or in gemm the end, may be short. */
-enum { RAGGED = !IS_TRIANGULAR || BY_INVERSES };
+enum { RAGGED = !MEETS_DIAGONAL || BY_INVERSES };
 
 DEVICE int64_t k_before_diagonal(const struct mainloop *mainloop, const struct piece *piece)
 {
-    return IS_TRIANGULAR ? mainloop->row : piece->k;
+    return MEETS_DIAGONAL ? mainloop->row : piece->k;
 }
 
 DEVICE struct mainloop start_mainloop(const struct tile *tile, const struct piece *piece,
@@ -124,11 +127,11 @@ DEVICE void load_k_tile(struct mainloop *mainloop, const struct tile *tile, cons
                         const struct tile_flags *chain, struct shared_storage *storage, struct stage *stage,
                         bool late)
 {
-    const bool on_diagonal = IS_TRIANGULAR && (late || mainloop->fetched >= mainloop->diagonal);
+    const bool on_diagonal = MEETS_DIAGONAL && (late || mainloop->fetched >= mainloop->diagonal);
     const int passed = on_diagonal ? (mainloop->fetched - mainloop->diagonal) * TILE_K : 0;
     if (IS_SYMM) {
         if (mainloop->fetched < mainloop->diagonal) load_symmetric_k_tile(mainloop, tile, piece, stage);
-    } else if (IS_TRIANGULAR ? passed < tile->rows : mainloop->fetched < mainloop->diagonal) {
+    } else if (MEETS_DIAGONAL ? passed < tile->rows : mainloop->fetched < mainloop->diagonal) {
         if (BY_INVERSES && !late && mainloop->fetched == mainloop->diagonal)
             turn_to_inverse(mainloop, tile, piece);
         const int top = top_of_k_tile(tile, passed);
@@ -211,6 +214,32 @@ DEVICE void run_steady_state(struct mainloop *mainloop, struct tile *tile, struc
         }
     }
     mainloop->slot = (int)(stage - storage->stages); /* it has arrived, but is still to be multiplied */
+}
+
+/* Starts the mainloop, and runs it as far as the diagonal, or in gemm to the end. */
+DEVICE struct mainloop run_mainloop(struct tile *tile, const struct piece *piece,
+                                    const struct tile_flags *chain, struct shared_storage *storage,
+                                    int64_t row)
+{
+    /* The steady state multiplies every atom with no test, which pays if few lie outside the matrix. */
+    const int atoms = (tile->rows + ATOM - 1) / ATOM * ((tile->columns + ATOM - 1) / ATOM);
+    const bool nearly_whole = atoms * ATOM * ATOM * 8 >= TILE_M * TILE_N * 7;
+    struct mainloop mainloop = start_mainloop(tile, piece, chain, row);
+    ROLLED
+    for (int slot = 0; slot < AHEAD; slot++)
+        load_k_tile(&mainloop, tile, piece, chain, storage, &storage->stages[slot], false);
+    ROLLED
+    while (mainloop.fetched - AHEAD < mainloop.diagonal) {
+        if (IS_SYMM) pass_the_diagonal(&mainloop, tile, piece);
+        if (nearly_whole && mainloop.fetched < mainloop.ready) {
+            run_steady_state(&mainloop, tile, storage);
+            continue;
+        }
+        struct stage *arrived, *vacant = wait_for_stage(&mainloop, storage, &arrived);
+        load_k_tile(&mainloop, tile, piece, chain, storage, vacant, false);
+        multiply_stage(tile, arrived, 0);
+    }
+    return mainloop;
 }
 
 #endif
