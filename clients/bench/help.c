@@ -15,6 +15,7 @@ static const char HELP[] =
     "  shoal-bench -f trsm_batched -m 8..512 -n 8..512 --batch_count 1000 --compare --csv trsm.csv\n"
     "  shoal-bench -f gemv_vbatched -r d -m 256 -n 256 --batch_count 5000 --distribution skewed\n"
     "  SHOAL_LAYER=2 SHOAL_LOG_PATH=run.log ./app; shoal-bench --replay run.log --compare\n"
+    "  CUBLAS_LOGINFO_DBG=1 CUBLAS_LOGDEST_DBG=run.log ./app; shoal-bench --replay run.log --compare\n"
     "\n"
     "The call (defaults in brackets):\n"
     "  -f, --function NAME   one of the functions below, also with its type: gemm_batched, dznrm2\n"
@@ -22,9 +23,11 @@ static const char HELP[] =
     "  --a_type, --b_type, --c_type TYPE   for a real scalar with complex data: csscal, zdrot\n"
     "  -m, -n, -k SIZE       a size [128], or a sweep: 8..512 doubles, 8..512..8 adds 8\n"
     "  --kl, --ku N          likewise: a general band's diagonals below and above the main one [32]\n"
+    "  --nrhs N              right-hand sides, the same as -k. laswp takes --k1, --k2 and --incx\n"
     "  --batch_count N       likewise [1]\n"
     "  --side L|R  --uplo U|L  --transposeA N|T|C  --transposeB N|T|C  --diag N|U   [the first of each]\n"
-    "  --lda --ldb --ldc --stride_a --stride_b --stride_c --stride_d --stride_x --stride_y N   [tight]\n"
+    "  --lda --ldb --ldc --stride_a --stride_b --stride_c --stride_d --stride_p --stride_x --stride_y N   "
+    "[tight]\n"
     "  --incx --incy N       [1]\n"
     "  --alpha --alphai --beta --betai X   [1 0 0 0]\n"
     "  --pointer_mode host|device          where the scalars are [host]\n"
@@ -45,16 +48,16 @@ static const char HELP[] =
     "                        chain: calls in a row that the host has queued in advance; use -i 100\n"
     "                        graph: those calls as one graph; host: the time that it takes to queue them\n"
     "  --cold_cache          the same as --timing alone\n"
-    "  --compare             also time cuBLAS or rocBLAS on the same buffers\n"
+    "  --compare             also time the vendor's BLAS or solver on the same buffers, in its fastest way\n"
     "  --initialization hpl|rand_int|trig_float|zero|rand_int_zero_one|denorm|denorm2   [hpl]\n"
     "  --workspace BYTES     lend the handle this much\n"
     "  --device N            [0]\n"
     "\n"
     "Input and output:\n"
     "  --replay FILE...      run bench, trace or profile logs or YAML lists, ours or rocBLAS's, or\n"
-    "                        hipblas-bench or hipblaslt-bench lines, and rank the calls by time.\n"
-    "                        - is standard input. A line or entry may have 65536 bytes, and an entry\n"
-    "                        is one map with nothing nested in it\n"
+    "                        hipblas-bench or hipblaslt-bench lines, or cuBLAS's or cuSOLVER's own log,\n"
+    "                        and rank the calls and routines by time. - is standard input. A line or\n"
+    "                        entry may have 65536 bytes, and an entry is one map with nothing nested in it\n"
     "  --yaml FILE           the same without the ranking\n"
     "  --function_filter TEXT   only the functions whose name holds it\n"
     "  --dry-run             run nothing; print each call as a bench line\n"
@@ -88,5 +91,6 @@ void print_help(FILE *out)
     print_functions(out, "Level 1", LEVEL_1);
     print_functions(out, "Level 2", LEVEL_2);
     print_functions(out, "Level 3", LEVEL_3);
+    print_functions(out, "LAPACK", LAPACK);
     fputs("and rocBLAS's trsm_ex, trsm_batched_ex and trsm_strided_batched_ex.\n", out);
 }

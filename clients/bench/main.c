@@ -127,9 +127,11 @@ static shoal_status measure_and_report(struct program *program, struct device_co
     if (request->text[FLAG_CSV] && program->has_results)
         status = write_csv(request->text[FLAG_CSV], &results);
     program->has_summary = request->text[FLAG_REPLAY];
-    if (program->has_summary) print_summary(stdout, &results, &program->workload, request->files);
+    const shoal_status printed = program->has_summary
+                                     ? print_summary(stdout, &results, &program->workload, request->files)
+                                     : shoal_status_success;
     free(results.each);
-    return status;
+    return status == shoal_status_success ? printed : status;
 }
 
 static shoal_status run_calls(struct program *program)

@@ -8,23 +8,7 @@
 #include "api/internals.h"
 #include "base/error.h"
 #include "call/check.h"
-
-/* A vendor's loop over a large batch is repeated only until it has made this many calls. */
-enum { ENOUGH_VENDOR_CALLS = 20000 };
-
-static shoal_status time_vendor(const struct vendor *vendor, const struct operands *operands,
-                                struct timing timing, double *us)
-{
-    struct vendor_calls calls;
-    shoal_status status = prepare_vendor_calls(&calls, vendor, operands);
-    const int64_t enough = 1 + ENOUGH_VENDOR_CALLS / (calls.count + 1);
-    if (calls.count > 1 && timing.iterations > enough) timing.iterations = enough;
-    /* Always one warm-up: vendors load a kernel at its first use, and that must not be timed. */
-    if (timing.warm_ups == 0 || timing.warm_ups > enough) timing.warm_ups = 1;
-    if (status == shoal_status_success) status = time_work(operands, vendor_work(&calls), &timing, us);
-    release_vendor_calls(&calls);
-    return status;
-}
+#include "compare.h"
 
 static void report_wrong(const struct workload *workload, const struct result *result)
 {
@@ -37,16 +21,12 @@ static void report_wrong(const struct workload *workload, const struct result *r
 }
 
 static shoal_status measure_operands(const struct workload *workload, const struct operands *operands,
-                                     const struct vendor *vendor, struct result *result)
+                                     struct vendor *vendor, struct result *result)
 {
     const struct settings *settings = &result->entry->settings;
     result->cost = case_cost(&operands->bench_case);
     TRY(time_work(operands, LIBRARY_CALL, &settings->timing, &result->us));
-    if (vendor &&
-        time_vendor(vendor, operands, settings->timing, &result->vendor_us) != shoal_status_success) {
-        result->vendor_us = NAN;
-        report(workload, result->entry->first, "not compared", shoal_last_error());
-    }
+    if (vendor) compare_with_vendor(workload, vendor, operands, result);
     result->is_verified = settings->verify && can_verify(&operands->bench_case);
     if (result->is_verified) return verify_work(operands, LIBRARY_CALL, &result->verdict);
     if (settings->verify)
@@ -56,7 +36,7 @@ static shoal_status measure_operands(const struct workload *workload, const stru
 }
 
 static shoal_status measure(const struct workload *workload, struct device_context *context,
-                            const struct vendor *vendor, struct result *result)
+                            struct vendor *vendor, struct result *result)
 {
     const struct workload_entry *entry = result->entry;
     struct operands operands;
@@ -78,16 +58,16 @@ static void show_progress(int64_t done, int64_t all)
 }
 
 shoal_status measure_workload(struct workload *workload, struct device_context *context,
-                              const struct vendor *vendor, struct column_choice columns,
-                              struct results *results)
+                              struct vendor *vendor, struct column_choice columns, struct results *results)
 {
     *results = (struct results){calloc(workload->distinct + 1, sizeof *results->each),
                                 .vendor = vendor ? vendor->kind->name : NULL};
     if (!results->each) return out_of_memory();
     int64_t done = 0;
     for (const struct workload_entry *entry = workload->first; entry; entry = entry->next) {
-        struct result result = {
-            .entry = entry, .vendor_us = NAN, .verdict = {.worst = {NAN, NAN}, .host_us = NAN}};
+        struct result result = {.entry = entry,
+                                .vendor = {.us = NAN, .way = ""},
+                                .verdict = {.worst = {NAN, NAN}, .host_us = NAN}};
         show_progress(done++, workload->distinct);
         const shoal_status status = measure(workload, context, vendor, &result);
         if (status != shoal_status_success) {

@@ -120,10 +120,18 @@ set_source_files_properties(clients/test_tune.c PROPERTIES COMPILE_DEFINITIONS S
 
 # The clients
 add_suite(clients/size_file SOURCES support/bench_support.c LIBRARIES shoal_clients)
-add_suite(clients/replay)
+add_suite(clients/replay SOURCES clients/reading.c)
+add_suite(clients/nvidia_logs)
 add_suite(clients/verify)
 add_suite(clients/bench)
 add_suite(clients/outputs)
+add_suite(clients/compare LIBRARIES shoal_bench)
+add_library(nvidia_stand_in MODULE clients/nvidia_stand_in.c)
+target_link_libraries(nvidia_stand_in PRIVATE shoal)
+add_dependencies(shoal-tests nvidia_stand_in)
+set_source_files_properties(
+    clients/test_compare.c
+    PROPERTIES COMPILE_DEFINITIONS "NVIDIA_STAND_IN=\"$<TARGET_FILE:nvidia_stand_in>\";LIBSHOAL=\"$<TARGET_FILE:shoal>\"")
 add_dependencies(shoal-tests shoal shoal-bench)
 set_source_files_properties(
     support/bench_support.c clients/test_verify.c

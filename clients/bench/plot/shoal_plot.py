@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draws a table from shoal-bench --csv: rate against size, and each call's share of the time."""
+"""Draws a table from shoal-bench --csv: rate against size, and the time of each call and routine."""
 
 from __future__ import annotations
 
@@ -26,10 +26,12 @@ OPTIONS = ("side", "uplo", "transA", "transB", "diag")
 SIZES = ("M", "N", "K", "batch_count")
 RATES = {"gflops": "GFLOP/s", "gbytes_per_s": "GB/s"}
 COLUMNS = ("function", "precision", *OPTIONS, *SIZES, *RATES, "calls", "us", "vendor", "vendor_us")
+LATER_COLUMNS = ("vendor_way",)  # which the first release did not write
 HEADER = re.compile(r'([,;\t])[ "]*(gflops|gbytes_per_s)', re.IGNORECASE)  # they cannot both come first
 GROUPED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # a thousand, or one with three decimals
 MOST_SERIES = 10  # as many as there are colours
 MOST_BARS = 12
+MANY_POINTS = 200
 
 
 class TableError(Exception):
@@ -45,6 +47,11 @@ class Result:
     us: float
     vendor: str
     vendor_us: float  # 0 where the vendor was not timed
+    is_loop: bool = False  # the vendor has only a loop of calls
+
+    @property
+    def routine(self) -> str:
+        return " ".join(self.series.split()[:2])
 
     @property
     def total_us(self) -> float:
@@ -82,6 +89,7 @@ def read_result(row: dict[str, str], decimal_mark: str) -> Result:
         us=number("us"),
         vendor=row["vendor"],
         vendor_us=number("vendor_us") if row["vendor_us"] else 0,
+        is_loop=row["vendor_way"].lower() == "loop",
     )
 
 
@@ -105,7 +113,8 @@ def read_rows(rows: Iterator[list[str]], decimal_mark: str) -> Iterator[Result]:
             continue
         if len(cells) < len(header) and "command" in header[len(cells) :]:
             raise TableError(f"the row stops before its {header[len(cells)]}, so it may be cut off")
-        yield read_result({column: by_heading.get(column.lower(), "") for column in COLUMNS}, decimal_mark)
+        row = {column: by_heading.get(column.lower(), "") for column in (*COLUMNS, *LATER_COLUMNS)}
+        yield read_result(row, decimal_mark)
 
 
 def read_results(path: Path) -> list[Result]:
@@ -168,18 +177,22 @@ def draw_rates(axes: Axes, results: list[Result], rate: str) -> None:
         by_series[result.series].append(result)
     ranked = sorted(by_series.values(), key=lambda series: -sum(result.total_us for result in series))
 
+    is_crowded = len(results) > MANY_POINTS
     for place, series in enumerate(ranked[:MOST_SERIES]):
         sizes = [size_of(result) for result in series]
-        is_sweep = len(set(sizes)) == len(sizes)
+        is_sweep = len(set(sizes)) == len(sizes) and (not is_crowded or len(varying_sizes(series)) == 1)
         rates = [result.rates[rate] for result in series]
         style = f"C{place}o{'-' if is_sweep else ''}"
-        axes.plot(sizes, rates, style, markersize=4, label=series[0].series, clip_on=False)
+        axes.plot(
+            sizes, rates, style, markersize=2 if is_crowded else 4, label=series[0].series, clip_on=False
+        )
         peers = [result for result in series if result.vendor_us]
         if peers:
             sizes = [size_of(result) for result in peers]
             rates = [result.rates[rate] * result.us / result.vendor_us for result in peers]
-            name = f"{series[0].series}, {peers[0].vendor}"
-            axes.plot(sizes, rates, f"C{place}x{'--' if is_sweep else ''}", alpha=0.6, label=name)
+            name = f"{series[0].series}, {peers[0].vendor}{' loop' if all(r.is_loop for r in peers) else ''}"
+            style = f"C{place}x{'--' if is_sweep else ''}"
+            axes.plot(sizes, rates, style, alpha=0.6, markersize=3 if is_crowded else 6, label=name)
 
     shown = (
         "" if len(ranked) <= MOST_SERIES else f" (the {MOST_SERIES} of {len(ranked)} kinds with most time)"
@@ -187,9 +200,13 @@ def draw_rates(axes: Axes, results: list[Result], rate: str) -> None:
     if all(size_of(result) > 0 for result in results):
         axes.set_xscale("log", base=2)
         axes.xaxis.set_major_formatter("{x:.0f}")
-    axes.set(title=f"Rate against size{shown}", xlabel=label, ylabel=RATES[rate], ylim=(0, None))
+    axes.set(title=f"Rate against size{shown}", xlabel=label, ylabel=RATES[rate])
+    if is_crowded and any(result.rates[rate] for result in results):
+        axes.set_yscale("log", nonpositive="mask")
+    else:
+        axes.set_ylim(0, None)
     axes.grid(alpha=0.3)
-    axes.legend(fontsize="small")
+    axes.legend(fontsize="small", loc="upper left", bbox_to_anchor=(1, 1))
 
 
 def time_shares(results: list[Result]) -> list[tuple[str, float]]:
@@ -212,12 +229,62 @@ def draw_shares(axes: Axes, results: list[Result]) -> None:
     axes.set(title="Time by call", xlabel="share of the total time (%)")
 
 
+@dataclass(frozen=True)
+class Total:
+    name: str
+    ms: float
+    vendor_ms: float  # 0 without a fair baseline
+
+
+def routine_totals(results: list[Result]) -> list[Total]:
+    """Largest first, with the tail as one. Calls with no fair baseline stand apart from those with one."""
+    is_compared = any(result.vendor_us for result in results)
+    by_name = defaultdict(list)
+    for result in results:
+        remark = " (vendor loops)" if result.is_loop else "" if result.vendor_us else " (not compared)"
+        by_name[result.routine + remark * is_compared].append(result)
+    totals = [
+        Total(
+            name,
+            sum(result.total_us for result in group) / 1000,
+            sum(result.calls * result.vendor_us for result in group if not result.is_loop) / 1000,
+        )
+        for name, group in by_name.items()
+    ]
+    totals.sort(key=lambda total: -total.ms)
+    if len(totals) <= MOST_BARS + 1:
+        return totals
+    tail = totals[MOST_BARS:]
+    return [*totals[:MOST_BARS], Total(f"{len(tail)} others", sum(total.ms for total in tail), 0)]
+
+
+def draw_routines(axes: Axes, results: list[Result]) -> None:
+    totals = routine_totals(results)
+    peers = {place: total for place, total in enumerate(totals) if total.vendor_ms and total.ms}
+    height = 0.4 if peers else 0.8
+    ours = axes.barh(range(len(totals)), [total.ms for total in totals], height, label="shoalBLAS")
+    axes.bar_label(ours, fmt="%.3g", padding=2, fontsize="small")
+    if peers:
+        vendor = next(result.vendor for result in results if result.vendor_us)
+        places, times = [place + height for place in peers], [total.vendor_ms for total in peers.values()]
+        labels = [f"{total.vendor_ms:.3g} ({total.vendor_ms / total.ms:.2f}×)" for total in peers.values()]
+        axes.bar_label(axes.barh(places, times, height, label=vendor), labels, padding=2, fontsize="small")
+        axes.legend(fontsize="small", loc="lower right")
+    axes.set_yticks(range(len(totals)), [total.name for total in totals], fontsize="small")
+    axes.invert_yaxis()
+    axes.margins(x=0.25)
+    axes.set(title="Time by routine", xlabel="total time of all calls (ms)")
+
+
 def draw(results: list[Result], rate: str, kind: str) -> bytes:
     from matplotlib.figure import Figure  # here, so that --help works without it
 
-    figure = Figure(figsize=(14, 5.5), layout="constrained")
-    draw_rates(figure.add_subplot(1, 2, 1), results, rate)
-    draw_shares(figure.add_subplot(1, 2, 2), results)
+    figure = Figure(figsize=(14, 10), layout="constrained")
+    rows = figure.add_gridspec(2)
+    top, bottom = figure.add_subfigure(rows[0]), figure.add_subfigure(rows[1])
+    draw_rates(top.add_subplot(), results, rate)
+    draw_routines(bottom.add_subplot(1, 2, 1), results)
+    draw_shares(bottom.add_subplot(1, 2, 2), results)
     picture = io.BytesIO()
     figure.savefig(picture, format=kind, dpi=120)
     return picture.getvalue()

@@ -99,8 +99,9 @@ static void print_row(struct row row, const struct result *result, struct column
     print_arguments(&row, bench_case);
     print_measurements(&row, result);
     if (choice.vendor) {
-        print_figure(&row, "vendor-us", result->vendor_us);
-        print_figure(&row, "speedup", result->vendor_us / result->us);
+        print_figure(&row, "vendor-us", result->vendor.us);
+        print_figure(&row, "speedup", result->vendor.us / result->us);
+        print_text(&row, "vendor-way", result->vendor.way);
     }
     fputc('\n', row.out);
 }

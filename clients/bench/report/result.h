@@ -5,10 +5,19 @@
 #include "run/cost.h"
 #include "run/verify.h"
 
+/* Of the vendor's fastest way. */
+struct vendor_time {
+    double us; /* NaN where the vendor was not timed */
+    const char *way;
+    bool is_loop; /* the vendor has no other way, so the speed-up would flatter us */
+    char functions[96];
+};
+
 struct result {
     const struct workload_entry *entry;
     struct cost cost;
-    double us, vendor_us;   /* of one call; NaN where the vendor was not timed */
+    double us; /* of one call */
+    struct vendor_time vendor;
     struct verdict verdict; /* if is_verified */
     bool is_verified;
 };
@@ -22,6 +31,16 @@ struct results {
 static inline double total_us(const struct result *result)
 {
     return result->us * (double)result->entry->calls;
+}
+
+static inline double total_vendor_us(const struct result *result)
+{
+    return result->vendor.us * (double)result->entry->calls;
+}
+
+static inline double percent(double part, double whole)
+{
+    return whole > 0 ? 100 * part / whole : 0;
 }
 
 /* In units of 10^9 a second. */
@@ -46,7 +65,11 @@ void print_table(FILE *out, const struct results *results);
 
 /* Ranks the results by their share of the time, which reorders them. With several logs, it compares those
  * too. */
-void print_summary(FILE *out, struct results *results, const struct workload *workload, char *const *logs);
+shoal_status print_summary(FILE *out, struct results *results, const struct workload *workload,
+                           char *const *logs);
+
+/* A row for each routine, of at least one result. */
+shoal_status print_routines(FILE *out, const struct results *results);
 
 /* The calls that were skipped, by cause, and those that were replayed on an assumption. */
 void print_tallies(FILE *out, const struct workload *workload);

@@ -19,11 +19,6 @@ static int by_falling_time(const void *left, const void *right)
     return (a < b) - (a > b);
 }
 
-static double percent(double part, double whole)
-{
-    return whole > 0 ? 100 * part / whole : 0;
-}
-
 /* Without the program's name, so that a replay of this output does not take the row for a call. */
 static void print_call(FILE *out, const struct result *result)
 {
@@ -36,16 +31,17 @@ static void print_ranking(FILE *out, const struct results *results)
 {
     const double all_us = sum_of_times(results);
     fprintf(out, "\n%6s %9s %11s %10s %9s %8s", "share", "calls", "total ms", "us", "GFLOP/s", "GB/s");
-    if (results->vendor) fprintf(out, " %7s us %8s", results->vendor, "speed-up");
+    if (results->vendor) fprintf(out, " %7s us %8s  %-11s", results->vendor, "speed-up", "way");
     fputs("  call\n", out);
     for (const struct result *result = results->each; result < results->each + results->count; result++) {
         fprintf(out, "%5.1f%% %9" PRId64 " %11.3f %10.1f %9.5g %8.4g", percent(total_us(result), all_us),
                 result->entry->calls, total_us(result) / 1e3, result->us,
                 rate(result->cost.flops, result->us), rate(result->cost.bytes, result->us));
-        if (results->vendor && isnan(result->vendor_us))
-            fprintf(out, " %10s %8s", "-", "-");
+        if (results->vendor && isnan(result->vendor.us))
+            fprintf(out, " %10s %8s  %-11s", "-", "-", "-");
         else if (results->vendor)
-            fprintf(out, " %10.1f %8.2f", result->vendor_us, result->vendor_us / result->us);
+            fprintf(out, " %10.1f %8.2f  %-11s", result->vendor.us, result->vendor.us / result->us,
+                    result->vendor.way);
         print_call(out, result);
     }
 }
@@ -92,19 +88,38 @@ static void print_totals(FILE *out, const struct results *results)
             results->count, us / 1e3, rate(flops, us), rate(bytes, us));
 }
 
+struct comparison {
+    int64_t distinct;
+    double us, vendor_us, sum_of_logarithms;
+};
+
+static struct comparison compare_sums(const struct results *results, bool of_loops)
+{
+    struct comparison sums = {0};
+    for (const struct result *result = results->each; result < results->each + results->count; result++) {
+        if (isnan(result->vendor.us) || result->vendor.is_loop != of_loops) continue;
+        sums.distinct++;
+        sums.us += total_us(result);
+        sums.vendor_us += total_vendor_us(result);
+        sums.sum_of_logarithms += log(result->vendor.us / result->us);
+    }
+    return sums;
+}
+
 static void print_comparison(FILE *out, const struct results *results)
 {
-    double ours = 0, theirs = 0;
-    int64_t compared = 0;
-    for (const struct result *result = results->each; result < results->each + results->count; result++) {
-        if (isnan(result->vendor_us)) continue;
-        ours += total_us(result);
-        theirs += result->vendor_us * (double)result->entry->calls;
-        compared++;
-    }
-    if (compared > 0)
-        fprintf(out, "%s: %.3f ms for %" PRId64 " of the distinct calls, overall speed-up %.2f\n",
-                results->vendor, theirs / 1e3, compared, theirs / ours);
+    const struct comparison fair = compare_sums(results, false), loops = compare_sums(results, true);
+    if (fair.distinct > 0)
+        fprintf(out,
+                "%s: %.3f ms for %" PRId64 " of the distinct calls, overall speed-up %.2f\n"
+                "saved: %.3f ms; geometric mean of those calls' speed-ups: %.2f\n",
+                results->vendor, fair.vendor_us / 1e3, fair.distinct, fair.vendor_us / fair.us,
+                (fair.vendor_us - fair.us) / 1e3, exp(fair.sum_of_logarithms / (double)fair.distinct));
+    if (loops.distinct > 0)
+        fprintf(out,
+                "not in the speed-up: %" PRId64
+                " of the distinct calls, for which %s has only a loop, %.3f ms against our %.3f\n",
+                loops.distinct, results->vendor, loops.vendor_us / 1e3, loops.us / 1e3);
 }
 
 static void print_checks(FILE *out, const struct results *results, const struct workload *workload)
@@ -142,13 +157,16 @@ void print_tallies(FILE *out, const struct workload *workload)
     print_tally(out, "assumed:", workload->assumptions);
 }
 
-void print_summary(FILE *out, struct results *results, const struct workload *workload, char *const *logs)
+shoal_status print_summary(FILE *out, struct results *results, const struct workload *workload,
+                           char *const *logs)
 {
     qsort(results->each, results->count, sizeof *results->each, by_falling_time);
     if (results->count > 0) print_ranking(out, results);
     if (workload->log > 1) print_imbalance(out, results, workload->log, logs);
+    if (results->count > 0) TRY(print_routines(out, results));
     print_totals(out, results);
     print_comparison(out, results);
     print_checks(out, results, workload);
     print_tallies(out, workload);
+    return shoal_status_success;
 }

@@ -12,7 +12,9 @@ static void print_argument(FILE *out, const struct call *call, const char *colum
 {
     fputc(',', out);
     FOR_EACH_ARGUMENT (argument, call) {
-        if (!argument->column || strcmp(argument->column, column) != 0) continue;
+        const char *own =
+            argument->offset == offsetof(struct call, k) ? "K" : argument->column; /* nrhs too */
+        if (!own || strcmp(own, column) != 0) continue;
         if (is_option(argument))
             fputc(option_letter(argument->kind, get_integer(call, argument)), out);
         else
@@ -51,9 +53,9 @@ static void print_row(FILE *out, const struct result *result, const char *vendor
     print_figure(out, total_us(result) / all_us);
     print_figure(out, rate(result->cost.flops, result->us));
     print_figure(out, rate(result->cost.bytes, result->us));
-    fprintf(out, ",%s", isnan(result->vendor_us) ? "" : vendor);
-    print_figure(out, result->vendor_us);
-    print_figure(out, result->vendor_us / result->us);
+    fprintf(out, ",%s", isnan(result->vendor.us) ? "" : vendor);
+    print_figure(out, result->vendor.us);
+    print_figure(out, result->vendor.us / result->us);
     fprintf(out, ",%s", !result->is_verified ? "" : is_wrong(result) ? "wrong" : "right");
     print_figure(out, result->verdict.worst.largest);
 
@@ -63,7 +65,7 @@ static void print_row(FILE *out, const struct result *result, const char *vendor
     fputc(',', out);
     if (entry->first.file) fprintf(out, "%ld", entry->first.line);
     print_text(out, command.text);
-    fputc('\n', out);
+    fprintf(out, ",%s,%s\n", result->vendor.way, result->vendor.functions);
 }
 
 void print_table(FILE *out, const struct results *results)
@@ -72,7 +74,7 @@ void print_table(FILE *out, const struct results *results)
     for (int i = 0; i < ARGUMENT_COLUMN_COUNT; i++)
         fprintf(out, ",%s", ARGUMENT_COLUMNS[i]);
     fputs(",batch_count,calls,us,share,gflops,gbytes_per_s,vendor,vendor_us,speedup,result,residual,file,"
-          "line,command\n",
+          "line,command,vendor_way,vendor_functions\n",
           out);
     const double all_us = sum_of_times(results);
     for (int64_t i = 0; i < results->count; i++)

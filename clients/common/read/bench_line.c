@@ -143,7 +143,7 @@ shoal_status read_bench_call(struct log_reader *reader, const char *start)
         const char *next = find_bench_call(text);
         if (!next) return status;
         if (status != shoal_status_success && status != shoal_status_continue)
-            report_failed(reader->workload, reader->position, status);
+            report_failed(reader->workload, reader->position, status, 1);
         text += next - text;
     }
 }

@@ -2,6 +2,7 @@
  * `read_` function takes it from there, with any lines that continue it, and returns as add_request does. */
 #pragma once
 
+#include "read/cublas_log.h"
 #include "read/lines.h"
 #include "read/workload.h"
 #include "read/yaml_map.h"
@@ -9,6 +10,7 @@
 struct log_reader {
     struct workload *workload;
     struct position position; /* of the call being read */
+    int64_t calls;            /* how many it stands for */
     struct lines lines;
     bool has_calls; /* so far, also such as cannot be run */
 
@@ -21,6 +23,8 @@ struct log_reader {
     bool device_scalars;   /* the pointer mode that a trace has last set */
     char noted_keys[1024]; /* unknown YAML keys that have been reported */
     struct yaml_map map;
+    struct cublas_log cublas;
+    struct hash_set handles; /* of struct logged_handle */
 };
 
 /* Adds to the reader's `call`. */
@@ -37,3 +41,11 @@ void follow_trace(struct log_reader *reader, const char *line);
 const char *find_yaml_call(const char *line);
 /* `continue` means that the entry turned out to be no call. */
 shoal_status read_yaml_call(struct log_reader *reader, const char *start);
+
+/* A record spans lines, so these report its failure themselves when it ends. */
+const char *find_cublas_line(const char *line);
+shoal_status read_cublas_line(struct log_reader *reader, const char *start);
+void end_cublas_log(struct log_reader *reader);
+
+const char *find_cusolver_line(const char *line);
+shoal_status read_cusolver_line(struct log_reader *reader, const char *start);

@@ -6,7 +6,8 @@
 #include "base/error.h"
 #include "read/formats.h"
 
-/* From the most exact to the least. */
+/* First the layers, which may repeat each other, from the most exact to the least. NVIDIA's logs have only
+ * the calls that reached NVIDIA, so they repeat none. */
 static const struct format {
     const char *name;
     const char *(*find)(const char *line);
@@ -16,9 +17,11 @@ static const struct format {
     {"bench lines", find_bench_call, read_bench_call, NULL},
     {"trace lines", find_trace_call, read_trace_call, follow_trace},
     {"YAML entries", find_yaml_call, read_yaml_call, NULL},
+    {"cuBLAS records", find_cublas_line, read_cublas_line, NULL},
+    {"cuSOLVER lines", find_cusolver_line, read_cusolver_line, NULL},
 };
 
-enum { BENCH, TRACE, YAML, FORMAT_COUNT };
+enum { BENCH, TRACE, YAML, CUBLAS, CUSOLVER, FORMAT_COUNT, LAYER_COUNT = CUBLAS };
 
 static shoal_status too_long(void)
 {
@@ -107,6 +110,7 @@ static shoal_status read_line(struct log_reader *reader, const struct format *fo
     const char *line = reader->lines.text;
     reader->position.line = reader->lines.number;
     reader->length = 0;
+    reader->calls = 1;
     int found;
     const char *start = find_call(line, &found);
     if (start && &FORMATS[found] == format) return format->read(reader, start);
@@ -116,19 +120,19 @@ static shoal_status read_line(struct log_reader *reader, const struct format *fo
 
 static void read_format(struct log_reader *reader, const struct format *format, bool is_first_pass)
 {
-    const bool follows_calls = reader->has_calls;
+    const bool follows_calls = reader->has_calls && reader->workload->repeats;
     struct failures failures = {0};
     while (next_line(&reader->lines)) {
         if (reader->lines.too_long) {
             reader->position.line = reader->lines.number;
-            if (is_first_pass) report_failed(reader->workload, reader->position, too_long());
+            if (is_first_pass) report_failed(reader->workload, reader->position, too_long(), 1);
             continue;
         }
         const shoal_status status = read_line(reader, format);
         reader->has_calls |= status != shoal_status_continue;
         if (status == shoal_status_continue || status == shoal_status_success) continue;
         if (!follows_calls) {
-            report_failed(reader->workload, reader->position, status);
+            report_failed(reader->workload, reader->position, status, reader->calls);
         } else if (failures.count++ == 0) {
             failures.first = reader->position;
             snprintf(failures.reason, sizeof failures.reason, "%s", shoal_last_error());
@@ -145,17 +149,20 @@ static shoal_status read_formats(struct log_reader *reader, struct repeats *repe
     const off_t start = ftello(file);
     unsigned formats;
     TRY(find_formats(reader, &formats));
-    if (__builtin_popcount(formats) > 1) reader->workload->repeats = repeats;
+    const bool has_layers = __builtin_popcount(formats % (1U << LAYER_COUNT)) > 1;
     for (int format = 0; format < FORMAT_COUNT; format++) {
         if (!(formats >> format & 1)) continue;
         if (fseeko(file, start, SEEK_SET) != 0) return fail(shoal_status_invalid_value, "%s: %m", name);
         reader->lines = (struct lines){.file = file};
+        reader->workload->repeats = has_layers && format < LAYER_COUNT ? repeats : NULL;
         start_layer(repeats);
         read_format(reader, &FORMATS[format], repeats->layer == 1);
+        end_cublas_log(reader);
     }
     TRY(check_end(&reader->lines, name));
     if (reader->has_calls) return shoal_status_success;
-    return fail(shoal_status_invalid_value, "%s holds no call: no bench line, trace line or YAML entry",
+    return fail(shoal_status_invalid_value,
+                "%s holds no call: no bench line, trace line, YAML entry or record of cuBLAS or cuSOLVER",
                 name);
 }
 
@@ -171,6 +178,7 @@ shoal_status read_log_file(struct workload *workload, FILE *file, const char *na
     const shoal_status status = read_formats(reader, &repeats);
     workload->repeats = NULL;
     free_repeats(&repeats);
+    free_set(&reader->handles, free);
     free(reader);
     return status;
 }

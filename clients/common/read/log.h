@@ -1,4 +1,5 @@
-/* Finds the calls in bench, trace and profile logs and --yaml lists, among whatever else a file holds. */
+/* Finds the calls in bench, trace and profile logs, --yaml lists and NVIDIA's logs, among whatever else a
+ * file holds. */
 #pragma once
 
 #include "read/workload.h"

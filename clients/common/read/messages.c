@@ -26,7 +26,7 @@ void report_call(const struct workload *workload, const struct workload_entry *e
 /* A model in half precision has a million calls that are skipped for one cause. */
 enum { MOST_REPORTS_OF_A_CAUSE = 100 };
 
-void report_failed(struct workload *workload, struct position position, shoal_status status)
+void report_failed(struct workload *workload, struct position position, shoal_status status, int64_t calls)
 {
     if (status == shoal_status_invalid_value) {
         workload->errors++;
@@ -35,7 +35,7 @@ void report_failed(struct workload *workload, struct position position, shoal_st
     }
     const bool is_rejected = status == shoal_status_invalid_size || status == shoal_status_invalid_pointer;
     const char *cause = is_rejected ? "the library rejects the arguments" : shoal_last_error();
-    const int64_t count = add_to_tally(&workload->skips, cause, 1);
+    const int64_t count = add_to_tally(&workload->skips, cause, calls);
     workload->skipped++;
     if (count <= MOST_REPORTS_OF_A_CAUSE)
         report(workload, position, is_rejected ? "skipped, rejected" : "skipped", shoal_last_error());

@@ -16,5 +16,5 @@ int64_t add_to_tally(struct tally *tally, const char *cause, int64_t calls)
                  ++tally->count < MAX_CAUSES ? cause : "others");
     if (__builtin_add_overflow(causes[place].calls, calls, &causes[place].calls))
         causes[place].calls = INT64_MAX;
-    return causes[place].calls;
+    return ++causes[place].entries;
 }

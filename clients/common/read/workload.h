@@ -69,7 +69,7 @@ void report_call(const struct workload *workload, const struct workload_entry *e
                  const char *message);
 
 /* Counts a failure of add_request, and reports it unless its cause has been reported many times. */
-void report_failed(struct workload *workload, struct position position, shoal_status status);
+void report_failed(struct workload *workload, struct position position, shoal_status status, int64_t calls);
 
 /* Counts a call that is replayed on an assumption, and reports the first of its kind. Null is none. */
 void report_assumption(struct workload *workload, struct position position, const char *assumption);

@@ -110,11 +110,16 @@ static shoal_status read_entry_function(const struct yaml_map *map, struct funct
 
 static shoal_status add_map(struct log_reader *reader, const struct yaml_map *map)
 {
+    struct request request = {.source = ROCBLAS_SCRIPT};
+    for (const struct yaml_pair *pair = map->pairs; pair < map->pairs + map->count; pair++)
+        if (strcasecmp(pair->key, "call_count") == 0) request.text[FLAG_CALL_COUNT] = pair->value;
+    TRY(read_integer(&request, FLAG_CALL_COUNT, 1,
+                     &reader->calls)); /* first, so that a skip has its weight */
+
     struct function function;
     TRY(read_entry_function(map, &function));
     const struct call call = bare_call(&function);
 
-    struct request request = {.source = ROCBLAS_SCRIPT};
     int place = 0;
     for (const struct yaml_pair *pair = map->pairs; pair < map->pairs + map->count; pair++) {
         if (strcmp(pair->key, "atomics_mode") == 0) {
@@ -128,15 +133,13 @@ static shoal_status add_map(struct log_reader *reader, const struct yaml_map *ma
             note_unknown_key(reader, pair->key);
     }
 
-    int64_t calls = 1;
-    TRY(read_integer(&request, FLAG_CALL_COUNT, 1, &calls));
     if (request.text[FLAG_CALL_COUNT]) {
         request.source = RECORD;
         assume_scalars(&request, &call);
     } else if (!request.text[FLAG_INITIALIZATION]) {
         request.text[FLAG_INITIALIZATION] = "rand_int";
     }
-    return add_request(reader->workload, &request, reader->position, calls);
+    return add_request(reader->workload, &request, reader->position, reader->calls);
 }
 
 shoal_status read_yaml_call(struct log_reader *reader, const char *start)

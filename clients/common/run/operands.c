@@ -48,15 +48,27 @@ static shoal_status lay_out(struct operands *operands)
     return check_room(bytes);
 }
 
-/* Never null, also when empty: two operands with one address would make a call in place. */
+shoal_status allocate_buffer(struct buffer *buffer, enum memory kind, size_t bytes)
+{
+    buffer->kind = kind;
+    if (kind != ON_THE_HOST)
+        return (kind == PINNED ? backend_malloc_pinned : backend_malloc)(&buffer->memory, bytes ? bytes : 1);
+    buffer->memory = malloc(bytes ? bytes : 1);
+    return buffer->memory ? shoal_status_success : out_of_memory();
+}
+
+void free_buffer(struct buffer buffer)
+{
+    if (buffer.kind == ON_THE_HOST)
+        free(buffer.memory);
+    else
+        (buffer.kind == PINNED ? backend_free_pinned : backend_free)(buffer.memory);
+}
+
 static shoal_status allocate(struct operands *operands, enum memory kind, size_t bytes, char **memory)
 {
     struct buffer *buffer = &operands->buffers[operands->buffer_count];
-    buffer->kind = kind;
-    if (kind != ON_THE_HOST)
-        TRY((kind == PINNED ? backend_malloc_pinned : backend_malloc)(&buffer->memory, bytes ? bytes : 1));
-    else if (!(buffer->memory = malloc(bytes ? bytes : 1)))
-        return out_of_memory();
+    TRY(allocate_buffer(buffer, kind, bytes));
     operands->buffer_count++;
     *memory = buffer->memory;
     return shoal_status_success;
@@ -290,13 +302,8 @@ void release_operands(struct operands *operands)
         shoal_destroy_batch_plan(operands->plan);
         operands->plan = NULL;
     }
-    while (operands->buffer_count > 0) {
-        const struct buffer buffer = operands->buffers[--operands->buffer_count];
-        if (buffer.kind == ON_THE_HOST)
-            free(buffer.memory);
-        else
-            (buffer.kind == PINNED ? backend_free_pinned : backend_free)(buffer.memory);
-    }
+    while (operands->buffer_count > 0)
+        free_buffer(operands->buffers[--operands->buffer_count]);
     while (operands->count > 0)
         free(operands->placements[--operands->count].each);
 }

@@ -5,6 +5,15 @@
 #include "run/placement.h"
 #include "run/values.h"
 
+struct buffer {
+    void *memory;
+    enum memory { ON_THE_HOST, ON_THE_DEVICE, PINNED } kind;
+};
+
+/* Never null, also when empty: two operands with one address would make a call in place. */
+shoal_status allocate_buffer(struct buffer *buffer, enum memory kind, size_t bytes);
+void free_buffer(struct buffer buffer);
+
 enum { MAX_BUFFERS = 6 * MAX_OPERANDS + 6 };
 
 struct operands {
@@ -17,10 +26,7 @@ struct operands {
     double complex host_scalars[2];
     shoal_batch_plan plan;
 
-    struct buffer {
-        void *memory;
-        enum memory { ON_THE_HOST, ON_THE_DEVICE, PINNED } kind;
-    } buffers[MAX_BUFFERS];
+    struct buffer buffers[MAX_BUFFERS];
     int buffer_count;
 };
 

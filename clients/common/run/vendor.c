@@ -1,151 +1,129 @@
-/* Both vendors order a routine's arguments as we do, so the descriptions serve to call them. */
 #include "run/vendor.h"
 
 #include <ctype.h>
-#include <dlfcn.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/error.h"
-#include "call/check.h"
+#include "run/vendor_routines.h"
 
-const struct vendor_kind *backend_vendor(void)
+/* Above this order, a batch of one is far slower than the plain call, and trying it would take seconds. */
+enum { LARGEST_BATCH_OF_ONE = 256 };
+
+enum { FACTORS = MAX_OPERANDS }; /* the last of the arrays */
+
+const char *way_name(enum vendor_way way)
 {
-    static const struct vendor_kind cublas = {
-        "cuBLAS", {"libcublas.so.13", "libcublas.so.12", "libcublas.so"}, "cublas", true};
-    static const struct vendor_kind rocblas = {
-        "rocBLAS",
-        {"librocblas.so.5", "librocblas.so.4", "librocblas.so.0", "librocblas.so"},
-        "rocblas_",
-        false};
-    const char *backend = shoal_backend_name();
-    return strcmp(backend, "cuda") == 0 ? &cublas : strcmp(backend, "hip") == 0 ? &rocblas : NULL;
+    static const char *const names[WAY_COUNT] = {"plain", "strided", "batched", "grouped", "by size", "loop"};
+    return names[way];
 }
 
-/* Calls a function of any of the vendor's signatures. Every argument is an integer or a pointer, the 64-bit
- * Linux ABIs pass each in a word of its own, and a function ignores the words that it does not take. */
-static shoal_status call_vendor(const struct vendor *vendor, void *function, const intptr_t a[VENDOR_WORDS])
+static bool is_nvidia_lapack(const struct vendor_calls *calls)
 {
-    typedef intptr_t word;
-    typedef int any(word, word, word, word, word, word, word, word, word, word, word, word, word, word, word,
-                    word, word, word, word, word, word, word);
-    if (!function)
-        return fail(shoal_status_not_implemented, "%s lacks a function that we need", vendor->kind->name);
-    const int status =
-        ((any *)function)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12],
-                          a[13], a[14], a[15], a[16], a[17], a[18], a[19], a[20], a[21]);
-    return status == 0
-               ? shoal_status_success
-               : fail(shoal_status_not_implemented, "%s returned status %d", vendor->kind->name, status);
+    return calls->vendor->kind->is_cublas && describe(&calls->operands->call)->rules == LAPACK;
 }
 
-static shoal_status call_helper(const struct vendor *vendor, const char *in_cublas, const char *in_rocblas,
-                                const void *first, intptr_t second)
+static bool has_same_sizes(const struct listed_problem *a, const struct listed_problem *b)
 {
-    char name[64];
-    snprintf(name, sizeof name, "%s%s", vendor->kind->prefix,
-             vendor->kind->is_cublas ? in_cublas : in_rocblas);
-    return call_vendor(vendor, dlsym(vendor->library, name),
-                       (intptr_t[VENDOR_WORDS]){(intptr_t)first, second});
+    return memcmp(a->sizes, b->sizes, sizeof a->sizes) == 0;
 }
 
-shoal_status open_vendor(struct vendor *vendor, const struct vendor_kind *kind, void *stream)
+static int by_sizes(const void *left, const void *right)
 {
-    *vendor = (struct vendor){.kind = kind};
-    if (!kind)
-        return fail(shoal_status_not_implemented, "the %s back end has no vendor BLAS", shoal_backend_name());
-    for (const char *const *file = kind->files; *file && !vendor->library; file++)
-        vendor->library = dlopen(*file, RTLD_LAZY | RTLD_LOCAL);
-    if (!vendor->library)
-        return fail(shoal_status_not_implemented, "cannot load %s: put its folder in LD_LIBRARY_PATH (%s)",
-                    kind->name, dlerror());
+    const struct listed_problem *a = left, *b = right;
+    const int order = memcmp(a->sizes, b->sizes, sizeof a->sizes);
+    return order ? order : (a->index > b->index) - (a->index < b->index);
+}
 
-    shoal_status status = call_helper(vendor, "Create_v2", "create_handle", &vendor->handle, 0);
-    if (status == shoal_status_success)
-        status = call_helper(vendor, "SetStream_v2", "set_stream", vendor->handle, (intptr_t)stream);
-    if (status != shoal_status_success) close_vendor(vendor);
+/* How many problems, from that one on, have its sizes. */
+static int64_t run_length(const struct vendor_calls *calls, int64_t first)
+{
+    int64_t end = first + 1;
+    while (end < calls->problem_count && has_same_sizes(&calls->problems[first], &calls->problems[end]))
+        end++;
+    return end - first;
+}
+
+static shoal_status list_problems(struct vendor_calls *calls)
+{
+    const struct bench_case *bench_case = &calls->operands->bench_case;
+    const int64_t count = is_empty(&bench_case->call) ? 0 : bench_case->call.batch_count;
+    if (!(calls->problems = calloc(count + 1, sizeof *calls->problems))) return out_of_memory();
+    for (int64_t index = 0; index < count; index++) {
+        const struct call problem = problem_call(bench_case, index);
+        if (is_empty(&problem)) continue;
+        struct listed_problem *listed = &calls->problems[calls->problem_count++];
+        int32_t *size = listed->sizes;
+        listed->index = index;
+        FOR_EACH_ARGUMENT (argument, &problem)
+            if (is_extent(argument)) *size++ = (int32_t)get_integer(&problem, argument);
+    }
+    qsort(calls->problems, calls->problem_count, sizeof *calls->problems, by_sizes);
+    for (int64_t first = 0; first < calls->problem_count; first += run_length(calls, first))
+        calls->size_count++;
+    return shoal_status_success;
+}
+
+/* The vendors take pivots and results as one array for a batch. */
+static bool is_packed(const struct placement *placement)
+{
+    return placement->shape.structure == PIVOTS || placement->shape.structure == PER_PROBLEM;
+}
+
+static size_t packed_bytes(const struct placement *placement, int64_t index)
+{
+    return problem_matrix(placement, placement->host, index).rows * type_size(placement->shape.type);
+}
+
+static size_t array_bytes(const struct vendor_calls *calls, const struct placement *placement)
+{
+    size_t bytes = 0;
+    for (int64_t i = 0; i < calls->problem_count; i++)
+        bytes += is_packed(placement) ? packed_bytes(placement, calls->problems[i].index) : sizeof(void *);
+    return bytes;
+}
+
+/* Pointers are into `storage`. Packed outputs start as 0, which stays where the vendor's way has no info. */
+static shoal_status make_array(struct vendor_calls *calls, int operand, char *storage, char **array)
+{
+    const struct operands *operands = calls->operands;
+    const struct placement *placement = &operands->placements[operand];
+    const bool is_on_host = is_in_host_memory(&operands->call, operand, pointer_mode(&operands->bench_case));
+    const size_t bytes = array_bytes(calls, placement);
+    TRY(add_buffer(calls, is_on_host ? PINNED : ON_THE_DEVICE, bytes, array));
+    char *host = calloc(bytes + 1, 1), *next = host;
+    if (!host) return out_of_memory();
+    for (int64_t i = 0; i < calls->problem_count; i++) {
+        const int64_t index = calls->problems[i].index;
+        if (!is_packed(placement))
+            ((void **)host)[i] = problem_address(placement, storage, index);
+        else if (!is_output(&operands->call, operand))
+            next = mempcpy(next, problem_address(placement, placement->host, index),
+                           packed_bytes(placement, index));
+    }
+    const shoal_status status = copy_now(calls, *array, host, bytes);
+    free(host);
     return status;
 }
 
-/* The library stays loaded: it has exit handlers of its own. */
-void close_vendor(struct vendor *vendor)
+static shoal_status make_arrays(struct vendor_calls *calls, bool needs_pointers)
 {
-    if (vendor->handle) call_helper(vendor, "Destroy_v2", "destroy_handle", vendor->handle, 0);
-    *vendor = (struct vendor){0};
-}
-
-static void *find_cublas_routine(const struct vendor *vendor, const struct call *call)
-{
-    static const char *const endings[LAYOUT_COUNT] = {"_v2", "Batched", "StridedBatched", "GroupedBatched"};
-    char name[64];
-    const char *plain = descriptions[call->routine][PLAIN].typed_names[call->type];
-    snprintf(name, sizeof name, "cublas%c%s%s%s", toupper(plain[0]), plain + 1, endings[call->layout],
-             call->is_64 ? "_64" : "");
-    return dlsym(vendor->library, name);
-}
-
-static void *find_rocblas_routine(const struct vendor *vendor, const struct call *call)
-{
-    if (call->layout == VBATCHED) return NULL;
-    char name[64];
-    const char *prefix = vendor->kind->prefix, letter = type_letter(call->type);
-    if (call->routine == TRMM && !call->is_64) {
-        /* Before ROCm 6.0, the trmm with our arguments had another name. */
-        const char *layout = describe(call)->name + strlen("trmm");
-        snprintf(name, sizeof name, "%s%ctrmm_outofplace%s", prefix, letter, layout);
-        void *old_trmm = dlsym(vendor->library, name);
-        if (old_trmm) return old_trmm;
+    const struct operands *operands = calls->operands;
+    const struct description *description = describe(&operands->call);
+    for (int i = 0; i < operands->count; i++) {
+        if (operands->bench_case.in_place && i == description->output)
+            calls->arrays[i] = calls->arrays[description->reused];
+        else if (needs_pointers || is_packed(&operands->placements[i]))
+            TRY(make_array(calls, i, operands->placements[i].device, &calls->arrays[i]));
     }
-    snprintf(name, sizeof name, "%s%s%s", prefix, describe(call)->typed_names[call->type],
-             call->is_64 ? "_64" : "");
-    return dlsym(vendor->library, name);
+    char *pristine = operands->placements[0].pristine;
+    if (needs_pointers && pristine && is_nvidia_lapack(calls))
+        TRY(make_array(calls, 0, pristine, &calls->arrays[FACTORS]));
+    return shoal_status_success;
 }
 
-static void *find_routine(const struct vendor *vendor, const struct call *call)
+static shoal_status add_call(struct vendor_calls *calls, const struct call *call, void *factors)
 {
-    return (vendor->kind->is_cublas ? find_cublas_routine : find_rocblas_routine)(vendor, call);
-}
-
-static intptr_t vendor_integer(const struct vendor *vendor, const struct call *call,
-                               const struct argument *argument)
-{
-    const int64_t value = get_integer(call, argument);
-    if (!vendor->kind->is_cublas) return value;
-    switch (argument->kind) {
-    case ARG_SIDE: return value == shoal_side_right;
-    case ARG_FILL: return value == shoal_fill_upper;
-    case ARG_OPERATION: return value - shoal_operation_none;
-    case ARG_DIAGONAL: return value == shoal_diagonal_unit;
-    default: return value;
-    }
-}
-
-/* Neither vendor solves out of place, so their call is an in-place trsm on X, and is not charged for a copy
- * of B. */
-static struct call vendor_form(struct call call)
-{
-    if (call.routine == TRSM_OUTOFPLACE || call.routine == TRSM_INV) {
-        call.operands[1] = call.operands[describe(&call)->output];
-        call.routine = TRSM;
-    }
-    return call;
-}
-
-static intptr_t *add_call(struct vendor_calls *calls)
-{
-    intptr_t *arguments = calls->arguments[calls->count++];
-    *arguments = (intptr_t)calls->vendor->handle;
-    return arguments + 1;
-}
-
-static void add_fixed_call(struct vendor_calls *calls, struct call call)
-{
-    call = vendor_form(call);
-    intptr_t *next = add_call(calls);
-    FOR_EACH_ARGUMENT (argument, &call)
-        *next++ = is_pointer(argument) ? (intptr_t)get_pointer(&call, argument)
-                                       : vendor_integer(calls->vendor, &call, argument);
+    return is_nvidia_lapack(calls) ? add_nvidia_lapack(calls, call, factors) : add_routine(calls, *call);
 }
 
 static const void *scalar_of_problem(const void *first, enum type type, int64_t stride, int64_t index)
@@ -153,102 +131,198 @@ static const void *scalar_of_problem(const void *first, enum type type, int64_t 
     return first ? (const char *)first + index * stride * (int64_t)type_size(type) : NULL;
 }
 
-static void add_loop(struct vendor_calls *calls, const struct operands *operands)
+/* `offsets` are those of the packed arrays, and move past the part. */
+static shoal_status add_part(struct vendor_calls *calls, enum layout layout, int64_t first, int64_t count,
+                             size_t offsets[MAX_OPERANDS])
 {
+    const struct operands *operands = calls->operands;
     const struct bench_case *bench_case = &operands->bench_case;
-    for (int64_t index = 0; index < operands->call.batch_count; index++) {
-        struct call problem = problem_call(bench_case, index);
-        problem.alpha =
-            scalar_of_problem(operands->call.alpha, alpha_type(&problem), bench_case->alpha_stride, index);
-        problem.beta =
-            scalar_of_problem(operands->call.beta, beta_type(&problem), bench_case->beta_stride, index);
-        for (int i = 0; i < operands->count; i++)
-            problem.operands[i].data =
-                problem_address(&operands->placements[i], operands->placements[i].device, index);
-        if (!is_empty(&problem)) add_fixed_call(calls, problem);
+    const int64_t index = calls->problems[first].index;
+    struct call call = problem_call(bench_case, index);
+    call.layout = layout;
+    call.batch_count = count;
+    call.alpha = scalar_of_problem(operands->call.alpha, alpha_type(&call), bench_case->alpha_stride, index);
+    call.beta = scalar_of_problem(operands->call.beta, beta_type(&call), bench_case->beta_stride, index);
+    for (int i = 0; i < operands->count; i++) {
+        const struct placement *placement = &operands->placements[i];
+        if (is_packed(placement)) {
+            call.operands[i].data = calls->arrays[i] + offsets[i];
+            call.operands[i].stride = operand_shape(&call, i).rows.value;
+            offsets[i] += count * packed_bytes(placement, index);
+        } else {
+            call.operands[i].data = is_indirect(&call, i)
+                                        ? calls->arrays[i] + first * sizeof(void *)
+                                        : problem_address(placement, placement->device, index);
+        }
     }
+    const struct placement *a = &operands->placements[0];
+    if (calls->arrays[FACTORS])
+        return add_call(calls, &call, calls->arrays[FACTORS] + first * sizeof(void *));
+    return add_call(calls, &call, a->pristine ? problem_address(a, a->pristine, index) : NULL);
 }
 
-/* cuBLAS's variable-size gemm, with a group for each problem: every argument but the matrices is a host
- * array. */
-static shoal_status add_grouped_call(struct vendor_calls *calls, const struct operands *operands)
+/* A plain call for each problem, or a batched one for each size. */
+static shoal_status add_parts(struct vendor_calls *calls, enum layout layout)
 {
-    const struct call *call = &operands->call;
-    const int64_t count = call->batch_count;
-    const size_t size = type_size(call->type);
-    char *array = calls->arrays = calloc(MAX_ARGUMENTS * count, size);
-    if (!array) return out_of_memory();
-
-    intptr_t *next = add_call(calls);
-    FOR_EACH_ARGUMENT (argument, call) {
-        if (argument->kind == ARG_BATCH_COUNT) *next++ = count; /* and then the groups' sizes, all 1 */
-        *next++ = (intptr_t)(argument->kind == ARG_DATA ? get_pointer(call, argument) : array);
-        for (int64_t index = 0; index < count && argument->kind != ARG_DATA; index++) {
-            const struct call problem = problem_call(&operands->bench_case, index);
-            if (argument->kind == ARG_SCALAR)
-                memcpy(array + index * size, get_pointer(call, argument), size);
-            else
-                ((int *)array)[index] = (int)vendor_integer(calls->vendor, &problem, argument);
-        }
-        array += count * size;
+    size_t offsets[MAX_OPERANDS] = {0};
+    TRY(make_arrays(calls, layout == BATCHED));
+    for (int64_t first = 0, count; first < calls->problem_count; first += count) {
+        count = layout == BATCHED ? run_length(calls, first) : 1;
+        TRY(add_part(calls, layout, first, count, offsets));
     }
     return shoal_status_success;
 }
 
-/* The call in the nearest layout that the vendor has. */
-static struct call nearest_layout(const struct vendor *vendor, const struct operands *operands)
+/* A host array with the argument's value in each group. That of the batch count gives the groups' sizes. */
+static shoal_status make_group_array(struct vendor_calls *calls, const struct argument *argument,
+                                     char **array)
 {
-    const struct bench_case *bench_case = &operands->bench_case;
-    struct call call = operands->call, theirs = vendor_form(call);
-    if (theirs.layout == STRIDED && !find_routine(vendor, &theirs)) {
-        call.layout = theirs.layout = BATCHED;
-        for (int i = 0; i < operands->count; i++)
-            if (is_indirect(&call, i)) call.operands[i].data = operands->placements[i].pointers;
+    const struct call *call = &calls->operands->call;
+    const size_t size = argument->kind == ARG_SCALAR ? type_size(call->type) : sizeof(int);
+    TRY(add_buffer(calls, ON_THE_HOST, calls->size_count * size, array));
+    for (int64_t first = 0, group = 0; first < calls->problem_count; group++) {
+        struct call part = problem_call(&calls->operands->bench_case, calls->problems[first].index);
+        part.batch_count = run_length(calls, first);
+        first += part.batch_count;
+        if (argument->kind == ARG_SCALAR)
+            memcpy(*array + group * size, get_pointer(call, argument), size);
+        else
+            ((int *)*array)[group] = (int)vendor_integer(calls->vendor, &part, argument);
     }
-    const bool needs_loop = bench_case->alpha_stride || bench_case->beta_stride ||
-                            (call.layout == VBATCHED && bench_case->device_scalars);
-    if (needs_loop || !find_routine(vendor, &theirs)) call.layout = PLAIN;
-    return call;
+    return shoal_status_success;
 }
 
-shoal_status prepare_vendor_calls(struct vendor_calls *calls, const struct vendor *vendor,
+/* cuBLAS's variable-size gemm, with a group for each size. */
+static shoal_status add_grouped_call(struct vendor_calls *calls)
+{
+    const struct call *call = &calls->operands->call;
+    word arguments[VENDOR_WORDS] = {0}, *next = arguments;
+    TRY(make_arrays(calls, true));
+    FOR_EACH_ARGUMENT (argument, call) {
+        char *array = argument->kind == ARG_DATA ? calls->arrays[argument->operand] : NULL;
+        if (!array) TRY(make_group_array(calls, argument, &array));
+        if (argument->kind == ARG_BATCH_COUNT) *next++ = calls->size_count;
+        *next++ = (word)array;
+    }
+    return add_step(
+        calls, find_function(&calls->vendor->blas, "%cgemmGroupedBatched", toupper(type_letter(call->type))),
+        arguments);
+}
+
+static bool suits_case(const struct vendor_calls *calls)
+{
+    const struct bench_case *bench_case = &calls->operands->bench_case;
+    const struct call *call = &bench_case->call;
+    const bool is_one = call->batch_count == 1;
+    if (calls->by_solves && !is_nvidia_lapack(calls)) return false;
+    if (calls->way == PLAIN_CALL || calls->way == LOOP) return is_one == (calls->way == PLAIN_CALL);
+    if (bench_case->alpha_stride || bench_case->beta_stride) return false;
+    if (calls->way == STRIDED_CALL) return call->layout == STRIDED;
+    if (calls->way == BATCHED_CALL && call->layout == PLAIN)
+        return is_nvidia_lapack(calls) && call->n.value <= LARGEST_BATCH_OF_ONE;
+    if (calls->way == BATCHED_CALL || call->layout != VBATCHED)
+        return calls->way == BATCHED_CALL && call->layout != VBATCHED;
+    return calls->way == CALL_FOR_EACH_SIZE ||
+           (call->routine == GEMM && calls->vendor->kind->is_cublas && !bench_case->device_scalars);
+}
+
+static int64_t part_count(const struct vendor_calls *calls)
+{
+    return calls->way == LOOP                 ? calls->problem_count
+           : calls->way == CALL_FOR_EACH_SIZE ? calls->size_count
+                                              : 1;
+}
+
+bool is_loop(const struct vendor_calls *calls)
+{
+    return part_count(calls) > 1 && 2 * part_count(calls) > calls->problem_count;
+}
+
+static shoal_status add_steps(struct vendor_calls *calls)
+{
+    if (calls->way == STRIDED_CALL) return add_call(calls, &calls->operands->call, NULL);
+    if (calls->way == GROUPED_CALL) return add_grouped_call(calls);
+    return add_parts(calls, calls->way == PLAIN_CALL || calls->way == LOOP ? PLAIN : BATCHED);
+}
+
+static void advance(struct vendor_calls *calls)
+{
+    calls->way += calls->by_solves;
+    calls->by_solves = !calls->by_solves;
+}
+
+/* From the current one on. With none, the last error is that of the last that suited the case. */
+static shoal_status find_way(struct vendor_calls *calls, int64_t most_parts)
+{
+    for (; calls->way < WAY_COUNT; advance(calls)) {
+        if (!suits_case(calls) || part_count(calls) > most_parts) continue;
+        clear_steps(calls);
+        if (add_steps(calls) == shoal_status_success) return shoal_status_success;
+    }
+    return shoal_status_not_implemented;
+}
+
+shoal_status prepare_vendor_calls(struct vendor_calls *calls, struct vendor *vendor,
                                   const struct operands *operands)
 {
-    const struct call call = nearest_layout(vendor, operands), theirs = vendor_form(call);
-    *calls = (struct vendor_calls){.vendor = vendor, .function = find_routine(vendor, &theirs)};
-    if (!calls->function)
-        return fail(shoal_status_not_implemented, "%s has no %s", vendor->kind->name,
-                    describe(&theirs)->name);
-    if (is_empty(&operands->call)) return shoal_status_success;
+    *calls = (struct vendor_calls){.vendor = vendor, .operands = operands};
+    TRY(list_problems(calls));
+    if (calls->problem_count == 0) return fail(shoal_status_not_implemented, "the call is empty");
+    if (describe(&operands->call)->rules == LAPACK) TRY(open_solver(vendor));
+    TRY(set_vendor_pointer_mode(vendor, operands->bench_case.device_scalars && !is_nvidia_lapack(calls)));
+    return find_way(calls, INT64_MAX);
+}
 
-    TRY(call_helper(vendor, "SetPointerMode_v2", "set_pointer_mode", vendor->handle,
-                    operands->bench_case.device_scalars));
-    calls->arguments = calloc(call.layout == PLAIN ? call.batch_count : 1, sizeof *calls->arguments);
-    if (!calls->arguments) return out_of_memory();
-    if (call.layout == VBATCHED) return add_grouped_call(calls, operands);
-    if (call.layout == PLAIN)
-        add_loop(calls, operands);
-    else
-        add_fixed_call(calls, call);
-    return shoal_status_success;
+shoal_status next_vendor_way(struct vendor_calls *calls, int64_t most_parts)
+{
+    advance(calls);
+    return find_way(calls, most_parts);
 }
 
 void release_vendor_calls(struct vendor_calls *calls)
 {
-    free(calls->arguments);
-    free(calls->arrays);
+    clear_steps(calls);
+    free(calls->problems);
 }
 
-static shoal_status queue_vendor_calls(const struct operands *operands, void *argument)
+static shoal_status queue_vendor_steps(const struct operands *operands, void *calls)
 {
     (void)operands;
-    const struct vendor_calls *calls = argument;
-    for (int64_t i = 0; i < calls->count; i++)
-        TRY(call_vendor(calls->vendor, calls->function, calls->arguments[i]));
+    return queue_steps(calls);
+}
+
+struct work vendor_steps(struct vendor_calls *calls)
+{
+    return (struct work){queue_vendor_steps, calls};
+}
+
+static shoal_status unpack(struct vendor_calls *calls, int operand)
+{
+    const struct placement *placement = &calls->operands->placements[operand];
+    const size_t bytes = array_bytes(calls, placement);
+    char *next;
+    TRY(add_buffer(calls, ON_THE_HOST, bytes, &next));
+    TRY(copy_now(calls, next, calls->arrays[operand], bytes));
+    memset(placement->result, 0, (size_t)placement->bytes); /* as for an empty problem */
+    for (int64_t i = 0; i < calls->problem_count; i++) {
+        const int64_t index = calls->problems[i].index;
+        memcpy(problem_address(placement, placement->result, index), next, packed_bytes(placement, index));
+        next += packed_bytes(placement, index);
+    }
+    return copy_now(calls, placement->device, placement->result, (size_t)placement->bytes);
+}
+
+static shoal_status queue_vendor_work(const struct operands *operands, void *argument)
+{
+    struct vendor_calls *calls = argument;
+    TRY(queue_steps(calls));
+    for (int i = 0; i < operands->count; i++)
+        if (calls->arrays[i] && is_packed(&operands->placements[i]) && is_output(&operands->call, i))
+            TRY(unpack(calls, i));
     return shoal_status_success;
 }
 
 struct work vendor_work(struct vendor_calls *calls)
 {
-    return (struct work){queue_vendor_calls, calls};
+    return (struct work){queue_vendor_work, calls};
 }

@@ -225,6 +225,10 @@ TEST(bench, counts_what_it_skips_by_cause_and_does_not_repeat_itself_for_ever)
     assert_contains(run.err, "log:102: skipped, and from here on only counted");
     assert_contains(run_bench("--replay log --dry-run").err, tallies);
 
+    file_of("log", "- { rocblas_function: rocblas_gemm_ex, call_count: 600 }\n");
+    assert_contains(run_bench("--replay log").err,
+                    "      600  shoalBLAS has no function 'rocblas_gemm_ex'\n");
+
     run_command("seq 100 | sed 's/^/rocblas-bench -f f/' > log");
     assert_contains(run_bench("--replay log").err, "       37  others\n");
 }
@@ -256,5 +260,6 @@ TEST(bench, compares_or_says_why_not)
 {
     const struct bench_run run = run_bench("-f gemv -m 4 -n 4 --compare");
     if (backend_is_cpu()) assert_contains(run.err, "the cpu back end has no vendor BLAS");
-    assert_true(!strstr(run.out, ",vendor-us,speedup\n") != !strstr(run.err, "--compare is ignored"));
+    assert_true(!strstr(run.out, ",vendor-us,speedup,vendor-way\n") !=
+                !strstr(run.err, "--compare is ignored"));
 }

@@ -57,6 +57,29 @@ class Plot(unittest.TestCase):
         shares = shoal_plot.time_shares(results)
         self.assertEqual((shares[0], shares[-1]), (("trsm f32_r LUNN 7×3", 86), ("3 others", 3)))
 
+    def test_sums_each_routine_by_its_calls_and_draws_no_bar_for_a_loop(self):
+        first = dataclasses.replace(shoal_plot.read_results(self.table)[0], calls=1000, vendor="cuBLAS")
+        results = [
+            dataclasses.replace(first, us=1, vendor_us=5),
+            dataclasses.replace(first, us=2, vendor_us=1, series="trsm f32_r RLTU"),
+            dataclasses.replace(first, us=4, vendor_us=900, is_loop=True),
+        ]
+        axes = Figure().add_subplot()
+        shoal_plot.draw_routines(axes, results)
+        names = [label.get_text() for label in axes.get_yticklabels()]
+        self.assertEqual(names, ["trsm f32_r (vendor loops)", "trsm f32_r"])
+        self.assertEqual([bar.get_width() for bar in axes.patches], [4, 3, 6])
+
+    def test_reads_the_vendors_way(self):
+        self.table.write_text(self.table.read_text().replace('",,\n', '",loop,f\n', 1))
+        self.assertEqual([r.is_loop for r in shoal_plot.read_results(self.table)[:2]], [True, False])
+
+    def test_a_thousand_shapes_give_few_bars(self):
+        first = shoal_plot.read_results(self.table)[0]
+        results = [dataclasses.replace(first, series=f"f{i % 40} s", us=1, calls=1000) for i in range(1000)]
+        totals = shoal_plot.routine_totals(results)
+        self.assertEqual((len(totals), totals[-1].name, totals[-1].ms), (13, "28 others", 700))
+
     def test_draws_a_curve_for_each_row_of_a_grid(self):
         rows = shoal_plot.read_results(self.table)
         grid = [dataclasses.replace(r, sizes={**r.sizes, "N": n}) for r in rows for n in (3, 6)]
@@ -98,12 +121,12 @@ class Plot(unittest.TestCase):
         self.table.write_text(text + "\n".join(",".join(line.split(",")[::-1]) for line in text.splitlines()))
         self.assertEqual(shoal_plot.read_results(self.table), 2 * expected)
 
-    def test_reads_the_table_of_the_first_release_whose_columns_are_todays(self):
+    def test_reads_the_table_of_the_first_release_whose_columns_start_todays(self):
         released = ROOT / "clients/tests/released_files/results.csv"
         results = shoal_plot.read_results(released)
         self.assertEqual([r.us for r in results], [76.4107, 23.8531, 16.8049, 3963.59])
         self.assertEqual(results[1].name, "gemm_strided_batched f64_r NT 6×7×8, batch 3")
-        self.assertEqual(released.read_text().splitlines()[0], self.table.read_text().splitlines()[0])
+        self.assertTrue(self.table.read_text().startswith(released.read_text().splitlines()[0] + ","))
 
     def test_a_failed_write_keeps_the_old_picture_and_makes_no_new_one(self):
         old = self.table.with_name("old.svg")

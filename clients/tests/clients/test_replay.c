@@ -2,42 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench_support.h"
-
-struct reading {
-    shoal_status status;
-    const struct workload *workload;
-    const char *calls, *messages;
-};
-
-static struct reading read_file(const char *path)
-{
-    struct workload *workload = new_workload();
-    char *calls, *messages;
-    size_t lengths[2];
-    workload->echo = open_memstream(&calls, &lengths[0]);
-    workload->messages = open_memstream(&messages, &lengths[1]);
-    const shoal_status status = read_log(workload, path);
-    fclose(workload->echo);
-    fclose(workload->messages);
-    defer(free, calls);
-    defer(free, messages);
-    return (struct reading){status, workload, calls, messages};
-}
-
-static struct reading read_log_text(const char *text)
-{
-    return read_file(file_of("log", text));
-}
-
-static void assert_reads_as(const char *text, const char *flags)
-{
-    const struct reading reading = read_log_text(text);
-    const char *expected = text_of("shoal-bench %s\n", flags);
-    if (strcmp(reading.calls, expected) != 0 || reading.workload->errors)
-        fail_msg("%s\nreads as\n%s%sand not as\n%s", text, reading.calls, reading.messages, expected);
-    assert_success(reading.status);
-}
+#include "reading.h"
 
 #define GEMV_FLAGS \
     "-f gemv -r f64_r --transposeA T -m 30 -n 20 --alpha 1 --lda 32 --incx 1 --beta 0 --incy -1"
@@ -183,6 +148,11 @@ TEST(replay, knows_hipblas_bench_and_plain_hipblaslt_bench)
         {"$ ./hipblas-bench " GEMV_FLAGS " --compute_type_gemm c64f", GEMV_FLAGS},
         {"hipblas-bench " TRMM_HEAD, TRMM_HEAD " --ldc 6 --outofplace"},
         {"hipblas-bench --inplace 1 " TRMM_HEAD, TRMM_HEAD " --ldc 6"},
+        {"hipblas-bench -f getrf_batched -r d -n 5 --lda 6 --batch_count 3",
+         "-f getrf_batched -r f64_r -m 5 -n 5 --lda 6 --stride_p 5 --batch_count 3"},
+        {"hipblas-bench -f getrs -n 5", "-f getrs -r f32_r --transposeA N -n 5 --nrhs 1 --lda 5 --ldb 5"},
+        {"hipblas-bench -f getri_batched -n 5",
+         "-f getri_outofplace_batched -r f32_r -n 5 --lda 5 --stride_p 5 --ldc 5 --batch_count 1"},
         {"hipblaslt-bench --api_method c -m 4 -n 5 -k 6 --lda 7 --ldb 8 --ldc 9 --ldd 9  --stride_a 0 "
          "--stride_b 0 "
          "--stride_c 0 --stride_d 0  --alpha -1.500000 --beta 1.000000 --transA T --transB N --batch_count 1 "

@@ -228,7 +228,9 @@ static void check_vendor(const struct operands *operands, const char *flags, voi
         (routine == TRSM_OUTOFPLACE || routine == TRSM_INV) && !operands->bench_case.in_place;
     struct vendor_calls calls;
     const shoal_status status = prepare_vendor_calls(&calls, vendor, operands);
-    if (status != shoal_status_success && routine != TRTRI && routine != TRTRI_DIAG)
+    const bool may_lack = routine == TRTRI || routine == TRTRI_DIAG || routine == GEMMT ||
+                          routine == GETRS_NPVT || (routine == SPR && is_complex(operands->call.type));
+    if (status != shoal_status_success && (backend_is_cpu() || !may_lack))
         fail_msg("%s: %s", flags, shoal_last_error());
     if (status == shoal_status_success && !solves_apart && first_wrong(operands, vendor_work(&calls)) != -1)
         fail_msg("the vendor was asked something else: %s", flags);
@@ -239,7 +241,8 @@ static void check_vendor(const struct operands *operands, const char *flags, voi
 /* On the cpu back end, our own shared library plays rocBLAS, whose conventions it has. */
 TEST(verify, the_vendor_computes_what_we_do)
 {
-    static const struct vendor_kind stand_in = {"libshoal", {LIBSHOAL}, "shoal_", false};
+    static const struct vendor_kind stand_in = {
+        "libshoal", {LIBSHOAL}, "shoal_", false, {"libshoal", {LIBSHOAL}, "shoal_"}};
     struct device_context *context = new_device_context();
     struct vendor vendor;
     if (backend_is_cpu())
