@@ -113,7 +113,7 @@ ROUTINES = (
         (M, N, replace(real(ALPHA), name="tolerance"), RECTANGLE, INFO),
         """getrf_npvt with static pivoting, as sparse solvers use it
 
-        A pivot whose |re| + |im| is below `tolerance` is replaced by that, with the sign of its real part, and
+        A pivot whose |re| + |im| is below `tolerance` is replaced by that, with the sign of its real part.
         info counts the replacements. The pointer mode and the batch stride of alpha apply to `tolerance`.""",
         like="getrf",
     ),

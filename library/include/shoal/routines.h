@@ -7220,8 +7220,8 @@ SHOAL_API shoal_status shoal_zgetrf_npvt_vbatched(shoal_handle handle, const sho
 
 /* getrf_static: getrf_npvt with static pivoting, as sparse solvers use it
  *
- * A pivot whose |re| + |im| is below `tolerance` is replaced by that, with the sign of its real part, and
- * info counts the replacements. The pointer mode and the batch stride of alpha apply to `tolerance`.
+ * A pivot whose |re| + |im| is below `tolerance` is replaced by that, with the sign of its real part. info
+ * counts the replacements. The pointer mode and the batch stride of alpha apply to `tolerance`.
  */
 
 SHOAL_API shoal_status shoal_sgetrf_static(shoal_handle handle, shoal_int m, shoal_int n,
