@@ -7,6 +7,7 @@ function(add_sample name)
 endfunction()
 
 add_sample(block_jacobi SOURCES block_jacobi.c LIBRARIES shoal::shoal)
+add_sample(multifrontal SOURCES multifrontal.c LIBRARIES shoal::shoal)
 add_sample(rocblas_solve SOURCES rocblas_solve.cpp LIBRARIES shoal::rocblas)
 add_sample(magma_vbatched SOURCES magma_vbatched.c LIBRARIES shoal::magma)
 add_sample(cublas_solve SOURCES cublas_solve/main.c cublas_solve/solve.c LIBRARIES shoal::cublas)

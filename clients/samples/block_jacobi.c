@@ -27,18 +27,12 @@ static double residual_of(int n, const double *x)
     return largest;
 }
 
-/* The block's Cholesky factor, on the device. */
-static double *factor(int start, int n)
+static double *upload_block(int start, int n)
 {
-    static double l[LARGEST * LARGEST];
-    for (int j = 0; j < n; j++)
-        for (int i = j; i < n; i++) {
-            double rest = entry(start + i, start + j);
-            for (int k = 0; k < j; k++)
-                rest -= l[i + k * n] * l[j + k * n];
-            l[i + j * n] = i == j ? sqrt(rest) : rest / l[j + j * n];
-        }
-    return upload(l, (int64_t)n * n, sizeof *l);
+    static double block[LARGEST * LARGEST];
+    for (int i = 0; i < n * n; i++)
+        block[i] = entry(start + i % n, start + i / n);
+    return upload(block, (int64_t)n * n, sizeof *block);
 }
 
 /* All on the device, and set up once. */
@@ -46,7 +40,7 @@ struct system {
     int n;
     double *band, *b, *x, *r;
     shoal_int *sizes, *ones;
-    const double **factors;
+    void *factors;
     double **segments; /* each block's part of r */
 };
 
@@ -58,7 +52,7 @@ static struct system set_up(double *factors[BLOCKS])
     for (int i = 0; i < BLOCKS; n += sizes[i++]) {
         sizes[i] = i % 10 == 9 ? LARGEST - i : 1 + i * 7 % 24;
         ones[i] = 1;
-        factors[i] = factor(n, sizes[i]);
+        factors[i] = upload_block(n, sizes[i]);
         segments[i] = r + n;
     }
     for (int j = 0; j < n; j++) {
@@ -129,14 +123,17 @@ int main(void)
     static double x[MOST_UNKNOWNS];
     double *factors[BLOCKS];
     const struct system system = set_up(factors);
+    shoal_int *info = upload((shoal_int[BLOCKS]){0}, BLOCKS, sizeof *info);
+    check(shoal_dpotrf_vbatched(handle, shoal_fill_lower, system.sizes, system.factors, system.sizes, info,
+                                BLOCKS));
     const double us = iterate(handle, stream, &system);
     check(shoal_get_vector(system.n, sizeof *x, system.x, 1, x, 1));
     const double residual = residual_of(system.n, x);
     printf("%d unknowns in %d blocks: residual %.1e after %d steps of %.1f us\n", system.n, BLOCKS, residual,
            STEPS + 1, us);
 
-    void *const arrays[] = {system.band,  system.b,    system.x,       system.r,
-                            system.sizes, system.ones, system.factors, system.segments};
+    void *const arrays[] = {system.band, system.b,       system.x,        system.r, system.sizes,
+                            system.ones, system.factors, system.segments, info};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         shoal_free(arrays[i]);
     for (int i = 0; i < BLOCKS; i++)

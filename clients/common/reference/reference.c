@@ -17,8 +17,8 @@ bool refers_to(const struct reference *reference, int operand, bool is_after)
     if (by_element->expect) return (is_after ? by_element->writes : by_element->reads) >> operand & 1;
     /* A triangle that lacks its diagonal blocks stands for the whole. Their inverses are the next operand. */
     if (operand > 0 && reference->operands[operand - 1].lacks_diagonal_blocks) operand--;
-    FOR_EACH_EQUATION(equation, reference)
-    if (is_among_factors(equation, operand, is_after)) return true;
+    FOR_EACH_EQUATION (equation, reference)
+        if (is_among_factors(equation, operand, is_after)) return true;
     return false;
 }
 

@@ -47,8 +47,7 @@ static bool check_problem(const struct operands *operands, int64_t index, struct
         *residual = check_elements(&problem, &reference.by_element, &snapshots);
         return true;
     }
-    FOR_EACH_EQUATION(equation, &reference)
-    {
+    FOR_EACH_EQUATION (equation, &reference) {
         struct residual own;
         if (!freivalds_check(equation, &snapshots, &own)) return false;
         *residual = (struct residual){fmax(residual->largest, own.largest), fmax(residual->mean, own.mean),

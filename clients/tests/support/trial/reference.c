@@ -185,8 +185,8 @@ bool has_right_output(const struct fixture *fixture, int64_t problem)
     const struct equation no_result = zero_result(result_operand(&fixture->call));
     if (reference.is_empty) return result_operand(&fixture->call) < 0 || holds(&no_result, fixture, problem);
     if (reference.by_element.expect) return has_expected_elements(fixture, problem, &reference.by_element);
-    FOR_EACH_EQUATION(equation, &reference)
-    if (!holds(equation, fixture, problem)) return false;
+    FOR_EACH_EQUATION (equation, &reference)
+        if (!holds(equation, fixture, problem)) return false;
     return has_real_diagonal(fixture, problem);
 }
 
