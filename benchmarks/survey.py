@@ -22,11 +22,29 @@ from statistics import geometric_mean
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "scripts"))
 
 from routines import ROUTINES
-from routines.model import Argument, Either, Kind, Layout, Operand, Quirk, Role, Routine, Storage, Structure
+from routines.model import (
+    Argument,
+    Either,
+    Kind,
+    Layout,
+    Operand,
+    Quirk,
+    Role,
+    Routine,
+    Rules,
+    Storage,
+    Structure,
+)
 
 # The vendor lacks these. The rotations have no sizes to draw.
 LEFT_OUT = {"gemmt", "trtri", "trtri_diag", "trsm_inv", "trsm_outofplace", "rotg", "rotmg", "rotm"}
-BATCHED_BY_VENDOR = {"gemm", "gemv", "trsm"}
+LEFT_OUT |= {each.name for each in ROUTINES if each.rules is Rules.LAPACK} - {
+    "potrf",
+    "potrs",
+    "getrf",
+    "getrs",
+}
+BATCHED_BY_VENDOR = {"gemm", "gemv", "trsm", "potrf", "getrf", "getrs"}
 ELEMENT_BYTES = {"s": 4, "d": 8, "c": 8, "z": 16}
 BEHIND = 1 / 1.05
 
@@ -94,6 +112,8 @@ def draw_call(draw: random.Random, routines: list[Routine], limits: Limits) -> s
         values = draw_arguments(
             draw, routine, letter, largest if has_matrix or largest < 1000 else largest**2
         )
+        if is_batched and routine.name == "getrf":  # the vendor's batches are square
+            values["-n"] = values["-m"]
         count = log_uniform(draw, min(8, limits.batch), limits.batch) if is_batched else 1
         elements = sum(stored_rows(each, values) * extent(each.columns, values) for each in routine.operands)
         if count * elements * ELEMENT_BYTES[letter] <= limits.megabytes * 1e6:

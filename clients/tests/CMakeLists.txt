@@ -198,8 +198,9 @@ target_include_directories(shoal-compat-in-cpp PRIVATE ${CMOCKA_INCLUDE_DIR})
 target_link_libraries(shoal-compat-in-cpp PRIVATE shoal::rocblas shoal::magma shoal::cublas ${CMOCKA_LIBRARY})
 add_test(NAME compat_in_cpp COMMAND shoal-compat-in-cpp)
 
-# The committed routines.h is what its generator writes.
+# The committed routines.h and routines.md are what their generators write.
 add_test(NAME api_headers COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/scripts/generate_api.py --check)
+add_test(NAME routine_table COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/scripts/generate_routine_table.py --check)
 
 add_subdirectory(outside)
 
