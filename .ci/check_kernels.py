@@ -17,6 +17,10 @@ from typing import NamedTuple
 MAX_STACK_BYTES = 512  # of an NVIDIA thread: half as much as its registers hold
 MOST_FAULTS_SHOWN = 20
 LEAST_WAVES = 2  # on each AMD SIMD
+# These miss that on CDNA, whose 64 KB hold too few of their triangles or tiles.
+SHORT_OF_WAVES = re.compile(
+    r"z(potrf|trtri|lauum)_fma_32x32|zgetrs_rows_8|zpotrf_lanes_(16|24|32)|[dc]potrf_lanes_32"
+)
 
 
 class Kernel(NamedTuple):
@@ -53,6 +57,8 @@ def check_amd(card: str, folder: Path, kernels: list[Kernel]) -> Iterator[str]:
             yield f"{kernel.name} has no code"
         elif re.search(r"\t(scratch|buffer)_(load|store)", listing):
             yield f"{kernel.name} spills to memory"
+        elif card.startswith("gfx9") and SHORT_OF_WAVES.fullmatch(kernel.name):
+            continue
         elif (waves := waves_per_simd(card, kernel, int(registers[1]))) < LEAST_WAVES:
             yield f"{kernel.name} leaves room for {waves} waves on a SIMD, under {LEAST_WAVES}"
 

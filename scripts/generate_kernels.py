@@ -4,7 +4,8 @@
 import argparse
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from generator import wrap_list, write_if_changed
@@ -49,14 +50,22 @@ def expansion(kernel: Kernel) -> str:
     )
 
 
+def without_twins(kernels: Iterable[Kernel]) -> Iterator[Kernel]:
+    """They would double an AMD build, for a gain that nobody has measured there."""
+    for kernel in kernels:
+        if not kernel.parameters["is_compact"]:
+            yield replace(kernel, parameters={**kernel.parameters, "has_twin": 0})
+
+
 def units(backend: str, kernels: Iterable[Kernel]) -> dict[str, str]:
     """A GPU loads one unit at a time, so its units are few, and namespaces keep their kernels apart."""
     bodies: dict[str, str] = defaultdict(str)
-    for kernel in kernels:
+    for kernel in without_twins(kernels) if backend == "hip" else kernels:
         if backend == "cpu":
             bodies[f"{kernel.name}.c"] = expansion(kernel)
         else:
-            name = f"{Path(kernel.template).name}_{kernel.type}{kernel.operation}.cu"
+            part = "_twins" if kernel.parameters["is_compact"] else kernel.operation
+            name = f"{Path(kernel.template).name}_{kernel.type}{part}.cu"
             bodies[name] += f"namespace {kernel.name}_scope {{\n{expansion(kernel)}}}\n"
     shared = ["device/dialect.h", *(f"abi/{path.name}" for path in sorted(TEMPLATES.glob("abi/*.h")))]
     head = "".join(f'#include "kernels/{name}"\n' for name in shared)  # outside the namespaces

@@ -452,6 +452,7 @@ int main(int argc, char **argv)
     check(shoal_set_stream(handle, stream));
     check(shoal_create_batch_plan(handle, &plan));
     check(shoal_set_batch_plan(handle, plan));
+    check(shoal_set_size_check(handle, shoal_size_check_deferred));
     for (int i = 0; i < 2 * MOST_LEVELS; i++)
         check(shoal_create_event(&events[i / 2][i % 2]));
     analyse((int)n);
@@ -469,6 +470,7 @@ int main(int argc, char **argv)
         check(shoal_record_event(events[0][1], stream));
         solve_us = microseconds_between(events[0][0], events[0][1]);
     }
+    check(shoal_get_size_error(handle));
     check(shoal_get_vector(unknowns, sizeof *x, solver.x, 1, x, 1));
     const double error = backward_error(b, x);
     printf("%d unknowns in %d levels: potrf, trsm and syrk %.2f ms, solve %.2f ms, backward error %.1e\n",

@@ -20,6 +20,8 @@ file(GLOB host_sources CONFIGURE_DEPENDS base/*.c call/*.c tuning/*.c scratch/*.
 add_library(shoal_host OBJECT ${host_sources} ${generated}/entry_points.c ${generated}/descriptions.c
                               ${generated}/registry.c ${generated}/operations.c ${generated}/plans.c)
 target_link_libraries(shoal_host PRIVATE shoal_common)
+# Thousands of functions that only fill in a record.
+set_source_files_properties(${generated}/entry_points.c ${generated}/invoke.c PROPERTIES COMPILE_OPTIONS -Os)
 
 # Compiles kernel_units into kernel_objects, and adds the back end's sources to shoal_host.
 include(${PROJECT_SOURCE_DIR}/cmake/backend/${SHOAL_BACKEND}.cmake)
@@ -31,7 +33,7 @@ target_include_directories(shoal PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/
 target_link_libraries(shoal PRIVATE shoal_common)
 # Thread and exit handlers point into the library, so it stays mapped after a dlclose.
 target_link_options(shoal PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
-                    LINKER:-z,nodelete)
+                    LINKER:-z,nodelete $<$<CONFIG:Release>:LINKER:--strip-all>)
 if(NOT SHOAL_SANITIZE)
   target_link_options(shoal PRIVATE LINKER:--no-undefined)
 endif()

@@ -238,7 +238,7 @@ def solves_by_lanes(order: int, resident: tuple[int, int, int, int]) -> Iterator
 
 
 def panels(letters: str, threads: int) -> Iterator[Kernel]:
-    rows = ("fixed n<=256 batch<=32 {} chained", "fixed n<=64 {}", "variable {} chained")
+    rows = ("fixed m>=1025 n<=256 batch<=32 {} chained", "fixed n<=64 {}", "variable {} chained")
     shape = {"tile_m": threads, "tile_n": 4, "threads": threads, "chains": 1, "rounding": Rounding.FMA}
     return family("lapack/getrf_panels", "getrf", letters, "panels_8", rows, **shape)
 
@@ -259,13 +259,20 @@ KERNELS = (
     *dataflow("lauum"),
     *by_rows(64, 1, ("fixed n<=128 {}", "variable {}")),
     *by_rows(128, 1, ("fixed n<=256 {}", "variable {}")),
-    *by_rows(256, 1, ("fixed n<=256 {}", "variable {}")),
-    *by_rows(512, 1, ("fixed n<=128 {}", "fixed n<=512 batch>=32 {}", "variable {}")),
-    *by_rows(512, 2, ("fixed n<=128 {}", "variable {}")),
-    *panels("sd", 1024),
-    *panels("cz", 512),
-    *by_warps(8, ("fixed m<=8 n<=1 {}",)),
-    *by_warps(32, ("fixed m>=17 m<=96 n<=2 {}", "fixed m>=17 m<=512 n<=2 batch>=256 {}")),
+    *by_rows(256, 1, ("fixed n<=64 {}", "variable {}")),
+    *by_rows(512, 1, ("fixed n<=64 {}", "variable {}")),
+    *by_rows(512, 2, ("fixed n<=64 {}", "variable {}")),
+    *panels("sdc", 512),
+    *panels("z", 256),
+    *by_warps(8, ("fixed m<=16 n<=1 batch>=4096 {}",)),
+    *by_warps(
+        32,
+        (
+            "fixed m>=17 m<=96 n<=2 {}",
+            "fixed m>=17 m<=64 columns<=1024 {}",
+            "fixed m>=17 m<=512 n<=2 batch>=256 {}",
+        ),
+    ),
     *solves_by_lanes(4, (16, 16, 16, 12)),
     *solves_by_lanes(8, (16, 16, 16, 10)),
     *solves_by_lanes(16, (16, 10, 10, 6)),

@@ -184,8 +184,9 @@ def reductions(lanes: int, rows: tuple[str, ...]) -> Iterator[Kernel]:
         "lanes": lanes,
         "threads": max(lanes, 128),
         "chains": int(lanes == 256),
+        "resident": max(1, 768 // max(lanes, 128)),
     }
-    for letter, loads in zip("sdcz", (8, 8, 8, 4)):
+    for letter, loads in zip("sdcz", (8, 8, 4, 4) if lanes == 1024 else (16, 8, 8, 4)):
         yield from family(
             "blas1/reduce", "reduce", letter, f"by_{lanes}", rows, has_twin=1, loads=loads, **shape
         )
@@ -195,9 +196,9 @@ KERNELS = (
     *maps("map", 32, 1, 32, 32, ("fixed outputs<=65536 {}",)),
     *maps("map", 32, 1, 8, 8, for_any_sizes("m<=96")),
     *maps("map", 256, 1, 32, 32, for_any_sizes("")),
-    *maps("geam", 8, 4, 8, 8, for_any_sizes("m<=16")),
+    *maps("geam", 8, 4, 8, 8, ("fixed outputs<=131072 {}", *for_any_sizes("m<=16"))),
     *maps("geam", 32, 8, 32, 8, for_any_sizes("")),
-    *reductions(8, for_any_sizes("k<=64")),
+    *reductions(8, ("fixed k<=32 {}", "fixed k<=64 batch>=512 {}", "variable k<=64 {}")),
     *reductions(32, ("fixed k<=256 {}", "fixed k<=4096 outputs>=4096 {}", "variable k<=1024 {}")),
     *reductions(1024, ("fixed k>=2049 k<=16384 outputs<=128 {}",)),
     *reductions(256, for_any_sizes("", "split")),

@@ -288,33 +288,20 @@ def dataflow(operation: str, has_fixed_rows: bool = True) -> Iterator[Kernel]:
     """The kernels of lapack/ that work through a square in place, tile by tile."""
     fixed = ("fixed m<=512 batch>=128 {}", "fixed m<=64 {}", "fixed {} chained") if has_fixed_rows else ()
     rows = (*fixed, "variable m<=512 {}", "variable {} chained")
-    shapes = [("sdcz", "fma", 32, rows), ("sc", "wide", 32, ()), ("dz", "mma", 32, ())]
-    if operation == "potrf":
-        shapes += [("sc", "wide", 64, ()), ("d", "mma", 64, ())]
-    for types, engine, order, own_rows in shapes:
-        for letter in types:
-            resident = {"s": 8, "d": 8, "c": 6, "z": 4}[letter] if order == 32 else 2 if letter == "c" else 3
-            yield from family(
-                f"lapack/{operation}_tiled",
-                operation,
-                letter,
-                f"{engine}_{order}x{order}",
-                own_rows,
-                **{
-                    "tile_m": order,
-                    "tile_n": order,
-                    "threads": 2 * order,
-                    "stages": order // 16,
-                    "waves_m": 1,
-                },
-                **{
-                    "chains": 1,
-                    "resident": resident,
-                    "has_twin": int(operation == "potrf" and order == 32 and engine != "fma"),
-                },
-                **{"spills": int(letter == "z" and engine == "fma")},
-                **of_engine(engine),
-            )
+
+    def square(types: str, engine: str, order: int, threads: int, resident: int) -> Iterator[Kernel]:
+        shape = {"tile_m": order, "tile_n": order, "threads": threads, "stages": order // 16, "chains": 1}
+        shape.update(of_engine(engine), resident=resident, waves_m=2 if threads == 256 else 1)
+        own_rows = rows if engine == "fma" else ()
+        return family(
+            f"lapack/{operation}_tiled", operation, types, f"{engine}_{order}x{order}", own_rows, **shape
+        )
+
+    yield from square("sdcz", "fma", 32, threads=256, resident=2)
+    for letter, engine, resident in (("s", "wide", 8), ("d", "mma", 8), ("c", "wide", 6), ("z", "mma", 4)):
+        yield from square(letter, engine, 32, threads=64, resident=resident)
+        if operation == "potrf" and letter != "z":
+            yield from square(letter, engine, 64, threads=128, resident=2 if letter == "c" else 3)
 
 
 def sliced(letter: str, engine: str, threads: int, k_tiles: int, resident: int) -> Iterator[Kernel]:
@@ -377,7 +364,8 @@ def for_fast_fp64() -> Iterator[Kernel]:
     yield from tiles("gemm symm", "z", "mma", 64, 64, threads=128, resident=2)
     yield from tiles(LEVEL_3, "d", "mma", 128, 128, threads=256, waves_m=2, stages=4)
     for letter, engine, stages in (("c", "wide", 3), ("z", "mma", 2)):
-        yield from tiles("gemm symm", letter, engine, 16, 16, threads=64, resident=12)
+        yield from tiles("gemm", letter, engine, 16, 16, threads=64, resident=12)
+        yield from tiles("symm", letter, engine, 16, 16, threads=64, resident=8)
         yield from tiles("gemm", letter, engine, 16, 32, threads=128, stages=4, resident=4)
         yield from tiles(TRIANGULAR, letter, engine, 32, 64, threads=64, stages=stages, resident=4)
         yield from tiles(TRIANGULAR, letter, engine, 64, 64, threads=128, resident=2)

@@ -27,7 +27,7 @@ int main(int argc, char **argv)
         if (only_z && kernel->type != TYPE_Z && kernel->operation != OP_UTILITY) continue;
         if (all ? !can_run(device_of(handle), kernel, NO_OPTION) : !is_in_use(tuning_of(handle), kernel))
             continue;
-        for (; kernel; kernel = kernel->twin)
+        for (; kernel; kernel = device_of(handle)->features & AMD_CARD ? NULL : kernel->twin)
             printf("%s %d %d\n", kernel->name, kernel->threads, kernel->shared_bytes);
     }
     return shoal_destroy_handle(handle);

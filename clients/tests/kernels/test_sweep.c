@@ -106,7 +106,8 @@ static bool try_one_chain(struct forced_kernel *forced, int number)
 static bool try_the_twin(struct forced_kernel *forced, int number)
 {
     const struct kernel *kernel = forced->kernel;
-    if (!kernel->twin || forced->option != NO_OPTION) return true;
+    if (!kernel->twin || device_of(forced->handle)->features & AMD_CARD || forced->option != NO_OPTION)
+        return true;
     struct trial trial = kernel_trial(kernel, number, STRIDED, draw_size(forced, 0), 2);
     if (!run_trial(forced->handle, &trial)) return false;
     const uint64_t compact = loaded_kernel_of(forced->handle, kernel)->compact_launches;

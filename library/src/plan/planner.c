@@ -5,11 +5,15 @@
 
 #include "base/error.h"
 
-static shoal_status load_kernel(struct loaded_kernel *loaded)
+static shoal_status load_kernel(const struct device *device, struct loaded_kernel *loaded)
 {
     if (loaded->resident > 0) return shoal_status_success;
     int unused;
-    if (loaded->kernel->twin) TRY(backend_load(loaded->kernel->twin, &unused));
+    if (loaded->kernel->twin && !(device->features & AMD_CARD)) {
+        const shoal_status status = backend_load(loaded->kernel->twin, &unused);
+        loaded->has_twin = status == shoal_status_success;
+        if (status != shoal_status_arch_mismatch) TRY(status); /* twins have no PTX for newer cards */
+    }
     TRY(backend_load(loaded->kernel, &loaded->resident));
     if (loaded->resident > 0) return shoal_status_success;
     return fail(shoal_status_internal_error, "a block of %s does not fit the device", loaded->kernel->name);
@@ -19,7 +23,7 @@ static shoal_status load_kernel(struct loaded_kernel *loaded)
 static shoal_status load_choices(struct planner *planner)
 {
     for (int i = 0; i < planner->tuning.choice_count; i++)
-        TRY(load_kernel(&planner->kernels[planner->tuning.choices[i].kernel]));
+        TRY(load_kernel(&planner->device, &planner->kernels[planner->tuning.choices[i].kernel]));
     return shoal_status_success;
 }
 
@@ -30,7 +34,7 @@ static shoal_status load_utilities(struct planner *planner)
     for (enum type type = 0; type < TYPE_COUNT; type++)
         planner->split_k_reduce[type] = find_kernel(OP_UTILITY, type, "split_k_reduce");
     for (int i = 0; i < kernel_count; i++)
-        if (kernels[i]->operation == OP_UTILITY) TRY(load_kernel(&planner->kernels[i]));
+        if (kernels[i]->operation == OP_UTILITY) TRY(load_kernel(&planner->device, &planner->kernels[i]));
     return shoal_status_success;
 }
 

@@ -9,6 +9,7 @@ enum { REPORTS_PER_HANDLE = 2 }; /* one for each shoal_size_check */
 struct loaded_kernel {
     const struct kernel *kernel;
     int resident; /* blocks that a processor holds at once; 0 until the kernel is loaded */
+    bool has_twin;
     uint64_t launches, compact_launches; /* the first counts both */
 };
 

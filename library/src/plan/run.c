@@ -78,8 +78,8 @@ static shoal_status queue_launch(const struct launch *launch, enum order order, 
 {
     struct loaded_kernel *loaded = launch->kernel;
     struct compact_job compact;
-    const bool is_compact = loaded->kernel->twin &&
-                            make_compact(loaded->kernel, &launch->arguments.job, launch->blocks, &compact);
+    const bool is_compact =
+        loaded->has_twin && make_compact(loaded->kernel, &launch->arguments.job, launch->blocks, &compact);
     TRY(is_compact ? backend_launch(loaded->kernel->twin, launch->blocks, &compact, order, stream)
                    : backend_launch(loaded->kernel, launch->blocks, &launch->arguments, order, stream));
     loaded->launches++;

@@ -161,6 +161,18 @@ ALIAS(flat_load,         global_load)
 ALIAS(flat_store,        global_store)
 /* clang-format on */
 
+INSTRUCTION(ds_max)
+{
+    if (in->bytes != 8) fault(wave, "an atomic of %d bytes", in->bytes);
+    READ_ROW(values, u64, 1);
+    FOR_EACH_ACTIVE_LANE(lane)
+    {
+        u64 *at = (u64 *)in_shared_memory(
+            wave, wave->vectors[in->operands[0].index][lane] + (u32)in->offsets[0], 8);
+        if (values[lane] > *at) *at = values[lane];
+    }
+}
+
 INSTRUCTION(s_load)
 {
     const u64 address = read_value(wave, &in->operands[1], AS_u64).u64 + (u64)(i64)in->offsets[0] +

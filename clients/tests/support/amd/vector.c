@@ -117,6 +117,7 @@ FLOATING(v_mul,         a * b)
 FLOATING(v_mad,         a * b + c)
 FLOATING(v_max,         fmax(a, b))
 FLOATING(v_rcp,         1 / a)
+ALIKE(v_rsq_f64,        f64, (1 + 0x1p-24) / sqrt(a)) /* only an estimate */
 FLOATING(v_trunc,       trunc(a))
 FLOATING(v_floor,       floor(a))
 FLOATING(v_div_fixup,   c / b)

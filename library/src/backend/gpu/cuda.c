@@ -81,13 +81,18 @@ bool backend_tie_to_graph(void *stream, void (*gone)(void *), void *argument)
            cudaGraphRetainUserObject(graph, object, 1, cudaGraphUserObjectMove) == cudaSuccess;
 }
 
+static shoal_status check_loading(cudaError_t error)
+{
+    return gpu_check(error == cudaErrorInvalidDeviceFunction ? GPU_ERROR_NO_CODE : error, "load the kernels");
+}
+
 /* Which of the build's architectures the runtime picks for the current device. */
 static shoal_status find_code_version(int *version)
 {
     struct cudaFuncAttributes attributes = {0};
     const cudaError_t error = RELAXED(cudaFuncGetAttributes(&attributes, kernels[0]->entry));
     *version = attributes.ptxVersion;
-    return gpu_check(error == cudaErrorInvalidDeviceFunction ? GPU_ERROR_NO_CODE : error, "load the kernels");
+    return check_loading(error);
 }
 
 shoal_status backend_describe(int ordinal, struct device *device)
@@ -122,12 +127,10 @@ shoal_status backend_describe(int ordinal, struct device *device)
 
 shoal_status backend_load(const struct kernel *kernel, int *resident_blocks)
 {
-    TRY(gpu_check(RELAXED(cudaFuncSetAttribute(kernel->entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                               kernel->shared_bytes)),
-                  "load a kernel"));
-    return gpu_check(RELAXED(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
-                         resident_blocks, kernel->entry, kernel->threads, (size_t)kernel->shared_bytes)),
-                     "load a kernel");
+    TRY(check_loading(RELAXED(cudaFuncSetAttribute(kernel->entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                                   kernel->shared_bytes))));
+    return check_loading(RELAXED(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+        resident_blocks, kernel->entry, kernel->threads, (size_t)kernel->shared_bytes)));
 }
 
 static bool can_overlap(void)

@@ -82,8 +82,14 @@ DEVICE void combine(int function, struct partial *partial, struct partial other)
     partial->place = other.place;
 }
 
-/* A lane's terms come in order, so of equal keys it keeps the first. */
-DEVICE void add_term(int function, struct partial *partial, number x, number y, int64_t place)
+/* The largest key wins. */
+DEVICE real key_of(int function, number x)
+{
+    const real size = absolute_sum(x);
+    return function == FIRST_ZERO ? (real)(size == 0) : function == LARGEST ? size : -size;
+}
+
+DEVICE void add_term(int function, struct partial *partial, number x, number y)
 {
     if (function == DOT_PRODUCT) {
         const number sum = multiply_add(x, y, make_number(partial->sums[RE], partial->sums[IM]));
@@ -93,12 +99,19 @@ DEVICE void add_term(int function, struct partial *partial, number x, number y, 
     if (function == ABSOLUTE_SUM) partial->sums[0] += absolute_sum(x);
     if (function == NORM) add_square(partial, x.part[RE]);
     if (function == NORM && IS_COMPLEX) add_square(partial, x.part[IM]);
-    const real key = function == LARGEST ? absolute_sum(x) : -absolute_sum(x);
-    if (function == FIRST_ZERO && !is_zero(x)) return;
-    if (finds_place(function) && place && (partial->place == 0 || beats(key, partial->sums[0]))) {
-        partial->sums[0] = key;
-        partial->place = place;
-    }
+}
+
+/* A step's best is found first, which keeps 64-bit places out of the inner loop. */
+DEVICE void search_terms(int function, struct partial *partial, const number x[LOADS], int count,
+                         int64_t place)
+{
+    real key = key_of(function, x[0]);
+    int best = 0;
+    UNROLL
+    for (int i = 1; i < LOADS; i++)
+        if ((i * LANES < count) & beats(key_of(function, x[i]), key)) key = key_of(function, x[i]), best = i;
+    const struct partial found = {{key, 0, 0}, place + best * LANES};
+    combine(LARGEST, partial, found);
 }
 
 DEVICE struct matrix terms_of(int function, const struct piece *piece)
@@ -110,11 +123,12 @@ DEVICE struct matrix terms_of(int function, const struct piece *piece)
     return a;
 }
 
-/* `function` is a constant, so that each gets a loop of its own. */
-DEVICE void add_own_terms(int function, struct partial *partial, const struct piece *piece)
+/* `kind` is a constant, so that each gets a loop of its own. LARGEST stands for all the searches. */
+DEVICE void add_own_terms(int kind, struct partial *partial, const struct piece *piece)
 {
+    const int function = finds_place(kind) ? piece->function & FUNCTION_BITS : kind;
     const struct matrix a = terms_of(function, piece), b = piece->b;
-    const bool has_terms = a.origin && b.origin && (function == DOT_PRODUCT || a.column_step > 0);
+    const bool has_terms = a.origin && b.origin && (kind == DOT_PRODUCT || a.column_step > 0);
     const int64_t k = has_terms ? piece->k : 0, first_place = piece->first_k + 1;
     ROLLED
     for (int64_t term = thread_index() % LANES; term < k; term += STEP) {
@@ -124,13 +138,13 @@ DEVICE void add_own_terms(int function, struct partial *partial, const struct pi
         UNROLL
         for (int i = 0; i < LOADS; i++, from_a += LANES * a.column_step, from_b += LANES * b.row_step) {
             x[i] = load_if(i * LANES < count, from_a);
-            y[i] = load_if(function == DOT_PRODUCT && i * LANES < count, from_b);
+            y[i] = load_if(kind == DOT_PRODUCT && i * LANES < count, from_b);
         }
         LOADS_FIRST();
+        if (finds_place(kind)) search_terms(function, partial, x, count, first_place + term);
         UNROLL
         for (int i = 0; i < LOADS; i++)
-            add_term(function, partial, conjugate_if(a.conjugated, x[i]), y[i],
-                     i * LANES < count ? first_place + term + i * LANES : 0);
+            add_term(kind, partial, conjugate_if(a.conjugated, x[i]), y[i]);
     }
 }
 
@@ -176,10 +190,11 @@ DEVICE void add_earlier_slices(int function, struct partial *partial, const stru
         const int64_t place = load_index(out, 0, piece->function);
         const struct matrix a = terms_of(function, piece);
         const number x = load_if(place > 0, element(&a, 0, place - 1 - piece->first_k));
-        add_term(function, &earlier, x, x, place);
+        earlier.sums[0] = key_of(function, x);
+        earlier.place = place;
     } else {
         const number x = function == DOT_PRODUCT ? *(const number *)out : make_number(*(const real *)out, 0);
-        add_term(function, &earlier, x, make_number(1, 0), 0);
+        add_term(function, &earlier, x, make_number(1, 0));
     }
     combine(function, partial, earlier);
 }
@@ -190,7 +205,8 @@ DEVICE void store_result(int function, const struct partial *partial, const stru
     if (piece->function & TO_PARTIALS)
         *(struct partial *)out = *partial;
     else if (finds_place(function))
-        store_index(out, 0, piece->function, partial->place);
+        store_index(out, 0, piece->function,
+                    function == FIRST_ZERO && partial->sums[0] == 0 ? 0 : partial->place);
     else if (function == DOT_PRODUCT)
         *(number *)out = make_number(partial->sums[RE], partial->sums[IM]);
     else
@@ -210,10 +226,7 @@ DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *s
     else if (function == NORM)
         add_own_terms(NORM, &partial, piece);
     else
-        add_own_terms(function == LARGEST    ? LARGEST
-                      : function == SMALLEST ? SMALLEST
-                                             : FIRST_ZERO,
-                      &partial, piece);
+        add_own_terms(LARGEST, &partial, piece);
     combine_group(function, &partial, (struct partial *)shared);
     if (thread_index() % LANES > 0 || piece->m == 0) return;
 

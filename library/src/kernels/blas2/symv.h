@@ -45,10 +45,17 @@ DEVICE void start_mirrored_half(struct half *half, const struct piece *piece)
 /* conj(A) x is conj(A conj(x)), which spares conjugating the matrix. */
 DEVICE void add_step(struct half *half, const struct piece *piece, int64_t term, int rows, int count)
 {
-    if (piece->row - (term + count - 1) > half->form.below || term - (piece->row_end - 1) > half->form.above)
-        return;
+    const struct form *form = &half->form;
+    const int64_t highest = piece->row - (term + count - 1), lowest = piece->row_end - 1 - term; /* i - j */
+    if (highest > form->below || -lowest > form->above) return;
+    /* Most of a large matrix is far from the diagonal and any edge, and needs no test of each element. */
+    const bool is_plain = GROUPS == 1 && lowest <= form->below && -highest <= form->above &&
+                          (highest > 0 || lowest < 0) && !form->row_curve && !form->column_curve;
     struct terms terms;
-    fetch_stored_terms(&terms, &half->a, &half->form, half->layout, piece->row, term, rows, count);
+    if (is_plain)
+        fetch_terms(&terms, &half->a, half->layout, piece->row, term, rows, count);
+    else
+        fetch_stored_terms(&terms, &half->a, form, half->layout, piece->row, term, rows, count);
     add_terms(half->sums, &terms, half->layout, element(&piece->b, term, 0), piece->b.row_step,
               half->a.conjugated, count);
 }

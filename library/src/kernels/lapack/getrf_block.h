@@ -172,8 +172,11 @@ DEVICE void eliminate(struct rows *rows, const struct piece *piece, const struct
 
     const number pivot = accept_pivot(piece, storage->pivot_row[0], step, found);
     const struct divisor divisor = pivot_divisor(pivot);
-    if (thread < columns)
-        *element(matrix, storage->row_at[step], step + thread) = thread ? storage->pivot_row[thread] : pivot;
+    if (thread < columns) {
+        number *upper = element(matrix, storage->row_at[step], step + thread);
+        *upper = storage->pivot_row[thread];
+        if (thread == 0 && !searches(piece)) *upper = pivot; /* which may have been replaced */
+    }
     if (thread == THREADS - 1) store_pivot(piece, step, chosen);
     number l[ROWS];
     UNROLL
@@ -183,10 +186,10 @@ DEVICE void eliminate(struct rows *rows, const struct piece *piece, const struct
     }
     UNROLL
     for (int first = 0; first < WIDTH; first += 8) {
-        if (first >= columns) break;
+        if (first >= columns) continue;
         UNROLL
-        for (int e = first * ROWS; e < (first + 8) * ROWS; e++) {
-            const int r = e % ROWS, j = e / ROWS;
+        for (int e = 0; e < 8 * ROWS; e++) {
+            const int r = e % ROWS, j = first + e / ROWS;
             if (j > 0) rows->x[r][j - 1] = multiply_add(negate(l[r]), storage->pivot_row[j], rows->x[r][j]);
         }
     }

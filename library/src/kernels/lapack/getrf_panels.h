@@ -60,6 +60,8 @@ DEVICE void solve_upper(const struct panel *panel, struct shared_storage *storag
         UNROLL
         for (int k = 0; k < WIDTH; k++)
             if (k < i) u[i] = multiply_add(negate(storage->lower[i][k]), u[k], u[i]);
+        COMPUTE_NOW(u[i].part[RE]);
+        COMPUTE_NOW(u[i].part[IM]);
         storage->upper[i][thread_index()] = u[i];
         if (i < depth) column[i] = u[i];
     }
@@ -78,15 +80,20 @@ DEVICE void take_in_panel(const struct piece *piece, const struct panel *panel,
     ROLLED
     for (int64_t row = top + WIDTH + thread_index(); row < piece->m; row += THREADS) {
         number l[WIDTH], x[WIDTH];
+        int first = 0;
+        OPAQUE_INT(first); /* or all of `upper` is loaded before the loop, and spilled */
         UNROLL
         for (int j = 0; j < WIDTH; j++) {
             l[j] = load_if(true, element(&earlier, row, j));
             x[j] = load_if(j < panel->columns, element(&panel->matrix, row, j));
         }
         UNROLL
-        for (int e = 0; e < WIDTH * WIDTH; e++)
-            x[e % WIDTH] =
-                multiply_add(negate(l[e / WIDTH]), storage->upper[e / WIDTH][e % WIDTH], x[e % WIDTH]);
+        for (int e = 0; e < WIDTH * WIDTH; e++) {
+            const int j = e % WIDTH;
+            x[j] = multiply_add(negate(l[e / WIDTH]), storage->upper[first + e / WIDTH][j], x[j]);
+            COMPUTE_NOW(x[j].part[RE]);
+            COMPUTE_NOW(x[j].part[IM]);
+        }
         UNROLL
         for (int j = 0; j < WIDTH; j++)
             if (j < panel->columns) *element(&panel->matrix, row, j) = x[j];
@@ -108,7 +115,7 @@ DEVICE struct candidate eliminate(const struct piece *piece, const struct panel 
         x[0] = divide(x[0], divisor);
         UNROLL
         for (int j = 0; j < WIDTH; j++) {
-            if (j >= columns) break;
+            if (j >= columns) continue;
             if (j > 0) x[j] = multiply_add(negate(x[0]), pivot_row[own + j], x[j]);
             *element(&panel->matrix, row, own + j) = x[j];
         }
@@ -132,9 +139,9 @@ DEVICE void factor_panel(const struct piece *piece, const struct panel *panel, s
         if (column < panel->columns) {
             number *top = element(&panel->matrix, step, column),
                    *other = element(&panel->matrix, chosen, column);
-            const number displaced = *top;
-            *top = storage->pivot_row[column] = *other;
-            if (chosen != step) *other = displaced;
+            const number displaced = load_if(true, top), raised = load_if(true, other);
+            *other = displaced;
+            *top = storage->pivot_row[column] = raised;
         }
         block_sync();
         const number pivot = accept_pivot(piece, storage->pivot_row[own], step, &found);

@@ -45,7 +45,7 @@ DEVICE struct piece piece_at(const struct job *job, struct tile_index index, int
     piece.unit = job->unit;
     piece.function = job->function;
     piece.first_k = has_pivots(OPERATION) ? job->first_row : index.of.slice * job->cut_k.step;
-    if (IS_STRUCTURED || OUTPUT_HAS_FORM) piece.form = job->form;
+    if (OUTPUT_HAS_FORM || IS_STRUCTURED == 1) piece.form = job->form;
     if (OPERATION == OP_MAP) piece.alpha_im = (real)job->alpha.im, piece.beta_im = (real)job->beta.im;
 
     move_to_origin(&piece.a, &job->a, index.of, m, k);

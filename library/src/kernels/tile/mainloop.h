@@ -50,7 +50,11 @@ DEVICE struct mainloop start_mainloop(const struct tile *tile, const struct piec
     const struct matrix *a = &piece->a;
     struct mainloop mainloop;
     mainloop.a = make_loader(element(a, row, 0), a->row_step, a->column_step, TILE_M, tile->rows);
-    mainloop.b = make_b_loader(SOLVES && row > 0 ? &piece->out : &piece->b, piece, tile, 0);
+    struct matrix b = piece->b; /* a copy: a choice of addresses would keep the whole piece in memory */
+    if (SOLVES && row > 0)
+        b.origin = piece->out.origin, b.row_step = piece->out.row_step,
+        b.column_step = piece->out.column_step;
+    mainloop.b = make_b_loader(&b, piece, tile, 0);
     mainloop.row = row;
     const uint64_t k_count = (uint64_t)k_before_diagonal(&mainloop, piece);
     mainloop.diagonal = (int)((k_count + (RAGGED ? TILE_K - 1 : 0)) / TILE_K);

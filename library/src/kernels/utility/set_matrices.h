@@ -21,6 +21,8 @@ DEVICE void set_tile(const struct matrix_setting *setting, int64_t problem, int6
     if (row >= m || !to.origin || to.column_step < m || (copies && (!from.origin || from.column_step < m)))
         return;
 
+    const number on = scalar_of(&setting->diagonal, problem),
+                 off = scalar_of(&setting->off_diagonal, problem);
     number values[TILE_COLUMNS];
     bool wanted[TILE_COLUMNS];
     UNROLL
@@ -28,8 +30,7 @@ DEVICE void set_tile(const struct matrix_setting *setting, int64_t problem, int6
         const int64_t column = tile * TILE_COLUMNS + j;
         wanted[j] =
             column < n && (row == column || (row > column ? setting->sets_lower : setting->sets_upper));
-        values[j] = copies ? load_if(wanted[j], element(&from, row, column))
-                           : scalar_of(row == column ? &setting->diagonal : &setting->off_diagonal, problem);
+        values[j] = copies ? load_if(wanted[j], element(&from, row, column)) : row == column ? on : off;
     }
     UNROLL
     for (int j = 0; j < TILE_COLUMNS; j++)
