@@ -213,6 +213,13 @@ def by_lanes(operation: str, order: int, resident: tuple[int, int, int, int]) ->
         )
 
 
+def by_pairs_of_rows(order: int, types: str, resident: tuple[int, ...]) -> Iterator[Kernel]:
+    """For large batches. It rounds as one row to a lane does, so a batch plan may choose either."""
+    shape = {"tile_m": order, "tile_n": order // 2, "threads": 64, "rounding": Rounding.SUBSTITUTION}
+    for letter, blocks in zip(types, resident):
+        yield from family("lapack/getrf_small", "getrf", letter, f"pairs_{order}", resident=blocks, **shape)
+
+
 def by_rows(threads: int, rows_each: int, rows: tuple[str, ...]) -> Iterator[Kernel]:
     """A thread's part of a panel takes 64 registers, or in single precision 32."""
     for letter in "sdcz":
@@ -255,6 +262,10 @@ KERNELS = (
             *by_lanes(operation, 32, (12, 8, 8, 4)),
         )
     ),
+    *by_pairs_of_rows(4, "sdcz", (16, 16, 16, 10)),
+    *by_pairs_of_rows(8, "sdcz", (16, 12, 12, 8)),
+    *by_pairs_of_rows(16, "sdc", (12, 8, 8)),
+    *by_pairs_of_rows(32, "s", (8,)),
     *dataflow("potrf"),
     *dataflow("lauum"),
     *by_rows(64, 1, ("fixed n<=128 {}", "variable {}")),
