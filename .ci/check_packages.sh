@@ -60,6 +60,7 @@ check_tree() {
     grep -q ' shoal_dtrsm$' symbols || die "libshoal.so does not export shoal_dtrsm"
     if grep -v ' shoal_' symbols; then die "libshoal.so exports those"; fi
     for program in shoal-bench shoal-plot shoal-tune; do "$prefix/bin/$program" --help >/dev/null; done
+    [[ ! -e $prefix/bin/shoal-run ]] || "$prefix/bin/shoal-run" true
     run "$prefix/bin/shoal-bench" -f trsm -r f64_r -m 40 -n 8 -v 1
     use_with_cmake "$prefix"
 }

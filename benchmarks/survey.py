@@ -21,6 +21,7 @@ from statistics import geometric_mean
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "scripts"))
 
+from nvidia_functions import deciding_sizes
 from routines import ROUTINES
 from routines.model import (
     Argument,
@@ -36,17 +37,14 @@ from routines.model import (
     Structure,
 )
 
+SOLVERS = {"potrf", "potrs", "potri", "getrf", "getrs", "getri_outofplace"}
 # The vendor lacks these. The rotations have no sizes to draw.
 LEFT_OUT = {"gemmt", "trtri", "trtri_diag", "trsm_inv", "trsm_outofplace", "rotg", "rotmg", "rotm"}
-LEFT_OUT |= {each.name for each in ROUTINES if each.rules is Rules.LAPACK} - {
-    "potrf",
-    "potrs",
-    "getrf",
-    "getrs",
-}
-BATCHED_BY_VENDOR = {"gemm", "gemv", "trsm", "potrf", "getrf", "getrs"}
+LEFT_OUT |= {each.name for each in ROUTINES if each.rules is Rules.LAPACK} - SOLVERS
+BATCHED_BY_VENDOR = {"gemm", "gemv", "trsm"} | (SOLVERS - {"potri"})
 ELEMENT_BYTES = {"s": 4, "d": 8, "c": 8, "z": 16}
 BEHIND = 1 / 1.05
+SIZE_RANGES = ((1, 8), (9, 32), (33, 128), (129, 512), (513, 2048), (2049, 2**16), (2**16 + 1, 2**63 - 1))
 
 
 @dataclass(frozen=True)
@@ -133,8 +131,7 @@ def summary(name: str, speedups: list[float]) -> str:
     return f"{name:24} {len(speedups):6} {geometric_mean(speedups):8.2f} {behind:8.1%} {min(speedups):8.2f}"
 
 
-def report(rows: list[dict[str, str]], worst_count: int) -> None:
-    compared = [row for row in rows if row["speedup"]]
+def report(compared: list[dict[str, str]], worst_count: int) -> None:
     by_function = defaultdict(list)
     for row in compared:
         by_function[row["function"]].append(float(row["speedup"]))
@@ -144,6 +141,24 @@ def report(rows: list[dict[str, str]], worst_count: int) -> None:
     print(summary("all", [float(row["speedup"]) for row in compared]) if compared else "nothing was compared")
     for row in sorted(compared, key=lambda row: float(row["speedup"]))[:worst_count]:
         print(f"{float(row['speedup']):5.2f} {float(row['us']):9.1f} us  {row['command']}")
+
+
+def write_speedups(calls: list[str], rows: list[dict[str, str]], path: Path) -> None:
+    """shoal-run's table: the speed-ups of each routine, plain and batched, in each range of sizes."""
+    by_name = {routine.name_in(letter): routine for routine in ROUTINES for letter in routine.types}
+    found = defaultdict(list)
+    for row in rows:
+        words = calls[int(row["line"]) - 1].split()
+        call = dict(zip(words, words[1:]))
+        name, batched, _ = call["-f"].partition("_batched")
+        size = max(int(call[each.flag]) for each in deciding_sizes(by_name[name], call.get("--side", "L")))
+        least, most = next(pair for pair in SIZE_RANGES if size <= pair[1])
+        found[by_name[name].name + batched, least, most].append(float(row["speedup"]))
+    with path.open("w", newline="") as file:
+        table = csv.writer(file, lineterminator="\n")
+        table.writerow(("routine", "from", "to", "calls", "mean", "worst"))
+        for key, each in sorted(found.items()):
+            table.writerow((*key, len(each), f"{geometric_mean(each):.2f}", f"{min(each):.2f}"))
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -157,6 +172,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--megabytes", type=float, default=400, help="the most that a call's operands take")
     parser.add_argument("--worst", type=int, default=10, help="how many of the slowest calls to show")
     parser.add_argument("--csv", type=Path, help="keep shoal-bench's table")
+    parser.add_argument("--speedups", type=Path, help="write the table by which shoal-run takes calls")
     parser.add_argument("--dry-run", action="store_true", help="only print the calls")
     arguments = parser.parse_args()
     for name in set(arguments.routines) - {routine.name for routine in ROUTINES}:
@@ -182,7 +198,10 @@ def main() -> int:
         bench = subprocess.run(command, input=calls, text=True, stdout=subprocess.DEVNULL, check=False)
         if table.exists():
             with table.open(newline="") as file:
-                report(list(csv.DictReader(file)), arguments.worst)
+                rows = [row for row in csv.DictReader(file) if row["speedup"] and row["vendor_way"] != "loop"]
+            report(rows, arguments.worst)
+            if arguments.speedups:
+                write_speedups(calls.splitlines(), rows, arguments.speedups)
     return bench.returncode
 
 

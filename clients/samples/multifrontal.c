@@ -23,9 +23,9 @@ struct box {
     int low[AXES], end[AXES];
 };
 
-#define FOR_EACH_POINT(p, box)                                                \
-    for (int p[AXES] = {0, 0, (box).low[2]}; (p)[2] < (box).end[2]; (p)[2]++) \
-        for ((p)[1] = (box).low[1]; (p)[1] < (box).end[1]; (p)[1]++)          \
+#define FOR_EACH_POINT(p, box)                                                 \
+    for (int(p)[AXES] = {0, 0, (box).low[2]}; (p)[2] < (box).end[2]; (p)[2]++) \
+        for ((p)[1] = (box).low[1]; (p)[1] < (box).end[1]; (p)[1]++)           \
             for ((p)[0] = (box).low[0]; (p)[0] < (box).end[0]; (p)[0]++)
 
 /* Consecutive unknowns, and their first row in a front. */
@@ -217,7 +217,7 @@ static double *element(const struct front *front, int row, int column)
 /* ---- The memory and the batches ---- */
 
 #define FOR_EACH_FRONT(f, level) \
-    for (struct front *f = solver.fronts + (1 << (level)); (f) < solver.fronts + (2 << (level)); (f)++)
+    for (struct front * (f) = solver.fronts + (1 << (level)); (f) < solver.fronts + (2 << (level)); (f)++)
 
 /* An update is needed only until its parent has it, so the levels take two buffers in turn. */
 static void place_fronts(void)

@@ -136,6 +136,12 @@ add_dependencies(shoal-tests shoal shoal-bench)
 set_source_files_properties(
     support/bench_support.c clients/test_verify.c
     PROPERTIES COMPILE_DEFINITIONS "SHOAL_BENCH=\"$<TARGET_FILE:shoal-bench>\";LIBSHOAL=\"$<TARGET_FILE:shoal>\"")
+if(SHOAL_BACKEND STREQUAL "cpu" AND NOT SHOAL_SANITIZE) # a sanitizer must be the first to be preloaded
+    add_suite(run/run)
+    add_subdirectory(run)
+    add_dependencies(shoal-tests shoal-run)
+    set_source_files_properties(run/test_run.c PROPERTIES COMPILE_DEFINITIONS FOLDER="${CMAKE_CURRENT_BINARY_DIR}/run")
+endif()
 add_suite(clients/released_files)
 set_source_files_properties(
     clients/test_released_files.c PROPERTIES COMPILE_DEFINITIONS RELEASED_FILES="${CMAKE_CURRENT_SOURCE_DIR}/released_files")
@@ -215,7 +221,7 @@ add_subdirectory(outside)
 # The cpu back end has every suite, so a file that it does not build has been forgotten.
 file(GLOB forgotten CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
 get_target_property(built shoal-tests SOURCES)
-list(REMOVE_ITEM forgotten ${built})
+list(REMOVE_ITEM forgotten ${built} run/test_run.c)
 if(forgotten AND SHOAL_BACKEND STREQUAL "cpu")
     message(SEND_ERROR "No add_suite() names ${forgotten}")
 endif()

@@ -80,7 +80,9 @@ static void prepare_pivots(const struct stored_matrix *inputs)
     uint64_t bits = bits_of(&inputs[A]);
     for (int64_t i = 0; i <= (ipiv->rows * ipiv->columns - 1) * step; i++) {
         bits = bits * 6364136223846793005U + 1442695040888963407U;
-        store_number(ipiv->type, lowest + i * size, 1 + (bits >> 33) % (uint64_t)ipiv->swapped_rows);
+        const int64_t least = ipiv->columns > 1 ? 0 : i; /* getrf's never lie above their row */
+        store_number(ipiv->type, lowest + i * size,
+                     1 + least + (int64_t)(bits >> 33) % (ipiv->swapped_rows - least));
     }
 }
 

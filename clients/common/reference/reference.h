@@ -83,8 +83,8 @@ static inline struct reference reference_of(const struct instance *instance)
     return references[instance->call.routine](instance);
 }
 
-#define FOR_EACH_EQUATION(each, reference)                     \
-    for (const struct equation *each = (reference)->equations; \
+#define FOR_EACH_EQUATION(each, reference)                       \
+    for (const struct equation *(each) = (reference)->equations; \
          (each) < (reference)->equations + MAX_EQUATIONS && (each)->terms->count; (each)++)
 
 static inline struct equation zero_result(int operand)

@@ -1,0 +1,5 @@
+add_executable(shoal-run main.c)
+target_include_directories(shoal-run PRIVATE ${PROJECT_BINARY_DIR}/generated)
+target_compile_definitions(shoal-run PRIVATE PRELOAD="${bin_to_lib}/$<TARGET_FILE_NAME:shoal_preload>")
+add_dependencies(shoal-run shoal_preload)
+install(TARGETS shoal-run)
