@@ -16,16 +16,18 @@ endfunction()
 # The library's call records, which have no state. With them these libraries list no routine's arguments
 # again, and invoke() takes a record to libshoal's public entry point.
 add_objects(shoal_records ${source}/call/call.c ${source}/call/description.c ${source}/call/operand.c
-            ${source}/base/output.c ${generated}/descriptions.c ${generated}/invoke.c)
-add_objects(shoal_reference_rules blas.c)
-add_objects(shoal_fortran_objects fortran.c xerbla.c ${generated}/fortran_entries.c)
-add_objects(shoal_compat_objects cublas.c magma_blas.c magma_runtime.c rocblas.c ${generated}/cublas_entries.c
+            ${source}/base/environment.c ${source}/base/output.c ${generated}/descriptions.c
+            ${generated}/invoke.c)
+add_objects(shoal_reference_rules reference.c)
+add_objects(shoal_fortran_objects fortran/auxiliary.c fortran/call.c fortran/dsdot.c fortran/next.c fortran/stage.c
+            ${generated}/fortran_entries.c)
+add_objects(shoal_compat_objects cublas.c magma/blas.c magma/runtime.c rocblas.c ${generated}/cublas_entries.c
             ${generated}/magma_entries.c)
 
 function(add_shared_library name objects)
   add_library(shoal_${name} SHARED)
   add_library(shoal::${name} ALIAS shoal_${name})
-  target_link_libraries(shoal_${name} PUBLIC shoal PRIVATE $<BUILD_INTERFACE:Threads::Threads> ${CMAKE_DL_LIBS})
+  target_link_libraries(shoal_${name} PUBLIC shoal PRIVATE $<BUILD_INTERFACE:Threads::Threads> ${CMAKE_DL_LIBS} m)
   foreach(part ${objects} shoal_reference_rules shoal_records)
     target_sources(shoal_${name} PRIVATE $<TARGET_OBJECTS:${part}>)
   endforeach()

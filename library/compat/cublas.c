@@ -5,8 +5,8 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-#include "blas.h"
-#include "entries.h"
+#include "cublas_entries.h"
+#include "reference.h"
 
 /* Any thread may call, and a handle serves one at a time. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;

@@ -233,6 +233,7 @@ int main(int count, char **words)
     const struct CMUnitTest cuda_tests[] = {IN_CHILD(keeps_and_uses_a_context_from_the_driver),
                                             IN_CHILD(works_after_a_reset_of_the_device),
                                             IN_CHILD(answers_fortran_calls_on_a_full_card)};
+    setenv("SHOAL_BLAS_THRESHOLD", "0", true); /* or a GPU would leave every small call to the next BLAS */
     if (count > 1) thread_rounds = atoi(words[1]);
     const bool on_cuda = strcmp(shoal_backend_name(), "cuda") == 0;
     return cmocka_run_group_tests(tests, NULL, NULL) ||

@@ -53,6 +53,9 @@ TEST(cublas, the_first_bad_parameter_is_named)
     assert_refused(cublasZgerc(1, 1, z, NULL, 0, NULL, 1, NULL, 1), "ZGERC ", 5);
     assert_refused(cublasZgemm('N', 'C', 1, 2, 1, z, NULL, 1, NULL, 1, z, NULL, 1), "ZGEMM ", 10);
     assert_refused(cublasCtrmv('L', 'N', 'N', 1, NULL, 1, NULL, 0), "CTRMV ", 8);
+    assert_refused(cublasDgbmv('N', 1, 1, 1, 1, 1, NULL, 2, NULL, 1, 0, NULL, 1), "DGBMV ", 8);
+    assert_refused(cublasZhpr2('L', 1, z, NULL, 1, NULL, 0, NULL), "ZHPR2 ", 7);
+    assert_refused(cublasZher2k('L', 'T', 1, 1, z, NULL, 1, NULL, 1, 1, NULL, 1), "ZHER2K", 2);
 }
 
 TEST(cublas, a_good_call_leaves_the_latch_and_reading_clears_it)
@@ -87,6 +90,48 @@ TEST(cublas, complex_scalars_go_by_value)
     assert_device_holds(float, a, 13, 16);
     cublasCgemv('C', 1, 1, make_cuComplex(1, 1), x, 1, y, 1, make_cuComplex(0, 1), a, 1);
     assert_device_holds(float, a, -15, 16);
+}
+
+TEST(cublas, reductions_are_returned)
+{
+    const void *x = ON_DEVICE(double, 3, -4, 0, 12);
+    assert_true(cublasDasum(4, x, 1) == 0);
+    assert_int_equal(cublasGetError(), CUBLAS_STATUS_NOT_INITIALIZED);
+    start();
+    assert_true(cublasDasum(4, x, 1) == 19 && cublasDznrm2(2, x, 1) == 13 &&
+                cublasDdot(2, x, 1, x, -1) == -24);
+    assert_true(cublasIdamax(4, x, 1) == 4 && cublasIdamin(4, x, 1) == 3 && cublasIzamin(2, x, 1) == 1);
+    const cuDoubleComplex square = cublasZdotu(1, x, 1, x, 1);
+    assert_true(square.x == -7 && square.y == -24 && cublasZdotc(1, x, 1, x, 1).x == 25);
+    assert_true(cublasDdot(-1, NULL, 0, NULL, 0) == 0 && cublasIdamax(4, x, 0) == 0);
+    assert_int_equal(cublasGetError(), CUBLAS_STATUS_SUCCESS);
+}
+
+TEST(cublas, a_rotations_parameters_are_on_the_host)
+{
+    start();
+    cuDoubleComplex a = make_cuDoubleComplex(3, 0), s;
+    double c;
+    cublasZrotg(&a, make_cuDoubleComplex(0, 4), &c, &s);
+    assert_true(a.x == 5 && c == 0.6 && s.x == 0 && s.y == -0.8);
+
+    void *x = ON_DEVICE(float, 1, 2), *y = ON_DEVICE(float, 3, 4);
+    cublasSrotm(2, x, 1, y, 1, (float[]){-1, 1, 2, 3, 4});
+    assert_device_holds(float, x, 10, 14);
+    cublasCrot(1, x, 1, y, 1, 1, make_cuComplex(0, 1));
+    assert_device_holds(float, x, -10, 28);
+    cublasCsscal(1, 0.5F, x, 1);
+    assert_device_holds(float, x, -5, 14);
+}
+
+TEST(cublas, a_hermitian_update_has_real_scalars)
+{
+    start();
+    const void *a = ON_DEVICE(double, 1, 2);
+    void *c = ON_DEVICE(double, 1, 0);
+    cublasZherk('U', 'C', 1, 1, 2, a, 1, 3, c, 1);
+    cublasZhpr('L', 1, -1, a, 1, c);
+    assert_device_holds(double, c, 8, 0);
 }
 
 TEST(cublas, memory_and_copies)

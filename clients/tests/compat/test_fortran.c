@@ -1,14 +1,28 @@
 /* What the netlib testers do not ask of the Fortran BLAS. */
 #include <math.h>
 #include <pthread.h>
+#include <sys/mman.h>
 
 #include "backend/cpu/controls.h"
 #include "compat_support.h"
 
 void dgemm_(const char *, const char *, const int *, const int *, const int *, const double *, const double *,
             const int *, const double *, const int *, const double *, double *, const int *);
+void dsyrk_(const char *, const char *, const int *, const int *, const double *, const double *, const int *,
+            const double *, double *, const int *);
+void daxpy_(const int *, const double *, const double *, const int *, double *, const int *);
+void dswap_(const int *, double *, const int *, double *, const int *);
+void zdrot_(const int *, void *, const int *, void *, const int *, const double *, const double *);
+void zrotg_(void *, const void *, double *, void *);
+double dnrm2_(const int *, const double *, const int *);
+double dsdot_(const int *, const float *, const int *, const float *, const int *);
+float sdsdot_(const int *, const float *, const float *, const int *, const float *, const int *);
+double dcabs1_(const void *);
+int lsame_(const char *, const char *);
+void xerbla_array_(const char *, const int *, const int *);
 
 #define INT(value) (&(int){value})
+#define DOUBLE(value) (&(double){value})
 
 struct product {
     double alpha, beta;
@@ -26,11 +40,16 @@ static void *multiply(void *argument)
 }
 
 /* A thread keeps its handle until it ends. */
-static struct product in_a_thread(struct product product)
+static void run_thread(void *(*body)(void *), void *argument)
 {
     pthread_t thread;
-    assert_int_equal(pthread_create(&thread, NULL, multiply, &product), 0);
+    assert_int_equal(pthread_create(&thread, NULL, body, argument), 0);
     pthread_join(thread, NULL);
+}
+
+static struct product in_a_thread(struct product product)
+{
+    run_thread(multiply, &product);
     return product;
 }
 
@@ -66,6 +85,104 @@ TEST(fortran, threads_compute_side_by_side)
         assert_true(products[i].c[0] == 4 * (i + 1) && products[i].c[1] == 6 * (i + 1));
 }
 
+static void *use_odd_increments(void *results)
+{
+    double *r = results, x[] = {1, 2, 3}, y = 10;
+    r[0] = dnrm2_(INT(2), (double[]){3, 0, 4}, INT(-2));
+    r[1] = dnrm2_(INT(4), x + 2, INT(0));
+    daxpy_(INT(3), DOUBLE(2), x, INT(1), &y, INT(0));
+    dswap_(INT(3), x, INT(-1), &y, INT(0));
+    daxpy_(INT(3), DOUBLE(1), &y, INT(0), x, INT(1));
+    r[2] = x[0], r[3] = x[1], r[4] = x[2], r[5] = y;
+    return NULL;
+}
+
+TEST(fortran, level_1_takes_any_increment_as_the_reference_loops_do)
+{
+    double results[6];
+    run_thread(use_odd_increments, results);
+    assert_memory_equal(results, ((double[]){5, 6, 3, 4, 23, 1}), sizeof results);
+}
+
+static void *sum_in_double_precision(void *results)
+{
+    const float x[] = {0x1p30F, 1, -0x1p30F}, y[] = {1, 9, 3, 9, 1};
+    ((double *)results)[0] = dsdot_(INT(3), x, INT(1), y, INT(-2));
+    ((double *)results)[1] = sdsdot_(INT(2), x + 2, x, INT(1), y, INT(2));
+    ((double *)results)[2] = sdsdot_(INT(0), y + 1, NULL, INT(1), NULL, INT(1));
+    return NULL;
+}
+
+TEST(fortran, dsdot_keeps_what_a_float_would_lose)
+{
+    double results[3];
+    run_thread(sum_in_double_precision, results);
+    assert_memory_equal(results, ((double[]){3, 3, 9}), sizeof results);
+}
+
+static void *rotate(void *numbers)
+{
+    static const double b[] = {0, 4};
+    double *x = numbers;
+    zrotg_(x, b, x + 2, x + 3);
+    zdrot_(INT(1), x, INT(1), x + 5, INT(1), DOUBLE(1), DOUBLE(2));
+    return NULL;
+}
+
+TEST(fortran, complex_rotations)
+{
+    double x[] = {3, 0, NAN, NAN, NAN, 1, 1};
+    run_thread(rotate, x);
+    assert_true(x[0] == 7 && x[1] == 2 && x[2] == 0.6 && x[3] == 0 && x[4] == -0.8 && x[5] == -9 &&
+                x[6] == 1);
+}
+
+TEST(fortran, the_helpers)
+{
+    assert_true(lsame_("l", "Lower") && !lsame_("L", "U") && dcabs1_((double[]){-1, 2}) == 3);
+    catch_output(STDOUT_FILENO);
+    xerbla_array_("DGEMM and more", INT(5), INT(3));
+    assert_contains(caught_output(), "to DGEMM parameter number  3");
+}
+
+enum { ORDER = 150 }; /* it spans several panels */
+
+struct update {
+    const char *uplo;
+    double x[ORDER], *c;
+    int ldc;
+};
+
+static void *update(void *argument)
+{
+    struct update *u = argument;
+    dsyrk_(u->uplo, "N", INT(ORDER), INT(1), DOUBLE(1), u->x, INT(ORDER), DOUBLE(0), u->c, &u->ldc);
+    return NULL;
+}
+
+TEST(fortran, the_other_triangle_is_never_stored_to)
+{
+    const int page = (int)(sysconf(_SC_PAGESIZE) / sizeof(double));
+    const size_t bytes = (size_t)(ORDER + 1) * 2 * page * sizeof(double);
+    for (int is_lower = 0; is_lower < 2; is_lower++) {
+        /* Each diagonal element borders on a read-only page, which holds the rest of its column. */
+        double *pages = mmap(NULL, bytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        assert_true(pages != MAP_FAILED);
+        struct update u = {is_lower ? "L" : "U", .c = pages + page - !is_lower, .ldc = 2 * page - 1};
+        for (int j = 0; j < ORDER; j++) {
+            u.x[j] = j + 1;
+            assert_int_equal(
+                mprotect(pages + (2 * j + is_lower) * page, page * sizeof(double), PROT_READ | PROT_WRITE),
+                0);
+        }
+        run_thread(update, &u);
+        for (int j = 0; j < ORDER; j++)
+            for (int i = is_lower ? j : 0; i < (is_lower ? ORDER : j + 1); i++)
+                assert_true(u.c[i + j * u.ldc] == (i + 1) * (j + 1));
+        munmap(pages, bytes);
+    }
+}
+
 #ifdef SHOAL_BACKEND_CPU
 static void *multiply_on_two_devices(void *product)
 {
@@ -79,12 +196,10 @@ static void *multiply_on_two_devices(void *product)
 TEST(fortran, a_thread_follows_its_current_device)
 {
     struct product p = {1, 1, a, 1, {0}};
-    pthread_t thread;
     set_variable("SHOAL_LAYER", "1");
     cpu_set_device_count(2);
     catch_stderr();
-    assert_int_equal(pthread_create(&thread, NULL, multiply_on_two_devices, &p), 0);
-    pthread_join(thread, NULL);
+    run_thread(multiply_on_two_devices, &p);
     const char *trace = caught_stderr();
     cpu_set_device_count(1);
     assert_int_equal(occurrences(trace, "shoal_create_handle"), 2);

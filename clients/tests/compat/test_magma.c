@@ -153,6 +153,36 @@ TEST(magma, fixed_size_routines_compute)
     assert_solved(x, shoal_side_left, PROBLEMS);
 }
 
+TEST(magma, symmetric_and_strided_batches_compute)
+{
+    magma_queue_t q = new_queue();
+    double *a = ON_DEVICE(double, 1, 2, 3, 4), *c = ON_DEVICE(double, 0, 0, 0, 0);
+    double **as = ON_DEVICE(double *, a, a + 2), **cs = ON_DEVICE(double *, c, c + 2);
+    magmablas_dsyrk_batched(MagmaLower, MagmaTrans, 1, 2, 1, (void *)as, 2, 0, cs, 1, 2, q);
+    assert_device_holds(double, c, 5, 0, 25, 0);
+    magma_zherk_batched(MagmaUpper, MagmaNoTrans, 1, 1, 2, (void *)as, 1, -1, (void *)cs, 1, 2, q);
+    assert_device_holds(double, c, 5, 0, 25, 0);
+    magmablas_dsymm_batched(MagmaRight, MagmaLower, 2, 1, 1, as, 1, as, 2, 1, cs, 2, 2, q);
+    assert_device_holds(double, c, 6, 2, 34, 12);
+    magmablas_dgemm_batched_strided(MagmaNoTrans, MagmaNoTrans, 2, 1, 1, -1, a, 2, 2, a, 1, 0, 1, c, 2, 2, 2,
+                                    q);
+    assert_device_holds(double, c, 5, 0, 31, 8);
+    assert_refused(13, magmablas_dgemm_batched_strided, MagmaNoTrans, MagmaNoTrans, 2, 1, 1, 1, a, 2, 2, a, 1,
+                   0, 1, c, 1, 2, 2, q);
+    assert_refused(2, magmablas_zherk_batched, MagmaLower, MagmaTrans, 1, 1, 1, NULL, 1, 0, NULL, 1, 1, q);
+}
+
+TEST(magma, single_vectors_compute)
+{
+    magma_queue_t q = new_queue();
+    double *x = ON_DEVICE(double, 3, -4), *y = ON_DEVICE(double, 1, 1);
+    magma_daxpy(2, 2, x, 1, y, -1, q);
+    assert_device_holds(double, y, -7, 7);
+    assert_true(magma_dnrm2(2, x, 1, q) == 5 && magma_idamax(2, x, 1, q) == 2);
+    assert_true(MAGMA_Z_EQUAL(magma_zdotc(1, (void *)x, 1, (void *)y, 1, q), MAGMA_Z_MAKE(-49, -7)));
+    assert_true(magma_ddot(-1, NULL, 1, NULL, 1, q) == 0);
+}
+
 struct system {
     struct batch a, inverses, b, x;
 };
@@ -266,6 +296,26 @@ TEST(magma, every_variable_size_form_computes)
     magmablas_dgemm_vbatched_max(GEMM_ARGUMENTS, 2, 1, 2, queue);
     magmablas_dgemm_vbatched_max_nocheck(GEMM_ARGUMENTS, 2, 1, 2, queue);
     assert_device_holds(double, r.c_data, 1 + 8 * 12, 1 + 8 * 1, 1 + 8 * 26);
+}
+
+TEST(magma, the_maxima_of_the_symmetric_forms_follow_the_count)
+{
+    magma_queue_t queue = new_queue();
+    const struct ragged r = new_ragged();
+    magmablas_dsymv_vbatched_max(MagmaLower, r.m, 1, r.a, r.ld, r.b, r.ones, 0, r.c, r.ones, 3, 2, queue);
+    assert_device_holds(double, r.c_data, 12, 13, 26);
+    magmablas_dsymm_vbatched_max_nocheck(MagmaLeft, MagmaUpper, r.m, r.n, 1, r.a, r.ld, r.b, r.ld, 1, r.c,
+                                         r.ld, 3, 2, 1, queue);
+    assert_device_holds(double, r.c_data, 24, 14, 50);
+    magmablas_dtrsm_inv_vbatched_max(LEFT_LOWER, r.m, r.n, 1, r.a, r.ld, r.b, r.ld, 3, 2, 1, queue);
+    assert_device_holds(double, r.b_data, 3, 1, 1);
+
+    magmablas_dsyrk_vbatched_max(MagmaLower, MagmaNoTrans, r.m, r.n, 1, (void *)r.b, r.ld, 0, r.a, r.ld, 3, 2,
+                                 1, queue);
+    magmablas_dsyr2k_vbatched(MagmaUpper, MagmaNoTrans, r.m, r.n, 1, (void *)r.b, r.ld, (void *)r.b, r.ld, 1,
+                              r.a, r.ld, 3, queue);
+    magmablas_dgemv_vbatched(MagmaNoTrans, r.m, r.m, 1, r.a, r.ld, r.b, r.ones, 0, r.c, r.ones, 3, queue);
+    assert_device_holds(double, r.c_data, 81, 5, 4);
 }
 
 TEST(magma, only_the_checking_forms_write_the_spare_entry)

@@ -7,7 +7,8 @@ library=$1 folder=$2
 # Of the stock grids, two ranks can form only 1 x 1.
 sed -e '/number of process grids/c 2' -e '/values of P/c 1 2' -e '/values of Q/c 2 1' "$folder/LU.dat" >LU.dat
 
-two_ranks -x LD_PRELOAD="$library" -x SHOAL_LAYER=4 -x SHOAL_LOG_PATH=rank%r.yaml "$folder/xdlu" >report
+two_ranks -x LD_PRELOAD="$library" -x SHOAL_BLAS_THRESHOLD=0 \
+    -x SHOAL_LAYER=4 -x SHOAL_LOG_PATH=rank%r.yaml "$folder/xdlu" >report
 
 # The tester exits with 0 whatever it finds.
 tail -n 12 report

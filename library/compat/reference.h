@@ -4,8 +4,9 @@
 
 #include "call/operand.h"
 
-/* The place of the first bad argument, counted from 1, or 0 if all are good. A leading dimension must be at
- * least `least_ld`, even with no rows. The arrays of a variable-size call must be on the host. */
+/* The place of the first bad argument, counted from 1 and without the strides, or 0 if all are good. A
+ * leading dimension must be at least `least_ld`, even with no rows. The arrays of a variable-size call must
+ * be on the host. */
 int blas_first_bad_parameter(const struct call *call, int least_ld);
 
 /* The call with its arguments as the interface lists them. */

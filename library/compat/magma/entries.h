@@ -1,15 +1,9 @@
-/* Where the entry points that scripts/generate_compat.py writes hand their call records. */
+/* Where the entry points that scripts/compat/magma.py writes hand their call records. */
 #pragma once
 
 #include "call/description.h"
 
 struct magma_queue;
-
-/* Returns the routine of another BLAS if that is to take the call. */
-typedef void fortran_routine();
-fortran_routine *fortran_call(const struct call *call, const char *name);
-
-void cublas_call(const struct call *call);
 
 /* What a MAGMA routine's name and further arguments say. */
 struct magma_call {

@@ -1,8 +1,8 @@
 /* MAGMA's routines: its checks and parameter numbers, and then ours do the work. */
 #include "base/error.h"
-#include "blas.h"
-#include "entries.h"
-#include "magma_queue.h"
+#include "magma/entries.h"
+#include "magma/queue.h"
+#include "reference.h"
 
 enum { INVA_LENGTH_PARAMETER = 19 };
 

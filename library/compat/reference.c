@@ -1,4 +1,4 @@
-#include "blas.h"
+#include "reference.h"
 
 #include <stdio.h>
 
@@ -37,11 +37,7 @@ static bool is_any_zero(struct extent values, int64_t count)
 static bool is_bad(const struct call *call, const struct argument *argument, int least_ld)
 {
     const int64_t count = call->batch_count;
-    if (is_option(argument)) {
-        const int64_t value = get_integer(call, argument);
-        return option_letter(argument->kind, value) == '?' || value == shoal_fill_full ||
-               value == shoal_side_both;
-    }
+    if (is_option(argument)) return !is_valid_option(call, argument->kind, get_integer(call, argument));
     if (argument->kind == ARG_BATCH_COUNT) return count < 0;
     if (!is_extent(argument) || (call->layout == VBATCHED && count <= 0)) return false;
 
@@ -54,8 +50,12 @@ static bool is_bad(const struct call *call, const struct argument *argument, int
 int blas_first_bad_parameter(const struct call *call, int least_ld)
 {
     const struct call listed = blas_signature(call);
-    FOR_EACH_ARGUMENT (argument, &listed)
-        if (is_bad(&listed, argument, least_ld)) return (int)(argument - describe(&listed)->arguments) + 1;
+    if (describe(call)->rules == LEVEL_1) return 0;
+    int place = 0;
+    FOR_EACH_ARGUMENT (argument, &listed) {
+        place += argument->kind != ARG_STRIDE;
+        if (is_bad(&listed, argument, least_ld)) return place;
+    }
     return 0;
 }
 
@@ -69,8 +69,8 @@ shoal_status blas_run(shoal_handle handle, const struct call *call)
 struct blas_name blas_name(const struct call *call)
 {
     struct blas_name name;
-    snprintf(name.text, sizeof name.text, "%c%-5s", type_letter(call->type), describe(call)->name);
+    snprintf(name.text, sizeof name.text, "%-6s", describe(call)->typed_names[call->type]);
     for (char *letter = name.text; *letter; letter++)
-        if (*letter != ' ') *letter += 'A' - 'a';
+        if (*letter >= 'a') *letter += 'A' - 'a';
     return name;
 }

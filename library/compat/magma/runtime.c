@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "base/output.h"
-#include "magma_queue.h"
+#include "magma/queue.h"
 
 /* MAGMA never returns a null pointer for an allocation that succeeded. */
 enum { LEAST_BYTES = sizeof(magmaDoubleComplex), HOST_ALIGNMENT = 64 };
