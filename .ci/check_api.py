@@ -23,13 +23,16 @@ PARTS = {
     "shoal": [(".", "shoal/shoal.h")],
     "shoal_compat": [
         ("shoal/compat/rocblas", "rocblas/rocblas.h"),
+        ("shoal/compat/rocblas", "rocsolver/rocsolver.h"),
         ("shoal/compat/rocblas", "hip/hip_runtime.h"),
         ("shoal/compat/magma", "magma_v2.h"),
         ("shoal/compat/cublas", "cublas.h"),
+        ("shoal/compat/cublas", "cublas_v2.h"),
+        ("shoal/compat/hipblas", "hipblas/hipblas.h"),
     ],
     "shoal_blas": [],
 }
-PUBLIC_NAME = re.compile(r"(?i)_?(shoal|rocblas|magma|cublas|hip|cu(Float|Double)?Complex)")
+PUBLIC_NAME = re.compile(r"(?i)_?(shoal|rocblas|rocsolver|magma|cublas|hip|cu(Float|Double)?Complex)")
 
 Node = dict[str, Any]
 
@@ -78,7 +81,7 @@ def declarations(unit: Node) -> Iterator[tuple[str, str]]:
 def macros(definitions: str) -> Iterator[tuple[str, str]]:
     """Yields the macros that stand for a number or for another name. The version is free to change."""
     for name, value in re.findall(r"^#define (\w+) (\(?-?\w+\)?)$", definitions, re.MULTILINE):
-        if "VERSION" not in name:
+        if not re.search("VERSION|Version[A-Z]|_VER_", name):
             yield name, f"macro {name} = {value}"
 
 

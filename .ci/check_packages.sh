@@ -35,6 +35,9 @@ use_with_cmake() {
     cmake -S consumer -B found -DSAMPLES="$scratch/samples" --log-level=WARNING
     cmake --build found
     if [[ $backend == cpu ]]; then for sample in found/{rocblas,magma,cublas}; do run "$sample"; done; fi
+    cmake -G Ninja -S consumer/rocm -B found/rocm -DCMAKE_PREFIX_PATH="$1/lib/shoal/compat" --log-level=WARNING
+    cmake --build found/rocm
+    if [[ $backend == cpu ]]; then run found/rocm/factor; fi
     rm -r found
 }
 

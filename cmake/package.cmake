@@ -15,6 +15,21 @@ install(EXPORT shoal NAMESPACE shoal:: FILE shoal-targets.cmake DESTINATION ${pa
 install(FILES ${PROJECT_BINARY_DIR}/shoal-config.cmake ${PROJECT_BINARY_DIR}/shoal-config-version.cmake
         DESTINATION ${package_folder})
 
+# Stand-ins for ROCm's packages. They lie under a prefix of their own, where only those who ask find them.
+function(install_stand_in name version targets interface)
+  set(folder ${CMAKE_INSTALL_LIBDIR}/shoal/compat/lib/cmake/${name})
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/stand-in-config.cmake.in ${name}-config.cmake @ONLY)
+  write_basic_package_version_file(${name}-config-version.cmake VERSION ${version} COMPATIBILITY AnyNewerVersion)
+  install(FILES ${PROJECT_BINARY_DIR}/${name}-config.cmake ${PROJECT_BINARY_DIR}/${name}-config-version.cmake
+          DESTINATION ${folder})
+endfunction()
+install_stand_in(rocblas 4.4.0 roc::rocblas shoal::rocblas)
+install_stand_in(rocsolver 3.28.0 "roc::rocsolver roc::rocblas" shoal::rocblas)
+install_stand_in(hipblas 2.4.0 roc::hipblas shoal::hipblas)
+if(NOT SHOAL_BACKEND STREQUAL "hip")
+  install_stand_in(hip 6.4.0 hip::host shoal::rocblas)
+endif()
+
 file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(cmake/shoal.pc.in shoal.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/shoal.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

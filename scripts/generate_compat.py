@@ -6,7 +6,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from compat import cublas, fortran, magma, magma_typed, rocblas
+from compat import cublas, cublas_v2, fortran, hipblas, magma, magma_typed, rocblas
 from generator import write_if_changed
 
 
@@ -15,10 +15,10 @@ def main() -> None:
     parser.add_argument("include_folder", type=Path)
     parser.add_argument("source_folder", type=Path)
     options = parser.parse_args()
-    for library in (cublas, fortran, magma):
+    for library in (cublas, cublas_v2, fortran, hipblas, magma):
         for name, text in library.sources():
             write_if_changed(options.source_folder / name, text)
-    for library in (cublas, magma, magma_typed, rocblas):
+    for library in (cublas, cublas_v2, hipblas, magma, magma_typed, rocblas):
         for name, text in library.headers():
             write_if_changed(options.include_folder / name, text)
             print(options.include_folder / name)

@@ -5,12 +5,19 @@ set(source ${PROJECT_SOURCE_DIR}/library/src)
 set(include ${PROJECT_BINARY_DIR}/include)
 set(headers ${include}/shoal/compat)
 run_generator(generated_headers generate_compat.py ${include} ${generated})
+# HIP's headers are in each AMD library's folder, so that one include path is enough.
+file(GLOB hip_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/library/include/shoal/compat/rocblas/hip/*.h)
+foreach(path IN LISTS hip_headers)
+  cmake_path(GET path FILENAME name)
+  configure_file(${path} ${headers}/hipblas/hip/${name} COPYONLY)
+  list(APPEND generated_headers ${headers}/hipblas/hip/${name})
+endforeach()
 mirror_headers(${PROJECT_SOURCE_DIR}/library/include ${include} ${generated_headers})
 
 function(add_objects name)
   add_library(${name} OBJECT ${ARGN})
   target_include_directories(${name} PRIVATE ${include} ${source} ${generated} . ${headers}/rocblas ${headers}/magma
-                                             ${headers}/cublas)
+                                             ${headers}/cublas ${headers}/hipblas)
 endfunction()
 
 # The library's call records, which have no state. With them these libraries list no routine's arguments
@@ -19,10 +26,16 @@ add_objects(shoal_records ${source}/call/call.c ${source}/call/description.c ${s
             ${source}/base/environment.c ${source}/base/output.c ${generated}/descriptions.c
             ${generated}/invoke.c)
 add_objects(shoal_reference_rules reference.c)
-add_objects(shoal_fortran_objects fortran/auxiliary.c fortran/call.c fortran/dsdot.c fortran/next.c fortran/stage.c
-            ${generated}/fortran_entries.c)
-add_objects(shoal_compat_objects cublas.c magma/blas.c magma/runtime.c rocblas.c ${generated}/cublas_entries.c
-            ${generated}/magma_entries.c)
+
+# An entry point only fills in a record. There are thousands, and optimizing them would gain nothing.
+set(entries cublas cublas_v2 hipblas magma)
+list(TRANSFORM entries REPLACE .+ ${generated}/\\0_entries.c)
+set_source_files_properties(${entries} PROPERTIES COMPILE_OPTIONS "-Og;-fno-sanitize=all")
+
+file(GLOB sources CONFIGURE_DEPENDS fortran/*.c)
+add_objects(shoal_fortran_objects ${sources} ${generated}/fortran_entries.c)
+file(GLOB sources CONFIGURE_DEPENDS cublas/*.c hipblas/*.c magma/*.c)
+add_objects(shoal_compat_objects ${sources} ${entries} batched_lu.c buffers.c rocblas.c)
 
 function(add_shared_library name objects)
   add_library(shoal_${name} SHARED)
@@ -40,7 +53,7 @@ endfunction()
 add_shared_library(compat shoal_compat_objects)
 add_shared_library(blas shoal_fortran_objects)
 
-foreach(name rocblas magma cublas)
+foreach(name rocblas hipblas magma cublas)
   add_library(shoal_${name} INTERFACE)
   add_library(shoal::${name} ALIAS shoal_${name})
   target_include_directories(shoal_${name} INTERFACE $<BUILD_INTERFACE:${headers}/${name}>
@@ -50,6 +63,8 @@ foreach(name rocblas magma cublas)
   set_target_properties(shoal_${name} PROPERTIES EXPORT_NAME ${name} EXPORT_NO_SYSTEM ON)
   install(TARGETS shoal_${name} EXPORT shoal)
 endforeach()
+
+target_link_libraries(shoal_hipblas INTERFACE shoal_rocblas)
 
 # A rocBLAS program also calls HIP: the real one where there is one, and otherwise ours.
 if(SHOAL_BACKEND STREQUAL "hip")

@@ -42,21 +42,31 @@ static bool is_bad(const struct call *call, const struct argument *argument, int
     if (!is_extent(argument) || (call->layout == VBATCHED && count <= 0)) return false;
 
     const struct extent values = extent_of(call, argument);
-    if (argument->kind == ARG_INCREMENT) return is_any_zero(values, count);
+    if (argument->kind == ARG_INCREMENT) return !has_quirk(call, ANY_INCREMENT) && is_any_zero(values, count);
     if (argument->kind == ARG_SIZE) return is_any_below(values, (struct extent){0}, 0, count);
     return is_any_below(values, operand_shape(call, argument->operand).rows, least_ld, count);
+}
+
+const struct argument *first_bad_argument(const struct call *call, int least_ld)
+{
+    if (describe(call)->rules == LEVEL_1) return NULL;
+    FOR_EACH_ARGUMENT (argument, call)
+        if (is_bad(call, argument, least_ld)) return argument;
+    return NULL;
+}
+
+int parameter_number(const struct call *call, const struct argument *argument)
+{
+    int place = 0;
+    for (const struct argument *each = describe(call)->arguments; argument && each <= argument; each++)
+        place += each->kind != ARG_STRIDE;
+    return place;
 }
 
 int blas_first_bad_parameter(const struct call *call, int least_ld)
 {
     const struct call listed = blas_signature(call);
-    if (describe(call)->rules == LEVEL_1) return 0;
-    int place = 0;
-    FOR_EACH_ARGUMENT (argument, &listed) {
-        place += argument->kind != ARG_STRIDE;
-        if (is_bad(&listed, argument, least_ld)) return place;
-    }
-    return 0;
+    return parameter_number(&listed, first_bad_argument(&listed, least_ld));
 }
 
 shoal_status blas_run(shoal_handle handle, const struct call *call)
@@ -66,10 +76,21 @@ shoal_status blas_run(shoal_handle handle, const struct call *call)
     return invoke(handle, &whole);
 }
 
+struct call without_pivots(const struct call *call)
+{
+    static const enum routine routines[ROUTINE_COUNT] = {
+        [GETRF] = GETRF_NPVT, [GETRS] = GETRS_NPVT, [GETRI_OUTOFPLACE] = GETRI_NPVT_OUTOFPLACE};
+    struct call shorter = *call;
+    shorter.routine = routines[call->routine];
+    for (int i = PIVOTS_OPERAND; i < MAX_OPERANDS; i++)
+        shorter.operands[i] = i + 1 < MAX_OPERANDS ? call->operands[i + 1] : (struct operand){0};
+    return shorter;
+}
+
 struct blas_name blas_name(const struct call *call)
 {
     struct blas_name name;
-    snprintf(name.text, sizeof name.text, "%-6s", describe(call)->typed_names[call->type]);
+    snprintf(name.text, sizeof name.text, "%-6s", descriptions[call->routine][PLAIN].typed_names[call->type]);
     for (char *letter = name.text; *letter; letter++)
         if (*letter >= 'a') *letter += 'A' - 'a';
     return name;

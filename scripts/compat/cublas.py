@@ -46,4 +46,4 @@ def headers() -> Iterator[File]:
 
 
 def sources() -> Iterator[File]:
-    yield source("cublas_entries.c", "cublas.h", "cublas_entries.h", entry_points())
+    yield source("cublas_entries.c", "cublas.h", "cublas/entries.h", entry_points())

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from generator import wrap_list
-from routines.model import EXTENTS, OPTIONS, Argument, Function, Kind, Layout
+from routines.model import EXTENTS, OPTIONS, REAL_TYPES, Argument, Function, Kind, Layout, Rules
 
 from .model import (
     REFERENCE_DENSE,
@@ -45,7 +45,7 @@ def parameter(ours: Function, argument: Argument, checks_count: bool) -> Paramet
         return Parameter(f"magma_int_t {name}", argument, f"{name} < 0 ? 0 : {name}")
     if argument.kind in EXTENTS and ours.layout is Layout.VBATCHED:
         return Parameter(f"magma_int_t *{name}", argument, name)
-    if argument.kind is Kind.DATA and ours.layout in (Layout.BATCHED, Layout.VBATCHED):
+    if argument.kind is Kind.DATA and ours.layout in (Layout.BATCHED, Layout.VBATCHED) and name != "info":
         is_const = has_const_inputs(ours) and not ours.is_written(argument)
         pointers = f"const {element} *const *" if is_const else f"{element} **"
         return Parameter(pointers + name, argument, f"(void *){name}")
@@ -53,7 +53,9 @@ def parameter(ours: Function, argument: Argument, checks_count: bool) -> Paramet
 
 
 def parameters_of(ours: Function, checks_count: bool = False) -> list[Parameter]:
-    return [parameter(ours, each, checks_count) for each in listed(ours) if each.kind is not Kind.BLOCK]
+    """The pivots of a batch are an array of pointers, and so have no stride."""
+    dropped = (Kind.BLOCK,) if ours.layout is Layout.STRIDED else (Kind.BLOCK, Kind.STRIDE)
+    return [parameter(ours, each, checks_count) for each in listed(ours) if each.kind not in dropped]
 
 
 def maxima(*sizes: str) -> list[Parameter]:
@@ -70,6 +72,8 @@ def function(
     body = described(ours, parameters, result) + wrap_list(
         "    const struct magma_call magma = {", fields, "};"
     )
+    if ours.routine.rules is Rules.LAPACK and ours.routine.name != "laswp":
+        return Foreign("magma_int_t", name, parameters, f"{body}    return {receiver}(&call, &magma);\n")
     body += f"    {receiver}(&call, &magma);\n"
     return Foreign(result, name, parameters, body + ("" if result == "void" else "    return result;\n"))
 
@@ -123,12 +127,49 @@ def with_inverses() -> Iterator[Foreign]:
         yield from variable_size(ours, f"magmablas_{ours.type}trsm_inv_vbatched", None)
 
 
+def batched_factorizations() -> Iterator[Foreign]:
+    for ours in classic("potrf potrs posv getrf getrf_npvt getrs gesv getri_outofplace", Layout.BATCHED):
+        name, settings = ours.name.replace("npvt", "nopiv"), ["waits"] * ("getri" in ours.name)
+        yield function(f"magma_{name}", ours, parameters_of(ours), "magma_lapack", *settings)
+    for ours in classic("getrs gesv", Layout.BATCHED):
+        parameters = [each for each in parameters_of(ours) if each.name != "ipiv"]
+        if ours.routine.name == "getrs":
+            parameters.insert(-1, extra("magma_int_t *info", used=False))
+        name = f"magma_{ours.type}{ours.routine.name}_nopiv_batched"
+        yield function(name, ours, parameters, "magma_solve_without_pivots")
+    for ours in classic("laswp", Layout.BATCHED):
+        parameters = [each for each in parameters_of(ours) if each.name != "incx"]
+        yield function(f"magma_{ours.type}laswp_rowserial_batched", ours, parameters, "magma_swap_rows")
+
+
+def variable_size_factorizations() -> Iterator[Foreign]:
+    for ours in classic("potrf", Layout.VBATCHED):
+        name, parameters = f"magma_{ours.name}", parameters_of(ours)
+        yield function(name, ours, parameters, "magma_lapack", "waits")
+        yield function(f"{name}_max_nocheck", ours, parameters + maxima("n"), "magma_lapack", "nocheck")
+    checked = ("lacks_spare_entries", "waits")
+    for ours in classic("getrf", Layout.VBATCHED):
+        name, (m, n, *operands, count) = f"magma_{ours.name}", parameters_of(ours)
+        yield function(name, ours, [m, n, *operands, count], "magma_lapack", *checked)
+        workspace = extra("void *work", used=False), extra("magma_int_t *lwork")
+        parameters = [m, n, *maxima("m", "n", "minmn", "mxn"), *operands, *workspace, count]
+        yield function(f"{name}_max_nocheck_work", ours, parameters, "magma_factor_with_workspace", "nocheck")
+    for ours in classic("getrf_npvt", Layout.VBATCHED):
+        name, parameters = f"magma_{ours.type}getrf_nopiv", parameters_of(ours)
+        yield function(f"{name}_vbatched", ours, parameters, "magma_lapack", *checked)
+        real = TYPES[REAL_TYPES[ours.type]]
+        parameters[-2:-2] = extra(f"{real} *tolerances"), extra(f"{real} tolerance")
+        yield function(f"{name}_expert_vbatched", ours, parameters, "magma_factor_with_tolerance", *checked)
+
+
 def entry_points() -> Iterator[Foreign]:
     yield from fixed_size()
     maxima_places = {"trsm": len(OPTIONS), "trmm": len(OPTIONS)}
     for ours in classic(IN_ANY_BATCH, Layout.VBATCHED):
         yield from variable_size(ours, f"magmablas_{ours.name}", maxima_places.get(ours.routine.name))
     yield from with_inverses()
+    yield from batched_factorizations()
+    yield from variable_size_factorizations()
 
 
 def headers() -> Iterator[File]:

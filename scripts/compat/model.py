@@ -27,10 +27,10 @@ REFERENCE_BANDED_AND_PACKED = "gbmv sbmv hbmv tbmv tbsv spmv hpmv spr:sd hpr spr
 REFERENCE_BLAS = f"{REFERENCE_LEVEL_1} {REFERENCE_DENSE} {REFERENCE_BANDED_AND_PACKED}"
 
 
-def functions(routines: str, layout: Layout = Layout.PLAIN) -> Iterator[Function]:
+def functions(routines: str, layout: Layout = Layout.PLAIN, is_64: bool = False) -> Iterator[Function]:
     for name, _, letters in (word.partition(":") for word in routines.split()):
         routine = ROUTINE[name]
-        yield from (Function(routine, x, layout, False) for x in letters or "sdcz" if x in routine.types)
+        yield from (Function(routine, x, layout, is_64) for x in letters or "sdcz" if x in routine.types)
 
 
 def classic(routines: str, layout: Layout = Layout.PLAIN) -> Iterator[Function]:
@@ -88,16 +88,16 @@ def by_value(ours: Function, argument: Argument, types: dict[str, str]) -> Param
     return Parameter(f"{types['i']} {name}", argument, name)
 
 
-def described(ours: Function, parameters: list[Parameter], result: str) -> str:
-    """The statements that make `call` of the parameters, and of a reduction's `result`."""
+def described(ours: Function, parameters: list[Parameter], result: str = "void", **more: str) -> str:
+    """The statements that make `call` of the parameters, a reduction's `result` and more fields' values."""
     fields = {"routine": ours.routine.name.upper(), "type": f"TYPE_{ours.type.upper()}"}
-    fields |= {"layout": ours.layout.name, "batch_count": "1"}
+    fields |= {"layout": ours.layout.name, "is_64": str(ours.is_64).lower(), "batch_count": "1"}
     fields |= {value_member(ours, each.argument): each.value for each in parameters if each.argument}
     statements = [f"    (void){each.name};\n" for each in parameters if not each.value]
-    if is_returned(ours, ours.arguments[-1]):
+    if result != "void":
         statements.append(f"    {result} result = {{0}};\n")
         fields[value_member(ours, ours.arguments[-1])] = "&result"
-    return "".join(statements) + call_record(fields)
+    return "".join(statements) + call_record(fields | more)
 
 
 @dataclass(frozen=True)

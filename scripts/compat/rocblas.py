@@ -1,4 +1,4 @@
-"""rocBLAS, whose functions are ours under another name."""
+"""rocBLAS and rocSOLVER, whose functions are ours under another name."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterator
 
 from routines import FUNCTIONS
-from routines.model import Function
+from routines.model import Function, Rules
 
 from .model import COPY_SIZES, File, bound, copy_parameters, header
 
@@ -16,8 +16,8 @@ def parameters_of(ours: Function) -> list[str]:
     return [parameter.replace("shoal_", "rocblas_") for parameter in parameters]
 
 
-def declarations() -> Iterator[str]:
-    for ours in FUNCTIONS:
+def blas_declarations() -> Iterator[str]:
+    for ours in (each for each in FUNCTIONS if each.routine.rules is not Rules.LAPACK):
         name = ours.name
         yield bound("rocblas_status", f"rocblas_{name}", parameters_of(ours), name)
         if ours.routine.name == "trmm":  # its name before ROCm 6
@@ -30,5 +30,17 @@ def declarations() -> Iterator[str]:
         )
 
 
+def solver_declarations() -> Iterator[str]:
+    """No matrix is const in rocSOLVER, and C converts no T *const * to a const T *const *."""
+    names = {"trtri_inplace": ["trtri"], "potrf": ["potrf", "potf2"], "getrf": ["getrf", "getf2"]}
+    names["getrf_npvt"] = ["getrf_npvt", "getf2_npvt"]
+    for ours in (each for each in FUNCTIONS if each.routine.rules is Rules.LAPACK):
+        parameters = [p.removeprefix("const ") if "*const" in p else p for p in parameters_of(ours)]
+        for name in names.get(ours.routine.name, [ours.routine.name]):
+            theirs = f"rocsolver_{ours.name.replace(ours.routine.name, name)}"
+            yield bound("rocblas_status", theirs, parameters, ours.name)
+
+
 def headers() -> Iterator[File]:
-    yield header("rocblas/rocblas/internal/rocblas-functions.h", ["rocblas-types.h"], declarations())
+    yield header("rocblas/rocblas/internal/rocblas-functions.h", ["rocblas-types.h"], blas_declarations())
+    yield header("rocblas/rocsolver/rocsolver-functions.h", ["../rocblas/rocblas.h"], solver_declarations())

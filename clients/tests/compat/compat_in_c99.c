@@ -1,8 +1,10 @@
 /* All the headers in one file of strict C99, which relies on the standard headers that they bring along. */
 #include <cublas.h>
 #include <hip/hip_runtime_api.h>
+#include <hipblas.h>
 #include <magma_v2.h>
 #include <rocblas.h>
+#include <rocsolver/rocsolver.h>
 
 int main(void)
 {

@@ -1,8 +1,10 @@
 // All the headers in one C++ file, linked as a user links them.
 #include <cublas.h>
 #include <hip/hip_runtime_api.h>
+#include <hipblas.h>
 #include <magma_v2.h>
 #include <rocblas.h>
+#include <rocsolver/rocsolver.h>
 #include <shoal/shoal.h>
 
 #include <csetjmp>

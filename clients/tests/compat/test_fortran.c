@@ -14,6 +14,7 @@ void daxpy_(const int *, const double *, const double *, const int *, double *, 
 void dswap_(const int *, double *, const int *, double *, const int *);
 void zdrot_(const int *, void *, const int *, void *, const int *, const double *, const double *);
 void zrotg_(void *, const void *, double *, void *);
+void dgetri_(const int *, double *, const int *, const int *, double *, const int *, int *);
 double dnrm2_(const int *, const double *, const int *);
 double dsdot_(const int *, const float *, const int *, const float *, const int *);
 float sdsdot_(const int *, const float *, const float *, const int *, const float *, const int *);
@@ -143,6 +144,18 @@ TEST(fortran, the_helpers)
     catch_output(STDOUT_FILENO);
     xerbla_array_("DGEMM and more", INT(5), INT(3));
     assert_contains(caught_output(), "to DGEMM parameter number  3");
+}
+
+TEST(fortran, getri_answers_a_workspace_query_and_refuses_a_short_one)
+{
+    double work = 0;
+    int info = 7;
+    dgetri_(INT(5), NULL, INT(5), NULL, &work, INT(-1), &info);
+    assert_true(work == 5 && info == 0);
+    catch_output(STDOUT_FILENO);
+    dgetri_(INT(5), NULL, INT(5), NULL, &work, INT(4), &info);
+    assert_contains(caught_output(), "DGETRI parameter number  6");
+    assert_int_equal(info, -6);
 }
 
 enum { ORDER = 150 }; /* it spans several panels */

@@ -1,10 +1,6 @@
 /* <magma_v2.h> */
-#include <shoal/compat/magma/magma_v2.h>
-
-#include <stdio.h>
-
 #include "backend/cpu/controls.h"
-#include "compat_support.h"
+#include "magma_support.h"
 
 #define LOWER MagmaLower, MagmaNoTrans, MagmaNonUnit
 #define LEFT_LOWER MagmaLeft, LOWER
@@ -19,32 +15,6 @@
     }
 
 static const int blocks[] = {64, 64, 32, 128};
-
-static void destroy(void *queue)
-{
-    magma_queue_destroy(queue);
-}
-
-static magma_queue_t new_queue(void)
-{
-    magma_queue_t queue;
-    magma_queue_create(0, &queue);
-    assert_non_null(queue);
-    defer(destroy, queue);
-    return queue;
-}
-
-static void check_refusal(const char *function, int parameter)
-{
-    char expected[160];
-    snprintf(expected, sizeof expected, "On entry to %s, parameter %d had an illegal value (info = -%d)\n",
-             function, parameter, parameter);
-    assert_string_equal(caught_stderr(), parameter ? expected : "");
-}
-
-/* A parameter of 0 means silence. */
-#define assert_refused(parameter, function, ...) \
-    (catch_stderr(), function(__VA_ARGS__), check_refusal(#function, parameter))
 
 TEST(magma, each_init_has_one_finalize)
 {

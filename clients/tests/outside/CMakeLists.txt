@@ -21,6 +21,18 @@ else()
   leave_out("the netlib tests" xblat3d)
 endif()
 
+find_path(SHOAL_LAPACK_TESTERS xlintstd PATHS ${system_libraries}/lapack)
+if(SHOAL_LAPACK_TESTERS)
+  foreach(type s d c z)
+    foreach(path ge po)
+      add_test(NAME lapack.${type}${path}
+               COMMAND ${here}/lapack.sh $<TARGET_FILE:shoal_blas> ${SHOAL_LAPACK_TESTERS} ${type} ${path})
+    endforeach()
+  endforeach()
+else()
+  leave_out("the LAPACK tests" xlintstd)
+endif()
+
 find_path(SHOAL_SCALAPACK_TESTERS xdlu PATHS ${system_libraries}/scalapack/openmpi-tests)
 if(SHOAL_SCALAPACK_TESTERS)
   add_test(NAME scalapack.lu COMMAND ${here}/scalapack.sh $<TARGET_FILE:shoal_blas> ${SHOAL_SCALAPACK_TESTERS})

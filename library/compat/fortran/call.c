@@ -8,13 +8,12 @@
 #include "fortran/stage.h"
 #include "reference.h"
 
-static bool is_refused(const struct call *call)
+enum { LWORK_PARAMETER = 6, WORKSPACE_QUERY = -1 };
+
+static void refuse(const struct call *call, int parameter)
 {
-    const int parameter = blas_first_bad_parameter(call, 1);
-    if (!parameter) return false;
     const struct blas_name padded = blas_name(call);
     xerbla_(padded.text, &parameter, strlen(padded.text));
-    return true;
 }
 
 /* The device may be out of reach: in a forked child, in an exit handler, or on a full card. */
@@ -53,6 +52,34 @@ static fortran_routine *run_norm(const struct call *call, const struct fortran_s
 fortran_routine *fortran_call(const struct call *call, struct fortran_symbol *symbol)
 {
     fortran_routine *next = next_if_faster(call, symbol);
-    if (next || is_refused(call)) return next;
-    return call->routine == NRM2 ? run_norm(call, symbol) : run(call, symbol);
+    if (next) return next;
+    const int parameter = blas_first_bad_parameter(call, 1);
+    if (!parameter) return call->routine == NRM2 ? run_norm(call, symbol) : run(call, symbol);
+    refuse(call, parameter);
+    return NULL;
+}
+
+/* We use no workspace, and ask for the least that the next LAPACK would accept. */
+static int ask_for_workspace(const struct call *call, void *work)
+{
+    const int length = call->n.value > 1 ? (int)call->n.value : 1;
+    if (is_single(call->type))
+        memcpy(work, (float[]){(float)length, 0}, type_size(call->type));
+    else
+        memcpy(work, (double[]){length, 0}, type_size(call->type));
+    return length;
+}
+
+fortran_routine *lapack_call(const struct call *call, struct fortran_symbol *symbol, void *work,
+                             const int *lwork, int *info)
+{
+    fortran_routine *next = next_if_faster(call, symbol);
+    if (next) return next;
+    int parameter = blas_first_bad_parameter(call, 1);
+    const bool is_query = lwork && *lwork == WORKSPACE_QUERY;
+    if (!parameter && lwork && *lwork < ask_for_workspace(call, work) && !is_query)
+        parameter = LWORK_PARAMETER;
+    *info = -parameter;
+    if (parameter) refuse(call, parameter);
+    return parameter || is_query ? NULL : run(call, symbol);
 }

@@ -3,6 +3,8 @@
 #include <magma_v2.h>
 #include <shoal/shoal.h>
 
+#include "buffers.h"
+
 struct magma_queue {
     shoal_handle handle; /* its size check is deferred */
     void *stream;
@@ -10,6 +12,7 @@ struct magma_queue {
     bool owns_stream;
     int32_t *sizes; /* pinned: the host's copy of a checked call's arrays */
     size_t capacity;
+    struct buffer *buffers;
 };
 
 /* A MAGMA function has no status to return, so a failure goes to stderr. */

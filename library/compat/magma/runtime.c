@@ -82,6 +82,7 @@ static void close_queue(magma_queue_t queue)
     if (queue->handle) shoal_destroy_handle(queue->handle);
     if (queue->owns_stream) shoal_destroy_stream(queue->stream);
     shoal_free_pinned(queue->sizes);
+    release_buffers(queue->buffers);
     free(queue);
 }
 

@@ -1,4 +1,4 @@
-/* MAGMA's batched BLAS on shoalBLAS. porting.md lists the differences. */
+/* MAGMA's batched BLAS and factorizations on shoalBLAS. porting.md lists the differences. */
 #ifndef SHOAL_COMPAT_MAGMA_V2_H
 #define SHOAL_COMPAT_MAGMA_V2_H
 

@@ -10,4 +10,13 @@
 #include <stdlib.h>
 
 #include "hip_runtime_api.h"
+#include "library_types.h"
+
+/* For functions that are shared with a program's kernels. CUDA's headers would define these again. */
+#if __has_include(<crt/host_defines.h>) && !defined(__HIP__)
+#include <driver_types.h>
+#elif !defined(__host__) && !defined(__HIP__)
+#define __host__
+#define __device__
+#endif
 #endif

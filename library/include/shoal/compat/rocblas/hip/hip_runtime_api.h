@@ -1,6 +1,7 @@
-/* As much of HIP as a rocBLAS program without kernels of its own needs, for the cuda and cpu back ends.
- * On cuda, the streams and events are CUDA's. A hip build installs neither this header nor its neighbour, and
- * in the source tree has them step aside. They also do that for a real HIP under HIP_PLATFORM=nvidia. */
+/* As much of HIP as a ROCm program without kernels of its own needs, for the cuda and cpu back ends.
+ * On cuda, the streams and events are CUDA's. A hip build does not install this folder, and
+ * in the source tree has its headers step aside. They also do that for a real HIP under HIP_PLATFORM=nvidia.
+ */
 #include "../../hip_types.h"
 
 #if defined(SHOAL_SYSTEM_HIP) || (defined(SHOAL_HIP_ON_NVIDIA) && __has_include_next(<hip/hip_runtime_api.h>))
