@@ -132,14 +132,13 @@ TEST(cublas_v2, gemm_ex_takes_one_type_throughout)
 }
 
 /* Two products of 1 x 1, none, and one of a transposed column with itself. */
-#define GROUPS(integer, last_ldc)                                                                       \
-    handle, (cublasOperation_t[]){CUBLAS_OP_N, CUBLAS_OP_N, CUBLAS_OP_T},                               \
-        (cublasOperation_t[3]){CUBLAS_OP_N}, (integer[]){1, 1, 1}, (integer[]){1, 1, 1},                \
-        (integer[]){1, 1, 2}, (double[]){1, 9, 2}, factors, (integer[]){1, 1, 2}, factors,              \
-        (integer[]){1, 1, 2}, (double[]){0, 9, 1}, outputs, (integer[]){1, 1, last_ldc}, 3, (integer[]) \
-    {                                                                                                   \
-        2, 0, 1                                                                                         \
-    }
+#define LIST(type, ...) ((__typeof__(type)[]){__VA_ARGS__})
+#define GROUPS(integer, last_ldc)                                                                \
+    handle, LIST(cublasOperation_t, CUBLAS_OP_N, CUBLAS_OP_N, CUBLAS_OP_T),                      \
+        LIST(cublasOperation_t, CUBLAS_OP_N, CUBLAS_OP_N, CUBLAS_OP_N), LIST(integer, 1, 1, 1),  \
+        LIST(integer, 1, 1, 1), LIST(integer, 1, 1, 2), LIST(double, 1, 9, 2), factors,          \
+        LIST(integer, 1, 1, 2), factors, LIST(integer, 1, 1, 2), LIST(double, 0, 9, 1), outputs, \
+        LIST(integer, 1, 1, last_ldc), 3, LIST(integer, 2, 0, 1)
 
 TEST(cublas_v2, each_group_has_its_own_arguments)
 {
