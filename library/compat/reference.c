@@ -1,4 +1,4 @@
-#include "blas.h"
+#include "reference.h"
 
 #include <stdio.h>
 
@@ -37,26 +37,36 @@ static bool is_any_zero(struct extent values, int64_t count)
 static bool is_bad(const struct call *call, const struct argument *argument, int least_ld)
 {
     const int64_t count = call->batch_count;
-    if (is_option(argument)) {
-        const int64_t value = get_integer(call, argument);
-        return option_letter(argument->kind, value) == '?' || value == shoal_fill_full ||
-               value == shoal_side_both;
-    }
+    if (is_option(argument)) return !is_valid_option(call, argument->kind, get_integer(call, argument));
     if (argument->kind == ARG_BATCH_COUNT) return count < 0;
     if (!is_extent(argument) || (call->layout == VBATCHED && count <= 0)) return false;
 
     const struct extent values = extent_of(call, argument);
-    if (argument->kind == ARG_INCREMENT) return is_any_zero(values, count);
+    if (argument->kind == ARG_INCREMENT) return !has_quirk(call, ANY_INCREMENT) && is_any_zero(values, count);
     if (argument->kind == ARG_SIZE) return is_any_below(values, (struct extent){0}, 0, count);
     return is_any_below(values, operand_shape(call, argument->operand).rows, least_ld, count);
+}
+
+const struct argument *first_bad_argument(const struct call *call, int least_ld)
+{
+    if (describe(call)->rules == LEVEL_1) return NULL;
+    FOR_EACH_ARGUMENT (argument, call)
+        if (is_bad(call, argument, least_ld)) return argument;
+    return NULL;
+}
+
+int parameter_number(const struct call *call, const struct argument *argument)
+{
+    int place = 0;
+    for (const struct argument *each = describe(call)->arguments; argument && each <= argument; each++)
+        place += each->kind != ARG_STRIDE;
+    return place;
 }
 
 int blas_first_bad_parameter(const struct call *call, int least_ld)
 {
     const struct call listed = blas_signature(call);
-    FOR_EACH_ARGUMENT (argument, &listed)
-        if (is_bad(&listed, argument, least_ld)) return (int)(argument - describe(&listed)->arguments) + 1;
-    return 0;
+    return parameter_number(&listed, first_bad_argument(&listed, least_ld));
 }
 
 shoal_status blas_run(shoal_handle handle, const struct call *call)
@@ -66,11 +76,22 @@ shoal_status blas_run(shoal_handle handle, const struct call *call)
     return invoke(handle, &whole);
 }
 
+struct call without_pivots(const struct call *call)
+{
+    static const enum routine routines[ROUTINE_COUNT] = {
+        [GETRF] = GETRF_NPVT, [GETRS] = GETRS_NPVT, [GETRI_OUTOFPLACE] = GETRI_NPVT_OUTOFPLACE};
+    struct call shorter = *call;
+    shorter.routine = routines[call->routine];
+    for (int i = PIVOTS_OPERAND; i < MAX_OPERANDS; i++)
+        shorter.operands[i] = i + 1 < MAX_OPERANDS ? call->operands[i + 1] : (struct operand){0};
+    return shorter;
+}
+
 struct blas_name blas_name(const struct call *call)
 {
     struct blas_name name;
-    snprintf(name.text, sizeof name.text, "%c%-5s", type_letter(call->type), describe(call)->name);
+    snprintf(name.text, sizeof name.text, "%-6s", descriptions[call->routine][PLAIN].typed_names[call->type]);
     for (char *letter = name.text; *letter; letter++)
-        if (*letter != ' ') *letter += 'A' - 'a';
+        if (*letter >= 'a') *letter += 'A' - 'a';
     return name;
 }
