@@ -15,8 +15,9 @@ from ._dlpack import View, check_alike, upload
 from ._errors import LayoutError, ShapeError
 from ._frameworks import Array
 from ._library import backend, queue
-from ._operands import Operand, Order, Size, Sizes, operand
+from ._operands import Operand, Order, Size, Sizes, operand, plan_for
 from ._output import batch_axes, check_apart, check_writable
+from ._plans import Plan
 
 
 class Stored(NamedTuple):
@@ -91,9 +92,9 @@ class Invocation(NamedTuple):
     arguments: list[object]
     slots: dict[str, int]  # where each operand's address is among them
 
-    def queue(self, like: View) -> None:
+    def queue(self, like: View, plan: Plan | None = None) -> None:
         stream = 0 if backend() == "cpu" else like.framework.stream(like.device)
-        queue(self.function, self.arguments, like.device, stream)
+        queue(self.function, self.arguments, like.device, stream, plan and plan.pointer)
 
 
 class Call:
@@ -216,5 +217,5 @@ class Call:
                 arguments.append(each)
         like = self._first.views[0]
         invocation = Invocation(f"shoal_{like.element.letter}{routine}", [*arguments, count], slots)
-        invocation.queue(like)
+        invocation.queue(like, plan_for([each.operand for each in rest if isinstance(each, Stored)]))
         return invocation

@@ -11,6 +11,7 @@ from typing import Any
 
 from ._errors import LayoutError
 from ._keepers import CuPyKeeper, Keeper, PyTorchKeeper
+from ._library import backend
 
 Array = Any
 
@@ -40,6 +41,9 @@ class Framework:
     def stream(self, device: int) -> int:
         return 0
 
+    def is_capturing(self, device: int) -> bool:
+        return False
+
     def allocate(self, like: Array, shape: tuple[int, ...], zero: bool) -> Array:
         return (self.module.zeros if zero else self.module.empty)(shape, like.dtype)
 
@@ -62,6 +66,10 @@ class _CuPy(Framework):
 
     def stream(self, device: int) -> int:
         return int(self.module.cuda.get_current_stream(device).ptr)
+
+    def is_capturing(self, device: int) -> bool:
+        cuda = self.module.cuda
+        return not cuda.runtime.is_hip and bool(cuda.get_current_stream(device).is_capturing())
 
     def allocate(self, like: Array, shape: tuple[int, ...], zero: bool) -> Array:
         with like.device:
@@ -91,6 +99,9 @@ class _PyTorch(Framework):
 
     def stream(self, device: int) -> int:
         return int(self.module.cuda.current_stream(device).cuda_stream)
+
+    def is_capturing(self, device: int) -> bool:
+        return backend() != "cpu" and bool(self.module.cuda.is_current_stream_capturing())
 
     def allocate(self, like: Array, shape: tuple[int, ...], zero: bool) -> Array:
         return like.new_zeros(shape) if zero else like.new_empty(shape)

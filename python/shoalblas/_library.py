@@ -74,12 +74,23 @@ class _Leases(threading.local):
 _leases = _Leases()
 
 
-def queue(name: str, arguments: list[object], device: int, stream: int) -> None:
-    """Queues a routine on the stream."""
+def handle_for(device: int) -> ctypes.c_void_p:
     lease = _leases.by_device.get(device)
     if lease is None:
         lease = _leases.by_device[device] = _Lease(device)
-    invoke("shoal_set_stream", lease.handle, ctypes.c_void_p(stream))
-    invoke(name, lease.handle, *arguments)
+    return lease.handle
+
+
+def queue(name: str, arguments: list[object], device: int, stream: int, plan: object) -> None:
+    """Queues a routine on the stream, with a batch plan or None."""
+    handle = handle_for(device)
+    invoke("shoal_set_stream", handle, ctypes.c_void_p(stream))
+    if plan:
+        invoke("shoal_set_batch_plan", handle, plan)
+    try:
+        invoke(name, handle, *arguments)
+    finally:
+        if plan:
+            invoke("shoal_set_batch_plan", handle, None)
     if backend() == "cpu":  # a host array has no stream to wait on
-        invoke("shoal_synchronize", lease.handle)
+        invoke("shoal_synchronize", handle)

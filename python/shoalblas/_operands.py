@@ -15,6 +15,7 @@ from ._errors import LayoutError, ShapeError
 from ._frameworks import Array
 from ._keepers import Keeper
 from ._overlap import Member, find_overlap, region_of
+from ._plans import Plan
 
 
 class Order(enum.IntEnum):
@@ -44,6 +45,7 @@ class Table:
     checked_against: MutableMapping[Table, bool] = dataclasses.field(
         default_factory=weakref.WeakKeyDictionary
     )
+    plans: dict[tuple[weakref.ref[Table], ...], Plan] | None = None  # in a Batch, by the call's operands
 
     @functools.cached_property
     def members(self) -> list[Member]:
@@ -185,6 +187,7 @@ class Batch(Sequence[Any]):
         self._keeper = Keeper()
         if (table := self._operand.table) and table.views:
             self._keeper = table.views[0].framework.keeper([*self._arrays, table.storage])
+            table.plans = {}
 
     def __getitem__(self, index: int | slice) -> Any:
         return self._arrays[index]
@@ -194,6 +197,19 @@ class Batch(Sequence[Any]):
 
     def __len__(self) -> int:
         return len(self._arrays)
+
+
+def plan_for(operands: Sequence[Operand]) -> Plan | None:
+    """The plan that the first keeps for calls with these, if each is a Batch."""
+    tables = [each.table for each in operands if each.table and each.table.plans is not None]
+    if len(tables) < len(operands) or (plans := tables[0].plans) is None:
+        return None
+    key, like = tuple(map(weakref.ref, tables)), tables[0].views[0]
+    if key not in plans and not like.framework.is_capturing(like.device):
+        for stale in [old for old in list(plans) if not all(table() for table in old)]:
+            plans.pop(stale, None)
+        plans[key] = Plan(like.device)
+    return plans.get(key)
 
 
 def note_uses(sources: Iterable[Array]) -> None:
