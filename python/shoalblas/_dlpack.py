@@ -2,30 +2,15 @@
 
 from __future__ import annotations
 
-import array
 import ctypes
 from typing import NamedTuple
 
+from ._elements import NUMBERS, PIVOT, Element
 from ._errors import DeviceError, LayoutError
-from ._frameworks import Array, Framework, framework_of, is_masked
+from ._frameworks import Array, Framework, framework_for
 from ._library import backend
 
-
-class Element(NamedTuple):
-    name: str
-    letter: str
-    size: int
-    real: type[ctypes.c_float] | type[ctypes.c_double]
-    is_complex: bool
-
-
-# By DLPack's type code and bit count.
-_ELEMENTS = {
-    (2, 32): Element("float32", "s", 4, ctypes.c_float, False),
-    (2, 64): Element("float64", "d", 8, ctypes.c_double, False),
-    (5, 64): Element("complex64", "c", 8, ctypes.c_float, True),
-    (5, 128): Element("complex128", "z", 16, ctypes.c_double, True),
-}
+_ELEMENTS = {(each.dlpack_code, 8 * each.size): each for each in (*NUMBERS, PIVOT)}
 # By DLPack's device type. Pinned memory counts as the host's, and managed memory as the device's.
 _BACKENDS = {1: "cpu", 2: "cuda", 3: "cpu", 10: "hip", 11: "cpu", 13: "cuda"}
 
@@ -74,15 +59,12 @@ def _strides(tensor: _DLTensor, shape: list[int], size: int) -> list[int]:
 
 
 def _bad_type(name: str, source: Array) -> TypeError:
-    return TypeError(f"{name} has dtype {source.dtype}, not float32, float64, complex64 or complex128")
+    wanted = PIVOT.name if name.startswith("pivots") else "float32, float64, complex64 or complex128"
+    return TypeError(f"{name} has dtype {source.dtype}, not {wanted}")
 
 
 def view(name: str, source: Array) -> View:
-    framework = framework_of(source.__class__)
-    if framework is None:
-        if is_masked(source.__class__):
-            raise TypeError(f"{name} is a masked array, whose mask would be lost: pass its filled values")
-        raise TypeError(f"{name} is a {type(source).__name__}, not a NumPy, PyTorch or CuPy array")
+    framework = framework_for(name, source)
     try:
         capsule = framework.export(name, source)
     except (BufferError, RuntimeError) as error:
@@ -103,29 +85,3 @@ def view(name: str, source: Array) -> View:
     shape = tensor.shape[: tensor.ndim] if tensor.ndim else []
     strides = _strides(tensor, shape, element.size)
     return View(source, framework, tensor.device_id, element, address, shape, strides)
-
-
-def check_alike(name: str, one: View, other_name: str, other: View) -> None:
-    """One call has one stream, one device and one type."""
-    if one.framework.name != other.framework.name:
-        raise TypeError(f"{name} is from {one.framework.name}, but {other_name} from {other.framework.name}")
-    if one.device != other.device:
-        raise DeviceError(f"{name} is on device {one.device}, but {other_name} on device {other.device}")
-    if one.element is not other.element:
-        raise TypeError(f"{name} has dtype {one.element.name}, but {other_name} has {other.element.name}")
-
-
-def address_of(framework: Framework, own: Array) -> int:
-    """Of an array that this package made, which needs no checks."""
-    capsule = framework.export("out", own)
-    tensor = _DLTensor.from_address(_capsule_pointer(capsule, b"dltensor"))
-    return int(tensor.data + tensor.byte_offset)
-
-
-def upload(beside: View, table: array.array[int]) -> tuple[Array, int]:
-    """A copy of the table on that view's device, and its address.
-
-    The framework allocates it, so it may be dropped as soon as its last use is queued.
-    """
-    copy = beside.framework.upload(beside.source, table)
-    return copy, address_of(beside.framework, copy)

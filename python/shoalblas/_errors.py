@@ -15,3 +15,7 @@ class LayoutError(ValueError):
 
 class ShoalError(RuntimeError):
     """The C library could not be loaded, or it refused a call."""
+
+
+class LinAlgError(ValueError):
+    """With check=True: a matrix is singular, or is not positive definite."""

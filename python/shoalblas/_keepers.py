@@ -60,8 +60,6 @@ class CuPyKeeper(Keeper):
         self._cuda, self._device = cupy.cuda, arrays[0].device
         self._events: Events = {}
         weakref.finalize(self, _drop, self._events, arrays).atexit = False
-        with self._device:  # CuPy uploads without waiting, and another stream may be the first to read
-            self._cuda.get_current_stream().synchronize()
 
     def note_use(self) -> None:
         with self._device:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import functools
 import os
+import pathlib
 import threading
 import weakref
+from collections.abc import Callable, Iterator
 
 from ._errors import ShoalError
 
@@ -16,8 +19,11 @@ _SIZE_CHECK_DEFERRED = 1
 
 @functools.cache
 def _load() -> ctypes.CDLL:
+    bundled = pathlib.Path(__file__).with_name(_SONAME)  # as in a wheel
     try:
-        library = ctypes.CDLL(os.environ.get("SHOAL_LIBRARY") or _SONAME)
+        library = ctypes.CDLL(
+            os.environ.get("SHOAL_LIBRARY") or (str(bundled) if bundled.exists() else _SONAME)
+        )
     except OSError as error:
         raise ShoalError(f"{error}. Install shoalBLAS, or set SHOAL_LIBRARY to {_SONAME}'s path") from None
     library.shoal_backend_name.restype = library.shoal_last_error.restype = ctypes.c_char_p
@@ -30,28 +36,46 @@ def backend() -> str:
     return str(_load().shoal_backend_name().decode())
 
 
+def function(name: str) -> Callable[..., int]:
+    """One that returns a status."""
+    try:
+        found: Callable[..., int] = getattr(_load(), name)
+    except AttributeError:
+        raise ShoalError(f"{_load()._name} has no {name}: it is older than this package") from None
+    return found
+
+
+def last_error() -> ShoalError:
+    return ShoalError(_load().shoal_last_error().decode())
+
+
 def invoke(name: str, *arguments: object) -> None:
-    """Calls a function that returns a status."""
-    library = _load()
-    if getattr(library, name)(*arguments):
-        raise ShoalError(library.shoal_last_error().decode())
+    if function(name)(*arguments):
+        raise last_error()
 
 
-def _create_handle(device: int) -> ctypes.c_void_p:
-    handle, current = ctypes.c_void_p(), ctypes.c_int()
+@contextlib.contextmanager
+def on_device(device: int) -> Iterator[None]:
+    current = ctypes.c_int()
     invoke("shoal_get_device", ctypes.byref(current))
     invoke("shoal_set_device", device)
     try:
-        invoke("shoal_create_handle", ctypes.byref(handle))
+        yield
     finally:
         invoke("shoal_set_device", current)
-    # Sizes come from the arrays themselves, so no call need wait for them to be checked.
-    invoke("shoal_set_size_check", handle, _SIZE_CHECK_DEFERRED)
-    return handle
+
+
+class Handle:
+    def __init__(self, device: int) -> None:
+        self.pointer, self.device, self.stream = ctypes.c_void_p(), device, 0
+        with on_device(device):
+            invoke("shoal_create_handle", ctypes.byref(self.pointer))
+        # Sizes come from the arrays themselves, so no call need wait for them to be checked.
+        invoke("shoal_set_size_check", self.pointer, _SIZE_CHECK_DEFERRED)
 
 
 # Handles are never destroyed: a captured graph, an exit handler or a daemon thread may still need one.
-_idle: dict[int, list[ctypes.c_void_p]] = {}
+_idle: dict[int, list[Handle]] = {}
 
 
 class _Lease:
@@ -62,7 +86,7 @@ class _Lease:
         try:
             self.handle = idle.pop()
         except IndexError:
-            self.handle = _create_handle(device)
+            self.handle = Handle(device)
         weakref.finalize(self, idle.append, self.handle).atexit = False
 
 
@@ -74,23 +98,13 @@ class _Leases(threading.local):
 _leases = _Leases()
 
 
-def handle_for(device: int) -> ctypes.c_void_p:
+def handle_for(device: int, stream: int) -> Handle:
+    """This thread's, set to that stream."""
     lease = _leases.by_device.get(device)
     if lease is None:
         lease = _leases.by_device[device] = _Lease(device)
-    return lease.handle
-
-
-def queue(name: str, arguments: list[object], device: int, stream: int, plan: object) -> None:
-    """Queues a routine on the stream, with a batch plan or None."""
-    handle = handle_for(device)
-    invoke("shoal_set_stream", handle, ctypes.c_void_p(stream))
-    if plan:
-        invoke("shoal_set_batch_plan", handle, plan)
-    try:
-        invoke(name, handle, *arguments)
-    finally:
-        if plan:
-            invoke("shoal_set_batch_plan", handle, None)
-    if backend() == "cpu":  # a host array has no stream to wait on
-        invoke("shoal_synchronize", handle)
+    handle = lease.handle
+    if handle.stream != stream:
+        invoke("shoal_set_stream", handle.pointer, ctypes.c_void_p(stream))
+        handle.stream = stream
+    return handle

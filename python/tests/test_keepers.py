@@ -11,7 +11,7 @@ from shoalblas._frameworks import framework_of
 
 
 def test_a_keeper_gets_the_arrays_and_their_table_and_hears_of_every_call(arrays):
-    a, b = arrays.put(numpy.eye(2)), arrays.put(numpy.ones(2))
+    a, b = arrays.put(numpy.eye(2), padding=17), arrays.put(numpy.ones(2))
     keepers = []
 
     def keeper(kept):
@@ -20,11 +20,13 @@ def test_a_keeper_gets_the_arrays_and_their_table_and_hears_of_every_call(arrays
 
     with mock.patch.object(framework_of(type(a)), "keeper", keeper):
         factors, vectors = Batch([a]), Batch([b])
-    trsm(factors, vectors, upper=True)
-    trtri(factors, upper=True)
-    gemv(factors, [arrays.put(numpy.ones(2))], out=vectors)
-    assert [each.note_use.call_count for each in keepers] == [3, 2]
-    assert [id(each) for each in keepers[0].kept] == [id(a), id(factors._operand.table.storage)]
+        trsm(factors, vectors, upper=True)
+        trtri(factors, upper=True)
+        gemv(factors, [arrays.put(numpy.ones(2))], out=vectors)
+    by_first = {id(each.kept[0]): each for each in keepers}
+    assert [by_first[id(each)].note_use.call_count for each in (a, b)] == [3, 2]
+    assert [id(each) for each in by_first[id(a)].kept] == [id(a), id(factors._table.storage)]
+    assert by_first[id(factors._table.layout.storage)].note_use.call_count == 1
 
 
 def test_pytorch_is_told_of_each_stream_once():

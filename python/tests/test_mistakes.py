@@ -2,7 +2,27 @@
 
 import numpy
 import pytest
-from shoalblas import Batch, DeviceError, LayoutError, ShapeError, backend, gemv, ger, trmm, trsm, trtri
+from shoalblas import (
+    Batch,
+    DeviceError,
+    LayoutError,
+    ShapeError,
+    backend,
+    gemm,
+    gemv,
+    ger,
+    getrf,
+    getri,
+    getrs,
+    herk,
+    potrf,
+    potrs,
+    symm,
+    syrk,
+    trmm,
+    trsm,
+    trtri,
+)
 
 
 @pytest.fixture
@@ -49,6 +69,24 @@ MISTAKES = [
     (LayoutError, "out overlaps b", lambda m: solve(m(2, 2), b := m(2, 2), out=b.T)),
     (LayoutError, "out overlaps x", lambda m: gemv([m(2, 2)], x := [m(2)], out=x)),
     (LayoutError, r"out\[1\] overlaps", lambda m: solve([m(2, 2)] * 2, [m(2), m(2)], out=[m(2)] * 2)),
+    (ShapeError, r"op\(a\) needs a column for each row", lambda m: gemm(m(2, 3), m(2, 3))),
+    (ShapeError, "out needs the columns", lambda m: gemm(m(2, 3), m(3, 4), out=m(2, 3))),
+    (ShapeError, "out must be square", lambda m: syrk(m(2, 3), upper=True, out=m(2, 3))),
+    (ShapeError, "factor does not fit", lambda m: potrs(m(2, 2), m(3), upper=True)),
+    (ShapeError, "pivots needs an element", lambda m: getri(m(2, 2), getrf(m(3, 3))[1])),
+    (TypeError, "pivots has dtype float64, not int32", lambda m: getrs(m(1, 1), m(1), m(1))),
+    (TypeError, "a has dtype int32", lambda m: getrf(getrf(m(2, 2, 2))[1])),
+    (
+        TypeError,
+        "beta is 1j, which is no real",
+        lambda m: herk(z := m(1, 1, dtype="D"), upper=True, beta=1j, out=z + 0),
+    ),
+    (TypeError, "check is 'no'", lambda m: potrf(m(1, 1), upper=True, check="no")),
+    (ValueError, "trans_b is 'H'", lambda m: gemm(m(1, 1), m(1, 1), trans_b="H")),
+    (ValueError, "complex syrk takes 'N' or 'T'", lambda m: syrk(m(1, 1, dtype="D"), upper=True, trans="C")),
+    (LayoutError, "out overlaps b", lambda m: symm(m(2, 2), b := m(2, 2), upper=True, out=b)),
+    (LayoutError, "out overlaps a", lambda m: getrf(a := m(2, 2), out=a.T)),
+    (LayoutError, "pivots of a problem", lambda m: getri(m(2, 2), getrf(m(4, 4))[1][::2])),
 ]
 
 
@@ -87,10 +125,12 @@ def test_what_a_tensor_hides_from_dlpack(arrays, ones):
     with pytest.raises(LayoutError, match="b has its neg bit set"):
         solve(ones(2, 2), z.conj().imag[0])
     weight = ones(1, 1).requires_grad_()
-    with pytest.raises(ValueError, match="a requires grad"):
-        solve(weight, ones(1))
     with arrays.module.no_grad():
-        assert solve(weight, ones(1)).item() == 1
+        weights = Batch([weight])
+        assert solve(weight, ones(1)).item() == solve(weights, [ones(1)])[0].item() == 1
+    for listed in ([weight], weights):
+        with pytest.raises(ValueError, match=r"a\[0\] requires grad"):
+            solve(listed, [ones(1)])
 
 
 def test_a_mistake_is_caught_after_the_same_call_without_it(ones):

@@ -5,7 +5,8 @@ import itertools
 import numpy
 import pytest
 from shoalblas import Batch, LayoutError, _overlap, gemv, ger, trmm, trsm, trtri
-from shoalblas._dlpack import Element, View
+from shoalblas._dlpack import View
+from shoalblas._elements import NUMBERS
 
 HOST = numpy.arange(36.0).reshape(6, 6) / 36 + 2 * numpy.eye(6)
 
@@ -78,7 +79,7 @@ def test_problems_of_one_output_must_not_overlap(arrays):
 
 
 def region_and_elements(origin, shape, strides):
-    view = View(None, None, 0, Element("", "", 8, None, False), 8 * origin, shape, strides)
+    view = View(None, None, 0, NUMBERS[1], 8 * origin, shape, strides)
     offsets = itertools.product(
         *([i * stride for i in range(extent)] for extent, stride in zip(shape, strides))
     )

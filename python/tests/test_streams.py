@@ -35,6 +35,7 @@ def test_a_dropped_batch_outlasts_its_work_on_a_side_stream(gpu):
     for is_warm in (False, True):  # the first round may wait while kernels load
         results = [gpu.put(numpy.ones(len(host))) for host in hosts]
         a, b = Batch(map(gpu.put, hosts)), Batch(results)
+        trsm(a, b, upper=True, out=b)  # the batch plan's first sight of the call waits
         cuda.synchronize() if gpu.name == "torch" else cuda.Device().synchronize()
         with cuda.stream(stream) if gpu.name == "torch" else stream:
             for _ in range(20):
@@ -45,7 +46,7 @@ def test_a_dropped_batch_outlasts_its_work_on_a_side_stream(gpu):
         zeros = [module.zeros_like(results[0]) for _ in range(4096)]
         was_busy = not (stream.query() if gpu.name == "torch" else stream.done)
         stream.synchronize()
-        assert [gpu.get(each).tolist() for each in results] == [[0.5] * len(host) for host in hosts]
+        assert [gpu.get(each).tolist() for each in results] == [[0.25] * len(host) for host in hosts]
         assert was_busy or not is_warm
         del zeros
 
