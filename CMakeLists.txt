@@ -1,10 +1,18 @@
 cmake_minimum_required(VERSION 3.22)
+if(SKBUILD_PROJECT_NAME STREQUAL "shoalblas")
+  include(cmake/wheel.cmake)
+  require_compilers()
+endif()
 project(
   shoal
   VERSION 1.0.0
   DESCRIPTION "A BLAS for NVIDIA and AMD GPUs"
   LANGUAGES C CXX)
 
+if(SKBUILD_PROJECT_NAME STREQUAL "shoalblas")
+  choose_wheel_backend()
+  require_system_packages()
+endif()
 include(GNUInstallDirs)
 include(cmake/settings.cmake)
 include(cmake/generate.cmake)
@@ -27,3 +35,6 @@ if(SHOAL_BUILD_TESTS)
 endif()
 
 include(cmake/package.cmake)
+if(SKBUILD_PROJECT_NAME STREQUAL "shoalblas")
+  install_into_wheel()
+endif()

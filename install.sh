@@ -15,6 +15,7 @@ Builds shoalBLAS. Each -DVARIABLE=VALUE goes to CMake.
       --prefix DIR     where to install (default: /usr/local)
       --package        make a .deb and a tarball in the build folder
   -b, --backend NAME   cuda, hip or cpu (default: a usable GPU's, else cpu)
+      --print-backend  print that default, and do nothing else
       --build-dir DIR  where to build (default: build, beside this script)
   -j, --jobs N         compilers and tests to run at once (default: one per core)
   -h, --help           print this
@@ -52,6 +53,7 @@ parse_options() {
         -j | --jobs) jobs=$2 && shift ;;
         -DSHOAL_BACKEND=*) backend=${1#*=} ;;
         -D?*) definitions+=("$1") ;;
+        --print-backend) choose_backend >&2 && echo "$backend" && exit ;;
         -h | --help) usage && exit ;;
         *) die "unknown option $1: see ./install.sh --help" ;;
         esac
