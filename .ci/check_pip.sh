@@ -31,5 +31,6 @@ assert shoalblas.trsm(numpy.array([[2.0]]), numpy.array([[6.0]]), upper=False) =
 assert shoalblas.__path__[0] + "/libshoal.so.1" in open("/proc/self/maps").read()'
 venv/bin/shoal-bench -f trsm -r f64_r -m 4 -n 4 -v 1
 venv/bin/shoal-tune --help >/dev/null
+venv/bin/shoal-run grep -q "$PWD/venv/.*/libshoal.so" /proc/self/maps
 [[ $(head -n 1 venv/bin/shoal-plot) == "#!$PWD/venv/bin/python"* ]] || die "shoal-plot does not use the environment"
 echo "pip installs a package that works."

@@ -14,6 +14,7 @@ import random
 import subprocess
 import sys
 import tempfile
+import time
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -44,6 +45,7 @@ LEFT_OUT |= {each.name for each in ROUTINES if each.rules is Rules.LAPACK} - SOL
 BATCHED_BY_VENDOR = {"gemm", "gemv", "trsm"} | (SOLVERS - {"potri"})
 ELEMENT_BYTES = {"s": 4, "d": 8, "c": 8, "z": 16}
 BEHIND = 1 / 1.05
+CALLS_IN_A_ROUND = 300
 SIZE_RANGES = ((1, 8), (9, 32), (33, 128), (129, 512), (513, 2048), (2049, 2**16), (2**16 + 1, 2**63 - 1))
 
 
@@ -100,7 +102,7 @@ def draw_arguments(draw: random.Random, routine: Routine, letter: str, largest: 
 
 def draw_call(draw: random.Random, routines: list[Routine], limits: Limits) -> str:
     routine = draw.choice(routines)
-    letter = draw.choice(routine.types)
+    letter = draw.choice("sd" if routine.name == "spr" else routine.types)  # as the vendor has it
     is_batched = routine.name in BATCHED_BY_VENDOR and draw.random() < 0.5
     has_matrix = any(
         operand.structure is not Structure.VECTOR and operand.rows for operand in routine.operands
@@ -143,12 +145,12 @@ def report(compared: list[dict[str, str]], worst_count: int) -> None:
         print(f"{float(row['speedup']):5.2f} {float(row['us']):9.1f} us  {row['command']}")
 
 
-def write_speedups(calls: list[str], rows: list[dict[str, str]], path: Path) -> None:
+def write_speedups(rows: list[dict[str, str]], path: Path) -> None:
     """shoal-run's table: the speed-ups of each routine, plain and batched, in each range of sizes."""
     by_name = {routine.name_in(letter): routine for routine in ROUTINES for letter in routine.types}
     found = defaultdict(list)
     for row in rows:
-        words = calls[int(row["line"]) - 1].split()
+        words = row["call"].split()
         call = dict(zip(words, words[1:]))
         name, batched, _ = call["-f"].partition("_batched")
         size = max(int(call[each.flag]) for each in deciding_sizes(by_name[name], call.get("--side", "L")))
@@ -163,10 +165,13 @@ def write_speedups(calls: list[str], rows: list[dict[str, str]], path: Path) -> 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("routines", nargs="*", help="default: all that the vendor has")
+    parser.add_argument(
+        "routines", nargs="*", help="default: all that the vendor has. Repeat one to weigh it more"
+    )
     parser.add_argument("--bench", default="shoal-bench", help="the program to run")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--calls", type=int, default=600)
+    parser.add_argument("--seconds", type=float, default=math.inf, help="start no more calls after this long")
     parser.add_argument("--small", action="store_true", help="sizes to 128, in batches of up to 64")
     parser.add_argument("--timing", choices=("alone", "chain", "graph", "host"), default="alone")
     parser.add_argument("--megabytes", type=float, default=400, help="the most that a call's operands take")
@@ -180,29 +185,48 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
-def main() -> int:
-    arguments = parse_arguments()
-    wanted = arguments.routines or {routine.name for routine in ROUTINES} - LEFT_OUT
-    routines = [routine for routine in ROUTINES if routine.name in wanted]
-    limits = Limits(*((128, 128, 64) if arguments.small else (8000, 600, 100_000)), arguments.megabytes)
-    draw = random.Random(arguments.seed)
-    calls = "".join(draw_call(draw, routines, limits) + "\n" for _ in range(arguments.calls))
-    if arguments.dry_run:
-        print(calls, end="")
-        return 0
+def compare(calls: list[str], arguments: argparse.Namespace) -> tuple[list[dict[str, str]], int]:
+    """The rows of the calls that had a fair baseline, each with its `call`, and shoal-bench's status."""
     with tempfile.TemporaryDirectory() as folder:
-        table = arguments.csv or Path(folder) / "results.csv"
+        table = Path(folder) / "results.csv"
         iterations = "5" if arguments.timing == "alone" else "50"
         flags = ["--compare", "-v", "1", "--timing", arguments.timing, "-i", iterations, "--csv", str(table)]
         command = [arguments.bench, "--replay", "-", *flags]
-        bench = subprocess.run(command, input=calls, text=True, stdout=subprocess.DEVNULL, check=False)
-        if table.exists():
-            with table.open(newline="") as file:
-                rows = [row for row in csv.DictReader(file) if row["speedup"] and row["vendor_way"] != "loop"]
-            report(rows, arguments.worst)
-            if arguments.speedups:
-                write_speedups(calls.splitlines(), rows, arguments.speedups)
-    return bench.returncode
+        bench = subprocess.run(
+            command, input="\n".join(calls) + "\n", text=True, stdout=subprocess.DEVNULL, check=False
+        )
+        rows = csv.DictReader(table.read_text().splitlines() if table.exists() else [])
+        fair = (row for row in rows if row["speedup"] and row["vendor_way"] != "loop")
+        return [{**row, "call": calls[int(row["line"]) - 1]} for row in fair], bench.returncode
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    by_name = {routine.name: routine for routine in ROUTINES}
+    routines = [
+        by_name[name] for name in arguments.routines or by_name if arguments.routines or name not in LEFT_OUT
+    ]
+    limits = Limits(*((128, 128, 64) if arguments.small else (8000, 600, 100_000)), arguments.megabytes)
+    draw = random.Random(arguments.seed)
+    calls = [draw_call(draw, routines, limits) for _ in range(arguments.calls)]
+    if arguments.dry_run:
+        print(*calls, sep="\n")
+        return 0
+    rows, status, deadline = [], 0, time.monotonic() + arguments.seconds
+    for first in range(0, len(calls), CALLS_IN_A_ROUND):
+        if time.monotonic() < deadline:
+            more, failure = compare(calls[first : first + CALLS_IN_A_ROUND], arguments)
+            rows += more
+            status = status or failure
+    report(rows, arguments.worst)
+    if arguments.speedups:
+        write_speedups(rows, arguments.speedups)
+    if arguments.csv and rows:
+        with arguments.csv.open("w", newline="") as file:
+            table = csv.DictWriter(file, list(rows[0]))
+            table.writeheader()
+            table.writerows(rows)
+    return status
 
 
 if __name__ == "__main__":

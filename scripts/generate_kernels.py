@@ -58,14 +58,14 @@ def without_twins(kernels: Iterable[Kernel]) -> Iterator[Kernel]:
 
 
 def units(backend: str, kernels: Iterable[Kernel]) -> dict[str, str]:
-    """A GPU loads one unit at a time, so its units are few, and namespaces keep their kernels apart."""
+    """A GPU's units are few, as like kernels compress better together. Namespaces keep them apart."""
     bodies: dict[str, str] = defaultdict(str)
     for kernel in without_twins(kernels) if backend == "hip" else kernels:
         if backend == "cpu":
             bodies[f"{kernel.name}.c"] = expansion(kernel)
         else:
-            part = "_twins" if kernel.parameters["is_compact"] else kernel.operation
-            name = f"{Path(kernel.template).name}_{kernel.type}{part}.cu"
+            parts = (Path(kernel.template).name, kernel.type, "twins" * kernel.parameters["is_compact"])
+            name = "_".join(filter(None, parts)) + ".cu"
             bodies[name] += f"namespace {kernel.name}_scope {{\n{expansion(kernel)}}}\n"
     shared = ["device/dialect.h", *(f"abi/{path.name}" for path in sorted(TEMPLATES.glob("abi/*.h")))]
     head = "".join(f'#include "kernels/{name}"\n' for name in shared)  # outside the namespaces

@@ -9,17 +9,32 @@ enum { ENOUGH_VENDOR_CALLS = 20000 };
 /* No call takes less, so a way with too many cannot win, and is not tried. */
 static const double LEAST_US_OF_A_CALL = 1;
 
-/* A way that one run shows to be far behind `best_us` is timed no further, and gets an infinite time. */
-static shoal_status time_way(struct vendor_calls *calls, struct timing timing, double best_us, double *us)
+/* Whether one run, or the start of one, shows the way to be far behind. A long loop may take a hundred times
+ * the best, so ever more of its steps are tried. */
+static shoal_status find_if_hopeless(struct vendor_calls *calls, double best_us, bool *is_hopeless)
 {
     enum { LATENCY_US = 30 }; /* which one run pays, and a chain hides */
-    if (isfinite(best_us)) {
-        TRY(time_work(calls->operands, vendor_steps(calls), &(struct timing){1, 1, SERIES}, us));
-        if (*us > 2 * best_us + LATENCY_US) {
-            *us = INFINITY;
-            return shoal_status_success;
-        }
+    const int64_t all = calls->count;
+    shoal_status status = shoal_status_success;
+    *is_hopeless = false;
+    for (int64_t steps = 16; status == shoal_status_success && !*is_hopeless; steps *= 4) {
+        double us = 0;
+        calls->count = steps < all ? steps : all;
+        status = time_work(calls->operands, vendor_steps(calls), &(struct timing){1, 1, SERIES}, &us);
+        *is_hopeless = us > 2 * best_us + LATENCY_US;
+        if (steps >= all) break;
     }
+    calls->count = all;
+    return status;
+}
+
+/* A hopeless way gets an infinite time. */
+static shoal_status time_way(struct vendor_calls *calls, struct timing timing, double best_us, double *us)
+{
+    bool is_hopeless = false;
+    if (isfinite(best_us)) TRY(find_if_hopeless(calls, best_us, &is_hopeless));
+    *us = INFINITY;
+    if (is_hopeless) return shoal_status_success;
     const int64_t enough = 1 + ENOUGH_VENDOR_CALLS / (calls->count + 1);
     if (calls->count > 1 && timing.iterations > enough) timing.iterations = enough;
     /* Always one warm-up: vendors load a kernel at its first use, and that must not be timed. */

@@ -263,9 +263,7 @@ KERNELS = (
         )
     ),
     *by_pairs_of_rows(4, "sdcz", (16, 16, 16, 10)),
-    *by_pairs_of_rows(8, "sdcz", (16, 12, 12, 8)),
-    *by_pairs_of_rows(16, "sdc", (12, 8, 8)),
-    *by_pairs_of_rows(32, "s", (8,)),
+    *by_pairs_of_rows(8, "s", (16,)),
     *dataflow("potrf"),
     *dataflow("lauum"),
     *by_rows(64, 1, ("fixed n<=128 {}", "variable {}")),

@@ -62,7 +62,7 @@ static bool finish(struct fixture *fixture, bool passed)
 static void draw_graph(const struct stored_matrix *a, struct random *random)
 {
     FOR_EACH_ELEMENT (a, i, j)
-        set_value(a, i, j, 0);
+        set_value(a, i, j, (i + j) % 3 ? -0.0 : 0.0);
     for (int64_t j = 0; j < a->columns; j++) {
         set_value(a, random_below(random, a->rows), j, 1);
         set_value(a, random_below(random, a->rows), j, -1);
@@ -217,6 +217,28 @@ TEST(factorizations, tiny_and_huge_pivots_divide_correctly)
         assert_success(shoal_dpotrf(handle, shoal_fill_lower, 2, a, 2, info));
         assert_holds(a, double, 2 * root, root, 0, 4 * root);
         assert_holds(info, int, 0);
+    }
+}
+
+TEST(factorizations, a_pivot_outside_the_matrix_is_no_swap)
+{
+    static const struct problem_size sizes[] = {{0, 7, 3}, {0, 40, 1}, {0, 90, 20}};
+    static const int bad_pivots[] = {0, -5, 1000001};
+    shoal_handle handle = new_handle();
+    for (int i = 0; i < 2 * COUNT_OF(sizes); i++) {
+        const struct trial trial = batch_trial(i % 2 ? GETRI : GETRS, TYPE_D, STRIDED, sizes[i / 2], 1);
+        struct fixture *sound = new_fixture(&trial), *fixture = new_fixture(&trial);
+        const struct stored_matrix own_rows = input(sound, 0, IPIV), bad = input(fixture, 0, IPIV);
+        FOR_EACH_ELEMENT (&bad, row, column) {
+            set_value(&own_rows, row, column, row + 1);
+            set_value(&bad, row, column, bad_pivots[row % COUNT_OF(bad_pivots)]);
+        }
+        assert_success(run_fixture(handle, sound));
+        assert_success(run_fixture(handle, fixture));
+        const int result = describe(&trial.call)->output;
+        const struct stored_matrix expected = output(sound, 0, result), found = output(fixture, 0, result);
+        FOR_EACH_ELEMENT (&expected, row, column)
+            assert_true(value_at(&found, row, column) == value_at(&expected, row, column));
     }
 }
 

@@ -48,6 +48,8 @@ static shoal_status add_swaps(struct plan *plan, struct job job, enum laswp_func
     if (pivots_operand(plan->call) < 0) return shoal_status_success;
     job.function = (job.function & WIDE_INDEX) | direction;
     job.b = starting_at(pivots_view(plan->call), job.first_row, 0);
+    job.unit =
+        job.info || result_operand(plan->call) < 0; /* in a solve or an inverse, but not within an LU */
     return add_job(plan, OP_LASWP, &job);
 }
 

@@ -112,9 +112,10 @@ DEVICE void fetch_right_hand_side(const struct piece *piece, unsigned char *pivo
         move_panel(piece, &piece->out, panel, lane, false);
     for (int i = 0; (piece->function & FUNCTION_BITS) == INVERSE_BY_LU && i < order; i++)
         panel[i * PANEL_PITCH + lane] = make_number((real)(i == lane), 0);
-    if (piece->b.origin && lane < order)
-        pivots[lane] =
-            (unsigned char)((load_index(piece->b.origin, lane, piece->function) - 1) & (ORDER - 1));
+    if (piece->b.origin && lane < order) {
+        const int64_t other = load_index(piece->b.origin, lane, piece->function) - 1;
+        pivots[lane] = (unsigned char)(other >= 0 && other < order ? other : lane);
+    }
     copy_commit();
     copy_wait(0);
     warp_sync();

@@ -41,7 +41,7 @@ DEVICE void swap_panel(const struct piece *piece, const struct panel *panel, int
                        int lanes)
 {
     if (thread_index() >= WIDTH * lanes || !piece->b.origin) return;
-    const struct swaps swaps = {piece->b, piece->function, first, end, piece->first_k, false};
+    const struct swaps swaps = {piece->b, piece->function, first, end, piece->first_k, piece->m, false};
     const int own = thread_index() / lanes;
     struct matrix column = panel->matrix;
     column.origin = element(&column, 0, own);

@@ -1,7 +1,7 @@
 /* getrf, P out = L U in place, for at most TILE_M <= 32 rows and columns. See pivot.h.
  *
  * A group of TILE_N lanes takes a problem, and a lane keeps ROWS rows in registers. The search for a pivot
- * costs more than the arithmetic, so a warp takes as many problems as its registers hold. No row moves: each
+ * costs more than the arithmetic, so tiny problems have two rows to a lane. No row moves: each
  * remembers its place, and is stored there at the end. The pivot row reaches the others through shared
  * memory. */
 

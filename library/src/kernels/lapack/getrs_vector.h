@@ -79,8 +79,8 @@ DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *s
     ROLLED
     for (int pass = 0; pass < 3; pass++) {
         const bool swaps_now = pass != 1 && has_swaps(piece, pass == 0);
-        const struct swaps swaps = {piece->b, piece->function, 0, swaps_now ? (int)piece->m : 0,
-                                    0,        pass == 2};
+        const struct swaps swaps = {piece->b, piece->function, 0,        swaps_now ? (int)piece->m : 0,
+                                    0,        (int)piece->m,   pass == 2};
         swap_rows(&column, 1, swaps, LANES, 1);
         const struct piece solve = triangular_solve(piece, pass);
         ROLLED

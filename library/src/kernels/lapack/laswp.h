@@ -1,4 +1,5 @@
 /* laswp: m row swaps in `out`, from the job's first_row on, FORWARDS or BACKWARDS. `b` holds their pivots.
+ * `unit` says that `out` has no more rows than swaps.
  *
  * A group of TILE_M lanes takes TILE_N columns. See swap_rows.h. */
 
@@ -18,6 +19,7 @@ DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *s
                                 0,
                                 piece->b.origin ? piece->m : 0,
                                 piece->first_k,
+                                piece->unit ? piece->m : INT64_MAX,
                                 (piece->function & FUNCTION_BITS) == BACKWARDS};
     swap_rows(&columns, (int)least(TILE_N, piece->n - piece->column), swaps, LANES, TILE_N);
 }

@@ -25,10 +25,10 @@ DEVICE bool searches(const struct piece *piece)
     return (piece->function & FUNCTION_BITS) == PARTIAL_PIVOTING;
 }
 
-/* A NaN counts as Inf, so that any two compare and some row always wins. */
+/* A NaN counts as Inf, so that any two compare and some row always wins. Adding 0 clears the sign of -0. */
 DEVICE struct candidate candidate_of(const struct piece *piece, number x, row_index place, row_index step)
 {
-    const real size = absolute_sum(x);
+    const real size = absolute_sum(x) + 0;
     const struct candidate candidate = {size == size ? size : (real)__builtin_inf(), place};
     return place == step || (place > step && searches(piece)) ? candidate : no_candidate();
 }

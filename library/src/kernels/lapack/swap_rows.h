@@ -7,11 +7,13 @@
 
 #include "kernels/schedule/piece.h"
 
-/* Swap i, for first <= i < end, is of row i and row pivots[i] - 1 - base. */
+/* Swap i, for first <= i < end, is of row i and row pivots[i] - 1 - base. One with a row that is not among
+ * the `base` before the matrix or its own `rows` is left out, so that a caller's bad pivots touch nothing
+ * else. */
 struct swaps {
     struct matrix pivots;
     int function; /* for the width of a pivot */
-    row_index first, end, base;
+    row_index first, end, base, rows;
     bool is_backwards;
 };
 
@@ -35,6 +37,7 @@ DEVICE void swap_rows(const struct matrix *matrix, int columns, struct swaps swa
         if (done + lane < swaps.end - swaps.first)
             other = (row_index)load_index(swaps.pivots.origin, own * swaps.pivots.row_step, swaps.function) -
                     1 - swaps.base;
+        if (other < -swaps.base || other >= swaps.rows) other = own;
         const row_index rows[2] = {own, other};
         row_index sources[2] = {own, other};
         ROLLED
