@@ -200,7 +200,7 @@ OPERATIONS = (
     Operation(
         "getrs", "mnm", ("getrs", "potrs", "getrs_npvt"), "-mn", is_triangular=True, has_variable_sizes=False
     ),
-    Operation("laswp", "mnm", ("laswp", "getrs"), "-nm", is_triangular=True, is_tunable=False),
+    Operation("laswp", "mnm", ("laswp",), "-nm", is_triangular=True, is_tunable=False),
 )
 
 
