@@ -71,6 +71,8 @@ def for_any_sizes(limits: str, option: str = "") -> tuple[str, ...]:
 
 def twin_of(kernel: Kernel) -> Kernel:
     parameters = {**kernel.parameters, "has_twin": 0, "is_compact": 1, "chains": 0}
+    if kernel.operation in ("gemm", "symm") and "stages" in parameters:  # it keeps its piece in registers
+        parameters["resident"] = parameters["resident"] * 4 // 5
     return replace(kernel, name=f"{kernel.name}_compact", parameters=parameters, rows=())
 
 

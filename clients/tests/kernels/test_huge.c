@@ -146,6 +146,22 @@ static bool is_right_under_load(struct forced_kernel *forced)
     return right;
 }
 
+/* A chain's flags are a ring, which these go round several times. */
+TEST(huge, a_factorization_has_more_tiles_than_flags)
+{
+    static const enum routine routines[] = {POTRF, POTRI, GETRI};
+    if (backend_is_cpu()) skip();
+    for (int i = 0; i < COUNT_OF(routines); i++) {
+        const struct trial trial =
+            batch_trial(routines[i], TYPE_S, VBATCHED, (struct problem_size){0, 520, 0}, 200);
+        shoal_handle handle = new_handle();
+        struct fixture *fixture = new_fixture(&trial);
+        repeat_problems(fixture, 1);
+        assert_success(run_fixture(handle, fixture));
+        assert_true(have_same_output(fixture, 0, fixture, 199));
+    }
+}
+
 TEST(huge, every_kernel_is_right_on_a_busy_device)
 {
     if (backend_is_cpu()) skip();

@@ -65,6 +65,7 @@ uint64_t cpu_load_acquire(const uint64_t *flag);
 #define load_acquire cpu_load_acquire
 void cpu_store_release(uint64_t *flag, uint64_t value);
 #define store_release cpu_store_release
+#define MODEL_CHECK(test, fault) ((test) ? (void)0 : cpu_trap(fault, CPU_SITE))
 
 void cpu_spin_pause(const char *site);
 #define spin_pause() cpu_spin_pause(CPU_SITE)

@@ -37,6 +37,7 @@
  *                                  hints that hide a variable's value, so that the compiler steps it along
  *                                  and does not keep each of its future values in a register
  *   LOADS_FIRST()                  a hint that the loads before it all start before one is waited for
+ *   MODEL_CHECK(test, fault)       a rule that only the cpu back end tests
  *   COMPUTE_NOW(x)                 a hint not to put off the arithmetic that gives x, with its inputs held
  *   flip_sign_f64(x, wanted)       negates without the FP64 unit, which the matrix instructions keep busy
  *   regroup_f64(x)                 x, moved to a new register once, and not again before each use
@@ -81,6 +82,9 @@ enum matrix_unit { NO_MATRIX_UNIT, MMA_8X8X4, MMA_16X8X8, MFMA_16X16X4 };
 #ifndef HAS_WARP_MAX
 #define HAS_WARP_MAX false
 #define warp_max(x) (x)
+#endif
+#ifndef MODEL_CHECK
+#define MODEL_CHECK(test, fault) ((void)0)
 #endif
 #ifndef COMPUTE_NOW
 #define COMPUTE_NOW(x) ((void)(x))

@@ -168,7 +168,8 @@ DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *s
             block_sync();
         }
     }
-    if (chain && thread_index() == 0) signal_tile(chain, piece->tile_id);
+    const bool has_signalled = OPERATION == OP_LAUUM && is_output_tile(piece, piece->row, piece->column);
+    if (chain && thread_index() == 0 && !has_signalled) signal_tile(chain, piece->tile_id);
 }
 
 #endif

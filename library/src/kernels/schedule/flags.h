@@ -22,6 +22,7 @@ DEVICE void wait_for_tile(const struct tile_flags *chain, int64_t tile_id)
  * for. */
 DEVICE void signal_tile(struct tile_flags *chain, int64_t tile_id)
 {
+    MODEL_CHECK(!is_done(chain, tile_id), "a second signal, which could erase that of the slot's next tile");
     store_release(&chain->done[(uint64_t)tile_id % FLAG_SLOTS], (uint64_t)tile_id + 1);
 }
 

@@ -7,8 +7,9 @@ typedef struct job arguments;
 
 /* Finding a piece is a series of dependent loads. So where tiles are small and many, a block claims several
  * at once, and its threads find them side by side. Large tiles are claimed singly: neighbours then run at the
- * same time, and share their operands in the cache. */
-enum { PIECES_PER_CLAIM = TILE_M * TILE_N <= 2048 ? 4 : 1, CLAIMS_PER_BLOCK = 8 };
+ * same time, and share their operands in the cache. A fourth piece would tip some kernels' shared memory over
+ * a limit at which the H100 halves its L1 cache. */
+enum { PIECES_PER_CLAIM = TILE_M * TILE_N <= 2048 ? 3 : 1, CLAIMS_PER_BLOCK = 8 };
 
 enum { PIECE_OFFSET = (STORAGE_BYTES + 15) / 16 * 16 };
 enum {
