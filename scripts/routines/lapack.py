@@ -273,12 +273,12 @@ KERNELS = (
     *by_rows(512, 2, ("fixed n<=64 {}", "variable {}")),
     *panels("sdc", 512),
     *panels("z", 256),
-    *by_warps(8, ("fixed m<=16 n<=1 batch>=4096 {}",)),
+    *by_warps(8, ("fixed m>=2 m<=16 n<=1 batch>=4096 {}",)),
     *by_warps(
         32,
         (
             "fixed m>=17 m<=96 n<=2 {}",
-            "fixed m>=17 m<=64 columns<=1024 {}",
+            "fixed m>=17 m<=64 n<=16 columns<=1024 {}",
             "fixed m>=17 m<=512 n<=2 batch>=256 {}",
         ),
     ),

@@ -133,7 +133,7 @@ static bool is_right_under_load(struct forced_kernel *forced)
     const int number = random_below(&forced->random, kernel_option_count(kernel));
     const int64_t count = forced->option == SPLIT ? 1 : fitting < MOST_PROBLEMS ? fitting + 1 : MOST_PROBLEMS;
     struct trial trial = kernel_trial(kernel, number, layout, size, count);
-    trial.shared_input = true;
+    trial.shared_input = !is_output(&trial.call, 0);
     trial.in_place = kernel->operation != OP_TRTRI;
     struct fixture *fixture = create_fixture(&trial);
     if (!fixture) return false;

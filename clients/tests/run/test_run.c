@@ -18,6 +18,11 @@ TEST(run, takes_calls_with_the_vendors_conventions)
     assert_string_equal(run_command("'%s/program' solve", FOLDER).out, "77: 2 9\n");
 }
 
+TEST(run, takes_on_an_unmeasured_card_only_what_wins_widely)
+{
+    assert_string_equal(run("", "solve cholesky").out, "77: 2 9\n0: 1 2\n");
+}
+
 TEST(run, honours_the_stream_and_the_pointer_mode_under_capture)
 {
     assert_string_equal(run("--all", "graph").out, "0: 2 9\n0: 3 6\n");

@@ -146,6 +146,7 @@ void force_scratch_user(shoal_handle handle, const struct call *call)
 /* The routines whose calls are one job of the kernel's operation take turns. */
 static enum routine routine_of(const struct kernel *kernel, enum layout layout, int number)
 {
+    if (kernel->operation == OP_LASWP && layout == VBATCHED) return GETRS; /* laswp has no such layout */
     const struct operation_description *operation = &operations[kernel->operation];
     struct call call = {.type = kernel->type, .layout = layout};
     do
