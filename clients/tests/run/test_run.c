@@ -20,7 +20,9 @@ TEST(run, takes_calls_with_the_vendors_conventions)
 
 TEST(run, takes_on_an_unmeasured_card_only_what_wins_widely)
 {
-    assert_string_equal(run("", "solve cholesky").out, "77: 2 9\n0: 1 2\n");
+    const char *report = run("--report", "lu").err;
+    assert_contains(report, text_of("%-32s %10d %10d", "getrf_batched", 0, 1));
+    assert_contains(report, text_of("%-32s %10d %10d", "getrs_batched", 1, 0));
 }
 
 TEST(run, honours_the_stream_and_the_pointer_mode_under_capture)
