@@ -71,7 +71,8 @@ def for_any_sizes(limits: str, option: str = "") -> tuple[str, ...]:
 
 def twin_of(kernel: Kernel) -> Kernel:
     parameters = {**kernel.parameters, "has_twin": 0, "is_compact": 1, "chains": 0}
-    if kernel.operation in ("gemm", "symm") and "stages" in parameters:  # it keeps its piece in registers
+    # A twin keeps its piece in registers. A tile of doubles has none to spare.
+    if kernel.type == "d" and kernel.operation in ("gemm", "symm") and "stages" in parameters:
         parameters["resident"] = parameters["resident"] * 4 // 5
     return replace(kernel, name=f"{kernel.name}_compact", parameters=parameters, rows=())
 
