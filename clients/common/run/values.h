@@ -26,7 +26,7 @@ static inline double random_fraction(uint64_t key)
 void fill_general(const struct stored_matrix *matrix, enum initialization initialization,
                   uintptr_t key_origin);
 
-/* Fills the storage, and then sets the diagonal of the triangle that lies in it. With its own diagonal or a
- * unit one, the triangle has singular values within a factor of two of 1. */
-void fill_triangle(const struct stored_matrix *storage, const struct stored_matrix *triangle,
+/* Fills the storage, and then sets the diagonal of the triangular `matrix` that lies in it. With its own
+ * diagonal or a unit one, the triangle has singular values within a factor of two of 1. */
+void fill_triangle(const struct stored_matrix *storage, const struct stored_matrix *matrix,
                    uintptr_t key_origin);

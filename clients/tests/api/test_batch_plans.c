@@ -116,11 +116,12 @@ TEST(batch_plans, a_later_call_launches_only_the_classes_with_work_and_does_not_
 {
     shoal_handle handle = deferring_handle();
     const struct trial equal = batch_trial(TRSM, TYPE_D, VBATCHED, (struct problem_size){20, 9, 0}, 50);
-    struct fixture *by_classes[] = {new_fixture(&equal), mixed_solves()};
+    enum { CALLS = 2 };
+    struct fixture *by_classes[CALLS] = {new_fixture(&equal), mixed_solves()};
     set_new_plan(handle);
-    for (int i = 0; i < COUNT_OF(by_classes); i++)
+    for (int i = 0; i < CALLS; i++)
         run_and_check(handle, by_classes[i]);
-    for (int i = 0; i < COUNT_OF(by_classes); i++) {
+    for (int i = 0; i < CALLS; i++) {
         const uint64_t before = all_launches(handle);
         hold_stream(stream_of(handle), 20);
         assert_success(queue_fixture(handle, by_classes[i]));

@@ -13,6 +13,7 @@ enum { SIZE_IS_ONE = -1, NO_SUCH_SIZE = -2 };
 
 enum row_option { NO_OPTION, CHAINED, SPLIT, OPTION_COUNT };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the fields are grouped by meaning */
 struct operation_description {
     const char *name;
     enum operation like;        /* itself, or the one whose kernel templates it shares */

@@ -86,7 +86,7 @@ DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *s
 
     UNROLL
     for (int r = 0; r < ROWS; r++) {
-        number *address = piece->out.origin + rows.place[r];
+        number *address = piece->out.origin + (rows.place[r] < 0 ? 0 : rows.place[r]);
         UNROLL
         for (int j = 0; j < ORDER; j++, address += across)
             if (rows.place[r] >= 0 && j < columns) *address = rows.x[r][j];
