@@ -28,13 +28,12 @@ static struct entry_point *find_entry_point(const char *symbol)
     return bsearch(symbol, entry_points, entry_point_count, sizeof *entry_points, compare_symbols);
 }
 
-EXPORTED void *dlsym(void *library,
-                     const char *symbol) /* NOLINT(readability-inconsistent-declaration-parameter-name) */
+EXPORTED void *dlsym(void *handle, const char *name)
 {
     struct entry_point *entry_point =
-        library == RTLD_NEXT || library == RTLD_DEFAULT ? NULL : find_entry_point(symbol);
+        handle == RTLD_NEXT || handle == RTLD_DEFAULT ? NULL : find_entry_point(name);
     /* A tail call, since those two search from the library that the return address is in. */
-    if (!entry_point) return system_dlsym()(library, symbol);
-    void *known = known_function(entry_point), *found = system_dlsym()(library, symbol);
+    if (!entry_point) return system_dlsym()(handle, name);
+    void *known = known_function(entry_point), *found = system_dlsym()(handle, name);
     return found && found == known ? entry_point->ours : found;
 }

@@ -1,6 +1,7 @@
 #include "vendor.h"
 
 #include <dlfcn.h>
+#include <stdatomic.h>
 #include <stddef.h>
 
 #include "preload_names.h"
@@ -17,9 +18,12 @@ const struct vendor cusolver = {CUSOLVER_SONAME, HELPER(cusolver, "cusolverDnGet
  * it loaded from then on. */
 void *known_function(struct entry_point *entry_point)
 {
-    if (entry_point->theirs) return entry_point->theirs;
+    void *function = atomic_load(&entry_point->theirs);
+    if (function) return function;
     void *library = dlopen(entry_point->vendor->soname, RTLD_LAZY | RTLD_NOLOAD);
-    return entry_point->theirs = library ? system_dlsym()(library, entry_point->symbol) : NULL;
+    if (library) function = system_dlsym()(library, entry_point->symbol);
+    atomic_store(&entry_point->theirs, function);
+    return function;
 }
 
 static int not_initialized(void)

@@ -6,7 +6,7 @@
 
 #include "base/type.h"
 
-struct stored_matrix {
+struct stored_matrix { /* NOLINT(clang-analyzer-optin.performance.Padding): grouped by meaning */
     enum type type;
     int64_t rows, columns; /* a vector is one row */
     int64_t below, above;  /* how many diagonals it has on each side of the main one */

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <string.h>
-
 #include "harness/harness.h"
 #include "harness/streams.h"
 #include "trial/each_kernel.h"

@@ -55,8 +55,8 @@ shoal_status backend_stream_id(void *stream, uint64_t *id);
 /* A graph here is one that is ready to launch. A null one may be destroyed. */
 shoal_status backend_begin_capture(void *stream);
 shoal_status backend_end_capture(void *stream, void **graph);
-shoal_status backend_launch_graph(void *graph, void *stream);
-void backend_destroy_graph(void *graph);
+shoal_status backend_launch_graph(void *captured, void *stream);
+void backend_destroy_graph(void *captured);
 
 /* Has `gone` called once the graph that the stream is capturing has ended, with its clones and launches. It
  * may make no call to the back end. False if the runtime cannot do that. */

@@ -153,7 +153,7 @@ shoal_status sort_on_host(const struct plan *plan, enum operation operation, con
     struct class_summary summaries[MAX_CLASSES];
     summarize_classes(&job, summaries);
 
-    int order[MAX_CLASSES], indices[MAX_CLASSES];
+    int order[MAX_CLASSES], indices[MAX_CLASSES] = {0};
     order_classes(job.menu, order);
     for (const int *index = order; index < order + job.menu->count; index++) {
         if (summaries[*index].problems == 0) continue;

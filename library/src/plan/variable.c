@@ -167,9 +167,9 @@ static shoal_status add_unsorted_job(struct plan *plan, const struct menu *menu,
 /* Only a chained launch needs a work counter. The others get a block for each piece, as with fixed sizes. */
 static shoal_status add_sorted_job(struct plan *plan, const struct sorted_job *sorted, struct job job)
 {
-    struct extent *extents[] = {&job.m, &job.n, &job.k, &job.a.ld, &job.b.ld, &job.c.ld, &job.out.ld};
-    for (size_t i = 0; i < sizeof extents / sizeof *extents; i++)
-        *extents[i] = on_the_device(plan->study, *extents[i]);
+    struct extent *extents[] = {&job.m, &job.n, &job.k, &job.a.ld, &job.b.ld, &job.c.ld, &job.out.ld, NULL};
+    for (struct extent **extent = extents; *extent; extent++)
+        **extent = on_the_device(plan->study, **extent);
 
     const int first = plan->count;
     size_t cleared_bytes = sizeof(struct counters);

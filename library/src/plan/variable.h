@@ -16,5 +16,5 @@ void order_classes(const struct menu *menu, int indices[MAX_CLASSES]);
 int64_t entries_for(int64_t problems);
 
 /* It waits for the stream. Whatever the status, the caller frees the job's lists. */
-shoal_status sort_on_host(const struct plan *plan, enum operation operation, const struct job *job,
+shoal_status sort_on_host(const struct plan *plan, enum operation operation, const struct job *original,
                           struct sorted_job *sorted);

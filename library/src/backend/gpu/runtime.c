@@ -178,14 +178,14 @@ shoal_status backend_end_capture(void *stream, void **graph)
     return status;
 }
 
-shoal_status backend_launch_graph(void *graph, void *stream)
+shoal_status backend_launch_graph(void *captured, void *stream)
 {
-    return gpu_check(GPU(GraphLaunch)(graph, stream), "launch a graph");
+    return gpu_check(GPU(GraphLaunch)(captured, stream), "launch a graph");
 }
 
-void backend_destroy_graph(void *graph)
+void backend_destroy_graph(void *captured)
 {
-    if (graph) (void)GPU(GraphExecDestroy)(graph);
+    if (captured) (void)GPU(GraphExecDestroy)(captured);
 }
 
 shoal_status backend_create_event(void **event, bool timed)
