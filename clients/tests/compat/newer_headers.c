@@ -5,6 +5,15 @@
 #include <hip/hip_runtime.h>
 #include <hipblas/hipblas.h>
 
+#if defined(__cplusplus) && defined(SHOAL_COMPAT_HIP_NUMBERS_H)
+#define HAS_OUR_OPERATORS
+/* A program's own operator comes first. */
+static hipComplex operator+(hipComplex, hipComplex)
+{
+    return {7, 7};
+}
+#endif
+
 /* With no handle, a call needs no device. */
 int main(void)
 {
@@ -22,6 +31,12 @@ int main(void)
     failures += cublasGemmEx(NULL, CUBLAS_OP_N, CUBLAS_OP_N, 1, 1, 1, &c, NULL, CUDA_C_32F, 1, NULL,
                              CUDA_C_32F, 1, &c, NULL, CUDA_C_32F, 1, CUDA_C_32F,
                              CUBLAS_GEMM_DEFAULT) != CUBLAS_STATUS_NOT_INITIALIZED;
+#endif
+#ifdef HAS_OUR_OPERATORS
+    hipDoubleComplex sum = a + b;
+    failures += sum != hipDoubleComplex(28, -4) || !(b - sum == -a) || a == hipConj(a);
+    failures += (sum -= b) != a || (sum += a) != hipDoubleComplex(6, -8);
+    failures += hipComplex(1, 0) + hipComplex(2, 0) != hipComplex(7, 7);
 #endif
     return failures;
 }

@@ -13,6 +13,28 @@ SHOAL_COMPLEX_ARITHMETIC(hip, hipFloatComplex, float, f)
 SHOAL_COMPLEX_ARITHMETIC(hip, hipDoubleComplex, double, )
 #define make_hipComplex make_hipFloatComplex
 
+/* HIP's are vectors of two reals, whose * and / are not complex arithmetic. Those two are left out.
+ * The rest are templates, so that a program may define its own. */
+#ifdef __cplusplus
+/* clang-format off */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define SHOAL_HIP_OPERATORS(T)                                                                             \
+    template <int = 0> SHOAL_COMPLEX_INLINE T operator-(T a) { return T(-a.x, -a.y); }                     \
+    template <int = 0> SHOAL_COMPLEX_INLINE T operator+(T a, T b) { return T(a.x + b.x, a.y + b.y); }      \
+    template <int = 0> SHOAL_COMPLEX_INLINE T operator-(T a, T b) { return T(a.x - b.x, a.y - b.y); }      \
+    template <int = 0> SHOAL_COMPLEX_INLINE T &operator+=(T &a, T b) { return a = a + b; }                 \
+    template <int = 0> SHOAL_COMPLEX_INLINE T &operator-=(T &a, T b) { return a = a - b; }                 \
+    template <int = 0> SHOAL_COMPLEX_INLINE bool operator==(T a, T b) { return a.x == b.x && a.y == b.y; } \
+    template <int = 0> SHOAL_COMPLEX_INLINE bool operator!=(T a, T b) { return !(a == b); }
+/* NOLINTEND(bugprone-macro-parentheses) */
+extern "C++" {
+SHOAL_HIP_OPERATORS(hipFloatComplex)
+SHOAL_HIP_OPERATORS(hipDoubleComplex)
+}
+/* clang-format on */
+#undef SHOAL_HIP_OPERATORS
+#endif
+
 typedef enum hipDataType {
     HIP_R_32F = 0,
     HIP_R_64F = 1,
