@@ -57,6 +57,19 @@ TEST(cublas_v2, a_handle_keeps_its_settings)
     assert_string_equal(cublasGetStatusString(2), "unknown status");
 }
 
+TEST(cublas_v2, the_settings_of_emulation_are_checked)
+{
+    cublasHandle_t handle = cublas();
+    assert_cublas(cublasSetEmulationStrategy(handle, CUBLAS_EMULATION_STRATEGY_EAGER), SUCCESS);
+    assert_cublas(cublasSetEmulationStrategy(handle, 3), INVALID_VALUE);
+    assert_cublas(cublasSetFixedPointEmulationMantissaControl(handle, 1), SUCCESS);
+    assert_cublas(cublasSetFixedPointEmulationMantissaControl(handle, 2), INVALID_VALUE);
+    assert_cublas(cublasSetFixedPointEmulationMaxMantissaBitCount(handle, 0), SUCCESS);
+    assert_cublas(cublasSetFixedPointEmulationMaxMantissaBitCount(handle, -1), INVALID_VALUE);
+    assert_cublas(cublasSetFixedPointEmulationMantissaBitOffset(handle, -3), SUCCESS);
+    assert_cublas(cublasSetFixedPointEmulationMantissaBitOffset(NULL, 0), NOT_INITIALIZED);
+}
+
 TEST(cublas_v2, each_option_has_cublass_value)
 {
     cublasHandle_t handle = cublas();

@@ -122,3 +122,24 @@ cublasStatus_t cublasGetSmCountTarget(cublasHandle_t handle, int *count)
     if (status == CUBLAS_STATUS_SUCCESS) *count = handle->processors;
     return status;
 }
+
+cublasStatus_t cublasSetEmulationStrategy(cublasHandle_t handle, cublasEmulationStrategy_t strategy)
+{
+    return check(handle, (unsigned)strategy <= CUBLAS_EMULATION_STRATEGY_EAGER);
+}
+
+cublasStatus_t cublasSetFixedPointEmulationMantissaControl(cublasHandle_t handle, int control)
+{
+    return check(handle, control == 0 || control == 1);
+}
+
+cublasStatus_t cublasSetFixedPointEmulationMaxMantissaBitCount(cublasHandle_t handle, int count)
+{
+    return check(handle, count >= 0);
+}
+
+cublasStatus_t cublasSetFixedPointEmulationMantissaBitOffset(cublasHandle_t handle, int offset)
+{
+    (void)offset;
+    return check(handle, true);
+}

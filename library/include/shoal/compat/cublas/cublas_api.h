@@ -36,6 +36,17 @@ cublasStatus_t cublasGetMathMode(cublasHandle_t handle, cublasMath_t *mode) SHOA
 cublasStatus_t cublasSetSmCountTarget(cublasHandle_t handle, int count) SHOAL_SYMBOL(cublasSetSmCountTarget);
 cublasStatus_t cublasGetSmCountTarget(cublasHandle_t handle, int *count) SHOAL_SYMBOL(cublasGetSmCountTarget);
 
+/* Nothing is emulated, so these only check their arguments. The control is a cudaEmulationMantissaControl,
+ * which older toolkits lack. */
+cublasStatus_t cublasSetEmulationStrategy(cublasHandle_t handle, cublasEmulationStrategy_t strategy)
+    SHOAL_SYMBOL(cublasSetEmulationStrategy);
+cublasStatus_t cublasSetFixedPointEmulationMantissaControl(cublasHandle_t handle, int control)
+    SHOAL_SYMBOL(cublasSetFixedPointEmulationMantissaControl);
+cublasStatus_t cublasSetFixedPointEmulationMaxMantissaBitCount(cublasHandle_t handle, int count)
+    SHOAL_SYMBOL(cublasSetFixedPointEmulationMaxMantissaBitCount);
+cublasStatus_t cublasSetFixedPointEmulationMantissaBitOffset(cublasHandle_t handle, int offset)
+    SHOAL_SYMBOL(cublasSetFixedPointEmulationMantissaBitOffset);
+
 #ifdef __cplusplus
 }
 #endif

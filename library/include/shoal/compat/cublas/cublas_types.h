@@ -23,6 +23,12 @@ typedef enum libraryPropertyType_t {
     PATCH_LEVEL
 } libraryPropertyType_t,
     libraryPropertyType;
+
+typedef enum cudaEmulationMantissaControl_t {
+    CUDA_EMULATION_MANTISSA_CONTROL_DYNAMIC = 0,
+    CUDA_EMULATION_MANTISSA_CONTROL_FIXED = 1
+} cudaEmulationMantissaControl_t,
+    cudaEmulationMantissaControl;
 #endif
 
 typedef struct cublasContext *cublasHandle_t;
@@ -54,6 +60,12 @@ typedef enum {
     CUBLAS_FP64_EMULATED_FIXEDPOINT_MATH = 8,
     CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION = 16
 } cublasMath_t;
+
+typedef enum {
+    CUBLAS_EMULATION_STRATEGY_DEFAULT = 0,
+    CUBLAS_EMULATION_STRATEGY_PERFORMANT = 1,
+    CUBLAS_EMULATION_STRATEGY_EAGER = 2
+} cublasEmulationStrategy_t;
 
 typedef enum {
     CUBLAS_COMPUTE_16F = 64,
