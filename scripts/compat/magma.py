@@ -63,10 +63,15 @@ def maxima(*sizes: str) -> list[Parameter]:
 
 
 def function(
-    name: str, ours: Function, parameters: list[Parameter], receiver: str = "magma_call", *settings: str
+    name: str,
+    ours: Function,
+    parameters: list[Parameter],
+    receiver: str = "magma_call",
+    *settings: str,
+    has_queue: bool = True,
 ) -> Foreign:
     """The receiver is in library/compat/magma/entries.h, and the settings are its struct's fields."""
-    parameters, result = [*parameters, extra("magma_queue_t queue")], result_of(ours, TYPES)
+    parameters, result = parameters + [extra("magma_queue_t queue")] * has_queue, result_of(ours, TYPES)
     fields = [f".{each.name} = {each.value}" for each in parameters if each.value and not each.argument]
     fields += [".function = __func__", *(f".{setting} = true" for setting in settings)]
     body = described(ours, parameters, result) + wrap_list(
@@ -127,6 +132,12 @@ def with_inverses() -> Iterator[Foreign]:
         yield from variable_size(ours, f"magmablas_{ours.type}trsm_inv_vbatched", None)
 
 
+def single_factorizations() -> Iterator[Foreign]:
+    for ours in classic("getrf"):
+        name = f"magma_{ours.name}_gpu"
+        yield function(name, ours, parameters_of(ours), "magma_factor_one", has_queue=False)
+
+
 def batched_factorizations() -> Iterator[Foreign]:
     for ours in classic("potrf potrs posv getrf getrf_npvt getrs gesv getri_outofplace", Layout.BATCHED):
         name, settings = ours.name.replace("npvt", "nopiv"), ["waits"] * ("getri" in ours.name)
@@ -160,6 +171,11 @@ def variable_size_factorizations() -> Iterator[Foreign]:
         real = TYPES[REAL_TYPES[ours.type]]
         parameters[-2:-2] = extra(f"{real} *tolerances"), extra(f"{real} tolerance")
         yield function(f"{name}_expert_vbatched", ours, parameters, "magma_factor_with_tolerance", *checked)
+        blocks = (extra(f"magma_int_t {size}", used=False) for size in ("nb", "recnb"))
+        hints = extra("magma_int_t *minmn", used=False), *maxima("m", "n", "minmn", "mxn"), *blocks
+        parameters = [*parameters[:2], *hints, *parameters[2:]]
+        name += "_vbatched_max_nocheck"
+        yield function(name, ours, parameters, "magma_factor_with_tolerance", "nocheck")
 
 
 def entry_points() -> Iterator[Foreign]:
@@ -168,12 +184,15 @@ def entry_points() -> Iterator[Foreign]:
     for ours in classic(IN_ANY_BATCH, Layout.VBATCHED):
         yield from variable_size(ours, f"magmablas_{ours.name}", maxima_places.get(ours.routine.name))
     yield from with_inverses()
+    yield from single_factorizations()
     yield from batched_factorizations()
     yield from variable_size_factorizations()
 
 
 def headers() -> Iterator[File]:
     yield header("magma/magma_routines.h", ["magma_types.h"], map(Foreign.bound, entry_points()))
+    for letter in "sdcz":
+        yield header(f"magma/magma_{letter}vbatched.h", ["magma_v2.h"], [])
 
 
 def sources() -> Iterator[File]:

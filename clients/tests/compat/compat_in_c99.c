@@ -2,7 +2,11 @@
 #include <cublas.h>
 #include <hip/hip_runtime_api.h>
 #include <hipblas.h>
+#include <magma_cvbatched.h>
+#include <magma_dvbatched.h>
+#include <magma_svbatched.h>
 #include <magma_v2.h>
+#include <magma_zvbatched.h>
 #include <rocblas.h>
 #include <rocsolver/rocsolver.h>
 

@@ -163,6 +163,34 @@ TEST(magma_lapack, small_pivots_are_replaced)
     assert_device_holds(int, s.info, 0);
 }
 
+TEST(magma_lapack, the_unchecked_form_replaces_pivots_too)
+{
+    const struct systems s = new_systems();
+    assert_returns(0, magma_dgetrf_nopiv_vbatched_max_nocheck, s.twos, s.twos, NULL, 2, 2, 2, 4, 32, 8, s.a,
+                   s.twos, ON_DEVICE(double, 0.5, 8), 99, s.info, 2, new_queue());
+    assert_device_holds(double, s.a_data, 1, 2, 3, -4, 8, 0.25, 2, 8);
+    assert_device_holds(int, s.info, 0, 2);
+    assert_device_holds(int, s.twos, 2, 2, 99);
+}
+
+TEST(magma_lapack, one_matrix_has_its_pivots_and_info_on_the_host)
+{
+    double *a = ON_DEVICE(double, 1, 2, 3, 2, 5, 4);
+    int pivots[] = {7, 7, 7}, info = 7;
+    assert_returns(0, magma_dgetrf_gpu, 2, 3, a, 2, pivots, &info);
+    assert_device_holds(double, a, 2, 0.5, 2, 2, 4, 3);
+    assert_true(pivots[0] == 2 && pivots[1] == 2 && pivots[2] == 7 && info == 0);
+    assert_true(magma_sgetrf_gpu(2, 2, ON_DEVICE(float, 1, 2, 2, 4), 2, pivots, &info) == 2 && info == 2);
+    assert_returns(4, magma_zgetrf_gpu, 2, 2, NULL, 1, pivots, &info);
+    assert_int_equal(info, -4);
+    assert_returns(0, magma_cgetrf_gpu, 0, 2, NULL, 1, NULL, &info);
+    assert_int_equal(info, 0);
+
+    catch_stderr();
+    assert_int_equal(magma_dgetrf_gpu(2, 2, a, 2, pivots, NULL), MAGMA_ERR);
+    assert_contains(caught_stderr(), "magma_dgetrf_gpu failed");
+}
+
 #ifdef SHOAL_BACKEND_CPU
 TEST(magma_lapack, the_fixed_size_and_unchecked_factorizations_never_wait)
 {

@@ -32,5 +32,8 @@ void magma_swap_rows(const struct call *call, const struct magma_call *magma);
 int magma_factor_with_workspace(const struct call *call, const struct magma_call *magma);
 int magma_factor_with_tolerance(const struct call *call, const struct magma_call *magma);
 
+/* The call is a getrf with no queue, and with its pivots and info on the host. */
+int magma_factor_one(const struct call *call, const struct magma_call *magma);
+
 /* The call is a getrs or a gesv, with no pivots. */
 int magma_solve_without_pivots(const struct call *call, const struct magma_call *magma);

@@ -125,3 +125,32 @@ int magma_factor_with_tolerance(const struct call *call, const struct magma_call
 {
     return magma_check_and_run(call, magma, factor_with_tolerance);
 }
+
+/* The buffer holds the info and then the pivots. */
+static shoal_status factor_for_host(const struct call *call, const struct magma_call *magma)
+{
+    const int64_t length = call->m.value < call->n.value ? call->m.value : call->n.value;
+    void *buffer;
+    TRY(borrow_buffer(&magma->queue->buffers, magma->queue->handle, (length + 1) * sizeof(int32_t), &buffer));
+    int32_t *info = buffer, *pivots = info + 1;
+    struct call on_device = *call;
+    on_device.operands[PIVOTS_OPERAND].data = pivots;
+    on_device.operands[result_operand(call)].data = info;
+    TRY(invoke(magma->queue->handle, &on_device));
+    TRY(shoal_get_vector_64(length, sizeof *pivots, pivots, 1, call->operands[PIVOTS_OPERAND].data, 1));
+    return shoal_get_vector(1, sizeof *info, info, 1, call->operands[result_operand(call)].data, 1);
+}
+
+int magma_factor_one(const struct call *call, const struct magma_call *magma)
+{
+    struct magma_call queued = *magma;
+    magma_device_t device = 0;
+    magma_getdevice(&device);
+    magma_queue_create_from_cuda(device, NULL, NULL, NULL, &queued.queue);
+    const int code = queued.queue ? magma_check_and_run(call, &queued, factor_for_host) : MAGMA_ERR;
+    magma_queue_destroy(queued.queue);
+    int *info = call->operands[result_operand(call)].data;
+    if (!info) return code;
+    if (code) *info = code;
+    return *info;
+}
