@@ -33,7 +33,7 @@ target_include_directories(shoal PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/
 target_link_libraries(shoal PRIVATE shoal_common)
 # Thread and exit handlers point into the library, so it stays mapped after a dlclose.
 target_link_options(shoal PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
-                    LINKER:-z,nodelete $<$<CONFIG:Release>:LINKER:--strip-all>)
+                    LINKER:-z,nodelete LINKER:--gc-sections $<$<CONFIG:Release>:LINKER:--strip-all>)
 if(NOT SHOAL_SANITIZE)
   target_link_options(shoal PRIVATE LINKER:--no-undefined)
 endif()
