@@ -23,7 +23,7 @@ from statistics import geometric_mean
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "scripts"))
 
 from nvidia_functions import deciding_sizes
-from routines import ROUTINES
+from routines import ROUTINES, mixed
 from routines.model import (
     Argument,
     Either,
@@ -42,6 +42,7 @@ SOLVERS = {"potrf", "potrs", "potri", "getrf", "getrs", "getri_outofplace"}
 # The vendor lacks these. The rotations have no sizes to draw.
 LEFT_OUT = {"gemmt", "trtri", "trtri_diag", "trsm_inv", "trsm_outofplace", "rotg", "rotmg", "rotm"}
 LEFT_OUT |= {each.name for each in ROUTINES if each.rules is Rules.LAPACK} - SOLVERS
+LEFT_OUT |= {each.name for each in mixed.ROUTINES}  # only s, d, c and z are drawn
 BATCHED_BY_VENDOR = {"gemm", "gemv", "trsm"} | (SOLVERS - {"potri"})
 ELEMENT_BYTES = {"s": 4, "d": 8, "c": 8, "z": 16}
 BEHIND = 1 / 1.05
@@ -102,7 +103,7 @@ def draw_arguments(draw: random.Random, routine: Routine, letter: str, largest: 
 
 def draw_call(draw: random.Random, routines: list[Routine], limits: Limits) -> str:
     routine = draw.choice(routines)
-    letter = draw.choice("sd" if routine.name == "spr" else routine.types)  # as the vendor has it
+    letter = draw.choice([x for x in routine.types if x in ("sd" if routine.name == "spr" else "sdcz")])
     is_batched = routine.name in BATCHED_BY_VENDOR and draw.random() < 0.5
     has_matrix = any(
         operand.structure is not Structure.VECTOR and operand.rows for operand in routine.operands

@@ -3,7 +3,7 @@
 
 import argparse
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -39,7 +39,9 @@ def expansion(kernel: Kernel) -> str:
         "IS_TRIANGULAR": int(operation.is_triangular),
         "IS_SEQUENTIAL": int(operation.is_sequential),
         "IS_STRUCTURED": int(operation.is_structured),
-        "IS_DOUBLE": int(kernel.type in ("d", "z")),
+        "TYPE": f"TYPE_{(kernel.type or 's').upper()}",
+        "NARROW_BYTES": kernel.narrow_bytes,
+        "IS_DOUBLE": int(kernel.type in ("d", "z") or kernel.narrow_bytes == 4),
         "IS_COMPLEX": int(kernel.type in ("c", "z")),
         **{name.upper(): int(value) for name, value in kernel.parameters.items()},
     }
@@ -48,6 +50,10 @@ def expansion(kernel: Kernel) -> str:
         + [f'#include "kernels/{header}.h"\n' for header in (kernel.template, "device/entry")]
         + [f"#undef {name}\n" for name in (*macros, *GUARDS)]
     )
+
+
+KERNELS_OF_TEMPLATE = Counter(kernel.template for kernel in REGISTRY)
+MOST_KERNELS_OF_A_UNIT = 64  # a template with more is halved, so that no one unit holds up a parallel build
 
 
 def without_twins(kernels: Iterable[Kernel]) -> Iterator[Kernel]:
@@ -64,7 +70,9 @@ def units(backend: str, kernels: Iterable[Kernel]) -> dict[str, str]:
         if backend == "cpu":
             bodies[f"{kernel.name}.c"] = expansion(kernel)
         else:
-            parts = (Path(kernel.template).name, kernel.type, "twins" * kernel.parameters["is_compact"])
+            half = "complex" if kernel.type in ("c", "z") else "real"
+            is_large = KERNELS_OF_TEMPLATE[kernel.template] > MOST_KERNELS_OF_A_UNIT
+            parts = (Path(kernel.template).name, half * is_large, "twins" * kernel.parameters["is_compact"])
             name = "_".join(filter(None, parts)) + ".cu"
             bodies[name] += f"namespace {kernel.name}_scope {{\n{expansion(kernel)}}}\n"
     shared = ["device/dialect.h", *(f"abi/{path.name}" for path in sorted(TEMPLATES.glob("abi/*.h")))]

@@ -83,7 +83,7 @@ def cublas_symbol(function: Function) -> str | None:
 
 
 def blas_functions() -> Iterator[VendorFunction]:
-    for function in FUNCTIONS:
+    for function in (each for each in FUNCTIONS if each.type in "sdcz" and not each.routine.is_ex):
         if symbol := cublas_symbol(function):
             types = {Kind.SCALAR: "void *", Kind.DATA: "void *", Kind.STRIDE: "int64_t"}
             types.update(dict.fromkeys((Kind.SIDE, Kind.FILL, Kind.OPERATION, Kind.DIAGONAL), "int"))

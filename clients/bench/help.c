@@ -19,23 +19,25 @@ static const char HELP[] =
     "\n"
     "The call (defaults in brackets):\n"
     "  -f, --function NAME   one of the functions below, also with its type: gemm_batched, dznrm2\n"
-    "  -r, --precision TYPE  s d c z, or f32_r f64_r f32_c f64_c [s]\n"
-    "  --a_type, --b_type, --c_type TYPE   for a real scalar with complex data: csscal, zdrot\n"
+    "  -r, --precision TYPE  s d c z h, or f32_r f64_r f32_c f64_c f16_r bf16_r [s]\n"
+    "  --a_type --b_type --c_type --d_type --compute_type TYPE   where they differ, as in csscal and\n"
+    "                        the _ex functions; also i8_r and i32_r\n"
     "  -m, -n, -k SIZE       a size [128], or a sweep: 8..512 doubles, 8..512..8 adds 8\n"
     "  --kl, --ku N          likewise: a general band's diagonals below and above the main one [32]\n"
     "  --nrhs N              right-hand sides, the same as -k. laswp takes --k1, --k2 and --incx\n"
     "  --batch_count N       likewise [1]\n"
     "  --side L|R  --uplo U|L  --transposeA N|T|C  --transposeB N|T|C  --diag N|U   [the first of each]\n"
-    "  --lda --ldb --ldc --stride_a --stride_b --stride_c --stride_d --stride_p --stride_x --stride_y N   "
-    "[tight]\n"
+    "  --lda --ldb --ldc --ldd N   [tight]\n"
+    "  --stride_a --stride_b --stride_c --stride_d --stride_p --stride_x --stride_y N   [tight]\n"
     "  --incx --incy N       [1]\n"
     "  --alpha --alphai --beta --betai X   [1 0 0 0]\n"
     "  --pointer_mode host|device          where the scalars are [host]\n"
     "  --alpha_stride --beta_stride N      one device scalar for each problem [0]\n"
-    "  --outofplace, --inplace             [trmm in place; trsm_outofplace, trsm_inv and trtri not]\n"
+    "  --outofplace, --inplace             [trmm and gemm_ex in place; trsm_outofplace, trsm_inv and trtri "
+    "not]\n"
     "  --block 32|64|128     of trtri_diag and trsm_inv [128]\n"
     "  --distribution uniform|skewed       how _vbatched draws sizes up to -m, -n and -k [uniform]\n"
-    "  --sizes FILE          or takes them from a CSV with the header m,n[,k,lda,ldb,ldc,incx,incy]\n"
+    "  --sizes FILE          or takes them from a CSV with the header m,n[,k,lda,ldb,ldc,ldd,incx,incy]\n"
     "  --plan                give a _vbatched call a batch plan, and defer its check of sizes\n"
     "  --api 1               call the _64 function\n"
     "\n"
@@ -76,8 +78,10 @@ static void print_functions(FILE *out, const char *heading, enum rules rules)
     int column = margin;
     for (enum routine routine = 0; routine < ROUTINE_COUNT; routine++) {
         const char *name = descriptions[routine][PLAIN].name;
-        const bool is_repeated = routine > 0 && strcmp(name, descriptions[routine - 1][PLAIN].name) == 0;
-        if (descriptions[routine][PLAIN].rules != rules || is_repeated) continue;
+        enum routine first = 0;
+        while (strcmp(name, descriptions[first][PLAIN].name) != 0)
+            first++;
+        if (descriptions[routine][PLAIN].rules != rules || first < routine) continue;
         if (column + (int)strlen(name) + 2 > HELP_WIDTH) column = fprintf(out, "\n%*s", margin, "") - 1;
         column += fprintf(out, " %s%s", name, descriptions[routine][VBATCHED].name ? "" : "*");
     }
@@ -92,5 +96,5 @@ void print_help(FILE *out)
     print_functions(out, "Level 2", LEVEL_2);
     print_functions(out, "Level 3", LEVEL_3);
     print_functions(out, "LAPACK", LAPACK);
-    fputs("and rocBLAS's trsm_ex, trsm_batched_ex and trsm_strided_batched_ex.\n", out);
+    fputs("and rocBLAS's trsm_ex*. The layout comes before an _ex: gemm_batched_ex.\n", out);
 }

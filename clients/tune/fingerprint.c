@@ -12,9 +12,17 @@ static const struct placement *output_of(const struct fingerprint *fingerprint)
     return &fingerprint->operands->placements[fingerprint->operands->count - 1];
 }
 
+/* No product takes int32, but its bytes are as good. */
 static enum type part_type(const struct fingerprint *fingerprint)
 {
-    return real_type(output_of(fingerprint)->shape.type);
+    const enum type type = output_of(fingerprint)->shape.type;
+    return type == TYPE_INT32 ? TYPE_I : real_type(type);
+}
+
+/* On the device, the weights follow. */
+static size_t product_bytes(const struct fingerprint *fingerprint)
+{
+    return FINGERPRINT_LENGTH * type_size(sum_type(part_type(fingerprint)));
 }
 
 static int64_t real_count(const struct fingerprint *fingerprint)
@@ -34,17 +42,18 @@ shoal_status open_fingerprint(struct fingerprint *fingerprint, const struct oper
     *fingerprint = (struct fingerprint){.operands = operands};
     const enum type type = part_type(fingerprint);
     const size_t size = type_size(type), weights = (size_t)(real_count(fingerprint) / FINGERPRINT_LENGTH + 1);
-    TRY(backend_malloc((void **)&fingerprint->on_device, (FINGERPRINT_LENGTH + weights) * size));
+    TRY(backend_malloc((void **)&fingerprint->on_device, product_bytes(fingerprint) + weights * size));
 
     char *host = malloc(weights * size);
     if (!host) return out_of_memory();
     for (size_t i = 0; i < weights; i++) {
         const double fraction = random_fraction(i);
         store(type, host + i * size,
-              fraction + copysign(0.5, fraction)); /* no element may count for little */
+              (fraction + copysign(0.5, fraction)) *
+                  (type == TYPE_I ? 2 : 1)); /* no element may count for little */
     }
     const shoal_status status =
-        copy_now(fingerprint, fingerprint->on_device + FINGERPRINT_LENGTH * size, host, weights * size);
+        copy_now(fingerprint, fingerprint->on_device + product_bytes(fingerprint), host, weights * size);
     free(host);
     return status;
 }
@@ -61,7 +70,7 @@ static shoal_status add_columns(const struct fingerprint *fingerprint, int64_t r
     const enum type type = part_type(fingerprint);
     const size_t size = type_size(type);
     char *a = output_of(fingerprint)->device + first * FINGERPRINT_LENGTH * size;
-    char *weights = fingerprint->on_device + (FINGERPRINT_LENGTH + first) * size;
+    char *weights = fingerprint->on_device + product_bytes(fingerprint) + first * size;
     return add_product_on_device(fingerprint->operands->context, type, shoal_operation_none, rows, columns, a,
                                  FINGERPRINT_LENGTH, weights, fingerprint->on_device);
 }
@@ -71,8 +80,10 @@ static bool agrees_with_trusted(const struct fingerprint *fingerprint, int64_t l
     double squares = 0;
     for (int64_t i = 0; i < length; i++)
         squares += fingerprint->trusted[i] * fingerprint->trusted[i];
-    const double epsilon = part_type(fingerprint) == TYPE_S ? FLT_EPSILON : DBL_EPSILON;
-    const double tolerance = 256 * epsilon * sqrt(squares / (double)length);
+    const enum type type = part_type(fingerprint);
+    const double rounding =
+        256 * (is_single(type) ? FLT_EPSILON : DBL_EPSILON) + 4 * (double)narrowing_error(type, 1);
+    const double tolerance = rounding * sqrt(squares / (double)length);
     for (int64_t i = 0; i < length; i++)
         if (!(fabs(fingerprint->latest[i] - fingerprint->trusted[i]) <= tolerance)) return false;
     return isfinite(tolerance);
@@ -80,7 +91,7 @@ static bool agrees_with_trusted(const struct fingerprint *fingerprint, int64_t l
 
 shoal_status take_fingerprint(struct fingerprint *fingerprint, bool *agrees)
 {
-    const enum type type = part_type(fingerprint);
+    const enum type type = sum_type(part_type(fingerprint));
     const size_t size = type_size(type);
     const int64_t whole = real_count(fingerprint) / FINGERPRINT_LENGTH;
     const int64_t rest = real_count(fingerprint) % FINGERPRINT_LENGTH;

@@ -18,7 +18,7 @@ static const char USAGE[] =
     "      --replay LOG       another way to name a log; - is standard input\n"
     "      --shape FLAGS      a call, or a sweep of calls, in shoal-bench's flags\n"
     "      --operation LIST   only these, such as gemm,trsm; --variants shows them all\n"
-    "      --type LETTERS     only these, of sdcz\n"
+    "      --type LETTERS     only these, of " TYPE_LETTERS "\n"
     "      --variant PATTERN  only the variants that match, such as 'fma_*'\n"
     "      --timings FILE     keep every time there, and measure only the shapes that it lacks\n"
     "      --megabytes N      operands in a full batch of the grid (1/2 for each processor)\n"
@@ -94,7 +94,8 @@ static shoal_status take_option(struct command *command, int option, char *value
     case OPERATION: return parse_operations(value, &command->driver.operations);
     case TYPE:
         if (parse_types(value, &command->driver.types)) break;
-        return fail(shoal_status_invalid_value, "--type takes some of the letters sdcz, not \"%s\"", value);
+        return fail(shoal_status_invalid_value,
+                    "--type takes some of the letters " TYPE_LETTERS ", not \"%s\"", value);
     case MEGABYTES:
         TRY(parse_number("--megabytes", value, 0.001, &number));
         command->tuner.shape_bytes = number * 1e6;

@@ -22,9 +22,9 @@ endfunction()
 
 # The library's call records, which have no state. With them these libraries list no routine's arguments
 # again, and invoke() takes a record to libshoal's public entry point.
-add_objects(shoal_records ${source}/call/call.c ${source}/call/description.c ${source}/call/operand.c
-            ${source}/base/environment.c ${source}/base/output.c ${generated}/descriptions.c
-            ${generated}/invoke.c)
+add_objects(shoal_records ${source}/call/call.c ${source}/call/datatypes.c ${source}/call/description.c
+            ${source}/call/operand.c ${source}/call/vendor_types.c ${source}/base/environment.c
+            ${source}/base/output.c ${generated}/descriptions.c ${generated}/invoke.c)
 add_objects(shoal_reference_rules reference.c)
 
 # An entry point only fills in a record. There are thousands, and optimizing them would gain nothing.

@@ -1,6 +1,7 @@
 #include "reference.h"
 
 #include <stdio.h>
+#include <string.h>
 
 struct call blas_signature(const struct call *call)
 {
@@ -90,7 +91,8 @@ struct call without_pivots(const struct call *call)
 struct blas_name blas_name(const struct call *call)
 {
     struct blas_name name;
-    snprintf(name.text, sizeof name.text, "%-6s", descriptions[call->routine][PLAIN].typed_names[call->type]);
+    const char *ours = descriptions[call->routine][PLAIN].typed_names[call->type];
+    snprintf(name.text, sizeof name.text, "%-6.*s", (int)strcspn(ours, "_"), ours);
     for (char *letter = name.text; *letter; letter++)
         if (*letter >= 'a') *letter += 'A' - 'a';
     return name;

@@ -5,12 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from routines.model import EXTENTS, OPTIONS, Function, Layout
+from routines.model import EXTENTS, OPTIONS, Function, Kind, Layout
 
-from .handled import CLASSIC, EXTENSIONS, Library, in_both_widths, width
+from .handled import CLASSIC, EXTENSIONS, LAYOUTS, LEVEL_1_EX, Library, in_both_widths, width
 from .model import File, Foreign, Parameter, extra, functions, header, inline, source
 
-CUBLAS = Library("cublas", "cuComplex", "cuDoubleComplex", "long long", "cudaDataType", "cublasComputeType_t")
+CUBLAS = Library(
+    "cublas",
+    "cuComplex",
+    "cuDoubleComplex",
+    "shoal_cublas_half",
+    "long long",
+    "cudaDataType",
+    "cublasComputeType_t",
+)
 
 
 def classic() -> Iterator[Function]:
@@ -23,20 +31,47 @@ def exists(ours: Function) -> bool:
     return not (is_sizeless and ours.is_64) and ours.name[:4] not in ("cspr", "zspr")
 
 
-def grouped_gemm(ours: Function) -> Foreign:
+def for_groups(ours: Function, batched: list[Parameter]) -> list[Parameter]:
     """The record of a variable-size call has room for the groups' arrays."""
     integer = "int64_t" if ours.is_64 else "int"
-    parameters = []
-    for argument in ours.arguments[:-1]:
-        each = CUBLAS.parameter(replace(ours, layout=Layout.BATCHED), argument)
-        if argument.kind in OPTIONS:
-            each = extra(f"const {each.declaration}[]")
-        elif argument.kind in EXTENTS:
-            each = Parameter(f"const {each.declaration}[]", argument, f"(const void *){each.name}")
-        parameters.append(each)
-    parameters += extra(f"{integer} group_count"), extra(f"const {integer} group_size[]")
+    parameters: list[Parameter] = []
+    for each in batched:
+        kind = each.argument.kind if each.argument else None
+        if kind is Kind.BATCH_COUNT:
+            parameters += extra(f"{integer} group_count"), extra(f"const {integer} group_size[]")
+        elif kind in OPTIONS:
+            parameters.append(extra(f"const {each.declaration}[]"))
+        elif kind in EXTENTS:
+            parameters.append(
+                Parameter(f"const {each.declaration}[]", each.argument, f"(const void *){each.name}")
+            )
+        else:
+            parameters.append(each)
+    return parameters
+
+
+def grouped_gemm(ours: Function) -> Foreign:
+    parameters = for_groups(ours, CUBLAS.parameters(replace(ours, layout=Layout.BATCHED)))
     name = f"cublas{ours.type.upper()}gemmGroupedBatched{width(ours)}"
     return CUBLAS.function(name, ours, parameters, "grouped_gemm")
+
+
+def grouped_gemm_ex(ours: Function) -> Foreign:
+    (*batched, _algo), datatypes = CUBLAS.ex_parameters(replace(ours, layout=Layout.BATCHED))
+    name = f"cublasGemmGroupedBatchedEx{width(ours)}"
+    return CUBLAS.function(name, ours, for_groups(ours, batched), "grouped_gemm_ex", datatypes)
+
+
+def rank_k_ex(ours: Function, method: str) -> Foreign:
+    """Each matrix is followed by its type."""
+    parameters: list[Parameter] = []
+    for each in CUBLAS.parameters(ours):
+        if each.name in ("A", "C"):
+            untyped = replace(each, declaration=each.declaration.replace(CUBLAS.float_complex, "void"))
+            parameters += untyped, extra(f"{CUBLAS.data_type} {each.name}_type")
+        else:
+            parameters.append(each)
+    return CUBLAS.function(f"{CUBLAS.name(ours)}{method}Ex{width(ours)}", ours, parameters, "run_complex")
 
 
 def matinv(ours: Function) -> Foreign:
@@ -50,7 +85,7 @@ def entry_points() -> Iterator[Foreign]:
         yield CUBLAS.function(f"{CUBLAS.name(ours)}_v2{width(ours)}", ours, CUBLAS.parameters(ours))
     others = {Layout.PLAIN: EXTENSIONS, Layout.BATCHED: "gemv gemm trsm", Layout.STRIDED: "gemv gemm"}
     for layout, routines in others.items():
-        for ours in in_both_widths(routines, layout):
+        for ours in in_both_widths(f"{routines} gemm:h", layout):
             yield CUBLAS.function(CUBLAS.name(ours) + width(ours), ours, CUBLAS.parameters(ours))
     for layout, routines in (
         (Layout.PLAIN, "gemm:cz"),
@@ -61,7 +96,12 @@ def entry_points() -> Iterator[Foreign]:
             name = CUBLAS.name(ours).replace("gemm", "gemm3m") + width(ours)
             yield CUBLAS.function(name, ours, CUBLAS.parameters(ours))
     yield from map(grouped_gemm, in_both_widths("gemm:sd", Layout.VBATCHED))
-    yield from CUBLAS.gemm_ex()
+    yield from map(grouped_gemm_ex, in_both_widths("gemm_ex:s", Layout.VBATCHED))
+    yield from (
+        rank_k_ex(ours, x) for x in ("", "3m") for ours in in_both_widths("syrk:c herk:c", Layout.PLAIN)
+    )
+    yield from map(CUBLAS.ex, in_both_widths(LEVEL_1_EX, Layout.PLAIN))
+    yield from (CUBLAS.ex(ours) for layout in LAYOUTS for ours in in_both_widths("gemm_ex:s", layout))
     yield from map(CUBLAS.lu, functions("getrf getrs getri_outofplace", Layout.BATCHED))
     yield from map(matinv, functions("getri_outofplace", Layout.BATCHED))
 
@@ -69,7 +109,7 @@ def entry_points() -> Iterator[Foreign]:
 def older_overloads() -> Iterator[str]:
     """Before cuBLAS 11 the compute type was a data type, and C++ programs may still pass one."""
     yield '#ifdef __cplusplus\nextern "C++" {\n'
-    for function in (each for each in CUBLAS.gemm_ex() if not each.name.endswith("_64")):
+    for function in (CUBLAS.ex(ours) for layout in LAYOUTS for ours in functions("gemm_ex:s", layout)):
         parameters = [each.replace(CUBLAS.compute_type, CUBLAS.data_type) for each in function.declarations]
         arguments = [each.name for each in function.parameters]
         arguments[-2] = f"{CUBLAS.compute_type}(int({arguments[-2]}))"

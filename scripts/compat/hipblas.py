@@ -7,19 +7,26 @@ from dataclasses import replace
 
 from routines.model import Layout
 
-from .handled import CLASSIC, EXTENSIONS, LAYOUTS, Library, in_both_widths, width
+from .handled import CLASSIC, EXTENSIONS, LAYOUTS, LEVEL_1_EX, Library, in_both_widths, width
 from .model import File, Foreign, bound, functions, header, source
 
 CHOSEN = Library(
     "hipblas",
     "shoal_hipblas_complex",
     "shoal_hipblas_double_complex",
+    "hipblasHalf",
     "hipblasStride",
     "hipblasDatatype_t",
     "shoal_hipblas_compute_type",
 )
 V2 = Library(
-    "hipblas", "hipComplex", "hipDoubleComplex", "hipblasStride", "hipDataType", "hipblasComputeType_t"
+    "hipblas",
+    "hipComplex",
+    "hipDoubleComplex",
+    "hipblasHalf",
+    "hipblasStride",
+    "hipDataType",
+    "hipblasComputeType_t",
 )
 
 
@@ -34,11 +41,11 @@ def with_writable_matrices(function: Foreign) -> Foreign:
 
 def entry_points(library: Library) -> Iterator[Foreign]:
     for layout in LAYOUTS:
-        for ours in in_both_widths(f"{CLASSIC} {EXTENSIONS} trtri", layout):
+        for ours in in_both_widths(f"{CLASSIC} {EXTENSIONS} trtri axpy:h dot:hb gemm:h", layout):
             yield library.function(library.name(ours) + width(ours), ours, library.parameters(ours))
         routines = "getrf getrs getri_outofplace" if layout is Layout.BATCHED else "getrf getrs"
         yield from (with_writable_matrices(library.lu(ours)) for ours in functions(routines, layout))
-    yield from library.gemm_ex()
+        yield from map(library.ex, in_both_widths(f"{LEVEL_1_EX} gemm_ex:s", layout))
 
 
 def declarations() -> Iterator[str]:

@@ -12,7 +12,7 @@ from .model import COPY_SIZES, File, bound, copy_parameters, header
 
 
 def parameters_of(ours: Function) -> list[str]:
-    parameters = ["shoal_handle handle", *map(ours.declare, ours.arguments)]
+    parameters = ["shoal_handle handle", *map(ours.declare, ours.parameters)]
     return [parameter.replace("shoal_", "rocblas_") for parameter in parameters]
 
 

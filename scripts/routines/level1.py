@@ -22,7 +22,7 @@ from .model import (
     real,
     vector,
 )
-from .variants import Kernel, Operation, Rounding, family, for_any_sizes
+from .variants import WORDS, Kernel, Operation, Rounding, family, for_any_sizes
 
 SAME, REAL = Element.SAME_TYPE, Element.REAL_TYPE
 X, Y = vector("x", N), vector("y", N)
@@ -44,7 +44,7 @@ def with_real_scalars(complex_form: Routine, scalar: Argument, typed_names: dict
         comment=f"{complex_form.name} of complex vectors with a real {scalar.name}",
         types="cz",
         typed_names=typed_names,
-        type_flags=(*complex_form.type_flags[:-1], REAL),
+        type_flags={**complex_form.type_flags, max(complex_form.type_flags): REAL},
         like=complex_form.name,
     )
 
@@ -63,11 +63,17 @@ SCAL = replace(
         "x = alpha x\n\nalpha = 0 multiplies too, so a NaN stays. With incx <= 0, x is left alone.",
     ),
     quirks=(Quirk.EMPTY_UNLESS_FORWARD,),
-    type_flags=(SAME, SAME),
+    type_flags={"a": SAME, "b": SAME},
+)
+AXPY = routine(
+    "axpy",
+    (N, ALPHA, X, vector("y", N, Role.UPDATED)),
+    "y = alpha x + y\n\nWith alpha = 0, nothing is read or written.",
 )
 DOT = replace(
     routine("dot", (N, X, Y, per_problem("result")), "result = x^T y"),
-    typed_names={"c": "cdotu", "z": "zdotu"},
+    types="sdczhb",
+    typed_names={"c": "cdotu", "z": "zdotu", "b": "bfdot"},
 )
 ROT = replace(
     routine(
@@ -77,7 +83,7 @@ ROT = replace(
     ),
     layouts=FIXED_SIZE,
     quirks=(Quirk.SHARED_SCALARS,),
-    type_flags=(SAME, REAL, SAME),
+    type_flags={"a": SAME, "b": REAL, "c": SAME},
 )
 ROTG = routine(
     "rotg",
@@ -124,11 +130,7 @@ ROUTINES = (
     with_real_scalars(SCAL, ALPHA, {"c": "csscal", "z": "zdscal"}),
     routine("copy", (N, X, vector("y", N, Role.RESULT)), "y = x"),
     routine("swap", (N, NEW_X, NEW_Y), "exchanges x and y"),
-    routine(
-        "axpy",
-        (N, ALPHA, X, vector("y", N, Role.UPDATED)),
-        "y = alpha x + y\n\nWith alpha = 0, nothing is read or written.",
-    ),
+    replace(AXPY, types="sdczh"),
     DOT,
     replace(DOT, name="dotc", comment="result = x^H y", types="cz", typed_names={}, like="dot"),
     measure("asum", REAL, "sasum dasum scasum dzasum", "result = the sum of |re| + |im| over x"),
@@ -147,37 +149,46 @@ ROUTINES = (
     measure("iamin", Element.INDEX_TYPE, "isamin idamin icamin izamin", "iamax for the smallest"),
     ROT,
     with_real_scalars(ROT, SINE, {"c": "csrot", "z": "zdrot"}),
-    replace(ROTG, layouts=FIXED_SIZE, type_flags=(SAME, REAL)),
+    replace(ROTG, layouts=FIXED_SIZE, type_flags={"a": SAME, "b": REAL}),
     replace(ROTM, layouts=FIXED_SIZE, types="sd", quirks=(Quirk.BATCH_NEEDS_DEVICE_MODE,)),
     replace(ROTMG, layouts=FIXED_SIZE, types="sd"),
 )
 
+REDUCE = Operation(
+    "reduce",
+    "11k",
+    ("dot", "dotc", "asum", "nrm2", "iamax", "iamin", "nrm2_ex_wide_sums"),
+    "-k-",
+    is_empty_without_k=True,
+    fixed_option="split",
+    variable_option="split",
+)
 OPERATIONS = (
-    Operation("map", "m11", ("axpy", "scal", "copy", "swap", "scal_by_real"), "-m-"),
-    Operation("geam", "mnn", ("geam", "dgmm"), "mn-", like="map"),
     Operation(
-        "reduce",
-        "11k",
-        ("dot", "dotc", "asum", "nrm2", "iamax", "iamin"),
-        "-k-",
-        is_empty_without_k=True,
-        fixed_option="split",
-        variable_option="split",
+        "map",
+        "m11",
+        ("axpy", "scal", "copy", "swap", "scal_by_real", "axpy_ex_wide_scalars", "scal_ex_wide_sums"),
+        "-m-",
     ),
+    Operation("geam", "mnn", ("geam", "dgmm"), "mn-", like="map"),
+    REDUCE,
+    replace(REDUCE, name="dsdot", example=("dot_ex_wide_output",), like="reduce", has_variable_sizes=False),
 )
 
 
 def maps(
-    operation: str, m: int, n: int, lanes: int, row_lanes: int, rows: tuple[str, ...]
+    operation: str, m: int, n: int, lanes: int, row_lanes: int, rows: tuple[str, ...], types: str = "sdcz"
 ) -> Iterator[Kernel]:
     variant = f"tile_{m}x{n}_by_{lanes}" if n > 1 else f"rows_{m}_by_{lanes}"
     shape = {"tile_m": m, "tile_n": n, "lanes": lanes, "row_lanes": row_lanes, "threads": 128}
     return family(
-        "blas1/map", operation, "sdcz", variant, rows, has_twin=1, rounding=Rounding.ELEMENTWISE, **shape
+        "blas1/map", operation, types, variant, rows, has_twin=1, rounding=Rounding.ELEMENTWISE, **shape
     )
 
 
-def reductions(lanes: int, rows: tuple[str, ...]) -> Iterator[Kernel]:
+def reductions(
+    lanes: int, rows: tuple[str, ...], types: str = "sdcz", operation: str = "reduce"
+) -> Iterator[Kernel]:
     shape = {
         "tile_m": 1,
         "tile_n": 1,
@@ -186,20 +197,24 @@ def reductions(lanes: int, rows: tuple[str, ...]) -> Iterator[Kernel]:
         "chains": int(lanes == 256),
         "resident": max(1, 768 // max(lanes, 128)),
     }
-    for letter, loads in zip("sdcz", (8, 8, 4, 4) if lanes == 1024 else (16, 8, 8, 4)):
+    for letter in types:
+        loads = (8 if letter in "sd" else 4) if lanes == 1024 else 16 // WORDS[letter]
         yield from family(
-            "blas1/reduce", "reduce", letter, f"by_{lanes}", rows, has_twin=1, loads=loads, **shape
+            "blas1/reduce", operation, letter, f"by_{lanes}", rows, has_twin=1, loads=loads, **shape
         )
 
 
 KERNELS = (
     *maps("map", 32, 1, 32, 32, ("fixed outputs<=65536 {}",)),
-    *maps("map", 32, 1, 8, 8, for_any_sizes("m<=96")),
-    *maps("map", 256, 1, 32, 32, for_any_sizes("")),
+    *maps("map", 32, 1, 8, 8, for_any_sizes("m<=96"), "sdczhb"),
+    *maps("map", 256, 1, 32, 32, for_any_sizes(""), "sdczhb"),
     *maps("geam", 8, 4, 8, 8, ("fixed outputs<=131072 {}", *for_any_sizes("m<=16"))),
     *maps("geam", 32, 8, 32, 8, for_any_sizes("")),
     *reductions(8, ("fixed k<=32 {}", "fixed k<=64 batch>=512 {}", "variable k<=64 {}")),
-    *reductions(32, ("fixed k<=256 {}", "fixed k<=4096 outputs>=4096 {}", "variable k<=1024 {}")),
+    *reductions(32, ("fixed k<=256 {}", "fixed k<=4096 outputs>=4096 {}", "variable k<=1024 {}"), "sdczhb"),
     *reductions(1024, ("fixed k>=2049 k<=16384 outputs<=128 {}",)),
     *reductions(256, for_any_sizes("", "split")),
+    *reductions(256, ("fixed {} split", "variable {}"), "hb"),
+    *reductions(32, ("fixed k<=256 {}", "fixed k<=4096 outputs>=4096 {}"), "s", "dsdot"),
+    *reductions(256, ("fixed {} split",), "s", "dsdot"),
 )

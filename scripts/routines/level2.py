@@ -182,7 +182,13 @@ ROUTINES = (
 )
 
 GEMV_N = Operation(
-    "gemv_n", "m1k", ("gemv",), "mk-", is_empty_without_k=True, fixed_option="split", variable_option="split"
+    "gemv_n",
+    "m1k",
+    ("gemv", "gemv_wide_sums", "gemv_wide_output"),
+    "mk-",
+    is_empty_without_k=True,
+    fixed_option="split",
+    variable_option="split",
 )
 TBSV = Operation(
     "tbsv",
@@ -244,10 +250,17 @@ def streaming(
 
 
 def gemv(
-    operation: str, types: str, m: int, lanes: int, row_lanes: int, **parameters: int
+    operation: str,
+    types: str,
+    m: int,
+    lanes: int,
+    row_lanes: int,
+    rows: tuple[str, ...] = (),
+    /,
+    **parameters: int,
 ) -> Iterator[Kernel]:
     parameters.update(tile_m=m, chains=int(lanes == 256))
-    return streaming("blas2/gemv", operation, types, f"rows_{m}", lanes, row_lanes, **parameters)
+    return streaming("blas2/gemv", operation, types, f"rows_{m}", lanes, row_lanes, rows, **parameters)
 
 
 def ger(types: str, m: int, n: int, lanes: int, row_lanes: int, **parameters: int) -> Iterator[Kernel]:
@@ -329,6 +342,10 @@ KERNELS = (
     *gemv("gemv_t", "sz", 16, 32, 4),
     *gemv("gemv_t", "sdcz", 32, 128, 8),
     *gemv("gemv_t", "sdcz", 8, 256, 2),
+    *gemv("gemv_n", "hb", 32, 32, 16, for_any_sizes("k<=128")),
+    *gemv("gemv_n", "hb", 64, 256, 16, ("fixed {} split", "variable {}")),
+    *gemv("gemv_t", "hb", 8, 32, 2, for_any_sizes("k<=512")),
+    *gemv("gemv_t", "hb", 8, 256, 2, ("fixed {} split", "variable {}")),
     *ger("sdcz", 8, 8, 4, 4, words=16, resident_threads=768),
     *ger("sdcz", 32, 2, 32, 32, words=4),
     *ger("sdc", 32, 16, 8, 8),

@@ -92,6 +92,7 @@ ROUTINES = (
         Rules.LEVEL_3,
         empty_if_zero=(M, N),
         no_product_if_zero=K,
+        types="sdczh",
         column_order="transA transB M N K alpha lda stride_a beta ldb stride_b ldc stride_c batch_count",
     ),
     Routine(
@@ -218,7 +219,13 @@ TRSM = Operation(
     variable_option="chained",
 )
 OPERATIONS = (
-    Operation("gemm", "mnk", ("gemm",), fixed_option="split", variable_option="split"),
+    Operation(
+        "gemm",
+        "mnk",
+        ("gemm", "gemm_ex_wide_sums", "gemm_ex_wide_output"),
+        fixed_option="split",
+        variable_option="split",
+    ),
     TRSM,
     replace(TRSM, name="trmm", example=("trmm",)),
     Operation("symm", "mnm", ("symm", "hemm"), "mn-", like="gemm", is_structured=True),
@@ -389,4 +396,20 @@ def for_amd() -> Iterator[Kernel]:
     yield from prefetching(LEVEL_3, "sdc", "fma", 32, 32, 128)
 
 
-KERNELS = (*for_any_device(), *for_fast_fp64(), *for_amd())
+def narrow(
+    types: str, engine: str, order: int, threads: int, resident: int, rows: tuple[str, ...]
+) -> Iterator[Kernel]:
+    """The elements are packed into words on their way through registers, so one stage is all."""
+    shape = {"tile_m": order, "tile_n": order, "threads": threads, "waves_m": 1 + threads // 256, "stages": 1}
+    shape.update(of_engine(engine), resident=resident)
+    return family("blas3/gemm_trsm_tiled", "gemm", types, f"{engine}_{order}x{order}", rows, **shape)
+
+
+def for_narrow_types() -> Iterator[Kernel]:
+    yield from narrow("hbi", "mma", 32, 128, 4, ("fixed m<=32 n<=32 {} split", "variable m<=32 n<=32 {}"))
+    yield from narrow("hb", "mma", 128, 256, 1, ("fixed m>=128 n>=128 outputs>=2097152 {}",))
+    for engine in ("mma", "fma"):
+        yield from narrow("hbi", engine, 64, 256, 2, ("fixed {} split", "variable {}"))
+
+
+KERNELS = (*for_any_device(), *for_fast_fp64(), *for_amd(), *for_narrow_types())

@@ -6,7 +6,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
+TYPE_LETTERS = "sdczhbi"  # the last three are half, bfloat16 and int8
 ELEMENT_TYPES = {"s": "float", "d": "double", "c": "shoal_float_complex", "z": "shoal_double_complex"}
+ELEMENT_TYPES |= {"h": "shoal_half", "b": "shoal_bfloat16"}
 REAL_TYPES = {"s": "s", "d": "d", "c": "s", "z": "d"}
 
 
@@ -37,6 +39,8 @@ class Kind(Enum):
     INCREMENT = auto()
     STRIDE = auto()
     BATCH_COUNT = auto()
+    DATATYPE = auto()  # this and the next are those of the _ex forms, and no part of the call record
+    HINT = auto()
 
 
 OPTIONS = (Kind.SIDE, Kind.FILL, Kind.OPERATION, Kind.DIAGONAL)
@@ -49,12 +53,12 @@ Structure = Enum(
 )
 Storage = Enum("Storage", "DENSE BAND PACKED")
 Part = Enum("Part", "ALL_BLOCKS DIAGONAL_BLOCKS OFF_DIAGONAL_BLOCKS")
-Element = Enum("Element", "SAME_TYPE REAL_TYPE INDEX_TYPE")
+Element = Enum("Element", "SAME_TYPE REAL_TYPE INDEX_TYPE WIDE_TYPE")
 Quirk = Enum(
     "Quirk",
     "CHECKED_IN_A_QUERY OUTPUT_SCANNED_FIRST IN_PLACE_BY_DEFAULT EMPTY_UNLESS_FORWARD RESULT_ALWAYS_NEEDED "
     "SHARED_SCALARS BATCH_NEEDS_DEVICE_MODE ANY_INCREMENT OUTPUT_MAY_BE_AN_INPUT NO_CONJUGATE_TRANSPOSE "
-    "NO_PLAIN_TRANSPOSE RANGE_OF_ROWS",
+    "NO_PLAIN_TRANSPOSE RANGE_OF_ROWS TYPES_ARE_ARGUMENTS ENDS_WITH_HINTS",
 )
 
 
@@ -120,7 +124,13 @@ class Routine:
     column_order: str = ""  # where rocblas-bench departs from the order of the arguments
     like: str = ""  # the name of its plan and its reference, where others share them
     bench_name: str = ""  # where that is another routine's, and the flags of types tell them apart
-    type_flags: tuple[Element, ...] = ()  # a_type, b_type and c_type, where a bench line has them for -r
+    # By "a" to "d" and "compute": the types that a bench line has in place of -r.
+    type_flags: Mapping[str, Element] = field(default_factory=dict)
+
+    @property
+    def is_ex(self) -> bool:
+        """Each combination of an _ex function's types is a routine, and they all have the function's name."""
+        return Quirk.TYPES_ARE_ARGUMENTS in self.quirks
 
     @property
     def operands(self) -> list[Operand]:
@@ -135,16 +145,27 @@ class Routine:
     def name_in(self, letter: str) -> str:
         return self.typed_names.get(letter, letter + self.name)
 
+    def untyped_name(self, layout: Layout) -> str:
+        return f"{self.bench_name or self.name}{layout.value}{'_ex' if self.is_ex else ''}"
+
+    def typed_name(self, letter: str, layout: Layout) -> str:
+        return self.untyped_name(layout) if self.is_ex else self.name_in(letter) + layout.value
+
     def arguments_of(self, layout: Layout) -> list[Argument]:
+        """The parameters that the call record keeps."""
+        return [each for each in self.parameters_of(layout) if each.kind not in (Kind.DATATYPE, Kind.HINT)]
+
+    def parameters_of(self, layout: Layout) -> list[Argument]:
         every = [
             a for each in self.signature for a in (each.arguments if isinstance(each, Operand) else [each])
         ]
         kept = [a for a in every if a.kind is not Kind.STRIDE or self.operand_of(a).is_strided_in(layout)]
         if layout is not Layout.PLAIN:
-            result_is_last = (
-                self.rules is Rules.LEVEL_1 and self.operands[-1].structure is Structure.PER_PROBLEM
-            )
-            kept.insert(len(kept) - result_is_last, BATCH_COUNT)
+            last = self.operands[-1]
+            followers = [each for each in kept if each.kind is Kind.HINT or each.field == "compute"]
+            if self.rules is Rules.LEVEL_1 and last.structure is Structure.PER_PROBLEM:
+                followers += last.arguments
+            kept.insert(len(kept) - len(followers), BATCH_COUNT)
         return kept
 
 
@@ -160,12 +181,16 @@ class Function:
     @property
     def name(self) -> str:
         """Without the library's prefix: dtrsm_batched_64."""
-        return f"{self.routine.name_in(self.type)}{self.layout.value}{'_64' if self.is_64 else ''}"
+        return f"{self.routine.typed_name(self.type, self.layout)}{'_64' if self.is_64 else ''}"
 
     @property
     def arguments(self) -> list[Argument]:
-        """Those after the handle."""
         return self.routine.arguments_of(self.layout)
+
+    @property
+    def parameters(self) -> list[Argument]:
+        """Those after the handle."""
+        return self.routine.parameters_of(self.layout)
 
     @property
     def integer(self) -> str:
@@ -175,15 +200,21 @@ class Function:
         return argument.kind is Kind.DATA and self.routine.operand_of(argument).written
 
     def element_type(self, element: Element) -> str:
+        if self.routine.is_ex:
+            return "void"
         if element is Element.INDEX_TYPE:
             return self.integer
+        if element is Element.WIDE_TYPE:
+            return "float"
         return ELEMENT_TYPES[REAL_TYPES[self.type] if element is Element.REAL_TYPE else self.type]
 
     def declare(self, argument: Argument) -> str:
         """The argument as a C parameter."""
         name = argument.name
-        if argument.kind in OPTIONS:
+        if argument.kind in (*OPTIONS, Kind.DATATYPE):
             return f"shoal_{argument.kind.name.lower()} {name}"
+        if argument.kind is Kind.HINT:
+            return f"{argument.field} {name}"
         if argument.kind in (Kind.SCALAR, Kind.DATA):
             pointer = (
                 f"{'' if self.is_written(argument) else 'const '}{self.element_type(argument.element)} *"
@@ -194,7 +225,7 @@ class Function:
                 and not self.routine.operand_of(argument).is_strided_in(self.layout)
                 and self.routine.operand_of(argument).structure is not Structure.PER_PROBLEM
             )
-            return f"{pointer}const {name}[]" if in_array else pointer + name
+            return f"{pointer}const {name}[]" if in_array and not self.routine.is_ex else pointer + name
         if argument.kind is Kind.STRIDE:
             return f"shoal_stride {name}"
         if argument.kind in EXTENTS and self.layout is Layout.VBATCHED:
@@ -203,6 +234,7 @@ class Function:
 
 
 def functions_of(routine: Routine) -> Iterator[Function]:
+    """An _ex function comes once for each type."""
     for layout in routine.layouts:
         for is_64 in (False,) if layout is Layout.VBATCHED else (False, True):
             for letter in routine.types:

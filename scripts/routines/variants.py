@@ -29,7 +29,7 @@ DEFAULTS = {
     "rounding": 0,
 }
 Rounding = IntEnum("Rounding", "ELEMENTWISE SUBSTITUTION FMA MMA WIDE")
-WORDS = {"s": 1, "d": 2, "c": 2, "z": 4}  # of 32 bits, in an element
+WORDS = {"s": 1, "d": 2, "c": 2, "z": 4, "h": 1, "b": 1}  # of 32 bits, that an element takes in registers
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,11 @@ class Kernel:
     parameters: dict[str, int] = field(default_factory=dict)
     rows: tuple[str, ...] = ()  # for where no table has a choice, with {} for the variant
 
+    @property
+    def narrow_bytes(self) -> int:
+        """Of an element in memory, if the kernel computes in a wider type."""
+        return 4 if self.operation == "dsdot" else {"h": 2, "b": 2, "i": 1}.get(self.type, 0)
+
 
 def for_any_sizes(limits: str, option: str = "") -> tuple[str, ...]:
     return tuple(f"{sizes} {limits} {{}} {option}" for sizes in ("fixed", "variable"))
@@ -80,11 +85,17 @@ def twin_of(kernel: Kernel) -> Kernel:
 def family(
     template: str, operations: str, types: str, variant: str, rows: tuple[str, ...] = (), /, **parameters: int
 ) -> Iterator[Kernel]:
-    """<type><operation>_<variant> for each type and operation."""
+    """<type><operation>_<variant> for each type and operation.
+
+    A narrow kernel does not chain, which would round each slice's sum to the output's type, and has no twin.
+    """
     for operation in operations.split():
         for letter in types:
             name = f"{letter}{operation}_{variant}"
-            yield Kernel(name, template, operation, letter, variant, {**DEFAULTS, **parameters}, rows)
+            kernel = Kernel(name, template, operation, letter, variant, {**DEFAULTS, **parameters}, rows)
+            if kernel.narrow_bytes:
+                kernel.parameters.update(chains=0, has_twin=0)
+            yield kernel
 
 
 def utility(template: str, name: str, types: str = "", **parameters: int) -> Iterator[Kernel]:

@@ -1,5 +1,6 @@
 #include <inttypes.h>
 
+#include "call/datatypes.h"
 #include "report/result.h"
 
 /* The header and the values come from one walk over the columns, made twice. */
@@ -91,11 +92,14 @@ static void print_measurements(struct row *row, const struct result *result)
 
 static void print_row(struct row row, const struct result *result, struct column_choice choice)
 {
-    static const char *const types[] = {"a_type", "b_type", "c_type", "d_type", "compute_type"};
     const struct bench_case *bench_case = &result->entry->bench_case;
     if (choice.function) print_text(&row, "function", bench_name(bench_case));
-    for (size_t i = 0; choice.types && i < sizeof types / sizeof *types; i++)
-        print_text(&row, types[i], precision_name(bench_case->call.type));
+    const struct call *call = &bench_case->call;
+    FOR_EACH_TYPE_FLAG (flag, choice.types ? ~0U : 0) {
+        const bool is_own = is_narrow(call->type) || has_quirk(call, TYPES_ARE_ARGUMENTS);
+        print_text(&row, type_flag_name(flag),
+                   precision_name(is_own ? flagged_type(call, flag) : call->type));
+    }
     print_arguments(&row, bench_case);
     print_measurements(&row, result);
     if (choice.vendor) {

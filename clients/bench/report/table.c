@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "call/datatypes.h"
 #include "report/result.h"
 
 static const char *const ARGUMENT_COLUMNS[] = {"side", "uplo", "transA", "transB", "diag", "M", "N", "K"};

@@ -125,13 +125,10 @@ static shoal_status read_command(struct log_reader *reader, char **text)
     struct words words;
     TRY(split_words(text, &words));
     struct request request = {0};
-    const char *assumption = NULL;
-    TRY(dialect->read(&words, &request, &assumption));
+    TRY(dialect->read(&words, &request));
     if (request.file_count > 0) return shoal_status_continue;
     TRY(check_whole(reader, &request));
-    TRY(add_request(reader->workload, &request, reader->position, 1));
-    report_assumption(reader->workload, reader->position, assumption);
-    return shoal_status_success;
+    return add_request(reader->workload, &request, reader->position, 1);
 }
 
 shoal_status read_bench_call(struct log_reader *reader, const char *start)

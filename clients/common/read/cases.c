@@ -80,14 +80,16 @@ static shoal_status tight_stride(const struct call *call, int operand, int64_t *
     return fail(shoal_status_invalid_size, "too large: an operand would have over 2^63 elements");
 }
 
-/* Raises a leading dimension of gemm, or its output's stride, to `least`, as rocblas-bench does. */
+/* Raises a leading dimension of gemm, or the stride of its C or D, to `least`, as rocblas-bench does. */
 static shoal_status raise_argument(struct case_builder *builder, const struct argument *argument,
                                    int64_t least, int64_t *value)
 {
     const struct call *call = &builder->bench_case.call;
     bool any_stride = false;
     TRY(read_switch(builder->request, FLAG_ANY_STRIDE, &any_stride));
-    const bool is_output_stride = argument->kind == ARG_STRIDE && argument->operand == describe(call)->output;
+    const bool is_output_stride =
+        argument->kind == ARG_STRIDE &&
+        (argument->operand == describe(call)->output || argument->operand == describe(call)->reused);
     if (argument->kind != ARG_LEADING && (!is_output_stride || any_stride)) return shoal_status_success;
 
     *value = least;
@@ -145,11 +147,9 @@ static shoal_status read_scalar_flags(const struct case_builder *builder, enum f
     TRY(read_integer(builder->request, stride_flag, INT64_MIN, stride));
     if (!has_scalar_strides(call)) *stride = 0;
 
-    double complex rounded;
     const enum type type = flag == FLAG_ALPHA ? alpha_type(call) : beta_type(call);
-    store(type, &rounded, __builtin_complex(re, im));
-    *value = load(type, &rounded);
-    if (isfinite(re + im) && isinf(cabs(*value)))
+    *value = isnan(re) && type == TYPE_INT32 ? re : rounded_to(type, __builtin_complex(re, im));
+    if (isfinite(re + im) && (isinf(cabs(*value)) || (type == TYPE_INT32 && fabs(re - creal(*value)) >= 1)))
         return fail(shoal_status_invalid_value, "%s is too large for the type", flag_name(flag));
     return shoal_status_success;
 }
@@ -180,6 +180,29 @@ static shoal_status read_scalars(struct case_builder *builder)
     return shoal_status_success;
 }
 
+/* Whether the request gives that argument of the output. */
+static bool output_has(const struct case_builder *builder, enum argument_kind kind)
+{
+    const struct call *call = &builder->bench_case.call;
+    const struct argument *argument = operand_argument(call, describe(call)->output, kind);
+    return argument && builder->request->text[argument_flag(call, argument)];
+}
+
+/* Whether the size file gives the output other leading dimensions than the input that it may reuse. */
+static bool sizes_tell_output_apart(const struct bench_case *bench_case)
+{
+    const struct call *call = &bench_case->call;
+    const struct size_table *sizes = bench_case->sizes;
+    if (!sizes) return false;
+    const enum size_column output =
+        column_of(sizes, operand_argument(call, describe(call)->output, ARG_LEADING));
+    const enum size_column input =
+        find_size_column(size_column(operand_argument(call, describe(call)->reused, ARG_LEADING)));
+    for (int64_t i = 0; output < SIZE_COLUMNS && i < sizes->count; i++)
+        if (sizes->problems[i].values[input] != sizes->problems[i].values[output]) return true;
+    return false;
+}
+
 /* Decides whether the call is in place. If so, the output takes the input's leading dimension and stride,
  * except in a record where they differ: the library refused that call, and must refuse it again. */
 static shoal_status read_aliasing(struct case_builder *builder)
@@ -190,16 +213,17 @@ static shoal_status read_aliasing(struct case_builder *builder)
     struct operand *input = &call->operands[describe(call)->reused],
                    *output = &call->operands[describe(call)->output];
 
-    bool apart = builder->function.out_of_place, together = builder->function.ex;
+    bool apart = builder->function.out_of_place, together = builder->function.is_trsm_ex;
     TRY(read_switch(request, FLAG_OUTOFPLACE, &apart));
     TRY(read_switch(request, FLAG_INPLACE, &together));
     if (request->text[FLAG_OUTOFPLACE] && request->text[FLAG_INPLACE] && apart == together)
         return fail(shoal_status_invalid_value, "--inplace contradicts --outofplace");
-    /* rocBLAS's logs do not say whether trmm was in place, but it was not if B and C are laid out
+    /* rocBLAS's logs do not say whether a call was in place, but it was not if the two are laid out
      * differently. */
-    const bool differ = (request->text[FLAG_LDC] && input->ld.value != output->ld.value) ||
-                        (request->text[FLAG_STRIDE_C] && input->stride != output->stride);
-    if (differ && request->source != COMMAND_LINE && !request->tells_aliasing && !together) apart = true;
+    const bool differ = (output_has(builder, ARG_LEADING) && input->ld.value != output->ld.value) ||
+                        (output_has(builder, ARG_STRIDE) && input->stride != output->stride);
+    if (request->source != COMMAND_LINE && !request->tells_aliasing && !together)
+        apart |= differ || sizes_tell_output_apart(&builder->bench_case);
 
     builder->bench_case.in_place = !apart && (together || has_quirk(call, IN_PLACE_BY_DEFAULT));
     if (builder->bench_case.in_place && (request->source != RECORD || !differ)) *output = *input;
@@ -220,13 +244,6 @@ static shoal_status check_logged_pointers(const struct case_builder *builder)
     return status == shoal_status_invalid_pointer ? status : shoal_status_success;
 }
 
-static bool has_equal_columns(const struct size_table *sizes, enum size_column a, enum size_column b)
-{
-    for (const struct problem_sizes *row = sizes->problems; row < sizes->problems + sizes->count; row++)
-        if (row->values[a] != row->values[b]) return false;
-    return true;
-}
-
 static void note_unused_columns(struct case_builder *builder)
 {
     const struct bench_case *bench_case = &builder->bench_case;
@@ -235,10 +252,11 @@ static void note_unused_columns(struct case_builder *builder)
     FOR_EACH_ARGUMENT (argument, &bench_case->call)
         if (is_extent(argument)) is_used[find_size_column(size_column(argument))] = true;
     /* In place, the output has the input's leading dimension. */
-    if (bench_case->in_place && sizes->has[SIZE_LDC]) {
+    if (bench_case->in_place) {
         const struct call *call = &bench_case->call;
-        const struct argument *input = operand_argument(call, describe(call)->reused, ARG_LEADING);
-        is_used[SIZE_LDC] = has_equal_columns(sizes, find_size_column(size_column(input)), SIZE_LDC);
+        const enum size_column output =
+            column_of(sizes, operand_argument(call, describe(call)->output, ARG_LEADING));
+        if (output < SIZE_COLUMNS) is_used[output] = !sizes_tell_output_apart(bench_case);
     }
 
     for (enum size_column column = 0; column < SIZE_COLUMNS; column++)
@@ -309,7 +327,7 @@ static shoal_status start_case(struct case_builder *builder, const struct case_r
     TRY(read_choice(request, FLAG_API, "0, 1, 2, 3, C, C_64, FORTRAN, FORTRAN_64", &api));
     builder->function.is_64 |= api % 2;
     *bench_case = (struct bench_case){
-        .call = bare_call(&builder->function), .alpha = 1, .named_ex = builder->function.ex};
+        .call = bare_call(&builder->function), .alpha = 1, .named_ex = builder->function.is_trsm_ex};
     if (HAS_ARGUMENT(&bench_case->call, block)) {
         bench_case->call.block = DEFAULT_BLOCK;
         TRY(read_integer(request, FLAG_BLOCK, -INT32_MAX, &bench_case->call.block));

@@ -7,6 +7,7 @@
  * The lines of several threads or processes may be mixed, so several records may be open. */
 #include <stdlib.h>
 
+#include "call/datatypes.h"
 #include "read/formats.h"
 
 static const char OPENING[] = "I! cuBLAS (", TRAILER[] = "i!Process=";
@@ -33,31 +34,39 @@ static const struct {
      {"n", "A", "lda", "ipiv", "C", "ldc", "info", "batch_count"}},
 };
 
+/* GemmEx has no D, and ends with an algorithm. */
+static void list_arguments(const struct call *ours, const char *names[])
+{
+    const bool is_gemm_ex = ours->routine == GEMM_EX;
+    FOR_EACH_ARGUMENT (argument, ours) {
+        if (!is_gemm_ex || argument->operand != describe(ours)->output) *names++ = argument->name;
+        FOR_EACH_TYPE_FLAG (flag, argument->types_after & ~(1U << D_TYPE))
+            *names++ = type_flag_name(flag);
+    }
+    if (is_gemm_ex) *names = "algo";
+}
+
 /* The log's own names vary, so arguments go by their places. */
 static shoal_status name_arguments(struct nvidia_call *call, struct function_name *name)
 {
-    const char *ours[MAX_ARGUMENTS] = {0};
-    for (size_t i = 0; i < sizeof OWN_ORDERS / sizeof *OWN_ORDERS && !ours[0]; i++) {
+    const char *names[MAX_LOGGED_VALUES] = {0};
+    for (size_t i = 0; i < sizeof OWN_ORDERS / sizeof *OWN_ORDERS && !names[0]; i++) {
         if (strcmp(name->text + 1, OWN_ORDERS[i].name) != 0) continue;
         snprintf(name->text + 1, sizeof name->text - 1, "%s", OWN_ORDERS[i].ours);
-        memcpy(ours, OWN_ORDERS[i].arguments, sizeof ours);
+        memcpy(names, OWN_ORDERS[i].arguments, sizeof OWN_ORDERS[i].arguments);
     }
     if (strstr(name->text, "grouped_batched"))
         return fail(shoal_status_not_implemented, "the log has no sizes for %s", call->name);
-    struct function function;
-    if (read_function_name(name->text, &function) != shoal_status_success || function.type == TYPE_COUNT)
-        return no_such_function(call);
+    struct call ours = {0};
+    TRY(find_our_call(call, name->text, &ours));
+    if (!names[0]) list_arguments(&ours, names);
 
-    const struct description *description = &descriptions[function.routine][function.layout];
-    const bool has_own_order = ours[0];
-    int count = 0;
-    while (has_own_order ? ours[count] != NULL : count < description->argument_count) {
-        call->values[1 + count].name = has_own_order ? ours[count] : description->arguments[count].name;
-        count++;
-    }
-    if (call->count == 1 + count) return shoal_status_success;
-    return fail(shoal_status_invalid_value, "%s takes %d arguments, but the record has %d", call->name,
-                1 + count, call->count);
+    int count = 1;
+    for (; names[count - 1]; count++)
+        call->values[count].name = names[count - 1];
+    if (call->count == count) return shoal_status_success;
+    return fail(shoal_status_invalid_value, "%s takes %d arguments, but the record has %d", call->name, count,
+                call->count);
 }
 
 static void follow_helper(const struct nvidia_call *call, struct logged_handle *handle)

@@ -38,7 +38,8 @@ static void read_fields(char *text, struct nvidia_call *call, const char **type)
 /* Xpotrf, and Potrf before it, take their type as an argument. */
 static shoal_status find_name(const struct nvidia_call *call, const char *type, struct function_name *name)
 {
-    static const char *const types[TYPE_COUNT] = {"CUDA_R_32F", "CUDA_R_64F", "CUDA_C_32F", "CUDA_C_64F"};
+    static const char *const types[STANDARD_TYPE_COUNT] = {"CUDA_R_32F", "CUDA_R_64F", "CUDA_C_32F",
+                                                           "CUDA_C_64F"};
     const char *own = call->name + strlen(PREFIX);
     const bool is_generic = type || own[0] == 'X';
     *name = name_in_shoal(own + (own[0] == 'X'));
@@ -50,7 +51,7 @@ static shoal_status find_name(const struct nvidia_call *call, const char *type, 
         return no_such_function(call);
     if (!is_generic) return shoal_status_success;
     if (!type || !find_value(call, "A")) return record_is_cut_off();
-    for (enum type each = 0; each < TYPE_COUNT; each++) {
+    for (enum type each = 0; each < STANDARD_TYPE_COUNT; each++) {
         if (strcmp(type, types[each]) != 0) continue;
         const struct function_name untyped = *name;
         snprintf(name->text, sizeof name->text, "%c%.40s", type_letter(each), untyped.text);

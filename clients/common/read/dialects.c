@@ -60,9 +60,8 @@ static void read_script(struct words *words, struct request *request)
     read_flags(request, words->count, words->word);
 }
 
-static shoal_status read_shoal(struct words *words, struct request *request, const char **assumption)
+static shoal_status read_shoal(struct words *words, struct request *request)
 {
-    (void)assumption;
     request->source = RECORD;
     request->tells_aliasing = true;
     read_flags(request, words->count, words->word);
@@ -70,9 +69,8 @@ static shoal_status read_shoal(struct words *words, struct request *request, con
 }
 
 /* Its log drops a blank in "--api 1-f rot", and the dashes of copy_batched's batch_count. */
-static shoal_status read_rocblas(struct words *words, struct request *request, const char **assumption)
+static shoal_status read_rocblas(struct words *words, struct request *request)
 {
-    (void)assumption;
     TRY(take_value(words, "batch_count", &request->text[FLAG_BATCH_COUNT]));
     request->text[FLAG_FUNCTION] = take_flag(words, "1-f");
     if (request->text[FLAG_FUNCTION] && take_flag(words, "--api")) request->text[FLAG_API] = "1";
@@ -80,11 +78,24 @@ static shoal_status read_rocblas(struct words *words, struct request *request, c
     return shoal_status_success;
 }
 
-static shoal_status read_hipblas(struct words *words, struct request *request, const char **assumption)
+/* hipBLAS 3 names a precision, such as c32f or c32f_pedantic, for real and complex matrices alike. */
+static void set_compute_type(const char **text, const char *precision)
 {
-    (void)assumption;
+    static const char *const types[][3] = {{"c16f", "f16_r", "f16_c"},
+                                           {"c32f", "f32_r", "f32_c"},
+                                           {"c64f", "f64_r", "f64_c"},
+                                           {"c32i", "i32_r", "i32_c"}};
+    const char *data = text[FLAG_A_TYPE] ? text[FLAG_A_TYPE] : text[FLAG_PRECISION];
+    for (size_t i = 0; i < sizeof types / sizeof *types; i++)
+        if (starts_with(precision, types[i][0]))
+            text[FLAG_COMPUTE_TYPE] = types[i][data && strpbrk(data, "czCZ") ? 2 : 1];
+}
+
+static shoal_status read_hipblas(struct words *words, struct request *request)
+{
     const char **text = request->text, *in_place = take_flag(words, "--inplace");
-    drop_flags(words, "--compute_type_gemm --group_count");
+    const char *gemm_compute = take_flag(words, "--compute_type_gemm");
+    drop_flags(words, "--group_count");
     text[FLAG_KL] = text[FLAG_KU] = "128";
     read_script(words, request);
 
@@ -95,6 +106,8 @@ static shoal_status read_hipblas(struct words *words, struct request *request, c
         TRY(read_switch(request, FLAG_INPLACE, &is_in_place));
         text[FLAG_OUTOFPLACE] = is_in_place ? "0" : "1";
     }
+    if (gemm_compute && starts_with(function, "gemm") && strstr(function, "_ex"))
+        set_compute_type(text, gemm_compute);
     /* Its LU is square, its solve has one right-hand side, and its inverse is out of place. */
     if (starts_with(function, "getrf")) text[FLAG_M] = text[FLAG_N];
     if (starts_with(function, "getrs")) text[FLAG_K] = "1";
@@ -118,7 +131,7 @@ static shoal_status refuse_epilogues(struct words *words)
 }
 
 /* D = alpha op(A) op(B) + beta C, in half precision unless the line says otherwise. */
-static shoal_status read_hipblaslt(struct words *words, struct request *request, const char **assumption)
+static shoal_status read_hipblaslt(struct words *words, struct request *request)
 {
     const char **text = request->text;
     TRY(refuse_epilogues(words));
@@ -142,14 +155,15 @@ static shoal_status read_hipblaslt(struct words *words, struct request *request,
         return fail(shoal_status_not_implemented, "hipblaslt-bench -f %.40s is not a plain gemm",
                     text[FLAG_FUNCTION]);
     const char *batch = text[FLAG_BATCH_COUNT], *compute = text[FLAG_COMPUTE_TYPE];
-    text[FLAG_FUNCTION] = batch && strcmp(batch, "1") != 0 ? "gemm_strided_batched" : "gemm";
+    text[FLAG_FUNCTION] = batch && strcmp(batch, "1") != 0 ? "gemm_strided_batched_ex" : "gemm_ex";
     if (compute && starts_with(compute, "c_")) text[FLAG_COMPUTE_TYPE] += strlen("c_");
     if (compute && (strchr(compute, 'x') || strstr(compute, "16")))
         return fail(shoal_status_not_implemented, "shoalBLAS does not compute in %.40s", compute);
     for (enum flag flag = FLAG_A_TYPE; flag <= FLAG_D_TYPE; flag++)
         if (!text[flag]) text[flag] = text[FLAG_PRECISION];
-    text[FLAG_PRECISION] = NULL;
-    if (!is_in_place) *assumption = "hipblaslt-bench's D is stored over C";
+    const char *data = text[FLAG_A_TYPE];
+    if (!compute) text[FLAG_COMPUTE_TYPE] = strpbrk(data, "hH") || strstr(data, "16") ? "f32_r" : data;
+    text[is_in_place ? FLAG_INPLACE : FLAG_OUTOFPLACE] = "1";
     return shoal_status_success;
 }
 

@@ -6,9 +6,8 @@
 
 struct dialect {
     const char *owner; /* the program's name, before "-bench" */
-    /* Fills in a request that starts at zero, and may leave in *assumption what the replay assumes. A failure
-     * is a call that cannot be run. */
-    shoal_status (*read)(struct words *words, struct request *request, const char **assumption);
+    /* Fills in a request that starts at zero. A failure is a call that cannot be run. */
+    shoal_status (*read)(struct words *words, struct request *request);
 };
 
 enum { SHOAL_DIALECT, ROCBLAS_DIALECT, HIPBLAS_DIALECT, HIPBLASLT_DIALECT, DIALECT_COUNT };

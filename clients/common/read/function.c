@@ -1,8 +1,12 @@
 #include "read/function.h"
 
+#include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/error.h"
+#include "call/check.h"
+#include "call/datatypes.h"
 #include "layers/line.h"
 #include "read/text.h"
 #include "reference/reference.h"
@@ -30,7 +34,7 @@ enum flag argument_flag(const struct call *call, const struct argument *argument
 
 void assume_scalars(struct request *request, const struct call *call)
 {
-    if (!request->text[FLAG_ALPHA] && (call->routine == SCAL || call->routine == SCAL_BY_REAL))
+    if (!request->text[FLAG_ALPHA] && references[call->routine] == references[SCAL])
         request->text[FLAG_ALPHA] = "2";
 }
 
@@ -52,7 +56,8 @@ static enum layout cut_layout(char **name)
 static bool is_named(const char *name, enum routine routine, enum type *type)
 {
     const struct description *description = &descriptions[routine][PLAIN];
-    for (enum type each = 0; each < TYPE_COUNT; each++) {
+    if (strcmp(name, description->name) == 0) return true;
+    for (enum type each = 0; each < TYPE_COUNT && !(description->quirks & TYPES_ARE_ARGUMENTS); each++) {
         const char *typed = description->typed_names[each];
         if (typed ? strcmp(name, typed) != 0
                   : name[0] != type_letter(each) || strcmp(name + 1, description->name) != 0)
@@ -60,7 +65,7 @@ static bool is_named(const char *name, enum routine routine, enum type *type)
         *type = each;
         return true;
     }
-    return strcmp(name, description->name) == 0;
+    return false;
 }
 
 static bool find_routine(const char *name, struct function *function)
@@ -77,14 +82,16 @@ static bool parse_name(const char *text, struct function *function)
     memcpy(copy, text, strlen(text) + 1);
     if (!cut_prefix(&name, "rocblas_")) cut_prefix(&name, "shoal_");
     function->is_64 = cut_suffix(name, "_64");
-    function->ex = cut_suffix(name, "_ex");
+    const bool is_ex = cut_suffix(name, "_ex");
     function->layout = cut_layout(&name);
 
-    if (function->ex) function->routine = TRSM_INV;
     function->type = TYPE_COUNT;
+    function->is_trsm_ex = is_ex && is_named(name, TRSM, &function->type);
+    if (function->is_trsm_ex) function->routine = TRSM_INV;
     if (strcmp(name, "dotu") == 0) cut_suffix(name, "u");
     function->out_of_place = strstr(name, "trmm_outofplace") && cut_suffix(name, "_outofplace");
-    const bool found = function->ex ? is_named(name, TRSM, &function->type) : find_routine(name, function);
+    if (is_ex) memcpy(name + strlen(name), "_ex", sizeof "_ex");
+    const bool found = function->is_trsm_ex || find_routine(name, function);
     return found && descriptions[function->routine][function->layout].name;
 }
 
@@ -95,61 +102,79 @@ shoal_status read_function_name(const char *name, struct function *function)
     return fail(shoal_status_not_implemented, "shoalBLAS has no function '%.80s'", name);
 }
 
-static shoal_status read_type(const struct request *request, enum flag flag, enum type *type)
+static shoal_datatype find_datatype(const char *text)
 {
-    int choice;
-    if (read_choice(request, flag, "f32_r, f64_r, f32_c, f64_c, s, d, c, z", &choice) ==
-        shoal_status_success) {
-        *type = choice % TYPE_COUNT;
-        return shoal_status_success;
-    }
-    static const char others[] = "h, f16_r, f16_c, bf16_r, bf16_c, f8_r, bf8_r, i8_r, i8_c, u8_r, u8_c, "
-                                 "i32_r, i32_c, u32_r, u32_c";
-    if (read_choice(request, flag, others, &choice) == shoal_status_success)
-        return fail(shoal_status_not_implemented, "shoalBLAS has no type %s", request->text[flag]);
-    return bad_value(request, flag, "s, d, c or z (or f32_r, f64_r, f32_c or f64_c)");
+    static const char letters[] = "sdczh"; /* in the order of enum type */
+    const char *letter = text[0] && !text[1] ? strchr(letters, tolower((unsigned char)text[0])) : NULL;
+    if (letter) return datatype_of((enum type)(letter - letters));
+    shoal_datatype each = shoal_datatype_f16_r;
+    while (each < shoal_datatype_invalid &&
+           (!datatype_name(each) || strcasecmp(text, datatype_name(each)) != 0))
+        each++;
+    return each;
 }
 
-/* The operands' own types, where given, override the precision. */
-static shoal_status read_types(const struct request *request, enum type *type)
+bool is_datatype(const char *text)
 {
-    if (request->text[FLAG_PRECISION]) TRY(read_type(request, FLAG_PRECISION, type));
-    bool is_settled = false;
-    for (enum flag flag = FLAG_A_TYPE; flag <= FLAG_COMPUTE_TYPE; flag++) {
-        if (!request->text[flag]) continue;
-        const enum type before = *type;
-        TRY(read_type(request, flag, type));
-        if (is_settled && *type != before)
-            return fail(shoal_status_not_implemented, "shoalBLAS does not mix types");
-        is_settled = true;
+    return strchr(text, '_') && find_datatype(text) != shoal_datatype_invalid;
+}
+
+static shoal_status read_datatype(const struct request *request, enum flag flag, shoal_datatype *datatype)
+{
+    *datatype = find_datatype(request->text[flag]);
+    return *datatype != shoal_datatype_invalid
+               ? shoal_status_success
+               : bad_value(request, flag, "s, d, c, z or h (or a name such as f32_r, f64_c or bf16_r)");
+}
+
+static shoal_status read_type(const struct request *request, enum flag flag, enum type *type)
+{
+    shoal_datatype datatype;
+    TRY(read_datatype(request, flag, &datatype));
+    for (enum type each = 0; each < TYPE_COUNT; each++) {
+        if (datatype_of(each) != datatype) continue;
+        *type = each;
+        return shoal_status_success;
     }
+    return fail(shoal_status_not_implemented, "shoalBLAS has no type %s", request->text[flag]);
+}
+
+/* The flags choose among the routines of one name, such as cscal and csscal. In an _ex function -r stands for
+ * each that is missing, as in rocblas-bench, and elsewhere for a_type, which is the data's. */
+static shoal_status read_type_flags(const struct request *request, struct function *function)
+{
+    struct call call = bare_call(function);
+    const bool is_ex = has_quirk(&call, TYPES_ARE_ARGUMENTS);
+    shoal_datatype types[TYPE_FLAG_COUNT] = {shoal_datatype_f32_r};
+    unsigned given = is_ex ? 0 : 1 << A_TYPE;
+    FOR_EACH_TYPE_FLAG (flag, is_ex ? describe(&call)->type_flags : ~0U) {
+        const enum flag own = FLAG_A_TYPE + flag,
+                        source = request->text[own] || !(is_ex || flag == A_TYPE) ? own : FLAG_PRECISION;
+        if (!request->text[source]) continue;
+        TRY(read_datatype(request, source, &types[flag]));
+        given |= 1U << flag;
+    }
+    if (!choose_types(&call, types, given)) return refuse_types(&call, types, given);
+    function->routine = call.routine;
+    function->type = call.type;
     return shoal_status_success;
 }
 
-static bool has_flagged_types(const struct request *request, const struct call *call)
+/* The operands' own types, where given, override the precision. But a wider type beside a narrow precision is
+ * that of the sums or the output. */
+static shoal_status read_types(const struct request *request, struct function *function)
 {
-    for (int i = 0; i < describe(call)->type_flag_count; i++) {
-        enum type given = element_type(call, describe(call)->type_flags[i]);
-        if (request->text[FLAG_A_TYPE + i] &&
-            read_type(request, FLAG_A_TYPE + i, &given) != shoal_status_success)
-            return false;
-        if (given != element_type(call, describe(call)->type_flags[i])) return false;
+    if (descriptions[function->routine][PLAIN].type_flags) return read_type_flags(request, function);
+    if (request->text[FLAG_PRECISION]) TRY(read_type(request, FLAG_PRECISION, &function->type));
+    bool is_settled = is_narrow(function->type) && !request->text[FLAG_A_TYPE];
+    for (enum flag flag = FLAG_A_TYPE; flag <= FLAG_COMPUTE_TYPE; flag++) {
+        if (!request->text[flag]) continue;
+        const enum type before = function->type;
+        TRY(read_type(request, flag, &function->type));
+        if (is_settled && function->type != before) return read_type_flags(request, function);
+        is_settled = true;
     }
-    return call_exists(call);
-}
-
-/* a_type is the data's, and the others choose among the routines of one name, such as cscal and csscal. */
-static shoal_status read_type_flags(const struct request *request, struct function *function)
-{
-    const enum flag flag = request->text[FLAG_A_TYPE] ? FLAG_A_TYPE : FLAG_PRECISION;
-    if (request->text[flag]) TRY(read_type(request, flag, &function->type));
-    const char *name = descriptions[function->routine][PLAIN].name;
-    for (; function->routine < ROUTINE_COUNT; function->routine++) {
-        const struct call call = bare_call(function);
-        if (strcmp(name, descriptions[call.routine][PLAIN].name) == 0 && has_flagged_types(request, &call))
-            return shoal_status_success;
-    }
-    return fail(shoal_status_not_implemented, "%s does not mix these types", name);
+    return shoal_status_success;
 }
 
 /* Routines with one reference are kin, as ger is to geru and gerc. */
@@ -159,7 +184,7 @@ static shoal_status refuse_type(const char *name, struct call call)
     struct line kin;
     clear_line(&kin);
     for (call.routine = 0; call.routine < ROUTINE_COUNT; call.routine++)
-        if (references[call.routine] == own && call_exists(&call))
+        if (references[call.routine] == own && call_exists(&call) && !describe(&call)->type_flags)
             append(&kin, "%s%s", kin.length ? " or " : ": try ", describe(&call)->name);
     return fail(shoal_status_not_implemented, "%s has no type %s%s", name, precision_name(call.type),
                 kin.text);
@@ -176,8 +201,7 @@ shoal_status read_function(const struct request *request, struct function *funct
     enum type asked = function->type;
     if (function->type == TYPE_COUNT) {
         function->type = TYPE_S;
-        const bool has_type_flags = descriptions[function->routine][PLAIN].type_flag_count > 0;
-        TRY(has_type_flags ? read_type_flags(request, function) : read_types(request, &function->type));
+        TRY(read_types(request, function));
     } else if (request->text[FLAG_PRECISION]) {
         TRY(read_type(request, FLAG_PRECISION, &asked));
         if (asked != function->type)

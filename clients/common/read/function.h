@@ -9,13 +9,16 @@ struct function {
     enum layout layout;
     enum type type;
     bool is_64;
-    bool ex;           /* one of rocBLAS's trsm_ex: trsm_inv in place, with blocks of 128 */
+    bool is_trsm_ex;   /* rocBLAS's: trsm_inv in place, with blocks of 128 */
     bool out_of_place; /* trmm_outofplace */
 };
 
 /* Takes bench names (trsm_batched) and API names (rocblas_batched_dtrsm_64), old and new. The type is
  * TYPE_COUNT if the name has none. not_implemented means a routine that the library does not have. */
 shoal_status read_function_name(const char *name, struct function *function);
+
+/* Whether the text is one of rocBLAS's names for a type, such as f16_r. */
+bool is_datatype(const char *text);
 
 /* Likewise for the name and the type that the request gives. */
 shoal_status read_function(const struct request *request, struct function *function);

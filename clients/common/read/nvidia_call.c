@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "call/datatypes.h"
+#include "call/vendor_types.h"
 #include "read/text.h"
 
 static bool has_address(const void *handle, const void *address)
@@ -75,6 +77,16 @@ shoal_status no_such_function(const struct nvidia_call *call)
     return fail(shoal_status_not_implemented, "shoalBLAS has no function for %s", call->name);
 }
 
+shoal_status find_our_call(const struct nvidia_call *call, const char *name, struct call *ours)
+{
+    struct function function;
+    if (read_function_name(name, &function) != shoal_status_success) return no_such_function(call);
+    const bool is_typed = function.type != TYPE_COUNT;
+    if (!is_typed) function.type = TYPE_S;
+    *ours = bare_call(&function);
+    return is_typed || has_quirk(ours, TYPES_ARE_ARGUMENTS) ? shoal_status_success : no_such_function(call);
+}
+
 shoal_status record_is_cut_off(void)
 {
     return fail(shoal_status_not_implemented, "the record is cut off, or ends the file with no newline");
@@ -102,13 +114,37 @@ static void take_pointer(struct request *request, const struct argument *argumen
         request->text[is_beta(argument) ? FLAG_BETA : FLAG_ALPHA] = "nan";
 }
 
+static shoal_status take_datatypes(struct request *request, struct call *ours, const struct nvidia_call *call)
+{
+    int datatypes[TYPE_FLAG_COUNT] = {0};
+    FOR_EACH_TYPE_FLAG (flag, describe(ours)->type_flags) {
+        const struct logged_value *value = find_value(call, type_flag_name(flag));
+        if (value) datatypes[flag] = value->kind == AN_ENUM ? (int)value->number : -1;
+    }
+    if (!set_ex_types(ours, datatypes))
+        return fail(shoal_status_not_implemented, "shoalBLAS does not mix the types of this %s", call->name);
+    FOR_EACH_TYPE_FLAG (flag, describe(ours)->type_flags)
+        request->text[FLAG_A_TYPE + flag] = precision_name(flagged_type(ours, flag));
+    return shoal_status_success;
+}
+
+/* In GemmEx, D is C. */
+static const struct logged_value *value_of(const struct call *ours, const struct argument *argument,
+                                           const struct nvidia_call *call)
+{
+    const struct description *description = describe(ours);
+    if (has_quirk(ours, ENDS_WITH_HINTS) && argument->operand == description->output)
+        argument = operand_argument(ours, description->reused, argument->kind);
+    return find_value(call, argument->name);
+}
+
 enum { DIGITS = 24 };
 
 static shoal_status take_arguments(struct request *request, const struct call *ours,
                                    const struct nvidia_call *call, char digits[MAX_ARGUMENTS][DIGITS])
 {
     FOR_EACH_ARGUMENT (argument, ours) {
-        const struct logged_value *value = find_value(call, argument->name);
+        const struct logged_value *value = value_of(ours, argument, call);
         if (!value && argument->offset == offsetof(struct call, m))
             value = find_value(call, "n"); /* it is square */
         if (is_pointer(argument)) take_pointer(request, argument, value);
@@ -125,7 +161,8 @@ static shoal_status take_arguments(struct request *request, const struct call *o
     const struct description *description = describe(ours);
     if (description->reused < 0) return shoal_status_success;
     const struct logged_value *input = find_value(call, description->operands[description->reused].name),
-                              *output = find_value(call, description->operands[description->output].name);
+                              *output =
+                                  value_of(ours, operand_argument(ours, description->output, ARG_DATA), call);
     request->text[input && output && input->number == output->number ? FLAG_INPLACE : FLAG_OUTOFPLACE] = "1";
     return shoal_status_success;
 }
@@ -143,13 +180,12 @@ static struct function_name name_by_pivots(struct function_name name, const stru
 shoal_status add_nvidia_call(struct workload *workload, const struct nvidia_call *call,
                              struct function_name name, const struct logged_handle *handle)
 {
-    struct function function;
+    struct call ours = {0};
     name = name_by_pivots(name, call);
-    if (read_function_name(name.text, &function) != shoal_status_success || function.type == TYPE_COUNT)
-        return no_such_function(call);
-    const struct call ours = bare_call(&function);
+    TRY(find_our_call(call, name.text, &ours));
     struct request request = {.text[FLAG_FUNCTION] = name.text, .source = RECORD};
     char digits[MAX_ARGUMENTS][DIGITS];
+    if (has_quirk(&ours, TYPES_ARE_ARGUMENTS)) TRY(take_datatypes(&request, &ours, call));
     TRY(take_arguments(&request, &ours, call, digits));
     if (handle->device_scalars && describe(&ours)->rules != LAPACK)
         request.text[FLAG_POINTER_MODE] = "device";
@@ -159,7 +195,7 @@ shoal_status add_nvidia_call(struct workload *workload, const struct nvidia_call
     if (HAS_ARGUMENT(&ours, alpha) && !has_quirk(&ours, SHARED_SCALARS))
         report_assumption(workload, call->position,
                           "alpha = 1 (2 in scal) and beta = 0, since cuBLAS logs only their addresses");
-    if (handle->allows_tf32 && is_single(ours.type) && describe(&ours)->rules == LEVEL_3)
+    if (handle->allows_tf32 && real_type(ours.type) == TYPE_S && describe(&ours)->rules == LEVEL_3)
         report_assumption(workload, call->position,
                           "full precision, though the handle let cuBLAS use TF32, which is faster");
     return shoal_status_success;

@@ -44,6 +44,9 @@ struct function_name name_in_shoal(const char *name);
 shoal_status no_such_function(const struct nvidia_call *call);
 shoal_status record_is_cut_off(void);
 
+/* A bare call of the named function of ours. One of an _ex function is yet to get its types. */
+shoal_status find_our_call(const struct nvidia_call *call, const char *name, struct call *ours);
+
 /* Adds the call as the named function of ours, and reports what it assumes. Returns as add_request does. */
 shoal_status add_nvidia_call(struct workload *workload, const struct nvidia_call *call,
                              struct function_name name, const struct logged_handle *handle);

@@ -19,7 +19,7 @@ int traced_argument_count(const struct call *call)
     return describe(call)->argument_count - (result_operand(call) >= 0);
 }
 
-static void remove_field(struct fields *fields, int place)
+void remove_field(struct fields *fields, int place)
 {
     fields->count--;
     memmove(&fields->field[place], &fields->field[place + 1], (fields->count - place) * sizeof(char *));

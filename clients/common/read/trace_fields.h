@@ -13,6 +13,8 @@ struct fields {
 /* Rewrites the text in place. It may be null. */
 void split_fields(char *text, struct fields *fields);
 
+void remove_field(struct fields *fields, int place);
+
 int traced_argument_count(const struct call *call);
 
 /* Leaves one field for each traced argument, in order, if the line has a known quirk. Returns what a replay

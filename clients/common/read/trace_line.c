@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "call/datatypes.h"
 #include "read/formats.h"
 #include "read/trace_fields.h"
 
@@ -133,6 +134,25 @@ static bool take_atomics(struct request *request, struct fields *fields)
     return true;
 }
 
+/* Removes the datatypes and the hints of an _ex function, and finds the routine of those types. */
+static shoal_status take_datatypes(struct request *request, struct fields *fields, struct function *function)
+{
+    const char *name = request->text[FLAG_FUNCTION];
+    const struct call first = bare_call(function);
+    if (!has_quirk(&first, TYPES_ARE_ARGUMENTS))
+        return fail(shoal_status_not_implemented, "%s names no type", name);
+    int place = 0;
+    FOR_EACH_TYPE_FLAG (flag, describe(&first)->type_flags) {
+        while (place < fields->count && !is_datatype(fields->field[place]))
+            place++;
+        if (place == fields->count) return fail(shoal_status_invalid_value, "%s has too few types", name);
+        request->text[FLAG_A_TYPE + flag] = fields->field[place];
+        remove_field(fields, place);
+    }
+    if (has_quirk(&first, ENDS_WITH_HINTS)) fields->count = place;
+    return read_function(request, function);
+}
+
 shoal_status read_trace_call(struct log_reader *reader, const char *start)
 {
     TRY(gather(reader, start));
@@ -147,12 +167,11 @@ shoal_status read_trace_call(struct log_reader *reader, const char *start)
 
     struct function function;
     TRY(read_function_name(name, &function));
-    if (function.type == TYPE_COUNT) return fail(shoal_status_not_implemented, "%s names no type", name);
-    const struct call call = bare_call(&function);
-
     struct fields fields = {0};
     split_fields(text, &fields);
     const bool is_ours = starts_with(name, "shoal_"), has_end = take_atomics(&request, &fields);
+    if (function.type == TYPE_COUNT) TRY(take_datatypes(&request, &fields, &function));
+    const struct call call = bare_call(&function);
     const char *assumption = is_ours ? NULL : mend_rocblas_fields(&function, &fields);
     if (fields.count != traced_argument_count(&call))
         return fail(shoal_status_invalid_value, "%s takes %d arguments, but the line has %d", name,

@@ -37,7 +37,7 @@ static struct expected scaled(const struct instance *instance, const struct stor
 struct reference define_scal(const struct instance *instance)
 {
     const struct call *call = &instance->call;
-    const double flops = !is_complex(call->type) ? 1 : call->routine == SCAL ? 6 : 2;
+    const double flops = !is_complex(call->type) ? 1 : is_complex(alpha_type(call)) ? 6 : 2;
     struct reference reference = of_vectors(call, 1, flops, 2);
     reference.is_empty |= runs_backwards(call);
     reference.by_element = (struct by_element){scaled, .reads = 1 << X, .writes = 1 << X};
@@ -80,8 +80,9 @@ struct reference define_dot(const struct instance *instance)
     enum { SUM = 2 };
     const struct call *call = &instance->call;
     struct reference reference = of_vectors(call, 2, 2 * complex_cost(call), 2);
-    const struct factor x = {X, .conjugated = call->routine == DOTC};
-    reference.operands[SUM] = vector(call, 1);
+    const struct factor x = {X, .conjugated = call->routine == DOTC || call->routine == DOTC_EX};
+    reference.operands[SUM] = widened_if(
+        call->routine == DOT_EX_WIDE_OUTPUT || call->routine == DOTC_EX_WIDE_OUTPUT, vector(call, 1));
     reference.equations[0] = update(after(SUM), 1, x, transpose_of(before(Y)), 0);
     return reference;
 }
@@ -99,18 +100,19 @@ static struct expected measured(const struct instance *instance, const struct st
 {
     (void)operand, (void)unused;
     const enum routine routine = instance->call.routine;
+    const bool is_norm = routine_name(&instance->call)[0] == 'n';
     long double sum = 0, best = absolute_sum(x, 0);
     int64_t place = 0;
     for (int64_t i = 0; i < x->columns; i++) {
         const long double complex value = value_at(x, 0, i);
         const long double key = absolute_sum(x, i);
-        sum += routine == NRM2 ? creall(value) * creall(value) + cimagl(value) * cimagl(value) : key;
+        sum += is_norm ? creall(value) * creall(value) + cimagl(value) * cimagl(value) : key;
         if (isnan(best) || !(isnan(key) || (routine == IAMAX ? key > best : key < best))) continue;
         best = key;
         place = i;
     }
     if (routine == IAMAX || routine == IAMIN) return exactly(place + 1);
-    if (routine == NRM2) sum = sqrtl(sum);
+    if (is_norm) sum = sqrtl(sum);
     return (struct expected){sum, sum, x->columns};
 }
 
@@ -138,7 +140,7 @@ static struct expected mixed(const struct stored_matrix *inputs, int64_t i, long
 static struct expected rotated(const struct instance *instance, const struct stored_matrix *inputs,
                                int operand, int64_t i)
 {
-    const double complex c = instance->alpha, s = instance->beta;
+    const double complex c = creal(instance->alpha), s = instance->beta;
     return operand == X ? mixed(inputs, i, c, s) : mixed(inputs, i, -conj(s), c);
 }
 

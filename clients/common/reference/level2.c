@@ -23,7 +23,8 @@ struct reference define_gemv(const struct instance *instance)
         call->routine == GBMV ? in_band(dense, call->kl.value, call->ku.value) : dense;
     const double elements = count_elements(&a);
     return (struct reference){
-        .operands = {a, vector(call, terms), vector(call, outputs)},
+        .operands = {a, vector(call, terms),
+                     widened_if(call->routine == GEMV_WIDE_OUTPUT, vector(call, outputs))},
         .is_empty = m == 0 || n == 0,
         .equations[0] = update(transpose_of(after(Y)), instance->alpha, op(call->trans_a, before(A)),
                                transpose_of(before(X)), instance->beta),

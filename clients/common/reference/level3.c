@@ -5,16 +5,21 @@
 
 struct reference define_gemm(const struct instance *instance)
 {
-    enum { A, B, C };
+    enum { A, B, C, D };
     const struct call *call = &instance->call;
+    const bool has_d = strstr(routine_name(call), "_ex");
     const bool is_triangle = call->routine == GEMMT;
     const int64_t n = call->n.value, m = is_triangle ? n : call->m.value, k = call->k.value;
-    const struct stored_matrix c = is_triangle ? triangle(call, n) : general(call, m, n);
+    const struct stored_matrix c =
+        is_triangle ? triangle(call, n)
+                    : widened_if(call->routine == GEMM_EX_WIDE_OUTPUT, general(call, m, n));
+    struct equation equation = update(after(C), instance->alpha, op(call->trans_a, before(A)),
+                                      op(call->trans_b, before(B)), instance->beta);
+    if (has_d) equation.terms[0].factors[0] = after(D);
     return (struct reference){
-        .operands = {operated(call, call->trans_a, m, k), operated(call, call->trans_b, k, n), c},
+        .operands = {operated(call, call->trans_a, m, k), operated(call, call->trans_b, k, n), c, c},
         .is_empty = m == 0 || n == 0,
-        .equations[0] = update(after(C), instance->alpha, op(call->trans_a, before(A)),
-                               op(call->trans_b, before(B)), instance->beta),
+        .equations[0] = equation,
         .flops = 2 * complex_cost(call) * count_elements(&c) * fmax(1, (double)k),
         .has_one_error_column = true,
         .raises_short_distances = !is_triangle,

@@ -36,6 +36,13 @@ static inline enum type index_type(const struct call *call)
     return call->is_64 ? TYPE_INT64 : TYPE_INT32;
 }
 
+/* Some routines of mixed types have an output in the type of their sums. */
+static inline struct stored_matrix widened_if(bool wanted, struct stored_matrix matrix)
+{
+    if (wanted) matrix.type = wide_type(matrix.type);
+    return matrix;
+}
+
 /* A matrix whose op() has these dimensions. */
 struct stored_matrix operated(const struct call *call, shoal_operation operation, int64_t rows,
                               int64_t columns);

@@ -69,8 +69,10 @@ struct deviation find_deviation(const struct instance *instance, const struct by
         FOR_EACH_ELEMENT (&after[operand], i, j) {
             const struct expected expected = by_element->expect(instance, before, operand, i + j);
             const long double complex found = value_at(&after[operand], i, j);
+            const long double excess =
+                cabsl(found - expected.value) - narrowing_error(after[operand].type, cabsl(expected.value));
             const double error =
-                found == expected.value ? 0 : (double)(cabsl(found - expected.value) / expected.size);
+                found == expected.value || excess <= 0 ? 0 : (double)(excess / expected.size);
             if (!(error <= worst.error) && !isinf(worst.error))
                 worst = (struct deviation){isnan(error) ? INFINITY : error, expected.terms, i + j, operand};
         }

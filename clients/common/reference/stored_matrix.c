@@ -1,5 +1,9 @@
 #include "reference/stored_matrix.h"
 
+#include <math.h>
+
+#include "kernels/abi/half.h"
+
 static struct span overlap(struct span a, struct span b)
 {
     return (struct span){a.first > b.first ? a.first : b.first, a.end < b.end ? a.end : b.end};
@@ -48,6 +52,9 @@ long double complex load_number(enum type type, const void *element)
     case TYPE_D: return *(const double *)element;
     case TYPE_C: return *(const float complex *)element;
     case TYPE_Z: return *(const double complex *)element;
+    case TYPE_H: return float_of_half(*(const uint16_t *)element);
+    case TYPE_B: return float_of_bfloat16(*(const uint16_t *)element);
+    case TYPE_I: return *(const int8_t *)element;
     case TYPE_INT32: return *(const int32_t *)element;
     case TYPE_INT64: return *(const int64_t *)element;
     }
@@ -61,7 +68,16 @@ void store_number(enum type type, void *element, long double complex value)
     case TYPE_D: *(double *)element = (double)value; break;
     case TYPE_C: *(float complex *)element = (float complex)value; break;
     case TYPE_Z: *(double complex *)element = (double complex)value; break;
-    case TYPE_INT32: *(int32_t *)element = (int32_t)value; break;
+    case TYPE_H: *(uint16_t *)element = half_of_float((float)value); break;
+    case TYPE_B: *(uint16_t *)element = bfloat16_of_float((float)value); break;
+    case TYPE_I: *(int8_t *)element = (int8_t)value; break;
+    case TYPE_INT32: *(int32_t *)element = (int32_t)fmaxl(fminl(creall(value), INT32_MAX), INT32_MIN); break;
     case TYPE_INT64: *(int64_t *)element = (int64_t)value; break;
     }
+}
+
+long double narrowing_error(enum type type, long double size)
+{
+    if (type == TYPE_H) return fmaxl(0x1p-11 * size, 0x1p-25);
+    return type == TYPE_B ? fmaxl(0x1p-8 * size, 0x1p-134) : 0;
 }

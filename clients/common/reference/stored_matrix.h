@@ -51,6 +51,9 @@ static inline char *element_at(const struct stored_matrix *matrix, int64_t row, 
 long double complex load_number(enum type type, const void *element);
 void store_number(enum type type, void *element, long double complex value);
 
+/* The most that rounding a float of that size to a 16-bit type adds to its error. In any other type, 0. */
+long double narrowing_error(enum type type, long double size);
+
 static inline long double complex value_at(const struct stored_matrix *matrix, int64_t row, int64_t column)
 {
     const long double complex value = load_number(matrix->type, element_at(matrix, row, column));

@@ -80,9 +80,12 @@ double complex problem_scalar(double complex value, int64_t stride, int64_t inde
 
 struct instance problem_instance(const struct bench_case *bench_case, int64_t index)
 {
+    const struct call *call = &bench_case->call;
     return (struct instance){
-        problem_call(bench_case, index), problem_scalar(bench_case->alpha, bench_case->alpha_stride, index),
-        problem_scalar(bench_case->beta, bench_case->beta_stride, index), bench_case->in_place};
+        problem_call(bench_case, index),
+        rounded_to(alpha_type(call), problem_scalar(bench_case->alpha, bench_case->alpha_stride, index)),
+        rounded_to(beta_type(call), problem_scalar(bench_case->beta, bench_case->beta_stride, index)),
+        bench_case->in_place};
 }
 
 struct call stand_in_call(const struct bench_case *bench_case, double complex storage[MAX_ARGUMENTS])

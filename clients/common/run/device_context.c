@@ -75,19 +75,23 @@ shoal_status add_product_on_device(const struct device_context *context, enum ty
                                    void *x, void *y)
 {
     double complex one;
-    store(type, &one, 1);
-    const struct call gemv = {
-        .routine = GEMV,
+    store(sum_type(type), &one, 1);
+    const int64_t outputs = operation == shoal_operation_none ? m : n, terms = m + n - outputs;
+    const struct operand sums = {.data = y, .ld.value = outputs};
+    const struct call product = {
+        .routine = is_narrow(type) ? GEMM_EX_WIDE_OUTPUT : GEMM,
         .type = type,
         .trans_a = operation,
-        .m.value = m,
-        .n.value = n,
+        .trans_b = shoal_operation_none,
+        .m.value = outputs,
+        .n.value = 1,
+        .k.value = terms,
         .alpha = &one,
         .beta = &one,
-        .operands = {{.data = a, .ld.value = lda}, {.data = x, .ld.value = 1}, {.data = y, .ld.value = 1}},
+        .operands = {{.data = a, .ld.value = lda}, {.data = x, .ld.value = terms}, sums, sums},
         .batch_count = 1,
     };
-    return run_call(queue_of(context->helper), &gemv);
+    return run_call(queue_of(context->helper), &product);
 }
 
 /* Reads the matrix with a gemv. Writing it would leave dirty cache lines, which the timed call would pay to

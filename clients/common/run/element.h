@@ -25,3 +25,10 @@ static inline void store(enum type type, void *to, double complex value)
     else
         store_number(type, to, value);
 }
+
+static inline double complex rounded_to(enum type type, double complex value)
+{
+    double complex room;
+    store(type, &room, value);
+    return load(type, &room);
+}

@@ -180,11 +180,15 @@ static double result_size(const struct equation *equation)
     return size > 0 ? fmax(size, DBL_MIN) : 1;
 }
 
-static struct residual judge(bool single, double depth, double width, double size, const struct sum *total,
+static struct residual judge(enum type type, double depth, double width, double size, const struct sum *total,
                              int64_t rows)
 {
-    const double subnormal_noise = (single ? FLT_MIN : DBL_MIN) / fmin(size, 1) * sqrt(depth * (width + 1));
-    const double their_rounding = (single ? FLT_EPSILON : DBL_EPSILON) * sqrt(depth);
+    const bool single = is_single(type);
+    const double least_normal = type == TYPE_H ? 0x1p-14 : single ? FLT_MIN : DBL_MIN;
+    const double subnormal_noise = least_normal / fmin(size, 1) * sqrt(depth * (width + 1));
+    /* A 16-bit result is rounded once, by about half of the most that it can be. */
+    const double their_rounding =
+        (single ? FLT_EPSILON : DBL_EPSILON) * sqrt(depth) + (double)narrowing_error(type, 1) / 2;
     const double our_rounding = DBL_EPSILON * sqrt(depth + width);
 
     double largest = 0, squares = 0;
@@ -220,7 +224,7 @@ bool freivalds_check(const struct equation *equation, const struct snapshots *sn
             add_triangle_of_product(term, snapshots, size, result, x, total);
         else if (term->weight != 0)
             enough_memory = add_term(term, snapshots, size, x, rows, total);
-    *residual = judge(is_single(matrix_of(snapshots, first->factors[first->count - 1]).type),
+    *residual = judge(matrix_of(snapshots, first->factors[first->count - 1]).type,
                       longest_sum(equation, snapshots) + 1, (double)columns, size, total, rows);
     free(x);
     return enough_memory;

@@ -38,8 +38,8 @@ static shoal_status lay_out(struct operands *operands)
     const struct bench_case *bench_case = &operands->bench_case;
     const struct call *call = &bench_case->call;
     const double scalars = fabs((double)bench_case->alpha_stride) + fabs((double)bench_case->beta_stride);
-    double bytes =
-        (double)call->batch_count * (BOOKKEEPING_BYTES_PER_PROBLEM + scalars * (double)type_size(call->type));
+    double bytes = (double)call->batch_count *
+                   (BOOKKEEPING_BYTES_PER_PROBLEM + scalars * (double)type_size(alpha_type(call)));
     TRY(check_room(bytes));
 
     TRY(place_operands(bench_case, operands->placements));
@@ -105,6 +105,8 @@ static void fill_operand(const struct operands *operands, int operand, enum init
     const struct placement *placement = &operands->placements[operand];
     /* A product of two subnormals would be zero, and would measure nothing. */
     if (initialization == DENORM && operand == 0) initialization = HPL;
+    if (operands->call.type == TYPE_I && initialization != ZERO && initialization != RAND_INT_ZERO_ONE)
+        initialization = RAND_INT;
     const uintptr_t key_origin = (uintptr_t)placement->host - ((uintptr_t)(operand + 1) << 56);
     const bool is_shared = !placement->each && placement->stride == 0 && placement->count > 0;
     const int64_t count = is_shared ? 1 : placement->count;

@@ -2,7 +2,8 @@
 
 #include <strings.h>
 
-const char *const SIZE_COLUMN_NAMES[SIZE_COLUMNS] = {"m", "n", "k", "lda", "ldb", "ldc", "incx", "incy"};
+const char *const SIZE_COLUMN_NAMES[SIZE_COLUMNS] = {"m",   "n",    "k",    "lda", "ldb",
+                                                     "ldc", "incx", "incy", "ldd"};
 
 enum size_column find_size_column(const char *name)
 {

@@ -6,7 +6,18 @@
 
 #include "call/operand.h"
 
-enum size_column { SIZE_M, SIZE_N, SIZE_K, SIZE_LDA, SIZE_LDB, SIZE_LDC, SIZE_INCX, SIZE_INCY, SIZE_COLUMNS };
+enum size_column {
+    SIZE_M,
+    SIZE_N,
+    SIZE_K,
+    SIZE_LDA,
+    SIZE_LDB,
+    SIZE_LDC,
+    SIZE_INCX,
+    SIZE_INCY,
+    SIZE_LDD,
+    SIZE_COLUMNS
+};
 
 extern const char *const SIZE_COLUMN_NAMES[SIZE_COLUMNS];
 

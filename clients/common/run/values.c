@@ -11,7 +11,7 @@ static double draw(enum initialization initialization, enum type type, uint64_t 
     case TRIG_FLOAT: return sin(M_PI * fraction);
     case ZERO: return 0;
     case RAND_INT_ZERO_ONE: return fraction < 0;
-    case DENORM: return fraction * (is_single(type) ? FLT_MIN : DBL_MIN);
+    case DENORM: return fraction * (type == TYPE_H ? 0x1p-14 : is_single(type) ? FLT_MIN : DBL_MIN);
     default: return fraction;
     }
 }

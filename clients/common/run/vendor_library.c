@@ -47,11 +47,11 @@ shoal_status call_function(const struct vendor_library *library, void *address,
                            const word arguments[VENDOR_WORDS])
 {
     typedef int any(void *, word, word, word, word, word, word, word, word, word, word, word, word, word,
-                    word, word, word, word, word, word, word, word);
+                    word, word, word, word, word, word, word, word, word, word, word, word, word, word, word);
     const word *a = arguments;
-    const int status =
-        ((any *)address)(library->handle, a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10],
-                         a[11], a[12], a[13], a[14], a[15], a[16], a[17], a[18], a[19], a[20]);
+    const int status = ((any *)address)(library->handle, a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8],
+                                        a[9], a[10], a[11], a[12], a[13], a[14], a[15], a[16], a[17], a[18],
+                                        a[19], a[20], a[21], a[22], a[23], a[24], a[25], a[26], a[27]);
     return status == 0 ? shoal_status_success
                        : fail(shoal_status_not_implemented, "%s returned status %d", library->name, status);
 }

@@ -42,9 +42,9 @@ shoal_status set_vendor_pointer_mode(const struct vendor *vendor, bool on_device
 /* Every argument is an integer or a pointer, the 64-bit Linux ABIs pass each in a word of its own, and a
  * function ignores the words that it does not take. So one type serves for all of the vendor's functions. */
 typedef intptr_t word;
-enum { VENDOR_WORDS = 22 };
-_Static_assert(VENDOR_WORDS >= MAX_ARGUMENTS + 2,
-               "a word for each argument, the handle and a count of groups");
+enum { VENDOR_WORDS = 28 };
+_Static_assert(VENDOR_WORDS >= MAX_ARGUMENTS + TYPE_FLAG_COUNT + 3,
+               "gemm_ex has datatypes and three hints too");
 #define WORDS(...) ((word[VENDOR_WORDS]){__VA_ARGS__})
 
 struct vendor_function {

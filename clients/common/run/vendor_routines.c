@@ -1,7 +1,10 @@
 #include "run/vendor_routines.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
+
+#include "call/datatypes.h"
 
 word vendor_integer(const struct vendor *vendor, const struct call *call, const struct argument *argument)
 {
@@ -16,17 +19,34 @@ word vendor_integer(const struct vendor *vendor, const struct call *call, const 
     }
 }
 
+static word vendor_datatype(const struct vendor *vendor, const struct call *call, enum type_flag flag)
+{
+    static const word data_types[TYPE_INT64 + 1] = {
+        [TYPE_S] = 0, [TYPE_D] = 1,  [TYPE_C] = 4, [TYPE_Z] = 5,
+        [TYPE_H] = 2, [TYPE_B] = 14, [TYPE_I] = 3, [TYPE_INT32] = 10};
+    static const word compute_types[TYPE_INT64 + 1] = {
+        [TYPE_S] = 68, [TYPE_D] = 70, [TYPE_H] = 64, [TYPE_INT32] = 72};
+    const enum type type = flagged_type(call, flag);
+    if (!vendor->kind->is_cublas) return datatype_of(type);
+    return flag == COMPUTE_TYPE && has_quirk(call, ENDS_WITH_HINTS) ? compute_types[real_type(type)]
+                                                                    : data_types[type];
+}
+
 /* Only the routines of the first cuBLAS have _v2. Without it, they are those with the old arguments. */
 static struct vendor_function find_in_cublas(const struct vendor *vendor, const struct call *call)
 {
     static const char *const endings[LAYOUT_COUNT] = {"", "Batched", "StridedBatched"};
-    const char *name = descriptions[call->routine][PLAIN].typed_names[call->type];
+    const bool is_ex = has_quirk(call, TYPES_ARE_ARGUMENTS);
+    char name[32];
+    snprintf(name, sizeof name, "%s", descriptions[call->routine][PLAIN].typed_names[call->type]);
+    if (is_ex) *strstr(name, "_ex") = '\0';
+    const int capitals = call->routine == GEMV_WIDE_SUMS || call->routine == GEMV_WIDE_OUTPUT ? 3 : 1;
+    for (int i = 0; i < capitals; i++)
+        name[i] = (char)toupper(name[i]);
     const char *ending = endings[call->layout], *width = call->is_64 ? "_64" : "";
     const struct vendor_function second =
-        find_function(&vendor->blas, "%c%s%s_v2%s", toupper(name[0]), name + 1, ending, width);
-    return second.address
-               ? second
-               : find_function(&vendor->blas, "%c%s%s%s", toupper(name[0]), name + 1, ending, width);
+        find_function(&vendor->blas, "%s%s%s%s", name, ending, is_ex ? "Ex" : "_v2", width);
+    return second.address || is_ex ? second : find_function(&vendor->blas, "%s%s%s", name, ending, width);
 }
 
 static struct vendor_function find_in_rocm(const struct vendor *vendor, const struct call *call)
@@ -62,9 +82,16 @@ shoal_status add_routine(struct vendor_calls *calls, struct call call)
     const struct vendor *vendor = calls->vendor;
     call = nearest_routine(call);
     word arguments[VENDOR_WORDS] = {0}, *next = arguments;
-    FOR_EACH_ARGUMENT (argument, &call)
+    /* cuBLAS's GemmEx has no C apart from D, and is not charged for a copy either. Its default algo is -1. */
+    const bool lacks_c = vendor->kind->is_cublas && has_quirk(&call, ENDS_WITH_HINTS);
+    FOR_EACH_ARGUMENT (argument, &call) {
+        if (lacks_c && argument->operand == describe(&call)->reused) continue;
         *next++ = is_pointer(argument) ? (word)get_pointer(&call, argument)
                                        : vendor_integer(vendor, &call, argument);
+        FOR_EACH_TYPE_FLAG (flag, argument->types_after)
+            *next++ = vendor_datatype(vendor, &call, flag);
+    }
+    if (lacks_c) *next = -1;
     return add_step(calls, (vendor->kind->is_cublas ? find_in_cublas : find_in_rocm)(vendor, &call),
                     arguments);
 }

@@ -288,7 +288,11 @@ static void pass_bad_pointers(shoal_handle handle, struct sample sample)
             expect(handle, with_pointer(sample.call, argument, NULL), shoal_status_invalid_pointer,
                    argument->name);
         if (argument->kind != ARG_DATA) continue;
-        const char *misaligned = (const char *)get_pointer(&sample.call, argument) + 2;
+        const size_t bytes = is_indirect(&sample.call, argument->operand)
+                                 ? sizeof(void *)
+                                 : type_size(operand_shape(&sample.call, argument->operand).type);
+        if (bytes == 1) continue;
+        const char *misaligned = (const char *)get_pointer(&sample.call, argument) + (bytes > 2 ? 2 : 1);
         expect(handle, with_pointer(sample.call, argument, misaligned), shoal_status_invalid_pointer,
                argument->name);
     }
@@ -304,16 +308,17 @@ static void pass_zero_alpha(shoal_handle handle, struct sample sample)
 {
     struct call call = without_inputs(sample.call);
     if (!call.alpha || describe_operand(&call, describe(&call)->output)->role == TRANSFORMED) return;
-    if (call.routine == GEAM) call.beta = scalar_of(call.type, 0, 0);
-    call.alpha = scalar_of(call.type, 0, 0);
+    const bool has_addend = call.routine == GEAM || has_quirk(&call, ENDS_WITH_HINTS); /* gemm_ex's C */
+    if (has_addend) call.beta = scalar_of(beta_type(&call), 0, 0);
+    call.alpha = scalar_of(alpha_type(&call), 0, 0);
     const bool is_update = describe_operand(&call, describe(&call)->output)->role == UPDATED;
     if (!is_update) {
         expect(handle, without_output(call), shoal_status_invalid_pointer, output_name(&call));
         expect(handle, call, shoal_status_success, "alpha = 0");
         assert_false(is_untouched(&sample, describe(&call)->output));
     }
-    if (call.routine == GEAM) return;
-    if (call.beta) call.beta = scalar_of(call.type, 1, 0);
+    if (has_addend) return;
+    if (call.beta) call.beta = scalar_of(beta_type(&call), 1, 0);
     if (call.beta || is_update) expect(handle, without_output(call), shoal_status_success, "no change");
 }
 
@@ -355,8 +360,8 @@ TEST(arguments, a_variable_size_call_that_changes_nothing_is_still_checked)
 static void pass_nulls_in_device_mode(shoal_handle handle, struct sample sample)
 {
     struct call call = sample.call;
-    if (call.alpha) call.alpha = on_device(call.alpha, type_size(call.type));
-    if (call.beta) call.beta = on_device(call.beta, type_size(call.type));
+    if (call.alpha) call.alpha = on_device(call.alpha, type_size(alpha_type(&call)));
+    if (call.beta) call.beta = on_device(call.beta, type_size(beta_type(&call)));
     expect(handle, without_output(call), shoal_status_invalid_pointer, output_name(&call));
     int input = 0;
     while (input < operand_count(&call) && is_output(&call, input))
@@ -381,7 +386,9 @@ static void pass_unequal_leading_dimensions(shoal_handle handle, struct sample s
     if (input < 0 || call.layout == VBATCHED) return;
     const char *ld = operand_argument(&call, output, ARG_LEADING)->name;
     call.operands[output].data = call.operands[input].data;
-    expect(handle, with(call, ld, SAMPLE_LD + 1), shoal_status_invalid_value, ld);
+    expect(handle, with(call, ld, SAMPLE_LD + 1),
+           has_quirk(&call, TYPES_ARE_ARGUMENTS) ? shoal_status_invalid_size : shoal_status_invalid_value,
+           ld);
     assert_nothing_written(&sample);
     expect(handle, call, shoal_status_success, "in place");
 }
@@ -417,7 +424,10 @@ static void pass_overflowing_sizes(shoal_handle handle, struct sample sample)
         if (argument->kind != ARG_STRIDE && !(call.is_64 && is_extent(argument) && argument->operand >= 0))
             continue;
         const char *operand = operand_argument(&call, argument->operand, ARG_DATA)->name;
-        expect(handle, with(call, argument->name, INT64_MAX / 4 + 1), shoal_status_invalid_size, operand);
+        const int64_t bytes = (int64_t)type_size(operand_shape(&call, argument->operand).type);
+        expect(handle,
+               with(call, argument->name, bytes == 1 ? INT64_MAX : INT64_MAX / (bytes == 2 ? 2 : 4) + 1),
+               shoal_status_invalid_size, operand);
         if (argument->kind == ARG_STRIDE ||
             (argument->kind == ARG_INCREMENT && !has_quirk(&call, EMPTY_UNLESS_FORWARD)))
             expect(handle, with(call, argument->name, INT64_MIN), shoal_status_invalid_size, operand);

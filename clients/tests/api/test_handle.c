@@ -13,6 +13,8 @@ struct settings {
     shoal_pointer_mode pointer_mode;
     shoal_atomics_mode atomics_mode;
     shoal_size_check size_check;
+    shoal_math_mode math_mode;
+    shoal_performance_metric metric;
     shoal_stride alpha_stride, beta_stride;
 };
 
@@ -26,7 +28,11 @@ static void assert_settings(shoal_handle handle, struct settings expected)
     assert_success(shoal_get_size_check(handle, &got.size_check));
     assert_success(shoal_get_batch_alpha_stride(handle, &got.alpha_stride));
     assert_success(shoal_get_batch_beta_stride(handle, &got.beta_stride));
+    assert_success(shoal_get_math_mode(handle, &got.math_mode));
+    assert_success(shoal_get_performance_metric(handle, &got.metric));
     assert_ptr_equal(got.stream, expected.stream);
+    assert_int_equal(got.math_mode, expected.math_mode);
+    assert_int_equal(got.metric, expected.metric);
     assert_int_equal(got.pointer_mode, expected.pointer_mode);
     assert_int_equal(got.atomics_mode, expected.atomics_mode);
     assert_int_equal(got.size_check, expected.size_check);
@@ -47,6 +53,8 @@ TEST(handle, keeps_each_setting_and_shares_none)
     assert_success(shoal_set_atomics_mode(handle, now.atomics_mode = shoal_atomics_allowed));
     assert_settings(handle, now);
     assert_success(shoal_set_size_check(handle, now.size_check = shoal_size_check_deferred));
+    assert_success(shoal_set_math_mode(handle, now.math_mode = shoal_xf32_xdl_math_op));
+    assert_success(shoal_set_performance_metric(handle, now.metric = shoal_cu_efficiency_performance_metric));
     assert_success(shoal_set_batch_alpha_stride(handle, now.alpha_stride = INT64_C(1) << 40));
     assert_success(shoal_set_batch_beta_stride(handle, now.beta_stride = 3));
     assert_settings(handle, now);
@@ -66,7 +74,20 @@ static void assert_misuse(shoal_handle handle, shoal_status of_getters, shoal_st
     assert_status(shoal_get_device_memory_size(handle, NULL), of_getters);
     assert_status(shoal_set_pointer_mode(handle, 2), of_setters);
     assert_status(shoal_set_atomics_mode(handle, -1), of_setters);
+    assert_status(shoal_get_math_mode(handle, NULL), of_getters);
+    assert_status(shoal_get_performance_metric(handle, NULL), of_getters);
+    assert_status(shoal_set_math_mode(handle, 2), of_setters);
+    assert_status(shoal_set_performance_metric(handle, 3), of_setters);
     assert_status(shoal_set_size_check(handle, 2), of_setters);
+}
+
+TEST(handle, a_pointer_tells_its_mode)
+{
+    double host[2] = {0};
+    assert_int_equal(shoal_pointer_to_mode(host), shoal_pointer_mode_host);
+    assert_int_equal(shoal_pointer_to_mode(NULL), shoal_pointer_mode_host);
+    assert_int_equal(shoal_pointer_to_mode((double *)on_device(host, sizeof host) + 1),
+                     shoal_pointer_mode_device);
 }
 
 TEST(handle, refuses_null_outputs_and_unknown_modes)

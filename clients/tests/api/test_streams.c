@@ -85,6 +85,26 @@ static void destroy_event(void *event)
     assert_success(backend_destroy_event(event));
 }
 
+TEST(streams, a_routine_records_the_start_and_stop_events)
+{
+    shoal_handle handle = new_handle();
+    void *stream = new_stream(), *events[2];
+    double two = 2, *x = on_device(&two, sizeof two);
+    for (int i = 0; i < 2; i++) {
+        assert_success(backend_create_event(&events[i], true));
+        defer(destroy_event, events[i]);
+    }
+    assert_success(shoal_set_stream(handle, stream));
+    assert_success(shoal_set_start_stop_events(handle, events[0], events[1]));
+    hold_stream(stream, 5);
+    assert_success(shoal_dscal(handle, 1, &two, x, 1));
+    const bool both_wait = !backend_has_passed(events[0]) && !backend_has_passed(events[1]);
+    release_stream(stream);
+    assert_true(both_wait);
+    assert_success(backend_wait(events[1]));
+    assert_true(backend_has_passed(events[0]));
+}
+
 static void call_beside_a_held_stream(shoal_handle handle, const struct call *entry_point)
 {
     void *held = new_stream(), *idle = new_stream(), *held_call_is_done;

@@ -31,7 +31,7 @@ TEST(amd_targets, a_generic_target_serves_its_members)
 
 TEST(amd_targets, matrix_units_follow_the_processor)
 {
-    assert_int_equal(amd_features("gfx908"), AMD_CARD | MATRIX_F32);
-    assert_int_equal(amd_features("gfx942"), AMD_CARD | MATRIX_F32 | MATRIX_F64);
+    assert_int_equal(amd_features("gfx908"), AMD_CARD | MATRIX_F16 | MATRIX_BF16 | MATRIX_F32);
+    assert_int_equal(amd_features("gfx942"), amd_features("gfx908") | MATRIX_F64);
     assert_int_equal(amd_features("gfx1100"), AMD_CARD);
 }

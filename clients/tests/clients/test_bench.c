@@ -212,22 +212,24 @@ TEST(bench, a_replay_ranks_calls_and_compares_logs)
 
 TEST(bench, counts_what_it_skips_by_cause_and_does_not_repeat_itself_for_ever)
 {
-    run_command("(echo rocblas-bench -f ger -m -1; yes 'rocblas-bench -f gemm -r h' | head -n 500; "
-                "echo hipblaslt-bench -r s -m 2 -n 2 -k 2) > log");
+    run_command("(echo rocblas-bench -f ger -m -1; yes 'rocblas-bench -f gemm -r f8_r' | head -n 500; "
+                "echo rocblas-bench -f ger -m 2 -n 2) > log");
     const char *tallies = "skipped, by cause:\n"
-                          "      500  shoalBLAS has no type h\n"
-                          "        1  the library rejects the arguments\n"
-                          "assumed:\n"
-                          "        1  hipblaslt-bench's D is stored over C\n";
+                          "      500  shoalBLAS has no type f8_r\n"
+                          "        1  the library rejects the arguments\n";
     const struct bench_run run = run_bench("--replay log");
     assert_contains(run.out, tallies);
     assert_int_equal(occurrences(run.err, ": skipped: "), 100);
     assert_contains(run.err, "log:102: skipped, and from here on only counted");
     assert_contains(run_bench("--replay log --dry-run").err, tallies);
 
-    file_of("log", "- { rocblas_function: rocblas_gemm_ex, call_count: 600 }\n");
+    file_of("log", "rocblas_sspr_batched,U,2,1,0,0x10,1,0x20\n");
+    assert_contains(run_bench("--replay log").out,
+                    "assumed:\n        1  a batch of one, where rocBLAS's trace");
+
+    file_of("log", "- { rocblas_function: rocblas_geam_ex, call_count: 600 }\n");
     assert_contains(run_bench("--replay log").err,
-                    "      600  shoalBLAS has no function 'rocblas_gemm_ex'\n");
+                    "      600  shoalBLAS has no function 'rocblas_geam_ex'\n");
 
     run_command("seq 100 | sed 's/^/rocblas-bench -f f/' > log");
     assert_contains(run_bench("--replay log").err, "       37  others\n");

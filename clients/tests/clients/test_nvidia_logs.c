@@ -89,7 +89,10 @@ TEST(nvidia_logs, follows_each_handle_and_says_what_it_assumes)
 TEST(nvidia_logs, skips_what_cannot_run_and_says_why)
 {
     const char *const texts[][2] = {
-        {record("GemmEx", "handle=@1 m=4"), "skipped: shoalBLAS has no function for cublasGemmEx"},
+        {record("CopyEx", "handle=@1 m=4"), "skipped: shoalBLAS has no function for cublasCopyEx"},
+        {record("Nrm2Ex",
+                "handle=@1 n=4 x=@6 xType=R(2) incx=1 result=@7 resultType=R(1) executionType=R(1)"),
+         "does not mix the types of this cublasNrm2Ex"},
         {record("DgemmGroupedBatched", "handle=@1 m=@4"),
          "skipped: the log has no sizes for cublasDgemmGroupedBatched"},
         {record("Scopy_v2", "handle=@2 n=50 x=@(nil) incx=3 y=@7 incy=4"), "skipped, rejected"},
@@ -201,4 +204,20 @@ TEST(nvidia_logs, calls_that_reached_nvidia_repeat_none_of_ours)
     assert_string_equal(run.err, "");
     assert_contains(run.out, "total: 3 calls, 2 distinct");
     assert_contains(run.out, "verified: 3 calls right");
+}
+
+TEST(nvidia_logs, an_ex_function_has_its_logged_types)
+{
+    const char *gemm = record(
+        "GemmStridedBatchedEx",
+        "handle=@1 transa=T(1) transb=N(0) m=2 n=3 k=4 alpha=@5 A=@6 Atype=R_16BF(14) lda=4 strideA=8 B=@7 "
+        "Btype=R_16BF(14) ldb=5 strideB=15 beta=@8 C=@9 Ctype=R_32F(0) ldc=6 strideC=20 batchCount=7 "
+        "computeType=COMPUTE_32F(68) algo=TENSOR_OP(99)");
+    assert_string_equal(
+        read_log_text(gemm).calls,
+        "shoal-bench -f gemm_strided_batched_ex --a_type bf16_r --b_type bf16_r --c_type f32_r --d_type "
+        "f32_r "
+        "--compute_type f32_r --transposeA T --transposeB N -m 2 -n 3 -k 4 --alpha 1 --lda 4 --stride_a 8 "
+        "--ldb 5 "
+        "--stride_b 15 --beta 0 --ldc 6 --stride_c 20 --ldd 6 --stride_d 20 --batch_count 7\n");
 }

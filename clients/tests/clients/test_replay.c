@@ -142,6 +142,11 @@ TEST(replay, a_quirk_of_one_layer_adds_no_call_to_another)
 
 #define LT_TYPES "--a_type f32_r --b_type f32_r --c_type f32_r --d_type f32_r --scale_type f32_r"
 
+#define EX_TYPES(data, compute) \
+    "--a_type " data " --b_type " data " --c_type " data " --d_type " data " --compute_type " compute
+#define ORDER_1 \
+    " --transposeA N --transposeB N -m 1 -n 1 -k 1 --alpha 1 --lda 1 --ldb 1 --beta 0 --ldc 1 --ldd 1"
+
 TEST(replay, knows_hipblas_bench_and_plain_hipblaslt_bench)
 {
     static const char *const logs[][2] = {
@@ -158,18 +163,43 @@ TEST(replay, knows_hipblas_bench_and_plain_hipblaslt_bench)
          "--stride_c 0 --stride_d 0  --alpha -1.500000 --beta 1.000000 --transA T --transB N --batch_count 1 "
          "--scaleA 0 " LT_TYPES " --compute_type c_f32_r --algo_method index --solution_index -1 "
          "--activation_type none",
-         "-f gemm -r f32_r --transposeA T --transposeB N -m 4 -n 5 -k 6 --alpha -1.5 --lda 7 --ldb 8 --beta "
-         "1 "
-         "--ldc 9"},
+         "-f gemm_ex " EX_TYPES("f32_r",
+                                "f32_r") " --transposeA T --transposeB N -m 4 -n 5 -k 6 --alpha -1.5 "
+                                         "--lda 7 --ldb 8 --beta 1 --ldc 9 --ldd 9 --outofplace"},
         {"hipblaslt-bench -v -r f64_r -m 4 -n 5 -k 6 --transB T --batch_count 3 --stride_a 0 --rotating 512",
-         "-f gemm_strided_batched -r f64_r --transposeA N --transposeB T -m 4 -n 5 -k 6 --alpha 1 --lda 4 "
-         "--stride_a 0 --ldb 5 --stride_b 30 --beta 0 --ldc 4 --stride_c 20 --batch_count 3"},
+         "-f gemm_strided_batched_ex " EX_TYPES("f64_r",
+                                                "f64_r") " --transposeA N --transposeB T -m 4 -n 5 -k 6 "
+                                                         "--alpha 1 --lda 4 --stride_a 0 --ldb 5 --stride_b "
+                                                         "30 --beta 0 --ldc 4 --stride_c 20 --ldd 4 "
+                                                         "--stride_d 20 --batch_count 3 --outofplace"},
+        {"hipblaslt-bench -m 1 -n 1 -k 1 --c_equal_d", "-f gemm_ex " EX_TYPES("f16_r", "f32_r") ORDER_1},
+        {"hipblas-bench -f gemm_ex -r bf16_r --compute_type_gemm c32f -m 1 -n 1 -k 1",
+         "-f gemm_ex " EX_TYPES("bf16_r", "f32_r") ORDER_1},
     };
     for (int i = 0; i < COUNT_OF(logs); i++)
         assert_reads_as(logs[i][0], logs[i][1]);
-    assert_contains(read_log_text("hipblaslt-bench -r s").messages,
-                    "assumed: hipblaslt-bench's D is stored over C");
-    assert_string_equal(read_log_text("hipblaslt-bench -r s --c_equal_d").messages, "");
+}
+
+TEST(replay, knows_rocblass_ex_functions_in_each_layer)
+{
+    static const char *const lines[] = {
+        "rocblas-bench -f gemm_ex -m 1 -n 1 -k 1 -r h --compute_type s --algo 0 --solution_index 0 --flags 0",
+        "rocblas_gemm_ex,N,N,1,1,1,1,0x10,f16_r,1,0x20,f16_r,1,0,0x30,f16_r,1,0x30,f16_r,1,f32_r,0,0,none,"
+        "atomics_not_allowed",
+        "- { rocblas_function: rocblas_gemm_ex, a_type: f16_r, b_type: f16_r, c_type: f16_r, d_type: f16_r, "
+        "compute_type: f32_r, M: 1, N: 1, K: 1, algo: 0, solution_index: 0, flags: none, call_count: 1 }"};
+    for (int i = 0; i < COUNT_OF(lines); i++)
+        assert_reads_as(lines[i], "-f gemm_ex " EX_TYPES("f16_r", "f32_r") ORDER_1);
+}
+
+TEST(replay, a_narrow_precision_and_a_short_stride_are_read_as_rocblas_bench_reads_them)
+{
+    assert_contains(read_log_text("rocblas-bench -f gemv_batched -r h --c_type s --compute_type s").calls,
+                    "--a_type f16_r --c_type f32_r --compute_type f32_r");
+    assert_contains(
+        read_log_text("hipblaslt-bench -r d -m 2 -n 3 --batch_count 2 --stride_c 0 --stride_d 0 --c_equal_d")
+            .calls,
+        "--stride_c 6 --ldd 2 --stride_d 6");
 }
 
 TEST(replay, a_call_counts_once_where_layers_share_a_file)
@@ -223,11 +253,13 @@ TEST(replay, skips_what_cannot_run_and_says_why)
 {
     static const char *const lines[][2] = {
         {"rocblas-bench -f geqrf -n 10-k 3", "no function 'geqrf'"},
-        {"rocblas-bench -f gemm -r h", "no type h"},
-        {"rocblas-bench -f gemv --a_type f16_r", "no type f16_r"},
+        {"rocblas-bench -f gemm -r f8_r", "no type f8_r"},
+        {"rocblas-bench -f trsv --a_type f16_r", "no type f16_r"},
         {"rocblas-bench -f gemm --a_type s --c_type d", "mix"},
-        {"rocblas-bench -f gemm_ex -r s", "no function 'gemm_ex'"},
-        {"hipblaslt-bench -m 4 --a_type f32_r", "no type f16_r"},
+        {"rocblas-bench -f gemm -r h --compute_type s", "gemm does not mix the types f16_r, f32_r"},
+        {"rocblas-bench -f sgemm_ex", "no function 'sgemm_ex'"},
+        {"rocblas-bench -f geam_ex -r s", "no function 'geam_ex'"},
+        {"hipblaslt-bench -m 4 --a_type f32_r", "does not mix the types f32_r, f16_r"},
         {"hipblaslt-bench " LT_TYPES " --compute_type xf32_r", "does not compute in xf32_r"},
         {"hipblaslt-bench " LT_TYPES " --activation_type relu", "--activation_type is not a plain gemm"},
         {"hipblaslt-bench --bias_vector " LT_TYPES, "--bias_vector is not a plain gemm"},
@@ -359,13 +391,13 @@ static int write_every_call(const char *path)
         if (variant & 2 && !HAS_ARGUMENT(&call, n) && call.layout != STRIDED)
             continue; /* nothing tells it apart */
         fprintf(file,
-                "shoal-bench --api %d -f %s --kl 1 --ku 2 --side %c --uplo %c --transposeA %c --transposeB "
+                "shoal-bench --api %d %s --kl 1 --ku 2 --side %c --uplo %c --transposeA %c --transposeB "
                 "%c --diag "
                 "%c -m 3 -n 4 -k 5 "
                 "--batch_count 2 --block 32 %s --lda %d --ldb "
                 "%d --ldc %d --incx %d --incy 3 "
                 "--stride_a %d --stride_b %d --stride_c %d --stride_x %d --stride_y 22 %s %s\n",
-                call.is_64, describe(&call)->typed_names[call.type], "LR"[i % 3 == 0], "UL"[i % 5 < 2],
+                call.is_64, function_flags(&call), "LR"[i % 3 == 0], "UL"[i % 5 < 2],
                 is_valid_option(&call, ARG_OPERATION, first) ? option_letter(ARG_OPERATION, first) : 'N',
                 "NTC"[i % 11 % 3], "NU"[i % 9 < 4],
                 has_quirk(&call, SHARED_SCALARS) ? "" : "--alpha 0.1 --alphai -3 --beta 1e-7 --betai 0.3", ld,

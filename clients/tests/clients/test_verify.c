@@ -37,15 +37,15 @@ static shoal_status run_other_call(const struct operands *operands, void *call)
 }
 
 /* Options follow from the bits of `variant`, so that a walk over all functions meets each. */
-static void write_flags(char flags[256], const struct call *call, unsigned variant)
+static void write_flags(char flags[512], const struct call *call, unsigned variant)
 {
     const unsigned bits = (unsigned)random_bits(variant), first = shoal_operation_none + (bits >> 8) % 3;
-    snprintf(flags, 256,
-             "-f %s -m 35 -n 37 -k 9 --kl 3 --ku 11 --batch_count 3 --block 32 --side %c --uplo %c "
+    snprintf(flags, 512,
+             "%s -m 35 -n 37 -k 9 --kl 3 --ku 11 --batch_count 3 --block 32 --side %c --uplo %c "
              "--transposeA %c "
              "--transposeB %c "
              "--alpha 1.5 --alphai -0.5 --beta %d --incx %d %s %s %s",
-             describe(call)->typed_names[call->type], "LR"[bits & 1], "UL"[bits >> 1 & 1],
+             function_flags(call), "LR"[bits & 1], "UL"[bits >> 1 & 1],
              is_valid_option(call, ARG_OPERATION, first) ? option_letter(ARG_OPERATION, first) : 'N',
              "NTC"[(bits >> 16) % 3], (int)(bits >> 2 & 1) * 2,
              bits & 8 ? (has_quirk(call, EMPTY_UNLESS_FORWARD) ? 2 : -2) : 1,
@@ -62,7 +62,7 @@ static void for_each_function(void (*test)(const struct operands *, const char *
                                   .layout = i / ROUTINE_COUNT % LAYOUT_COUNT,
                                   .type = i / ROUTINE_COUNT / LAYOUT_COUNT};
         if (!call_exists(&call)) continue;
-        char flags[256];
+        char flags[512];
         write_flags(flags, &call, i);
         struct workload workload = {0};
         struct operands operands;
@@ -79,7 +79,13 @@ static void for_each_function(void (*test)(const struct operands *, const char *
 static void tell_right_from_wrong(const struct operands *operands, const char *flags, void *argument)
 {
     (void)argument;
-    double small = is_single(operands->call.type) ? 1e-3 : 1e-11, not_a_number = NAN;
+    const enum type type = operand_shape(&operands->call, describe(&operands->call)->output).type;
+    /* A 16-bit element hides among the roundings of its whole row. */
+    double small = type == TYPE_B                   ? 0.5
+                   : type == TYPE_H                 ? 0.06
+                   : is_single(operands->call.type) ? 1e-3
+                                                    : 1e-11,
+           not_a_number = NAN;
     const int64_t last = operands->call.batch_count - 1;
     if (first_wrong(operands, LIBRARY_CALL) != -1) fail_msg("refused: %s", flags);
     if (first_wrong(operands, (struct work){run_other_call, NULL}) != 0)

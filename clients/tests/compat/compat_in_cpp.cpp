@@ -30,6 +30,14 @@ static void complex_numbers_have_arithmetic(void **)
     assert_true(text.str() == "(3,-4)");
 }
 
+static void bfloat16_rounds_each_result(void **)
+{
+    static_assert(std::is_trivial_v<rocblas_bfloat16> && sizeof(rocblas_bfloat16) == 2);
+    rocblas_bfloat16 x(256), y = x * x;
+    x += 3; // a tie, between 258 and 260
+    assert_true(x.data == 0x4382 && double(x) == 260 && y == 65536);
+}
+
 static void one_handle_serves_both_names(void **)
 {
     rocblas_handle handle;
@@ -58,8 +66,8 @@ static void the_others_have_c_linkage(void **)
 
 int main()
 {
-    const CMUnitTest tests[] = {cmocka_unit_test(complex_numbers_have_arithmetic),
-                                cmocka_unit_test(one_handle_serves_both_names),
-                                cmocka_unit_test(the_others_have_c_linkage)};
+    const CMUnitTest tests[] = {
+        cmocka_unit_test(complex_numbers_have_arithmetic), cmocka_unit_test(bfloat16_rounds_each_result),
+        cmocka_unit_test(one_handle_serves_both_names), cmocka_unit_test(the_others_have_c_linkage)};
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -130,7 +130,7 @@ TEST(cublas_v2, the_pointer_mode_places_a_result)
     cublasGemmEx(handle, CUBLAS_OP_N, CUBLAS_OP_N, 1, 1, 1, scalars, a, a_type, 1, a, a_type, 1, \
                  scalars + 2, c, c_type, 1, compute, CUBLAS_GEMM_DEFAULT)
 
-TEST(cublas_v2, gemm_ex_takes_one_type_throughout)
+TEST(cublas_v2, gemm_ex_takes_a_real_compute_type_for_complex_matrices)
 {
     cublasHandle_t handle = cublas();
     const float scalars[] = {1, 0, 0, 0};
@@ -140,8 +140,31 @@ TEST(cublas_v2, gemm_ex_takes_one_type_throughout)
     assert_cublas(GEMM_EX(CUDA_C_32F, CUDA_C_32F, CUBLAS_COMPUTE_32F), SUCCESS);
     assert_cublas(GEMM_EX(CUDA_R_32F, CUDA_R_32F, CUBLAS_COMPUTE_64F), NOT_SUPPORTED);
     assert_cublas(GEMM_EX(CUDA_R_32F, CUDA_R_64F, CUBLAS_COMPUTE_32F), NOT_SUPPORTED);
-    assert_cublas(GEMM_EX(CUDA_R_16F, CUDA_R_16F, CUBLAS_COMPUTE_32F), NOT_SUPPORTED);
+    assert_cublas(GEMM_EX(CUDA_C_16F, CUDA_C_16F, CUBLAS_COMPUTE_32F), NOT_SUPPORTED);
     assert_device_holds(float, c, 8, 6);
+}
+
+TEST(cublas_v2, the_narrow_types_have_scalars_of_the_compute_type)
+{
+    enum { ONE = 0x3c00, THREE = 0x4200, NINE = 0x4880, FIFTEEN = 0x4b80 };
+    cublasHandle_t handle = cublas();
+    const shoal_half one = {ONE}, zero = {0};
+    void *a = ON_DEVICE(uint16_t, THREE), *c = ON_DEVICE(float, 0);
+    const int32_t *scalars = (const int32_t[]){0x40000000, 0, 0}; /* alpha is 2 as a float */
+    assert_cublas(GEMM_EX(CUDA_R_16F, CUDA_R_32F, CUBLAS_COMPUTE_32F), SUCCESS);
+    assert_device_holds(float, c, 18);
+    assert_cublas(cublasHgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, 1, 1, 1, &one, a, 1, a, 1, &zero, c, 1),
+                  SUCCESS);
+    assert_device_holds(uint16_t, c, NINE);
+    assert_cublas(
+        cublasAxpyEx(handle, 1, scalars, CUDA_R_32F, a, CUDA_R_16F, 1, c, CUDA_R_16F, 1, CUDA_R_32F),
+        SUCCESS);
+    assert_device_holds(uint16_t, c, FIFTEEN);
+
+    a = ON_DEVICE(int8_t, -100);
+    scalars = (const int32_t[]){3, 0, 0};
+    assert_cublas(GEMM_EX(CUDA_R_8I, CUDA_R_32I, CUBLAS_COMPUTE_32I), SUCCESS);
+    assert_device_holds(int32_t, c, 30000);
 }
 
 /* Two products of 1 x 1, none, and one of a transposed column with itself. */
@@ -166,6 +189,32 @@ TEST(cublas_v2, each_group_has_its_own_arguments)
     assert_device_holds(double, c, 1, 4, 107);
     cublasSetPointerMode(handle, CUBLAS_POINTER_MODE_DEVICE);
     assert_cublas(cublasDgemmGroupedBatched(GROUPS(int, 1)), NOT_SUPPORTED);
+}
+
+TEST(cublas_v2, grouped_gemm_and_herk_take_their_types_as_arguments)
+{
+    cublasHandle_t handle = cublas();
+    const cublasOperation_t none[] = {CUBLAS_OP_N, CUBLAS_OP_N};
+    const int ones[] = {1, 1}, alphas[] = {2, -1}, betas[] = {0, 1};
+    const int8_t *a = ON_DEVICE(int8_t, 3, 5);
+    int32_t *c = ON_DEVICE(int32_t, 7, 7);
+    const void *const *factors = ON_DEVICE(const void *, a, a + 1);
+    assert_cublas(cublasGemmGroupedBatchedEx(handle, none, none, ones, ones, ones, alphas, factors, CUDA_R_8I,
+                                             ones, factors, CUDA_R_8I, ones, betas,
+                                             ON_DEVICE(void *, c, c + 1), CUDA_R_32I, ones, 2, ones,
+                                             CUBLAS_COMPUTE_32I),
+                  SUCCESS);
+    assert_device_holds(int32_t, c, 18, -18);
+
+    const float one = 1, *z = ON_DEVICE(float, 3, 4);
+    float *square = ON_DEVICE(float, 1, 0);
+    assert_cublas(cublasCherkEx(handle, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, 1, 1, &one, z, CUDA_C_32F, 1,
+                                &one, square, CUDA_C_32F, 1),
+                  SUCCESS);
+    assert_cublas(cublasCherk3mEx(handle, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, 1, 1, &one, z, CUDA_C_16F, 1,
+                                  &one, square, CUDA_C_32F, 1),
+                  NOT_SUPPORTED);
+    assert_device_holds(float, square, 26, 0);
 }
 
 /* The first of the two needs a swap, and the second is singular. */

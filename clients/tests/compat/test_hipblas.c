@@ -62,9 +62,28 @@ TEST(hipblas, gemm_ex_takes_either_versions_types)
     double *c = ON_DEVICE(double, 1);
     assert_hipblas(GEMM_EX(hipblasGemmEx, HIPBLAS_R_64F, HIPBLAS_R_64F), SUCCESS);
     assert_hipblas(GEMM_EX(hipblasGemmEx_v2, HIP_R_64F, HIPBLAS_COMPUTE_64F), SUCCESS);
-    assert_hipblas(GEMM_EX(hipblasGemmEx, HIPBLAS_R_16F, HIPBLAS_R_32F), NOT_SUPPORTED);
+    assert_hipblas(GEMM_EX(hipblasGemmEx, HIPBLAS_R_16B, HIPBLAS_R_16B), NOT_SUPPORTED);
     assert_hipblas(GEMM_EX(hipblasGemmEx_v2, HIP_R_64F, HIPBLAS_COMPUTE_32F), NOT_SUPPORTED);
     assert_device_holds(double, c, 19);
+}
+
+TEST(hipblas, level_1_in_16_bits)
+{
+    enum { THREE = 0x4200, FOUR = 0x4400, FIVE = 0x4500, TWENTY_FIVE = 0x4e40 };
+    hipblasHandle_t handle = new_handle();
+    const hipblasHalf *x = ON_DEVICE(hipblasHalf, THREE, FOUR);
+    hipblasHalf results[2];
+    assert_hipblas(hipblasHdot(handle, 2, x, 1, x, 1, results), SUCCESS);
+    assert_int_equal(results[0], TWENTY_FIVE);
+    assert_hipblas(hipblasNrm2Ex(handle, 2, x, HIPBLAS_R_16F, 1, results, HIPBLAS_R_16F, HIPBLAS_R_32F),
+                   SUCCESS);
+    assert_int_equal(results[0], FIVE);
+    assert_hipblas(
+        hipblasNrm2StridedBatchedEx_v2(handle, 1, x, HIP_R_16F, 1, 1, 2, results, HIP_R_16F, HIP_R_32F),
+        SUCCESS);
+    assert_true(results[0] == THREE && results[1] == FOUR);
+    assert_hipblas(hipblasNrm2Ex(handle, 2, x, HIPBLAS_R_16F, 1, results, HIPBLAS_R_32F, HIPBLAS_R_32F),
+                   NOT_SUPPORTED);
 }
 
 TEST(hipblas, lu_in_each_layout)

@@ -184,7 +184,7 @@ static double complex below_32(int problem, int row, int column)
 TEST(magma, inverses_are_made_once_and_then_reused)
 {
     magma_queue_t queue = new_queue();
-    for (enum type type = 0; type < TYPE_COUNT; type++)
+    for (enum type type = 0; type < STANDARD_TYPE_COUNT; type++)
         for (magma_side_t side = MagmaLeft; side <= MagmaRight; side++) {
             struct system s = new_system(type, side);
             FOR_TYPE(type, INVERT_AND_SOLVE)
@@ -202,7 +202,7 @@ TEST(magma, inverses_are_made_once_and_then_reused)
 TEST(magma, reset_blocks_are_whole_matrices_of_magmas_order)
 {
     magma_queue_t queue = new_queue();
-    for (enum type type = 0; type < TYPE_COUNT; type++) {
+    for (enum type type = 0; type < STANDARD_TYPE_COUNT; type++) {
         const struct system s = new_system(type, MagmaLeft);
         FOR_TYPE(type, INVERT)
         const double complex *inverses = read_batch(s.inverses), *a = read_batch(s.a);

@@ -104,7 +104,7 @@ static void solve_in_each_layout(struct batch a, struct batch inverses, rocblas_
 
 TEST(rocblas, trsm_ex_uses_the_inverses_in_place_of_the_diagonal_blocks)
 {
-    for (enum type type = 0; type < TYPE_COUNT; type++) {
+    for (enum type type = 0; type < STANDARD_TYPE_COUNT; type++) {
         const struct batch a = new_batch(type, ORDER, ORDER, below_the_blocks),
                            inverses = inverted_blocks(type);
         solve_in_each_layout(a, inverses, rocblas_side_left);

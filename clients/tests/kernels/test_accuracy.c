@@ -145,7 +145,7 @@ struct system {
 /* Most kernels take the same order, so each system is made once. */
 static const struct system *system_of(const struct triangle *triangle, enum type type, int64_t order)
 {
-    static struct system systems[COUNT_OF(triangles)][TYPE_COUNT][LARGEST_ORDER + 1];
+    static struct system systems[COUNT_OF(triangles)][STANDARD_TYPE_COUNT][LARGEST_ORDER + 1];
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     struct system *system = &systems[triangle - triangles][type][order];
     pthread_mutex_lock(&lock);

@@ -263,8 +263,8 @@ TEST(factorizations, a_failed_problem_keeps_its_output_and_spares_the_others)
     for (int i = 0; i < COUNT_OF(cases) * COUNT_OF(sizes) * 2; i++) {
         const int which = i / 2 / COUNT_OF(sizes), kept = cases[which].kept;
         const struct problem_size size = sizes[i / 2 % COUNT_OF(sizes)];
-        const struct trial trial =
-            batch_trial(cases[which].routine, i / 3 % TYPE_COUNT, i % 2 ? VBATCHED : STRIDED, size, 3);
+        const struct trial trial = batch_trial(cases[which].routine, i / 3 % STANDARD_TYPE_COUNT,
+                                               i % 2 ? VBATCHED : STRIDED, size, 3);
         struct fixture *sound = new_fixture(&trial), *fixture = new_fixture(&trial);
         const struct stored_matrix a = input(fixture, 1, A);
         FOR_EACH_ELEMENT (&a, row, column)
@@ -306,10 +306,11 @@ TEST(factorizations, badly_conditioned_matrices_have_small_backward_errors)
     static const enum routine routines[] = {POSV, GESV};
     static const int64_t orders[] = {13, 32, 60, 150};
     shoal_handle handle = new_handle();
-    for (int i = 0; i < COUNT_OF(routines) * COUNT_OF(orders) * TYPE_COUNT; i++) {
-        const struct problem_size size = {0, orders[i / TYPE_COUNT % COUNT_OF(orders)], 2};
-        factor_kernel_matrices(handle, batch_trial(routines[i / TYPE_COUNT / COUNT_OF(orders)],
-                                                   i % TYPE_COUNT, i % 3 ? BATCHED : VBATCHED, size, 2));
+    for (int i = 0; i < COUNT_OF(routines) * COUNT_OF(orders) * STANDARD_TYPE_COUNT; i++) {
+        const struct problem_size size = {0, orders[i / STANDARD_TYPE_COUNT % COUNT_OF(orders)], 2};
+        factor_kernel_matrices(handle,
+                               batch_trial(routines[i / STANDARD_TYPE_COUNT / COUNT_OF(orders)],
+                                           i % STANDARD_TYPE_COUNT, i % 3 ? BATCHED : VBATCHED, size, 2));
     }
     factor_kernel_matrices(handle, plain_trial(POTRF, TYPE_D, 0, 512, 0));
 }

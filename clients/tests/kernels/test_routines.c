@@ -41,7 +41,7 @@ TEST(routines, inverses_are_right_around_every_block_size)
             const int64_t orders[] = {block - 1, block, block + 1, 2 * block + 5};
             for (int j = 0; j < COUNT_OF(orders); j++) {
                 const struct problem_size size = {orders[j], orders[j], 0};
-                struct trial trial = batch_trial(routines[i], random_below(&random, TYPE_COUNT),
+                struct trial trial = batch_trial(routines[i], random_below(&random, STANDARD_TYPE_COUNT),
                                                  random_below(&random, VBATCHED), size, 2);
                 struct call *call = &trial.call;
                 set_options(call, random_below(&random, option_count(call)));

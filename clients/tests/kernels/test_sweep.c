@@ -19,7 +19,7 @@ static int64_t edge(int64_t tile, int number, int64_t limit)
 /* A reduction's slices are longer. */
 static int64_t split_scale(const struct kernel *kernel)
 {
-    return kernel->operation == OP_REDUCE ? 17 : 1;
+    return operations[kernel->operation].like == OP_REDUCE ? 17 : 1;
 }
 
 static int64_t draw_terms(struct forced_kernel *forced)
@@ -165,7 +165,8 @@ TEST(sweep, every_kernel_is_right_around_its_tile_edges)
 
 static void launch_utilities(shoal_handle handle, enum type type)
 {
-    struct trial split = scratch_trial(&(struct call){.routine = GEMV, .type = type});
+    struct trial split =
+        scratch_trial(&(struct call){.routine = is_narrow(type) ? GEMM_EX_WIDE_OUTPUT : GEMV, .type = type});
     struct trial sorted = batch_trial(GEMV, type, VBATCHED, (struct problem_size){5, 3, 0}, 300);
     vary_trial(&split, &(struct random){type});
     vary_trial(&sorted, &(struct random){type});
@@ -198,7 +199,7 @@ static void launch_variable_size_helpers(shoal_handle handle)
 /* The size_classes, batch_plans, numerics and runtime suites look at these more closely. */
 TEST(sweep, every_utility_is_reached)
 {
-    set_variable("SHOAL_CHECK_NUMERICS", "4");
+    set_variable("SHOAL_CHECK_NUMERICS", "12"); /* random halves may be subnormal */
     shoal_handle handle = new_handle();
     for (enum type type = 0; type < TYPE_COUNT; type++)
         launch_utilities(handle, type);

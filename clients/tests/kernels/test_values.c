@@ -135,7 +135,8 @@ TEST(values, a_zero_pivot_gives_nan_and_success)
 TEST(values, the_least_subnormal_and_a_huge_complex_number_divide_to_one)
 {
     shoal_handle handle = new_handle();
-    const number pivots[TYPE_COUNT] = {FLT_TRUE_MIN, DBL_TRUE_MIN, 1e30 + 1e30 * I, 1e300 + 1e300 * I};
+    const number pivots[STANDARD_TYPE_COUNT] = {FLT_TRUE_MIN, DBL_TRUE_MIN, 1e30 + 1e30 * I,
+                                                1e300 + 1e300 * I};
     FOR_EACH_ENTRY_POINT (call) {
         if (call.routine != TRSM && call.routine != TRSV) continue;
         struct fixture *fixture = small_fixture(&call, 1, 1, 1);
@@ -149,7 +150,7 @@ TEST(values, the_least_subnormal_and_a_huge_complex_number_divide_to_one)
 TEST(values, a_stride_of_zero_shares_the_triangle)
 {
     shoal_handle handle = new_handle();
-    for (enum type type = 0; type < TYPE_COUNT; type++) {
+    for (enum type type = 0; type < STANDARD_TYPE_COUNT; type++) {
         struct trial trial = batch_trial(TRSM, type, STRIDED, (struct problem_size){1, 1, 0}, 2);
         trial.shared_input = true;
         struct fixture *fixture = new_fixture(&trial);

@@ -54,7 +54,7 @@ TEST(numerics, warn_reports_the_first_bad_value_and_goes_on)
 TEST(numerics, fail_is_silent_and_excuses_subnormals_on_request)
 {
     shoal_handle strict = checking_handle("4"), lenient = checking_handle("12");
-    for (enum type type = 0; type < TYPE_COUNT; type++) {
+    for (enum type type = 0; type < STANDARD_TYPE_COUNT; type++) {
         const double least = type == TYPE_S || type == TYPE_C ? FLT_MIN : DBL_MIN;
         const struct sample sample = sample_of(GEMM, type, PLAIN);
         set_element(&sample, 1, 0, least, 0);
@@ -80,7 +80,7 @@ static void spoil_each_input(shoal_handle handle, struct sample sample)
 {
     const struct call *call = &sample.call;
     const int64_t problem = call->batch_count - 1;
-    for (int operand = 0; operand < operand_count(call) && !call->is_64; operand++) {
+    for (int operand = 0; operand < operand_count(call) && !call->is_64 && call->type != TYPE_I; operand++) {
         const struct shape shape = operand_shape(call, operand);
         const int row = shape.rows.value == 2 ? 1 : 2;
         const int64_t index = problem * SAMPLE_STRIDE + row +

@@ -230,6 +230,15 @@ TEST(tuning, only_cards_like_the_h100_get_its_table)
     assert_null(tuning_for(&weak_fp64, NULL)->tables[DEVICE_TABLE].name);
 }
 
+/* Every other operation serves some routine in each standard type. */
+static bool has_example(enum operation operation, enum type type, enum layout layout)
+{
+    bool found = !is_narrow(type) && operation != OP_DSDOT;
+    for (int i = 0; i < operations[operation].example_count; i++)
+        found |= call_exists(&(struct call){operations[operation].examples[i], type, .layout = layout});
+    return found;
+}
+
 static void assert_total(const struct tuning *tuning)
 {
     /* trsm_inv needs no row: it falls back on gemm and trmm. */
@@ -237,6 +246,7 @@ static void assert_total(const struct tuning *tuning)
         for (enum type type = 0; type < TYPE_COUNT; type++)
             for (int variable = 0; variable <= operations[operation].has_variable_sizes; variable++) {
                 const struct menu *menu = &tuning->menus[operation][type][variable];
+                if (!has_example(operation, type, variable ? VBATCHED : PLAIN)) continue;
                 if (menu->count == 0 ||
                     (operation != OP_TRTRI && !is_unlimited(menu->choices[menu->count - 1].limits)))
                     fail_msg("no row takes every %c%s", type_letter(type), operations[operation].name);

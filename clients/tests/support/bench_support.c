@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 
+#include "call/datatypes.h"
+
 static void delete_workload(void *workload)
 {
     free_workload(workload);
@@ -63,4 +65,12 @@ struct bench_run run_command(const char *format, ...)
     assert_true(WIFEXITED(status));
     return (struct bench_run){WEXITSTATUS(status), read_text(temporary_path("stdout")),
                               read_text(temporary_path("stderr"))};
+}
+
+const char *function_flags(const struct call *call)
+{
+    const char *flags = text_of("-f %s", describe(call)->typed_names[call->type]);
+    FOR_EACH_TYPE_FLAG (flag, has_quirk(call, TYPES_ARE_ARGUMENTS) ? describe(call)->type_flags : 0)
+        flags = text_of("%s --%s %s", flags, type_flag_name(flag), precision_name(flagged_type(call, flag)));
+    return flags;
 }

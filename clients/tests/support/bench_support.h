@@ -24,3 +24,6 @@ struct bench_run {
 
 /* Runs a shell command in the test's folder, with shoal-bench on the path. */
 struct bench_run run_command(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* -f, and the types where the name has none. */
+const char *function_flags(const struct call *call);

@@ -1,6 +1,7 @@
 /* cuBLAS v2's routines: the reference BLAS's checks, and then ours do the work. */
 #include "base/error.h"
 #include "batched_lu.h"
+#include "call/vendor_types.h"
 #include "cublas/common.h"
 #include "cublas/handle.h"
 #include "cublas/v2_entries.h"
@@ -73,33 +74,30 @@ cublasStatus_t cublas_invert(cublasHandle_t handle, const struct call *call)
                                                         : answer(invert(handle, call));
 }
 
-/* Those that allow less precision get the full one. */
-static bool computes_in(enum type real, cublasComputeType_t compute)
+/* GemmEx of one type is plain gemm, also in its messages. */
+static bool set_types(struct call *call, const int datatypes[TYPE_FLAG_COUNT])
 {
-    switch (compute) {
-    case CUBLAS_COMPUTE_32F:
-    case CUBLAS_COMPUTE_32F_PEDANTIC:
-    case CUBLAS_COMPUTE_32F_FAST_16F:
-    case CUBLAS_COMPUTE_32F_FAST_16BF:
-    case CUBLAS_COMPUTE_32F_FAST_TF32:
-    case CUBLAS_COMPUTE_32F_EMULATED_16BFX9: return real == TYPE_S;
-    case CUBLAS_COMPUTE_64F:
-    case CUBLAS_COMPUTE_64F_PEDANTIC:
-    case CUBLAS_COMPUTE_64F_EMULATED_FIXEDPOINT: return real == TYPE_D;
-    default: return false;
-    }
+    if (!set_ex_types(call, datatypes)) return false;
+    if (call->routine == GEMM_EX) call->routine = GEMM;
+    return true;
 }
 
-cublasStatus_t cublas_gemm_ex(cublasHandle_t handle, const struct call *call, cudaDataType a, cudaDataType b,
-                              cudaDataType c, cublasComputeType_t compute)
+static cublasStatus_t unsupported(cublasHandle_t handle)
 {
-    static const cudaDataType names[TYPE_COUNT] = {CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F};
-    struct call typed = *call;
-    for (typed.type = 0; typed.type < TYPE_COUNT; typed.type++)
-        if (a == names[typed.type] && b == a && c == a &&
-            (computes_in(real_type(typed.type), compute) || (int)compute == (int)a))
-            return cublas_run(handle, &typed);
     return handle ? CUBLAS_STATUS_NOT_SUPPORTED : CUBLAS_STATUS_NOT_INITIALIZED;
+}
+
+cublasStatus_t cublas_run_ex(cublasHandle_t handle, const struct call *call,
+                             const int datatypes[TYPE_FLAG_COUNT])
+{
+    struct call typed = *call;
+    return set_types(&typed, datatypes) ? cublas_run(handle, &typed) : unsupported(handle);
+}
+
+cublasStatus_t cublas_run_complex(cublasHandle_t handle, const struct call *call, cudaDataType a,
+                                  cudaDataType c)
+{
+    return a == CUDA_C_32F && c == CUDA_C_32F ? cublas_run(handle, call) : unsupported(handle);
 }
 
 struct groups {
@@ -131,7 +129,7 @@ static struct call call_of_group(const struct groups *groups, int64_t group, int
         } else if (array) {
             const bool is_scalar = argument->kind == ARG_SCALAR;
             set_pointer(&call, argument,
-                        array + (is_scalar ? group * type_size(call.type) : first * sizeof(void *)));
+                        array + (is_scalar ? group * type_size(alpha_type(&call)) : first * sizeof(void *)));
         }
     }
     return call;
@@ -168,4 +166,15 @@ cublasStatus_t cublas_grouped_gemm(cublasHandle_t handle, const struct call *cal
     if (mode != shoal_pointer_mode_host) return CUBLAS_STATUS_NOT_SUPPORTED;
     const cublasStatus_t status = for_each_group(handle, &all, check);
     return status == CUBLAS_STATUS_SUCCESS ? for_each_group(handle, &all, cublas_run) : status;
+}
+
+cublasStatus_t cublas_grouped_gemm_ex(cublasHandle_t handle, const struct call *call,
+                                      const cublasOperation_t trans_a[], const cublasOperation_t trans_b[],
+                                      int64_t groups, const void *group_sizes,
+                                      const int datatypes[TYPE_FLAG_COUNT])
+{
+    struct call typed = *call;
+    typed.layout = BATCHED; /* which has both widths */
+    if (!set_types(&typed, datatypes)) return unsupported(handle);
+    return cublas_grouped_gemm(handle, &typed, trans_a, trans_b, groups, group_sizes);
 }

@@ -13,6 +13,9 @@ hipblasStatus_t hipblas_status(shoal_status status);
 hipblasStatus_t hipblas_run(hipblasHandle_t handle, const struct call *call);
 hipblasStatus_t hipblas_solve(hipblasHandle_t handle, const struct call *call, int *info);
 
-/* It takes the types of either version, whose values do not overlap. */
-hipblasStatus_t hipblas_gemm_ex(hipblasHandle_t handle, const struct call *call, int a, int b, int c,
-                                int compute);
+hipblasStatus_t hipblas_run_ex(hipblasHandle_t handle, const struct call *call,
+                               const int datatypes[TYPE_FLAG_COUNT]);
+
+/* The compute types that allow less precision get the full one. In hipBLAS 2 they are datatypes, whose values
+ * do not overlap with these. */
+int hipblas_compute_datatype(int compute);

@@ -1,5 +1,6 @@
 /* hipBLAS's routines are ours with other statuses. */
 #include "batched_lu.h"
+#include "call/vendor_types.h"
 #include "hipblas/entries.h"
 
 hipblasStatus_t hipblas_run(hipblasHandle_t handle, const struct call *call)
@@ -20,22 +21,19 @@ hipblasStatus_t hipblas_solve(hipblasHandle_t handle, const struct call *call, i
     return *info ? HIPBLAS_STATUS_INVALID_VALUE : hipblas_run(handle, call);
 }
 
-/* Those that allow less precision get the full one. */
-static bool computes_in(enum type real, int compute)
+hipblasStatus_t hipblas_run_ex(hipblasHandle_t handle, const struct call *call,
+                               const int datatypes[TYPE_FLAG_COUNT])
 {
-    if (real == TYPE_D) return compute == HIPBLAS_COMPUTE_64F || compute == HIPBLAS_COMPUTE_64F_PEDANTIC;
-    return compute >= HIPBLAS_COMPUTE_32F && compute <= HIPBLAS_COMPUTE_32F_FAST_TF32;
+    struct call typed = *call;
+    return !handle || set_ex_types(&typed, datatypes) ? hipblas_run(handle, &typed)
+                                                      : HIPBLAS_STATUS_NOT_SUPPORTED;
 }
 
-hipblasStatus_t hipblas_gemm_ex(hipblasHandle_t handle, const struct call *call, int a, int b, int c,
-                                int compute)
+int hipblas_compute_datatype(int compute)
 {
-    static const int older[TYPE_COUNT] = {HIPBLAS_R_32F, HIPBLAS_R_64F, HIPBLAS_C_32F, HIPBLAS_C_64F};
-    static const int newer[TYPE_COUNT] = {HIP_R_32F, HIP_R_64F, HIP_C_32F, HIP_C_64F};
-    struct call typed = *call;
-    for (typed.type = 0; typed.type < TYPE_COUNT && b == a && c == a; typed.type++)
-        if ((a == older[typed.type] && compute == a) ||
-            (a == newer[typed.type] && computes_in(real_type(typed.type), compute)))
-            return hipblas_run(handle, &typed);
-    return HIPBLAS_STATUS_NOT_SUPPORTED;
+    if (compute < HIPBLAS_COMPUTE_16F || compute > HIPBLAS_COMPUTE_32I_PEDANTIC) return compute;
+    return compute >= HIPBLAS_COMPUTE_32I   ? HIPBLAS_R_32I
+           : compute >= HIPBLAS_COMPUTE_64F ? HIPBLAS_R_64F
+           : compute >= HIPBLAS_COMPUTE_32F ? HIPBLAS_R_32F
+                                            : HIPBLAS_R_16F;
 }

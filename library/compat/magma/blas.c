@@ -6,7 +6,8 @@
 
 enum { INVA_LENGTH_PARAMETER = 19 };
 
-static const int block_orders[TYPE_COUNT] = {[TYPE_S] = 64, [TYPE_D] = 64, [TYPE_C] = 32, [TYPE_Z] = 128};
+static const int block_orders[STANDARD_TYPE_COUNT] = {
+    [TYPE_S] = 64, [TYPE_D] = 64, [TYPE_C] = 32, [TYPE_Z] = 128};
 
 static shoal_status run(const struct call *call, const struct magma_call *magma)
 {

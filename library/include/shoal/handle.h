@@ -42,6 +42,17 @@ SHOAL_API shoal_status shoal_get_batch_alpha_stride(shoal_handle handle, shoal_s
 SHOAL_API shoal_status shoal_set_batch_beta_stride(shoal_handle handle, shoal_stride stride);
 SHOAL_API shoal_status shoal_get_batch_beta_stride(shoal_handle handle, shoal_stride *stride);
 
+SHOAL_API shoal_status shoal_set_math_mode(shoal_handle handle, shoal_math_mode mode);
+SHOAL_API shoal_status shoal_get_math_mode(shoal_handle handle, shoal_math_mode *mode);
+SHOAL_API shoal_status shoal_set_performance_metric(shoal_handle handle, shoal_performance_metric metric);
+SHOAL_API shoal_status shoal_get_performance_metric(shoal_handle handle, shoal_performance_metric *metric);
+
+/* Each routine records these events of the runtime before and after its work. Either may be NULL. */
+SHOAL_API shoal_status shoal_set_start_stop_events(shoal_handle handle, void *start, void *stop);
+
+/* The device mode for a pointer to device memory, and the host mode for any other. */
+SHOAL_API shoal_pointer_mode shoal_pointer_to_mode(void *pointer);
+
 /* The default is immediate. Under stream capture the check is always deferred. */
 SHOAL_API shoal_status shoal_set_size_check(shoal_handle handle, shoal_size_check mode);
 SHOAL_API shoal_status shoal_get_size_check(shoal_handle handle, shoal_size_check *mode);

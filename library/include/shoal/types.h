@@ -28,6 +28,34 @@ typedef struct shoal_double_complex {
     double x, y;
 } shoal_double_complex;
 
+/* The bits of an IEEE binary16 number, and the upper 16 bits of a float. */
+typedef struct shoal_half {
+    uint16_t data;
+} shoal_half;
+
+typedef struct shoal_bfloat16 {
+    uint16_t data;
+} shoal_bfloat16;
+
+/* The types that an _ex function is told: _r is real, and _c complex. */
+typedef enum shoal_datatype {
+    shoal_datatype_f16_r = 150,
+    shoal_datatype_f32_r = 151,
+    shoal_datatype_f64_r = 152,
+    shoal_datatype_f32_c = 154,
+    shoal_datatype_f64_c = 155,
+    shoal_datatype_i8_r = 160,
+    shoal_datatype_i32_r = 162,
+    shoal_datatype_bf16_r = 168,
+    shoal_datatype_invalid = 255
+} shoal_datatype;
+
+/* gemm_ex takes one for rocBLAS's sake. The tuning tables choose the kernel either way. */
+typedef enum shoal_gemm_algo {
+    shoal_gemm_algo_standard = 0,
+    shoal_gemm_algo_solution_index = 1
+} shoal_gemm_algo;
+
 /* After a failure, shoal_last_error() gives its cause in words. */
 typedef enum shoal_status {
     shoal_status_success = 0,
@@ -72,6 +100,15 @@ typedef enum shoal_atomics_mode {
     shoal_atomics_not_allowed = 0,
     shoal_atomics_allowed = 1
 } shoal_atomics_mode;
+
+/* These two are kept for rocBLAS's sake. No mode lowers the precision, and no metric changes the kernels. */
+typedef enum shoal_math_mode { shoal_default_math = 0, shoal_xf32_xdl_math_op = 1 } shoal_math_mode;
+
+typedef enum shoal_performance_metric {
+    shoal_default_performance_metric = 0,
+    shoal_device_efficiency_performance_metric = 1,
+    shoal_cu_efficiency_performance_metric = 2
+} shoal_performance_metric;
 
 /* When a _vbatched routine reports a bad entry in its size arrays. Either way the call writes nothing. */
 typedef enum shoal_size_check {

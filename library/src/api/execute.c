@@ -3,6 +3,7 @@
 
 #include "api/handle.h"
 #include "call/check.h"
+#include "call/datatypes.h"
 #include "layers/layers.h"
 #include "routines/routines.h"
 
@@ -38,6 +39,14 @@ static shoal_status check_and_run(const struct layers *layers, struct queue *que
     return layers ? run_checking_numerics(layers, queue, call) : run_call(queue, call);
 }
 
+static shoal_status run_between_events(shoal_handle handle, const struct call *call)
+{
+    if (handle->start_event) TRY(backend_record(handle->start_event, handle->queue.stream));
+    TRY(check_and_run(handle->layers, &handle->queue, call));
+    return handle->stop_event ? backend_record(handle->stop_event, handle->queue.stream)
+                              : shoal_status_success;
+}
+
 shoal_status execute(shoal_handle handle, const struct call *call)
 {
     if (!is_handle(handle)) return check_handle(handle, function_name(call).text);
@@ -45,7 +54,19 @@ shoal_status execute(shoal_handle handle, const struct call *call)
 
     void *callers_context;
     TRY(enter_device(handle, &callers_context));
-    const shoal_status status = check_and_run(handle->layers, &handle->queue, call);
+    const shoal_status status = run_between_events(handle, call);
     leave_device(handle, callers_context);
     return status;
+}
+
+shoal_status execute_in_types(shoal_handle handle, const struct call *call,
+                              const shoal_datatype types[TYPE_FLAG_COUNT])
+{
+    if (!is_handle(handle)) return check_handle(handle, function_name(call).text);
+    if (is_in_place(call) && types[C_TYPE] != types[D_TYPE])
+        return fail(shoal_status_invalid_value, "%s: D is C, so d_type must equal c_type",
+                    function_name(call).text);
+    struct call typed = *call;
+    const unsigned all = describe(call)->type_flags;
+    return choose_types(&typed, types, all) ? execute(handle, &typed) : refuse_types(call, types, all);
 }

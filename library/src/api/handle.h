@@ -9,6 +9,9 @@ struct shoal_context {
     uint64_t tag; /* first, so that telling another library's handle from ours reads little of it */
     struct context *context;
     struct queue queue;
+    shoal_math_mode math_mode;
+    shoal_performance_metric performance_metric;
+    void *start_event, *stop_event;
     bool querying;         /* a size query is open */
     size_t largest_query;  /* in bytes */
     struct layers *layers; /* layers/layers.h; null when all are off */

@@ -67,6 +67,52 @@ shoal_status shoal_get_atomics_mode(shoal_handle handle, shoal_atomics_mode *mod
     return trace_helper(handle, "%s,%s", __func__, atomics_name(*mode));
 }
 
+shoal_status shoal_set_math_mode(shoal_handle handle, shoal_math_mode mode)
+{
+    TRY(check_mode(handle, __func__, (int)mode));
+    handle->math_mode = mode;
+    return traced(handle, __func__, mode);
+}
+
+shoal_status shoal_get_math_mode(shoal_handle handle, shoal_math_mode *mode)
+{
+    REQUIRE_HANDLE(handle);
+    REQUIRE(mode);
+    *mode = handle->math_mode;
+    return traced(handle, __func__, *mode);
+}
+
+shoal_status shoal_set_performance_metric(shoal_handle handle, shoal_performance_metric metric)
+{
+    REQUIRE_HANDLE(handle);
+    if ((unsigned)metric > shoal_cu_efficiency_performance_metric)
+        return fail(shoal_status_invalid_value, "%s: metric is %d, and must be 0, 1 or 2", __func__,
+                    (int)metric);
+    handle->performance_metric = metric;
+    return traced(handle, __func__, metric);
+}
+
+shoal_status shoal_get_performance_metric(shoal_handle handle, shoal_performance_metric *metric)
+{
+    REQUIRE_HANDLE(handle);
+    REQUIRE(metric);
+    *metric = handle->performance_metric;
+    return traced(handle, __func__, *metric);
+}
+
+shoal_status shoal_set_start_stop_events(shoal_handle handle, void *start, void *stop)
+{
+    REQUIRE_HANDLE(handle);
+    handle->start_event = start;
+    handle->stop_event = stop;
+    return trace_helper(handle, "%s,%#" PRIxPTR ",%#" PRIxPTR, __func__, (uintptr_t)start, (uintptr_t)stop);
+}
+
+shoal_pointer_mode shoal_pointer_to_mode(void *pointer)
+{
+    return backend_is_device_memory(pointer) ? shoal_pointer_mode_device : shoal_pointer_mode_host;
+}
+
 shoal_status shoal_set_size_check(shoal_handle handle, shoal_size_check mode)
 {
     TRY(check_mode(handle, __func__, (int)mode));

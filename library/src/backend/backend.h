@@ -37,6 +37,7 @@ shoal_status backend_free(void *memory);
 shoal_status backend_malloc_pinned(void **memory, size_t bytes);
 shoal_status backend_free_pinned(void *memory);
 shoal_status backend_memory(size_t *free_bytes, size_t *total_bytes);
+bool backend_is_device_memory(const void *pointer);
 
 /* Queues a copy of `runs` runs of `bytes` each, between any two kinds of memory. */
 shoal_status backend_copy(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t bytes,

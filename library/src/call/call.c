@@ -1,14 +1,34 @@
 #include "call/call.h"
 
+#include <string.h>
+
+#include "kernels/abi/half.h"
+
+/* The checks look at rotm's flag before they know that it is aligned. */
+static float float_at(const void *host, int index)
+{
+    float value;
+    memcpy(&value, (const char *)host + index * sizeof value, sizeof value);
+    return value;
+}
+
+static double double_at(const void *host, int index)
+{
+    double value;
+    memcpy(&value, (const char *)host + index * sizeof value, sizeof value);
+    return value;
+}
+
 struct scalar read_scalar(enum type type, const void *scalar)
 {
-    const float *floats = scalar;
-    const double *doubles = scalar;
     switch (type) {
-    case TYPE_S: return (struct scalar){.re = floats[0]};
-    case TYPE_D: return (struct scalar){.re = doubles[0]};
-    case TYPE_C: return (struct scalar){.re = floats[0], .im = floats[1]};
-    default: return (struct scalar){.re = doubles[0], .im = doubles[1]};
+    case TYPE_S: return (struct scalar){.re = float_at(scalar, 0)};
+    case TYPE_D: return (struct scalar){.re = double_at(scalar, 0)};
+    case TYPE_C: return (struct scalar){.re = float_at(scalar, 0), .im = float_at(scalar, 1)};
+    case TYPE_H: return (struct scalar){.re = float_of_half(((const shoal_half *)scalar)->data)};
+    case TYPE_B: return (struct scalar){.re = float_of_bfloat16(((const shoal_bfloat16 *)scalar)->data)};
+    case TYPE_INT32: return (struct scalar){.re = *(const int32_t *)scalar};
+    default: return (struct scalar){.re = double_at(scalar, 0), .im = double_at(scalar, 1)};
     }
 }
 

@@ -2,8 +2,10 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 
 #include "base/error.h"
+#include "call/datatypes.h"
 
 static shoal_status refuse(shoal_status status, const struct call *call, const struct argument *argument,
                            const char *rule)
@@ -142,7 +144,7 @@ static shoal_status check_in_place(const struct call *call)
     if (!is_in_place(call)) return shoal_status_success;
     const int input = describe(call)->reused, output = describe(call)->output;
     if (call->operands[input].ld.value == call->operands[output].ld.value) return shoal_status_success;
-    return fail(shoal_status_invalid_value,
+    return fail(status_of_unequal_ld(call),
                 "%s: %s is %" PRId64 ", and must equal %s, %" PRId64 ", to work in place",
                 function_name(call).text, operand_argument(call, output, ARG_LEADING)->name,
                 call->operands[output].ld.value, operand_argument(call, input, ARG_LEADING)->name,
@@ -189,4 +191,16 @@ shoal_status check_call(const struct call *call, shoal_pointer_mode mode)
     /* A variable-size call that changes nothing still has its entries checked. */
     const bool has_entries = call->layout == VBATCHED && call->operands[describe(call)->output].data;
     return writes_anything(call, scaling) || has_entries ? shoal_status_continue : shoal_status_success;
+}
+
+shoal_status refuse_types(const struct call *call, const shoal_datatype types[TYPE_FLAG_COUNT],
+                          unsigned given)
+{
+    char list[TYPE_FLAG_COUNT * sizeof ", -2147483648"] = "", *end = list;
+    FOR_EACH_TYPE_FLAG (flag, given) {
+        const char *name = datatype_name(types[flag]);
+        const size_t room = (size_t)(list + sizeof list - end);
+        end += name ? snprintf(end, room, ", %s", name) : snprintf(end, room, ", %d", (int)types[flag]);
+    }
+    return fail(shoal_status_not_implemented, "%s does not mix the types %s", describe(call)->name, list + 2);
 }

@@ -37,12 +37,6 @@ bool is_valid_option(const struct call *call, enum argument_kind kind, int64_t v
     return !is_complex(call->type) || !has_quirk(call, NO_CONJUGATE_TRANSPOSE);
 }
 
-const char *precision_name(enum type type)
-{
-    static const char *const names[TYPE_COUNT] = {"f32_r", "f64_r", "f32_c", "f64_c"};
-    return names[type];
-}
-
 const char *atomics_name(shoal_atomics_mode mode)
 {
     return mode == shoal_atomics_allowed ? "atomics_allowed" : "atomics_not_allowed";

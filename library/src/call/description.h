@@ -22,7 +22,10 @@ enum argument_kind {
 };
 
 /* A type, relative to the call's. */
-enum element { SAME_TYPE, REAL_TYPE, INDEX_TYPE };
+enum element { SAME_TYPE, REAL_TYPE, INDEX_TYPE, WIDE_TYPE };
+
+/* The types that a bench line may have in place of -r, and that an _ex function takes in this order. */
+enum type_flag { A_TYPE, B_TYPE, C_TYPE, D_TYPE, COMPUTE_TYPE, TYPE_FLAG_COUNT };
 
 struct argument {
     enum argument_kind kind;
@@ -30,6 +33,7 @@ struct argument {
     size_t offset;        /* in struct call */
     int operand;          /* the one it belongs to, or -1 */
     enum element element; /* of a scalar or of data */
+    unsigned types_after; /* a bit for each type flag whose datatype follows it, in an _ex function */
     const char *flag;     /* of shoal-bench: "--ldc"; null for data */
     const char *key;      /* in the profile log, or null */
     const char *column;   /* in shoal-bench's CSV, or null */
@@ -71,14 +75,16 @@ enum quirk {
     OUTPUT_MAY_BE_AN_INPUT = 256, /* that is not transposed and has the same leading dimension */
     NO_CONJUGATE_TRANSPOSE = 512, /* in a complex type */
     NO_PLAIN_TRANSPOSE = 1024,
-    RANGE_OF_ROWS = 2048 /* 1 <= kl <= ku, and the matrix has an unknown number of rows */
+    RANGE_OF_ROWS = 2048,       /* 1 <= kl <= ku, and the matrix has an unknown number of rows */
+    TYPES_ARE_ARGUMENTS = 4096, /* an _ex function: its combinations of types are routines of one name */
+    ENDS_WITH_HINTS = 8192      /* gemm_ex: algo, solution_index and flags, which the record does not keep */
 };
 
 struct description {
     const char *name;                    /* "trsm_batched", or null if the routine lacks this layout */
     const char *typed_names[TYPE_COUNT]; /* "dtrsm_batched", or null if it lacks that type */
-    enum element type_flags[3];          /* a_type, b_type and c_type, where a bench line has them for -r */
-    int type_flag_count;
+    unsigned type_flags;                 /* a bit for each that it has */
+    enum element flagged_elements[TYPE_FLAG_COUNT];
     enum rules rules;
     unsigned quirks;
     const struct argument *arguments; /* those after the handle, in order */
@@ -125,6 +131,7 @@ static inline bool is_extent(const struct argument *argument)
 static inline enum type element_type(const struct call *call, enum element element)
 {
     if (element == INDEX_TYPE) return call->is_64 ? TYPE_INT64 : TYPE_INT32;
+    if (element == WIDE_TYPE) return wide_type(call->type);
     return element == REAL_TYPE ? real_type(call->type) : call->type;
 }
 
@@ -201,5 +208,4 @@ char option_letter(enum argument_kind kind, int64_t value);
 /* Takes either case, and gives 0 for a letter that the enum lacks. */
 int option_value(enum argument_kind kind, char letter);
 
-const char *precision_name(enum type type);        /* "f64_r" */
 const char *atomics_name(shoal_atomics_mode mode); /* "atomics_allowed" */

@@ -77,3 +77,9 @@ bool writes_anything(const struct call *call, struct scaling scaling);
 
 /* Whether the routine has an output apart from its inputs, and was given the same pointer for both. */
 bool is_in_place(const struct call *call);
+
+/* For work in place whose two leading dimensions differ. */
+static inline shoal_status status_of_unequal_ld(const struct call *call)
+{
+    return has_quirk(call, TYPES_ARE_ARGUMENTS) ? shoal_status_invalid_size : shoal_status_invalid_value;
+}

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "call/datatypes.h"
+
 static struct scalar noted_scalar(const struct call_notes *notes, const struct argument *argument)
 {
     return is_beta(argument) ? notes->beta : notes->alpha;
@@ -52,17 +54,17 @@ static void append_settings(struct line *line, const struct call *call, const st
     FOR_EACH_ARGUMENT (argument, call)
         if (argument->kind == ARG_SCALAR && noted_scalar(notes, argument).stride)
             append(line, " %s_stride %" PRId64, argument->flag, noted_scalar(notes, argument).stride);
-    if (notes->pointer_mode == shoal_pointer_mode_device) append(line, " --pointer_mode device");
+    if (notes->pointer_mode == shoal_pointer_mode_device) append_text(line, " --pointer_mode device");
     if (describe(call)->reused >= 0 && notes->out_of_place)
-        append(line, " --outofplace");
+        append_text(line, " --outofplace");
     else if (describe(call)->reused >= 0 && !has_quirk(call, IN_PLACE_BY_DEFAULT))
-        append(line, " --inplace");
+        append_text(line, " --inplace");
     if (notes->sizes_file) {
-        append(line, " --sizes ");
+        append_text(line, " --sizes ");
         append_shell_word(line, notes->sizes_file);
     }
-    if (notes->has_batch_plan && call->layout == VBATCHED) append(line, " --plan");
-    if (notes->atomics_mode == shoal_atomics_allowed) append(line, " --atomics_allowed");
+    if (notes->has_batch_plan && call->layout == VBATCHED) append_text(line, " --plan");
+    if (notes->atomics_mode == shoal_atomics_allowed) append_text(line, " --atomics_allowed");
 }
 
 void format_bench(struct line *line, const struct call *call, const struct call_notes *notes)
@@ -70,10 +72,9 @@ void format_bench(struct line *line, const struct call *call, const struct call_
     clear_line(line);
     const struct description *description = describe(call);
     append(line, "shoal-bench%s -f %s", call->is_64 ? " --api 1" : "", description->name);
-    if (description->type_flag_count == 0) append(line, " -r %s", precision_name(call->type));
-    for (int i = 0; i < description->type_flag_count; i++)
-        append(line, " --%c_type %s", 'a' + i,
-               precision_name(element_type(call, description->type_flags[i])));
+    if (!description->type_flags) append(line, " -r %s", precision_name(call->type));
+    FOR_EACH_TYPE_FLAG (flag, description->type_flags)
+        append(line, " --%s %s", type_flag_name(flag), precision_name(flagged_type(call, flag)));
     FOR_EACH_ARGUMENT (argument, call) {
         const bool in_file = notes->sizes_file && is_extent(argument);
         if (argument->kind == ARG_SCALAR && argument->flag) {
@@ -94,30 +95,38 @@ static void append_traced_scalar(struct line *line, const struct call *call, enu
         append_part(line, call, scalar.re);
         return;
     }
-    append(line, "(");
+    append_text(line, "(");
     append_part(line, call, scalar.re);
-    append(line, ",");
+    append_text(line, ",");
     append_part(line, call, scalar.im);
-    append(line, ")");
+    append_text(line, ")");
+}
+
+static void append_traced_argument(struct line *line, const struct call *call, const struct call_notes *notes,
+                                   const struct argument *argument)
+{
+    append_text(line, ",");
+    if (argument->kind == ARG_SCALAR)
+        append_traced_scalar(line, call, element_type(call, argument->element),
+                             noted_scalar(notes, argument));
+    else if (argument->kind == ARG_DATA)
+        append(line, "%#" PRIxPTR, (uintptr_t)get_pointer(call, argument));
+    else if (has_value(call, argument))
+        append_integer(line, call, argument);
+    else
+        append(line, argument->kind == ARG_SIZE ? "?" : "*");
 }
 
 void format_trace(struct line *line, const struct call *call, const struct call_notes *notes)
 {
     clear_line(line);
-    append(line, "%s", function_name(call).text);
+    append_text(line, function_name(call).text);
     FOR_EACH_ARGUMENT (argument, call) {
-        if (!is_traced(call, argument)) continue;
-        append(line, ",");
-        if (argument->kind == ARG_SCALAR)
-            append_traced_scalar(line, call, element_type(call, argument->element),
-                                 noted_scalar(notes, argument));
-        else if (argument->kind == ARG_DATA)
-            append(line, "%#" PRIxPTR, (uintptr_t)get_pointer(call, argument));
-        else if (has_value(call, argument))
-            append_integer(line, call, argument);
-        else
-            append(line, argument->kind == ARG_SIZE ? "?" : "*");
+        if (is_traced(call, argument)) append_traced_argument(line, call, notes, argument);
+        FOR_EACH_TYPE_FLAG (flag, argument->types_after)
+            append(line, ",%s", precision_name(flagged_type(call, flag)));
     }
+    if (has_quirk(call, ENDS_WITH_HINTS)) append_text(line, ",0,0,0");
     append(line, ",%s", atomics_name(notes->atomics_mode));
     if (notes->sizes_file) append(line, ",sizes=%s", notes->sizes_file);
 }
@@ -150,10 +159,12 @@ void format_profile(struct line *line, const struct call *call, const struct cal
     clear_line(line);
     append(line, "- { shoal_function: \"%s\", atomics_mode: %s", function_name(call).text,
            atomics_name(notes->atomics_mode));
+    FOR_EACH_TYPE_FLAG (flag, has_quirk(call, TYPES_ARE_ARGUMENTS) ? describe(call)->type_flags : 0)
+        append(line, ", %s: \"%s\"", type_flag_name(flag), precision_name(flagged_type(call, flag)));
     FOR_EACH_ARGUMENT (argument, call)
         if (argument->key) append_profile_entry(line, call, notes, argument);
     if (notes->sizes_file) {
-        append(line, ", sizes: ");
+        append_text(line, ", sizes: ");
         append_yaml_string(line, notes->sizes_file);
     }
     append(line, ", call_count: %" PRIu64 " }", count);

@@ -48,17 +48,17 @@ void append_real(struct line *line, double value, bool is_float)
     }
     uselocale(callers);
     if (plain) freelocale(plain);
-    append(line, "%s", text);
+    append_text(line, text);
 }
 
 void append_shell_word(struct line *line, const char *text)
 {
     static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789/._-+";
     const char *quote = *text && !text[strspn(text, plain)] ? "" : "'";
-    append(line, "%s", quote);
+    append_text(line, quote);
     for (; *text; text++)
         append(line, *text == '\'' ? "'\\%c'" : "%c", *text);
-    append(line, "%s", quote);
+    append_text(line, quote);
 }
 
 void append_yaml_string(struct line *line, const char *text)

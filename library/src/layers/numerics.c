@@ -69,27 +69,27 @@ static struct scan scan_of(const struct inspection *inspection, int operand)
     };
 }
 
-static shoal_status queue_scan(const struct inspection *inspection, struct scan *scan, size_t starts_bytes,
-                               struct findings *findings)
+static shoal_status queue_scan(const struct inspection *inspection, enum type type, struct scan *scan,
+                               size_t starts_bytes, struct findings *findings)
 {
     struct queue *queue = inspection->queue;
     const size_t bytes = sizeof *findings;
     if (inspection->starts) scan->starts = (int64_t *)(scan->findings + 1);
     TRY(backend_copy(scan->findings + 1, 0, inspection->starts, 0, starts_bytes, 1, queue->stream));
     TRY(backend_fill(scan->findings, 0, bytes, queue->stream));
-    TRY(launch_utility(queue, "scan_operand", inspection->call->type,
+    TRY(launch_utility(queue, "scan_operand", type,
                        scan->elements / ELEMENTS_PER_BLOCK + scan->count / PROBLEMS_PER_BLOCK + 1, scan));
     return backend_copy(findings, bytes, scan->findings, bytes, bytes, 1, queue->stream);
 }
 
-static shoal_status run_scan(const struct inspection *inspection, struct scan *scan,
+static shoal_status run_scan(const struct inspection *inspection, enum type type, struct scan *scan,
                              struct findings *findings)
 {
     struct queue *queue = inspection->queue;
     const size_t starts_bytes = inspection->starts ? (size_t)(scan->count + 1) * sizeof(int64_t) : 0;
     TRY(acquire_scratch(&queue->scratch, queue->stream, sizeof *findings + starts_bytes,
                         (void **)&scan->findings));
-    const shoal_status queued = queue_scan(inspection, scan, starts_bytes, findings);
+    const shoal_status queued = queue_scan(inspection, type, scan, starts_bytes, findings);
     const shoal_status released = release_scratch(&queue->scratch, queue->stream),
                        finished = backend_synchronize(queue->stream);
     TRY(queued);
@@ -139,7 +139,7 @@ static shoal_status inspect_operand(const struct inspection *inspection, int ope
     struct scan scan = scan_of(inspection, operand);
     struct findings findings;
     if (scan.elements == 0) return shoal_status_success;
-    TRY(run_scan(inspection, &scan, &findings));
+    TRY(run_scan(inspection, operand_shape(inspection->call, operand).type, &scan, &findings));
     if (!findings.kinds) return shoal_status_success;
 
     const bool bad = findings.kinds & scan.bad_kinds;
@@ -198,7 +198,8 @@ shoal_status run_checking_numerics(const struct layers *layers, struct queue *qu
 {
     const unsigned actions =
         shoal_check_numerics_mode_info | shoal_check_numerics_mode_warn | shoal_check_numerics_mode_fail;
-    if (!(layers->numerics & actions) || !may_wait(queue)) return run_call(queue, call);
+    if (!(layers->numerics & actions) || call->type == TYPE_I || !may_wait(queue))
+        return run_call(queue, call);
     struct inspection inspection = {queue, layers->numerics, call, call, NULL, INPUTS};
     if (call->layout != VBATCHED) return run_between_inspections(inspection);
 

@@ -11,6 +11,11 @@ struct chain_scratch {
     uint64_t work_counter;
 };
 
+static bool is_reduction(const struct kernel *kernel)
+{
+    return operations[kernel->operation].like == OP_REDUCE;
+}
+
 static bool has_simple_steps(const struct view *view)
 {
     return !view->ld.each && view->ld.value >= 0;
@@ -60,7 +65,7 @@ static int64_t useful_slices(const struct plan *plan, const struct launch *launc
     const struct kernel *kernel = launch->kernel->kernel;
     const int64_t places = (int64_t)full_grid(plan->planner, launch->kernel) * kernel->groups;
     const int64_t all = job->schedule.tile_count, on_diagonal = job->count * job->schedule.column_tiles;
-    const int64_t least_terms = kernel->operation == OP_REDUCE ? MIN_REDUCTION_TERMS : MIN_SLICE_TERMS;
+    const int64_t least_terms = is_reduction(kernel) ? MIN_REDUCTION_TERMS : MIN_SLICE_TERMS;
     return least_of(places / (is_general(&job->form) ? all : (all + on_diagonal) / 2),
                     job->k.value / least_terms);
 }
@@ -113,15 +118,15 @@ static shoal_status add_split_launches(struct plan *plan, struct launch *launch,
     job->a = sliced(job->a, 0, terms);
     job->b = sliced(job->b, terms, 0);
     job->beta = constant(0);
-    const bool is_reduction = launch->kernel->kernel->operation == OP_REDUCE;
-    if (is_reduction) job->function |= TO_PARTIALS;
+    const bool reduces = is_reduction(launch->kernel->kernel);
+    job->function |= reduces ? TO_PARTIALS : WIDE_OUTPUT;
     const size_t bytes =
-        (size_t)(job->slices * outputs) * (is_reduction ? PARTIAL_BYTES : type_size(plan->call->type));
+        (size_t)(job->slices * outputs) * (reduces ? PARTIAL_BYTES : type_size(sum_type(plan->call->type)));
     job->out = (struct view){
         .base = scratch_at(plan, 0, bytes), .stride = elements, .slice_stride = outputs, .ld = job->m};
     schedule_pieces(plan, launch);
     TRY(add_launch(plan, launch));
-    if (is_reduction) return add_reduction_of_partials(plan, *launch, whole);
+    if (reduces) return add_reduction_of_partials(plan, *launch, whole);
 
     const struct launch sum = reduction_launch(plan, &whole, job);
     return add_launch(plan, &sum);

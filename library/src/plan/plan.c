@@ -48,11 +48,11 @@ static void transpose_product(struct job *job)
 
 /* Turns a product the way round that the kernels are fastest: a vector is a column, a single sum runs along
  * a contiguous row of `a` if it can, and the columns of a matrix result are contiguous. */
-static enum operation orient_product(struct job *job, bool variable)
+static enum operation orient_product(struct job *job, bool variable, bool has_gemv)
 {
     const bool one_row = is_one(job->m), one_column = is_one(job->n);
     const bool by_vector =
-        (one_row || one_column) && is_general(&job->form) && (variable || job->k.value > 0);
+        has_gemv && (one_row || one_column) && is_general(&job->form) && (variable || job->k.value > 0);
     if (!by_vector) {
         if (job->out.transposed) transpose_product(job);
         return OP_GEMM;
@@ -80,7 +80,7 @@ shoal_status add_job(struct plan *plan, enum operation operation, const struct j
     const bool variable = plan->call->layout == VBATCHED; /* in a size query, the arrays may be null */
     struct job oriented = *job;
     drop_unread_views(&oriented, operation);
-    if (operation == OP_GEMM) operation = orient_product(&oriented, variable);
+    if (operation == OP_GEMM) operation = orient_product(&oriented, variable, plan->call->type != TYPE_I);
     if (!suits_operation(&oriented, operation))
         return fail(shoal_status_internal_error, "no %s kernel takes these views",
                     operations[operation].name);

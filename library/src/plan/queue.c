@@ -7,7 +7,8 @@ struct scalar scalar_argument(const struct queue *queue, const void *scalar, enu
 {
     if (!scalar) return (struct scalar){0};
     if (queue->pointer_mode == shoal_pointer_mode_host) return read_scalar(type, scalar);
-    return (struct scalar){.device = scalar, .stride = stride, .is_real = !is_complex(type)};
+    return (struct scalar){
+        .device = scalar, .stride = stride, .is_real = !is_complex(type), .is_narrow = is_narrow(type)};
 }
 
 struct scalar alpha_argument(const struct queue *queue, const struct call *call)

@@ -63,7 +63,7 @@ static shoal_status fail_with(const struct size_report *report)
         snprintf(bound, sizeof bound, " %s[%d] = %d", rule->bound_name, report->problem, report->bound);
     const struct call call = {
         .routine = (enum routine)report->routine, .type = (enum type)report->type, .layout = VBATCHED};
-    return fail(rule->test == EQUAL_TO ? shoal_status_invalid_value : shoal_status_invalid_size,
+    return fail(rule->test == EQUAL_TO ? status_of_unequal_ld(&call) : shoal_status_invalid_size,
                 "%s: problem %d: %s[%d] = %d, but %s%s", function_name(&call).text, report->problem,
                 rule->name, report->problem, report->value, demands[rule->test], bound);
 }

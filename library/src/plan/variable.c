@@ -119,7 +119,8 @@ static struct sorting sorting_of(struct plan *plan, const struct menu *menu, con
     const int result = result_operand(plan->call);
     if (result >= 0) {
         sorting.results = plan->call->operands[result].data;
-        sorting.result_words = (int)(type_size(operand_shape(plan->call, result).type) / sizeof(uint32_t));
+        sorting.result_halfwords =
+            (int)(type_size(operand_shape(plan->call, result).type) / sizeof(uint16_t));
     }
     return sorting;
 }

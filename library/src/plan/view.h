@@ -29,6 +29,12 @@ static inline struct view operand_view(const struct call *call, int index)
                          .indirect = is_indirect(call, index)};
 }
 
+/* For a job's function. */
+static inline int output_width(const struct call *call)
+{
+    return describe_operand(call, describe(call)->output)->element == WIDE_TYPE ? WIDE_OUTPUT : 0;
+}
+
 static inline struct view transposed(struct view view)
 {
     view.transposed = !view.transposed;

@@ -37,6 +37,8 @@ shoal_status plan_axpy(struct plan *plan, const struct call *call, struct job *j
 
 shoal_status plan_rot(struct plan *plan, const struct call *call, struct job *job)
 {
+    job->alpha.im = 0; /* rot_ex may give c a complex type */
+    job->alpha.is_real = true;
     return add_map(plan, call, job, ROTATE);
 }
 
@@ -89,14 +91,14 @@ shoal_status plan_rotmg(struct plan *plan, const struct call *call, struct job *
 
 static shoal_status add_reduction(struct plan *plan, const struct call *call, struct job *job, int function)
 {
-    job->function = function | (call->is_64 ? WIDE_INDEX : 0);
+    job->function = function | output_width(call) | (call->is_64 ? WIDE_INDEX : 0);
     job->m = job->n = fixed(1);
     job->k = call->n;
     job->alpha = constant(1);
-    job->a = conjugated_if(call->routine == DOTC, operand_view(call, X));
+    job->a = conjugated_if(call->routine == DOTC || call->routine == DOTC_EX, operand_view(call, X));
     job->b = column_view(call, function == DOT_PRODUCT ? Y : X);
     job->out = operand_view(call, result_operand(call));
-    return add_job(plan, OP_REDUCE, job);
+    return add_job(plan, output_width(call) ? OP_DSDOT : OP_REDUCE, job);
 }
 
 shoal_status plan_dot(struct plan *plan, const struct call *call, struct job *job)
@@ -107,6 +109,7 @@ shoal_status plan_dot(struct plan *plan, const struct call *call, struct job *jo
 shoal_status plan_measure(struct plan *plan, const struct call *call, struct job *job)
 {
     static const int functions[ROUTINE_COUNT] = {
-        [ASUM] = ABSOLUTE_SUM, [NRM2] = NORM, [IAMAX] = LARGEST, [IAMIN] = SMALLEST};
+        [ASUM] = ABSOLUTE_SUM,      [NRM2] = NORM,     [NRM2_EX] = NORM,
+        [NRM2_EX_WIDE_SUMS] = NORM, [IAMAX] = LARGEST, [IAMIN] = SMALLEST};
     return add_reduction(plan, call, job, functions[call->routine]);
 }

@@ -6,6 +6,7 @@ shoal_status plan_gemv(struct plan *plan, const struct call *call, struct job *j
 {
     enum { A, X, Y };
     const struct formed_view a = apply_to_formed(call->trans_a, formed_operand(call, A));
+    job->function = output_width(call);
     job->a = a.view;
     job->form = a.form;
     job->m = job->a.transposed ? call->n : call->m;

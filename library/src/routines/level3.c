@@ -6,13 +6,15 @@
 shoal_status plan_gemm(struct plan *plan, const struct call *call, struct job *job)
 {
     enum { A, B, C };
+    job->function = output_width(call);
     job->form = stored_diagonals(call, C);
     job->m = is_general(&job->form) ? call->m : call->n;
     job->n = call->n;
     job->k = call->k;
     job->a = apply(call->trans_a, operand_view(call, A));
     job->b = apply(call->trans_b, operand_view(call, B));
-    job->c = job->out = operand_view(call, C);
+    job->out = operand_view(call, describe(call)->output);
+    job->c = is_known_zero(&job->beta) ? job->out : operand_view(call, C);
     return add_job(plan, OP_GEMM, job);
 }
 

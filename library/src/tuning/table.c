@@ -10,7 +10,7 @@
 
 const char *const option_names[OPTION_COUNT] = {"", "chained", "split"};
 
-static const char type_letters[] = "sdcz";
+static const char type_letters[] = TYPE_LETTERS;
 static const char *const measure_names[MEASURE_COUNT] = {"m", "n", "k", "batch", "columns", "outputs"};
 static const char *const sizing_names[] = {"fixed", "variable"};
 
@@ -128,7 +128,8 @@ static shoal_status read_subject(struct reader *reader, struct row *row)
     row->operation = (enum operation)operation;
 
     if (!parse_types(next_word(reader), &row->types))
-        return refuse(reader, "expected types, some of the letters sdcz, not \"%s\"", reader->word);
+        return refuse(reader, "expected types, some of the letters " TYPE_LETTERS ", not \"%s\"",
+                      reader->word);
 
     const int sizing = index_of(next_word(reader), sizing_names, 2);
     if (sizing < 0) return refuse(reader, "expected \"fixed\" or \"variable\", not \"%s\"", reader->word);

@@ -37,7 +37,7 @@ extern const char *const option_names[OPTION_COUNT];
 /* An enum operation, or -1. */
 int find_operation(const char *name);
 
-/* Adds a bit for each of some letters of "sdcz", or returns false. */
+/* Adds a bit for each of some letters of TYPE_LETTERS, or returns false. */
 bool parse_types(const char *letters, unsigned *types);
 
 /* A bad table gives invalid_value and a message with its line number. Only a success needs free_table. */

@@ -244,7 +244,8 @@ static bool take_relation(char *mnemonic, struct instruction *in)
     return false;
 }
 
-/* "global_load_dwordx2" becomes "global_load". A short load extends with zeros. */
+/* "global_load_dwordx2" becomes "global_load". A short load extends with zeros, unless it is of a signed
+ * byte. */
 static bool take_width(char *mnemonic, struct instruction *in)
 {
     static const struct word widths[] = {
@@ -260,6 +261,10 @@ static bool take_width(char *mnemonic, struct instruction *in)
     }
     char *suffix = strrchr(mnemonic, '_');
     *suffix++ = '\0';
+    if (strcmp(suffix, "sbyte") == 0 || strcmp(suffix, "i8") == 0) {
+        in->operands[0].sign_extended = true;
+        in->bytes = 1;
+    }
     for (const struct word *width = widths; width < END_OF(widths); width++)
         if (strcmp(suffix, width->text) == 0) in->bytes = width->value;
     return in->bytes > 0;

@@ -40,6 +40,7 @@ static void transfer(struct wave *wave, const operand *data, u64 lane, char *mem
     if (bytes < 4) {
         u32 value = stores ? *word >> data->shift : 0;
         memcpy(stores ? memory : (char *)&value, stores ? (char *)&value : memory, (size_t)bytes);
+        if (data->sign_extended) value = (u32)(int8_t)value & (data->keeps_rest ? 0xffff : ~0U);
         if (!stores)
             *word = (data->keeps_rest ? *word & 0xffff0000 >> data->shift : 0) | value << data->shift;
     }

@@ -12,14 +12,8 @@ enum { ELEMENTS = SAMPLE_COUNT * SAMPLE_STRIDE, MOST_BYTES = ELEMENTS * sizeof(s
 
 const void *scalar_of(enum type type, double re, double im)
 {
-    union {
-        float floats[2];
-        double doubles[2];
-    } *scalar = new_memory(sizeof *scalar);
-    if (is_single(type))
-        scalar->floats[0] = (float)re, scalar->floats[1] = (float)im;
-    else
-        scalar->doubles[0] = re, scalar->doubles[1] = im;
+    void *scalar = new_memory(sizeof(shoal_double_complex));
+    store_number(type, scalar, CMPLX(re, im));
     return scalar;
 }
 
@@ -35,12 +29,18 @@ static size_t bytes_of(const struct call *call)
     return ELEMENTS * (type_size(call->type) > sizeof(int64_t) ? type_size(call->type) : sizeof(int64_t));
 }
 
+/* A real operand of a complex call is filled in pairs. */
+static enum type type_of_elements(const struct call *call, int operand)
+{
+    return describe_operand(call, operand)->element == WIDE_TYPE ? wide_type(call->type) : call->type;
+}
+
 static const char *elements_of(const struct call *call, int operand)
 {
     static char bytes[MOST_BYTES];
     const bool are_rows =
         describe_operand(call, operand)->element == INDEX_TYPE && operand != result_operand(call);
-    const enum type type = are_rows ? operand_shape(call, operand).type : call->type;
+    const enum type type = are_rows ? operand_shape(call, operand).type : type_of_elements(call, operand);
     for (size_t i = 0; i < bytes_of(call) / type_size(type); i++) {
         const bool stands_out =
             has_quirk(call, RANGE_OF_ROWS) && i % SAMPLE_LD == 0; /* so that a swap shows */
@@ -111,14 +111,14 @@ static void add_operand(struct sample *sample, int operand)
 
 static struct sample sample_of_entry_point(struct call call)
 {
-    const enum type type = call.type;
     struct sample sample = {.call = call};
     sample.call.batch_count = 1;
     FOR_EACH_ARGUMENT (argument, &sample.call) {
         if (argument->kind == ARG_DATA)
             add_operand(&sample, argument->operand);
         else if (argument->kind == ARG_SCALAR)
-            set_pointer(&sample.call, argument, scalar_of(type, *argument->name == 'a' ? 2 : 3, 0));
+            set_pointer(&sample.call, argument,
+                        scalar_of(element_type(&call, argument->element), *argument->name == 'a' ? 2 : 3, 0));
         else
             set_argument(&sample.call, argument->name, usual_value(argument));
     }
@@ -154,7 +154,7 @@ void for_each_entry_point(void (*visit)(shoal_handle, struct sample), shoal_hand
 
 void set_element(const struct sample *sample, int operand, int64_t index, double re, double im)
 {
-    const enum type type = sample->call.type;
+    const enum type type = type_of_elements(&sample->call, operand);
     char *element = (char *)sample->memory[operand] + index * type_size(type);
     assert_success(shoal_set_vector(1, (shoal_int)type_size(type), scalar_of(type, re, im), 1, element, 1));
 }

@@ -143,21 +143,35 @@ void force_scratch_user(shoal_handle handle, const struct call *call)
     }
 }
 
+int count_examples(const struct kernel *kernel, enum layout layout)
+{
+    const struct operation_description *operation = &operations[kernel->operation];
+    int count = 0;
+    for (int i = 0; i < operation->example_count; i++)
+        count += call_exists(&(struct call){operation->examples[i], kernel->type, .layout = layout});
+    return count;
+}
+
+static int turns_of(const struct kernel *kernel, enum layout layout)
+{
+    const int count = count_examples(kernel, layout);
+    if (count == 0) fail_msg("no routine is an example for %s", kernel->name);
+    return count;
+}
+
 /* The routines whose calls are one job of the kernel's operation take turns. */
 static enum routine routine_of(const struct kernel *kernel, enum layout layout, int number)
 {
     if (kernel->operation == OP_LASWP && layout == VBATCHED) return GETRS; /* laswp has no such layout */
-    const struct operation_description *operation = &operations[kernel->operation];
-    struct call call = {.type = kernel->type, .layout = layout};
-    do
-        call.routine = operation->examples[number++ % operation->example_count];
-    while (!call_exists(&call));
-    return call.routine;
+    const enum routine *example = operations[kernel->operation].examples;
+    for (int left = number % turns_of(kernel, layout);; example++)
+        if (call_exists(&(struct call){*example, kernel->type, .layout = layout}) && left-- == 0)
+            return *example;
 }
 
 int kernel_option_count(const struct kernel *kernel)
 {
-    const int examples = operations[kernel->operation].example_count;
+    const int examples = count_examples(kernel, PLAIN);
     int most = 0;
     for (int i = 0; i < examples; i++) {
         const int options =
@@ -178,7 +192,7 @@ struct trial kernel_trial(const struct kernel *kernel, int number, enum layout l
 {
     struct trial trial = batch_trial(routine_of(kernel, layout, number), kernel->type, layout, size, count);
     struct call *call = &trial.call;
-    set_options(call, number / operations[kernel->operation].example_count);
+    set_options(call, number / turns_of(kernel, PLAIN));
     if (kernel->operation == OP_GEMV_N) call->trans_a = shoal_operation_none;
     if (kernel->operation == OP_GEMV_T) set_options(call, 1 + number % 2);
     if (call->block) {

@@ -33,10 +33,14 @@ static inline bool is_solver(const struct kernel *kernel)
     return kernel->operation == OP_TRSM;
 }
 
+/* Of the operation's examples, those that have the kernel's type in that layout. */
+int count_examples(const struct kernel *kernel, enum layout layout);
+
 static inline bool takes_variable_sizes(const struct forced_kernel *forced)
 {
-    return (forced->option != SPLIT || forced->kernel->chains) &&
-           operations[forced->kernel->operation].has_variable_sizes;
+    const struct kernel *kernel = forced->kernel;
+    return (forced->option != SPLIT || kernel->chains) && operations[kernel->operation].has_variable_sizes &&
+           (!is_narrow(kernel->type) || count_examples(kernel, VBATCHED) > 0);
 }
 
 /* A bit for each operation that the routine's plans use. */

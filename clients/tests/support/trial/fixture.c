@@ -86,7 +86,10 @@ void find_operands(const struct fixture *fixture, char *buffer, int64_t problem,
 static void fill_with_canaries(const struct device_buffers *buffers, enum type type)
 {
     enum { PAYLOADS = 1 << 20 };
-    if (is_single(type)) {
+    if (is_narrow(type)) { /* NaNs as half and as bfloat16, and in pairs as float */
+        for (size_t i = 0; i < buffers->bytes / sizeof(uint16_t); i++)
+            ((uint16_t *)buffers->before)[i] = 0x7f81 + i % 63;
+    } else if (is_single(type)) {
         for (size_t i = 0; i < buffers->bytes / sizeof(uint32_t); i++)
             ((uint32_t *)buffers->before)[i] = 0x7fa00000 + i % PAYLOADS;
     } else {
@@ -99,7 +102,8 @@ static void fill_with_canaries(const struct device_buffers *buffers, enum type t
 static void fill_operand(const struct stored_matrix *stored, bool is_dominant, bool unit,
                          struct random *random)
 {
-    const double scale = is_dominant ? 1.0 / (double)stored->rows : 1;
+    const bool is_integer = stored->type == TYPE_I || stored->type == TYPE_INT32;
+    const double scale = is_dominant ? 1.0 / (double)stored->rows : is_integer ? 127.9 : 1;
     FOR_EACH_ELEMENT (stored, i, j) {
         double complex value = random_real(random);
         if (is_complex(stored->type)) value += random_real(random) * I;

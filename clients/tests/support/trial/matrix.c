@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "reference/stored_matrix.h"
+
 double epsilon_of(enum type type)
 {
     return is_single(type) ? FLT_EPSILON : DBL_EPSILON;
@@ -13,12 +15,9 @@ double epsilon_of(enum type type)
 
 number rounded(enum type type, number value)
 {
-    switch (type) {
-    case TYPE_S: return (float)value;
-    case TYPE_D: return (double)value;
-    case TYPE_C: return (float complex)value;
-    default: return (double complex)value;
-    }
+    double complex room;
+    store_number(type, &room, value);
+    return load_number(type, &room);
 }
 
 long double modulus(number value)

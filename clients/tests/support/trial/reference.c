@@ -80,6 +80,24 @@ static void confine_to_triangle(struct residual *residual, const struct stored_m
         }
 }
 
+/* Takes off what rounding the result to 16 bits may have added, so that the sums are judged as floats. */
+static void allow_for_narrowing(struct residual *residual, struct matrix result, enum type type)
+{
+    for (int64_t i = 0; i < residual->rows * residual->columns; i++) {
+        number *value = &residual->sums[i].value;
+        const long double excess =
+            modulus(*value) - narrowing_error(type, modulus(result.elements[i] + *value));
+        *value = excess < 0 ? 0 : excess;
+    }
+    free(result.elements);
+}
+
+/* It has the precision of the sums. */
+static enum type output_type(const struct fixture *fixture, int64_t problem)
+{
+    return problem_reference(fixture, problem).operands[describe(&fixture->call)->output].type;
+}
+
 static struct residual residual_in(const struct equation *equation, const struct fixture *fixture,
                                    int64_t problem)
 {
@@ -100,6 +118,8 @@ static struct residual residual_in(const struct equation *equation, const struct
     }
     const struct stored_matrix *result = &reference.operands[first->factors[0].operand];
     if (first->count == 1 && result->is_triangle) confine_to_triangle(&residual, result);
+    if (is_narrow(result->type))
+        allow_for_narrowing(&residual, read_factor(fixture, problem, first->factors[0]), result->type);
     return residual;
 }
 
@@ -167,7 +187,7 @@ static bool holds(const struct equation *equation, const struct fixture *fixture
 {
     const struct residual residual = residual_in(equation, fixture, problem);
     const double bound = error_bound(residual.longest_sum);
-    const struct worst worst = find_worst(residual, fixture->call.type);
+    const struct worst worst = find_worst(residual, output_type(fixture, problem));
     if (worst.error <= bound) return true;
     fprintf(stderr,
             "problem %" PRId64 " at (%" PRId64 ", %" PRId64

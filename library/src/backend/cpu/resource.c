@@ -120,6 +120,15 @@ void cpu_find_memory(uintptr_t address, uintptr_t *begin, uintptr_t *end)
     pthread_mutex_unlock(&lock);
 }
 
+bool backend_is_device_memory(const void *pointer)
+{
+    pthread_mutex_lock(&lock);
+    const struct resource *resource = find((uintptr_t)pointer);
+    const bool is_on_device = resource && resource->kind == DEVICE_MEMORY;
+    pthread_mutex_unlock(&lock);
+    return is_on_device;
+}
+
 long cpu_live_allocations(void)
 {
     return live_count;

@@ -121,3 +121,58 @@ void cpu_mfma_f64(double c[4], double a, double b, const char *site)
     for (int i = 0; i < 4; i++)
         c[i] = accumulate(c[i], operands, 4 * i + q, j, 4);
 }
+
+/* The narrow types come as words of two or four terms, in the layouts above. Every NVIDIA card that has the
+ * type takes those of the larger shape. */
+
+struct place {
+    int row, column;
+};
+
+static const union exchange *share_words(enum matrix_unit unit, enum feature feature, const uint32_t *a,
+                                         const uint32_t b[2], struct place places[4], const char *site)
+{
+    struct thread *thread = this_thread;
+    const enum matrix_unit own = thread->block->grid->model->matrix_unit;
+    const bool is_mfma = unit == MFMA_16X16X4;
+    union exchange *operands =
+        open_product(thread, is_mfma == (own == MFMA_16X16X4) ? own : unit, feature, site);
+    const int g = thread->lane / 4, t = thread->lane % 4, q = thread->lane / 16, j = thread->lane % 16;
+    for (int i = 0; i < (is_mfma ? 2 : 4); i++)
+        operands->a[is_mfma ? j : g + 8 * (i % 2)][is_mfma ? 2 * q + i : t + 4 * (i / 2)] = a[i];
+    for (int i = 0; i < 2; i++)
+        operands->b[is_mfma ? j : g][is_mfma ? 2 * q + i : t + 4 * i] = b[i];
+    for (int i = 0; i < 4; i++)
+        places[i] = is_mfma ? (struct place){4 * q + i, j} : (struct place){g + 8 * (i / 2), 2 * t + i % 2};
+    meet_warp(thread, site);
+    return operands;
+}
+
+static float term_of(bool is_bfloat16, const double words[8], int k)
+{
+    const uint32_t bits = (uint32_t)words[k / 2] >> k % 2 * 16;
+    return is_bfloat16 ? float_of_bfloat16(bits) : float_of_half(bits);
+}
+
+void cpu_product_16bit(enum matrix_unit unit, bool is_bfloat16, float c[4], const uint32_t *a,
+                       const uint32_t b[2], const char *site)
+{
+    struct place places[4];
+    const union exchange *operands =
+        share_words(unit, is_bfloat16 ? MATRIX_BF16 : MATRIX_F16, a, b, places, site);
+    for (int i = 0; i < 4; i++)
+        for (int k = 0; k < 16; k++)
+            c[i] = fmaf(term_of(is_bfloat16, operands->a[places[i].row], k),
+                        term_of(is_bfloat16, operands->b[places[i].column], k), c[i]);
+}
+
+void cpu_product_8bit(enum matrix_unit unit, int32_t c[4], const uint32_t *a, const uint32_t b[2],
+                      const char *site)
+{
+    struct place places[4];
+    const union exchange *operands = share_words(unit, MATRIX_F16, a, b, places, site);
+    for (int i = 0; i < 4; i++)
+        for (int k = 0; k < 8; k++)
+            c[i] = dot_8bit((uint32_t)operands->a[places[i].row][k],
+                            (uint32_t)operands->b[places[i].column][k], c[i]);
+}

@@ -42,6 +42,6 @@ bool has_code_for(const char *targets, const char *card)
 unsigned amd_features(const char *processor)
 {
     if (strcmp(processor, "gfx90a") == 0 || processor_matches("gfx9-4-generic", processor))
-        return AMD_CARD | MATRIX_F32 | MATRIX_F64;
-    return strcmp(processor, "gfx908") == 0 ? AMD_CARD | MATRIX_F32 : AMD_CARD;
+        return CDNA_FEATURES | MATRIX_F64;
+    return strcmp(processor, "gfx908") == 0 ? CDNA_FEATURES : AMD_CARD;
 }

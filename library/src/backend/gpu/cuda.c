@@ -6,7 +6,7 @@
 #include "backend/gpu/runtime.h"
 
 /* Virtual architectures, numbered as in compute_80. The code decides what a kernel may use, not the card. */
-enum { FIRST_WITH_F64_MMA = 80, FIRST_WITH_OVERLAP = 90 };
+enum { TURING = 75, AMPERE = 80, FIRST_WITH_OVERLAP = 90 };
 
 enum { MAX_DEVICES = 64 };
 static atomic_bool overlaps_launches[MAX_DEVICES];
@@ -115,7 +115,9 @@ shoal_status backend_describe(int ordinal, struct device *device)
                               .processors = card.multiProcessorCount,
                               .warp = card.warpSize,
                               .shared_bytes = (int)card.sharedMemPerBlockOptin,
-                              .features = code >= FIRST_WITH_F64_MMA ? MATRIX_F64 : 0};
+                              .features = code >= AMPERE   ? AMPERE_FEATURES
+                                          : code >= TURING ? MATRIX_F16
+                                                           : 0};
     snprintf(device->name, sizeof device->name, "%s", card.name);
     /* A card's tuning table does not hold for the code of an older generation. */
     if (code / 10 == card.major)

@@ -102,6 +102,16 @@ shoal_status backend_memory(size_t *free_bytes, size_t *total_bytes)
     return gpu_check(GPU(MemGetInfo)(free_bytes, total_bytes), "measure the device's memory");
 }
 
+/* Some runtimes answer an ordinary host pointer with an error. */
+bool backend_is_device_memory(const void *pointer)
+{
+    gpu_pointer_attributes attributes;
+    if (GPU(PointerGetAttributes)(&attributes, pointer) == GPU(Success))
+        return attributes.GPU_MEMORY_TYPE == GPU(MemoryTypeDevice);
+    (void)GPU(GetLastError)();
+    return false;
+}
+
 shoal_status backend_copy(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t bytes,
                           size_t runs, void *stream)
 {

@@ -12,6 +12,7 @@
 #define GPU_ERROR_NO_CODE cudaErrorNoKernelImageForDevice
 #define gpu_malloc_pinned(memory, bytes) cudaHostAlloc(memory, bytes, cudaHostAllocPortable)
 #define gpu_free_pinned cudaFreeHost
+typedef struct cudaPointerAttributes gpu_pointer_attributes;
 #else
 #include <hip/hip_runtime_api.h>
 #define GPU(name) hip##name
@@ -21,6 +22,13 @@
 #define gpu_malloc_pinned(memory, bytes) \
     hipHostMalloc(memory, bytes, hipHostMallocPortable | hipHostMallocCoherent)
 #define gpu_free_pinned hipHostFree
+typedef hipPointerAttribute_t gpu_pointer_attributes;
+#endif
+
+#if defined(SHOAL_BACKEND_CUDA) || HIP_VERSION_MAJOR >= 6
+#define GPU_MEMORY_TYPE type
+#else
+#define GPU_MEMORY_TYPE memoryType
 #endif
 
 typedef GPU(Error_t) gpu_error;

@@ -28,6 +28,7 @@ struct scalar {
     const void *device;
     int64_t stride;
     bool is_real, conjugated; /* of the array, in a complex kernel */
+    bool is_narrow;           /* likewise, in a narrow kernel */
 };
 
 /* How to find one matrix of each problem. Distances count elements. A vector is stored as one row with its
@@ -75,7 +76,9 @@ enum job_function {
     FUNCTION_BITS = 15,
     WIDE_INDEX = 16,
     TO_PARTIALS = 32,
-    FROM_PARTIALS = 64
+    FROM_PARTIALS = 64,
+    /* of any narrow kernel: `c` and `out` have the type of its arithmetic */
+    WIDE_OUTPUT = 128
 };
 
 /* WIDE_INDEX may be added to these too. */

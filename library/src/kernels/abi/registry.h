@@ -5,8 +5,18 @@
 #include "operation_enum.h"
 
 /* The variants that need an AMD_CARD are shaped for its small shared memory, and empty in other builds. No
- * device has ANOTHER_COMPILER, which marks a variant that this build's compiler could get wrong. */
-enum feature { MATRIX_F32 = 1, MATRIX_F64 = 2, AMD_CARD = 4, ANOTHER_COMPILER = 8 };
+ * device has ANOTHER_COMPILER, which marks a variant that this build's compiler could get wrong. A card with
+ * MATRIX_F16 has an instruction for int8 too. */
+enum feature {
+    MATRIX_F32 = 1,
+    MATRIX_F64 = 2,
+    AMD_CARD = 4,
+    ANOTHER_COMPILER = 8,
+    MATRIX_F16 = 16,
+    MATRIX_BF16 = 32
+};
+enum { AMPERE_FEATURES = MATRIX_F16 | MATRIX_BF16 | MATRIX_F64 };
+enum { CDNA_FEATURES = AMD_CARD | MATRIX_F32 | MATRIX_F16 | MATRIX_BF16 };
 
 struct kernel {
     const char *name;    /* "dtrsm_mma_64x64", as a profiler shows it */

@@ -110,6 +110,6 @@ struct sorting {
     struct size_report *report; /* a pending one is kept, and so is that of another owner */
     uint64_t owner, launch;
     int routine, type;
-    uint32_t *results; /* if the routine has one for each problem: those of empty problems are cleared */
-    int result_words;
+    uint16_t *results; /* if the routine has one for each problem: those of empty problems are cleared */
+    int result_halfwords;
 };

@@ -73,7 +73,7 @@ DEVICE struct mapping mapping_of(const struct piece *piece)
     if (function == SCALE_ROWS) mapping.b.column_step = 0;
     if (function == SCALE_COLUMNS) mapping.b.row_step = 0;
     if (function == SWAP_ELEMENTS) mapping.arithmetic = EXCHANGE;
-    if (!IS_COMPLEX && function == ROTATE_MODIFIED) map_modified_rotation(&mapping, piece);
+    if (!IS_COMPLEX && !IS_NARROW && function == ROTATE_MODIFIED) map_modified_rotation(&mapping, piece);
     return mapping;
 }
 
@@ -95,11 +95,11 @@ DEVICE void map_in_order(const struct piece *piece, const struct mapping *mappin
 {
     ROLLED
     for (int64_t row = 0; row < piece->m; row++) {
-        number a = *element(&mapping->a, row, 0);
+        number a = widen(*element(&mapping->a, row, 0));
         const number out = apply(mapping, mapping->arithmetic, &a,
-                                 load_if(reads_b(mapping->arithmetic), element(&mapping->b, row, 0)));
-        if (writes_a(mapping->arithmetic)) *element(&mapping->a, row, 0) = a;
-        *element(&piece->out, row, 0) = out;
+                                 widen(load_if(reads_b(mapping->arithmetic), element(&mapping->b, row, 0))));
+        if (writes_a(mapping->arithmetic)) *element(&mapping->a, row, 0) = narrow(a);
+        *element(&piece->out, row, 0) = narrow(out);
     }
 }
 
@@ -126,9 +126,9 @@ DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *s
         return;
     }
 
-    number *from_a = element(&mapping.a, row, column), *to = element(&piece->out, row, column);
-    const number *from_b = element(&mapping.b, row, column);
-    number a[ROWS * COLUMNS], b[ROWS * COLUMNS];
+    stored *from_a = element(&mapping.a, row, column), *to = element(&piece->out, row, column);
+    const stored *from_b = element(&mapping.b, row, column);
+    loaded a[ROWS * COLUMNS], b[ROWS * COLUMNS];
     UNROLL
     for (int e = 0; e < ROWS * COLUMNS; e++) {
         const bool inside = e % ROWS * ROW_LANES < rows && e / ROWS * COLUMN_LANES < columns;
@@ -139,9 +139,10 @@ DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *s
     UNROLL
     for (int e = 0; e < ROWS * COLUMNS; e++) {
         if (e % ROWS * ROW_LANES >= rows || e / ROWS * COLUMN_LANES >= columns) continue;
-        const number out = apply(&mapping, arithmetic, &a[e], b[e]);
-        if (writes_a(arithmetic)) from_a[offset_in(&mapping.a, e)] = a[e];
-        to[offset_in(&piece->out, e)] = out;
+        number x = widen(a[e]);
+        const number out = apply(&mapping, arithmetic, &x, widen(b[e]));
+        if (writes_a(arithmetic)) from_a[offset_in(&mapping.a, e)] = narrow(x);
+        to[offset_in(&piece->out, e)] = narrow(out);
     }
 }
 

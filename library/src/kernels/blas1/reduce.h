@@ -6,7 +6,8 @@
  *   LARGEST, SMALLEST   the place, from 1, of the first such |re| + |im|, or of the first NaN
  *   FIRST_ZERO          the place of the first zero on the diagonal of the square that `a` begins, or 0
  *
- * All but the first give 0 for a row that runs backwards or stands still.
+ * All but the first give 0 for a row that runs backwards or stands still. The 16-bit kernels have only
+ * DOT_PRODUCT and NORM, and dsdot is the dot product of floats in double.
  *
  * A group of LANES threads, which is a whole block or a part of a warp, owns a problem or a slice of it. Each
  * lane takes every LANES-th term, with LOADS of them in flight. The lanes then combine in a fixed tree, so
@@ -102,14 +103,15 @@ DEVICE void add_term(int function, struct partial *partial, number x, number y)
 }
 
 /* A step's best is found first, which keeps 64-bit places out of the inner loop. */
-DEVICE void search_terms(int function, struct partial *partial, const number x[LOADS], int count,
+DEVICE void search_terms(int function, struct partial *partial, const loaded x[LOADS], int count,
                          int64_t place)
 {
-    real key = key_of(function, x[0]);
+    real key = key_of(function, widen(x[0]));
     int best = 0;
     UNROLL
     for (int i = 1; i < LOADS; i++)
-        if ((i * LANES < count) & beats(key_of(function, x[i]), key)) key = key_of(function, x[i]), best = i;
+        if ((i * LANES < count) & beats(key_of(function, widen(x[i])), key))
+            key = key_of(function, widen(x[i])), best = i;
     const struct partial found = {{key, 0, 0}, place + best * LANES};
     combine(LARGEST, partial, found);
 }
@@ -118,7 +120,7 @@ DEVICE struct matrix terms_of(int function, const struct piece *piece)
 {
     struct matrix a = piece->a;
     if (function != FIRST_ZERO) return a;
-    move_origin(&a, piece->first_k * a.row_step, sizeof(number));
+    move_origin(&a, piece->first_k * a.row_step, sizeof(stored));
     a.column_step += a.row_step;
     return a;
 }
@@ -133,8 +135,8 @@ DEVICE void add_own_terms(int kind, struct partial *partial, const struct piece 
     ROLLED
     for (int64_t term = thread_index() % LANES; term < k; term += STEP) {
         const int count = (int)least(STEP, k - term);
-        const number *from_a = element(&a, 0, term), *from_b = element(&b, term, 0);
-        number x[LOADS], y[LOADS];
+        const stored *from_a = element(&a, 0, term), *from_b = element(&b, term, 0);
+        loaded x[LOADS], y[LOADS];
         UNROLL
         for (int i = 0; i < LOADS; i++, from_a += LANES * a.column_step, from_b += LANES * b.row_step) {
             x[i] = load_if(i * LANES < count, from_a);
@@ -144,7 +146,7 @@ DEVICE void add_own_terms(int kind, struct partial *partial, const struct piece 
         if (finds_place(kind)) search_terms(function, partial, x, count, first_place + term);
         UNROLL
         for (int i = 0; i < LOADS; i++)
-            add_term(kind, partial, conjugate_if(a.conjugated, x[i]), y[i]);
+            add_term(kind, partial, conjugate_if(a.conjugated, widen(x[i])), widen(y[i]));
     }
 }
 
@@ -189,7 +191,7 @@ DEVICE void add_earlier_slices(int function, struct partial *partial, const stru
     if (finds_place(function)) {
         const int64_t place = load_index(out, 0, piece->function);
         const struct matrix a = terms_of(function, piece);
-        const number x = load_if(place > 0, element(&a, 0, place - 1 - piece->first_k));
+        const number x = widen(load_if(place > 0, element(&a, 0, place - 1 - piece->first_k)));
         earlier.sums[0] = key_of(function, x);
         earlier.place = place;
     } else {
@@ -208,7 +210,9 @@ DEVICE void store_result(int function, const struct partial *partial, const stru
         store_index(out, 0, piece->function,
                     function == FIRST_ZERO && partial->sums[0] == 0 ? 0 : partial->place);
     else if (function == DOT_PRODUCT)
-        *(number *)out = make_number(partial->sums[RE], partial->sums[IM]);
+        store_output(piece->function, piece->out.origin, make_number(partial->sums[RE], partial->sums[IM]));
+    else if (IS_NARROW)
+        *piece->out.origin = narrow(make_number(norm_of(partial), 0));
     else
         *(real *)out = function == NORM ? norm_of(partial) : partial->sums[0];
 }
@@ -219,11 +223,11 @@ DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *s
     struct partial partial = {{0, 0, 0}, 0};
     if (piece->function & FROM_PARTIALS)
         add_own_partials(function, &partial, piece);
-    else if (function == DOT_PRODUCT)
+    else if (function == DOT_PRODUCT || TABLE_OPERATION == OP_DSDOT)
         add_own_terms(DOT_PRODUCT, &partial, piece);
-    else if (function == ABSOLUTE_SUM)
+    else if (function == ABSOLUTE_SUM && !IS_NARROW)
         add_own_terms(ABSOLUTE_SUM, &partial, piece);
-    else if (function == NORM)
+    else if (function == NORM || IS_NARROW)
         add_own_terms(NORM, &partial, piece);
     else
         add_own_terms(LARGEST, &partial, piece);

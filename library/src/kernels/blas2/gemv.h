@@ -48,20 +48,20 @@ DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *s
         (struct partial_sums *)shared + (TERM_LANES > 1 ? thread_index() / LANES : 0);
 
     number old[OUTPUTS], sums[ROWS];
-    load_outputs(old, OUTPUTS, &piece->c, piece->row, first_output,
+    load_outputs(old, OUTPUTS, piece->function, &piece->c, piece->row, first_output,
                  follows || is_zero(piece->beta) ? 0 : rows);
     sum_rows(sums, piece, layout, rows);
     if (follows && lane == 0) wait_for_tile(chain, predecessor(piece, piece->position - 1));
     if (TERM_LANES > 1) publish_sums(partials, sums, layout);
-    if (follows) load_outputs(old, OUTPUTS, &piece->out, piece->row, first_output, rows);
+    if (follows) load_outputs(old, OUTPUTS, piece->function, &piece->out, piece->row, first_output, rows);
     UNROLL
     for (int i = 0, row = first_output; i < OUTPUTS; i++, row += LANES) {
         const number total =
             TERM_LANES > 1 ? total_of(partials, lane / ADDERS + i * LANES, lane, ADDERS) : sums[i];
         if (row < rows)
-            *element(&piece->out, piece->row + row, 0) =
-                multiply_add(piece->alpha, conjugate_if(piece->a.conjugated, total),
-                             follows ? old[i] : multiply(piece->beta, old[i]));
+            store_output(piece->function, element(&piece->out, piece->row + row, 0),
+                         multiply_add(piece->alpha, conjugate_if(piece->a.conjugated, total),
+                                      follows ? old[i] : multiply(piece->beta, old[i])));
     }
     signal_piece(chain, piece);
 }

@@ -19,7 +19,7 @@ struct lane_layout {
 };
 
 struct terms {
-    number of[ROWS][COLUMNS];
+    loaded of[ROWS][COLUMNS];
 };
 
 struct partial_sums {
@@ -48,10 +48,10 @@ DEVICE void fetch_terms(struct terms *terms, const struct matrix *a, struct lane
 {
     const int64_t row_step = ROW_LANES * a->row_step, term_step = TERM_LANES * a->column_step;
     const int outer = ROWS_OUTSIDE ? ROWS : COLUMNS, inner = ROWS * COLUMNS / outer;
-    const number *line = element(a, row + layout.row, term + layout.term);
+    const stored *line = element(a, row + layout.row, term + layout.term);
     UNROLL
     for (int o = 0; o < outer; o++) {
-        const number *from = line;
+        const stored *from = line;
         UNROLL
         for (int n = 0; n < inner; n++) {
             const int i = ROWS_OUTSIDE ? o : n, j = ROWS_OUTSIDE ? n : o;
@@ -65,6 +65,7 @@ DEVICE void fetch_terms(struct terms *terms, const struct matrix *a, struct lane
     }
 }
 
+#if !NARROW_BYTES
 /* The same for a matrix with a form, whose elements that are not stored count as zeros. */
 DEVICE void fetch_stored_terms(struct terms *terms, const struct matrix *a, const struct form *form,
                                struct lane_layout layout, int64_t row, int64_t term, int rows, int count)
@@ -87,12 +88,13 @@ DEVICE void fetch_stored_terms(struct terms *terms, const struct matrix *a, cons
         }
     }
 }
+#endif
 
 /* sums += terms x, where `x` points to the vector's first element of this step. */
 DEVICE void add_terms(number sums[ROWS], const struct terms *terms, struct lane_layout layout,
-                      const number *x, int64_t x_step, bool conjugated, int count)
+                      const stored *x, int64_t x_step, bool conjugated, int count)
 {
-    number factors[COLUMNS];
+    loaded factors[COLUMNS];
     x += layout.term * x_step;
     UNROLL
     for (int j = 0; j < COLUMNS; j++, x += TERM_LANES * x_step) {
@@ -104,16 +106,18 @@ DEVICE void add_terms(number sums[ROWS], const struct terms *terms, struct lane_
     for (int j = 0; j < COLUMNS; j++) {
         UNROLL
         for (int i = 0; i < ROWS; i++)
-            sums[i] = multiply_add(terms->of[i][j], conjugate_if(conjugated, factors[j]), sums[i]);
+            sums[i] =
+                multiply_add(widen(terms->of[i][j]), conjugate_if(conjugated, widen(factors[j])), sums[i]);
     }
 }
 
 /* Every LANES-th of the `rows` elements of a column from `first` on, starting at `row`. */
-DEVICE void load_outputs(number *old, int count, const struct matrix *c, int64_t first, int row, int rows)
+DEVICE void load_outputs(number *old, int count, int function, const struct matrix *c, int64_t first, int row,
+                         int rows)
 {
     UNROLL
     for (int i = 0; i < count; i++, row += LANES)
-        old[i] = row < rows ? *element(c, first + row, 0) : make_number(0, 0);
+        old[i] = row < rows ? load_output(function, element(c, first + row, 0)) : make_number(0, 0);
 }
 
 DEVICE void clear_sums(number sums[ROWS])

@@ -83,7 +83,8 @@ DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *s
     (void)chain;
 
     number old[OUTPUTS];
-    load_outputs(old, OUTPUTS, &piece->c, piece->row, first_output, is_zero(piece->beta) ? 0 : rows);
+    load_outputs(old, OUTPUTS, piece->function, &piece->c, piece->row, first_output,
+                 is_zero(piece->beta) ? 0 : rows);
     struct half stored, mirrored;
     start_half(&stored, piece->a, piece->form);
     start_mirrored_half(&mirrored, piece);

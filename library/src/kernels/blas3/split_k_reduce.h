@@ -21,7 +21,8 @@ DEVICE number add_own_slices(const struct split_k_reduction *sum, int64_t tile_i
         UNROLL
         for (int i = 0; i < LOADS_IN_FLIGHT; i++) {
             const int64_t slice = first + i * (int64_t)sum->lanes;
-            total = add(total, load_if(slice < sum->slices, partials + slice * sum->job.schedule.tile_count));
+            total = add(total,
+                        load_number_if(slice < sum->slices, partials + slice * sum->job.schedule.tile_count));
         }
     }
     return total;
@@ -36,7 +37,8 @@ DEVICE void run(const struct split_k_reduction *sum, char *shared)
         tile_id < sum->job.schedule.tile_count ? find_piece(&sum->job, tile_id) : no_piece(tile_id);
     const bool adds_c = lane == 0 && piece.m > 0 && !is_zero(piece.beta);
     const struct diagonals diagonals = diagonals_from(&piece.form, piece.row, piece.column);
-    const number c = as_stored(diagonals, 0, 0, load_if(adds_c, element(&piece.c, piece.row, piece.column)));
+    const number c = as_stored(
+        diagonals, 0, 0, load_output_if(adds_c, piece.function, element(&piece.c, piece.row, piece.column)));
 
     outlast_last_launch();
     totals[thread_index()] = piece.k > 0 ? add_own_slices(sum, tile_id, lane) : make_number(0, 0);
@@ -48,5 +50,6 @@ DEVICE void run(const struct split_k_reduction *sum, char *shared)
     if (lane > 0 || piece.m == 0) return;
     number total = totals[thread_index()];
     if (adds_c) total = multiply_add(piece.beta, c, total);
-    *element(&piece.out, piece.row, piece.column) = as_stored(diagonals, 0, 0, total);
+    store_output(piece.function, element(&piece.out, piece.row, piece.column),
+                 as_stored(diagonals, 0, 0, total));
 }

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "kernels/abi/half.h"
+
 /* Forced inlining and unrolling would multiply the build time, for a back end that need not be fast. */
 #define DEVICE static inline
 #define UNROLL
@@ -50,6 +52,17 @@ void cpu_mfma_f64(double c[4], double a, double b, const char *site);
 #define mma_8x8x4(c, a, b) cpu_mma_8x8x4(c, a, b, CPU_SITE)
 #define mfma_f32(c, a, b) cpu_mfma_f32(c, a, b, CPU_SITE)
 #define mfma_f64(c, a, b) cpu_mfma_f64(c, a, b, CPU_SITE)
+
+void cpu_product_16bit(enum matrix_unit unit, bool is_bfloat16, float c[4], const uint32_t *a,
+                       const uint32_t b[2], const char *site);
+void cpu_product_8bit(enum matrix_unit unit, int32_t c[4], const uint32_t *a, const uint32_t b[2],
+                      const char *site);
+#define mma_16bit(is_bfloat16, c, a, b) cpu_product_16bit(MMA_16X8X8, is_bfloat16, c, a, b, CPU_SITE)
+#define mma_8bit(c, a, b) cpu_product_8bit(MMA_16X8X8, c, a, b, CPU_SITE)
+#define mfma_16bit(is_bfloat16, c, a, b) cpu_product_16bit(MFMA_16X16X4, is_bfloat16, c, a, b, CPU_SITE)
+#define mfma_8bit(c, a, b) cpu_product_8bit(MFMA_16X16X4, c, a, b, CPU_SITE)
+#define widen_f16 float_of_half
+#define narrow_f32 half_of_float
 
 void cpu_copy_async(void *shared, const void *global, int bytes, bool wanted, const char *site);
 #define copy_async(shared, global, bytes, wanted) cpu_copy_async(shared, global, bytes, wanted, CPU_SITE)

@@ -40,6 +40,7 @@
 #define atomic_max(counter, value) ((uint64_t)atomicMax((unsigned long long *)(counter), value))
 #define atomic_or(counter, value) ((uint64_t)atomicOr((unsigned long long *)(counter), value))
 #define spin_pause() ((void)0)
+#define dot_8bit(a, b, c) __dp4a((int)(a), (int)(b), c)
 #define fused_f32 fmaf
 #define fused_f64 fma
 #define sqrt_f32 sqrtf
@@ -128,6 +129,58 @@ DEVICE void mma_8x8x4(double c[2], double a, double b)
 #endif
 }
 
+/* D = A B + C, with four accumulators of that kind of register, and the operands' registers from %4 on. */
+#define MMA(form, kind, operands, ...)                                          \
+    asm("mma.sync.aligned." form " {%0,%1,%2,%3}, " operands ", {%0,%1,%2,%3};" \
+        : kind(c[0]), kind(c[1]), kind(c[2]), kind(c[3])                        \
+        : __VA_ARGS__)
+#define MMA_OF_8_WORDS(form, kind)                                                                   \
+    MMA(form, kind, "{%4,%5,%6,%7}, {%8,%9}", "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), \
+        "r"(b[1]))
+
+/* Turing has only shapes of a half or a quarter of the size. */
+DEVICE void mma_16bit(bool is_bfloat16, float c[4], const uint32_t a[4], const uint32_t b[2])
+{
+#if __CUDA_ARCH__ >= 800
+    if (is_bfloat16) MMA_OF_8_WORDS("m16n8k16.row.col.f32.bf16.bf16.f32", "+f");
+    if (!is_bfloat16) MMA_OF_8_WORDS("m16n8k16.row.col.f32.f16.f16.f32", "+f");
+#elif __CUDA_ARCH__ >= 750
+    UNROLL
+    for (int k = 0; k < 2; k++)
+        MMA("m16n8k8.row.col.f32.f16.f16.f32", "+f", "{%4,%5}, {%6}", "r"(a[2 * k]), "r"(a[2 * k + 1]),
+            "r"(b[k]));
+#endif
+}
+
+DEVICE void mma_8bit(int32_t c[4], const uint32_t a[4], const uint32_t b[2])
+{
+#if __CUDA_ARCH__ >= 800
+    MMA_OF_8_WORDS("m16n8k32.row.col.s32.s8.s8.s32", "+r");
+#elif __CUDA_ARCH__ >= 750
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        asm("mma.sync.aligned.m8n8k16.row.col.s32.s8.s8.s32 {%0,%1}, {%2}, {%3}, {%0,%1};"
+            : "+r"(c[i % 2 * 2]), "+r"(c[i % 2 * 2 + 1])
+            : "r"(a[i]), "r"(b[i / 2]));
+#endif
+}
+
+DEVICE float widen_f16(uint32_t bits)
+{
+    float x;
+    asm("cvt.f32.f16 %0, %1;" : "=f"(x) : "h"((uint16_t)bits));
+    return x;
+}
+
+DEVICE uint16_t narrow_f32(float x)
+{
+    uint16_t bits;
+    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(x));
+    return bits;
+}
+
+#define mfma_16bit(is_bfloat16, c, a, b) __trap()
+#define mfma_8bit(c, a, b) __trap()
 #define mfma_f32(c, a, b) __trap()
 #define mfma_f64(c, a, b) __trap()
 
@@ -151,7 +204,13 @@ DEVICE char *shared_memory(void)
     return (char *)__builtin_assume_aligned(__cvta_shared_to_generic(address), 16);
 }
 
-#define FEATURES (MATRIX_UNIT == NO_MATRIX_UNIT ? 0 : MATRIX_F64)
+#if __CUDA_ARCH__ >= 800
+#define FEATURES AMPERE_FEATURES
+#elif __CUDA_ARCH__ >= 750
+#define FEATURES MATRIX_F16
+#else
+#define FEATURES 0
+#endif
 
 /* RESIDENT is chosen for the large cards, and may not exceed what a smaller one's processor holds. */
 #if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900

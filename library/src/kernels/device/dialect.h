@@ -32,6 +32,11 @@
  *   rsqrt_f32, rsqrt_f64           1 / sqrt(x), within two units in the last place
  *   mma_16x8x8(c, a, b), mma_8x8x4(c, a, b), mfma_f32(c, a, b), mfma_f64(c, a, b)
  *                                  c += a b across a warp, in the vendor's own lane layout
+ *   mma_16bit(is_bfloat16, c, a, b), mma_8bit(c, a, b), mfma_16bit(is_bfloat16, c, a, b), mfma_8bit(c, a, b)
+ *                                  likewise, where a and b are words of two or four terms each. The words lie
+ *                                  as the elements of mma_16x8x8 do, or of two mfma_f32
+ *   dot_8bit(a, b, c)              c + the dot product of two words of four signed bytes
+ *   widen_f16(bits), narrow_f32(x) between a half in the low 16 bits and a float
  *   ASSUME_GLOBAL(pointer)         a hint that it points to device memory, not shared
  *   OPAQUE_INT(x), OPAQUE_POINTER(x)
  *                                  hints that hide a variable's value, so that the compiler steps it along
@@ -82,6 +87,16 @@ enum matrix_unit { NO_MATRIX_UNIT, MMA_8X8X4, MMA_16X8X8, MFMA_16X16X4 };
 #ifndef HAS_WARP_MAX
 #define HAS_WARP_MAX false
 #define warp_max(x) (x)
+#endif
+#ifndef dot_8bit
+DEVICE int32_t dot_8bit(uint32_t a, uint32_t b, int32_t c)
+{
+    int32_t sum = 0;
+    UNROLL
+    for (int shift = 0; shift < 32; shift += 8)
+        sum += (int8_t)(a >> shift) * (int8_t)(b >> shift);
+    return (int32_t)((uint32_t)c + (uint32_t)sum);
+}
 #endif
 #ifndef MODEL_CHECK
 #define MODEL_CHECK(test, fault) ((void)0)

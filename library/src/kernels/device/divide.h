@@ -14,7 +14,7 @@ struct divisor {
 
 DEVICE struct divisor make_divisor(number element)
 {
-    const real far = (real)(IS_DOUBLE ? 0x1p512 : 0x1p60);
+    const real far = (real)(IS_DOUBLE ? 0x1p512 : IS_INTEGER ? 1 : 0x1p60);
     const bool mostly_real = !(magnitude(element.part[IM]) > magnitude(element.part[RE]));
     const real size = magnitude(mostly_real ? element.part[RE] : element.part[IM]);
     struct divisor divisor;

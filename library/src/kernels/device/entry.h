@@ -21,11 +21,8 @@ extern "C" const struct kernel TWIN_RECORD;
 #elif HAS_TWIN
 extern const struct kernel TWIN_RECORD;
 #endif
-const struct kernel KERNEL_RECORD = {KERNEL_NAME,       VARIANT,
-                                     TABLE_OPERATION,   (enum type)(IS_DOUBLE + 2 * IS_COMPLEX),
-                                     ALL_NEEDS,         THREADS,
-                                     SHARED_BYTES,      PIECES,
-                                     sizeof(arguments), (const void *)KERNEL,
-                                     ROUNDING,          TWIN};
+const struct kernel KERNEL_RECORD = {
+    KERNEL_NAME, VARIANT,           TABLE_OPERATION,      TYPE,     ALL_NEEDS, THREADS, SHARED_BYTES,
+    PIECES,      sizeof(arguments), (const void *)KERNEL, ROUNDING, TWIN};
 #endif
 #undef PIECES

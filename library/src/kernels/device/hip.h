@@ -33,11 +33,17 @@
 #endif
 
 #if defined(HAS_MFMA_F64)
-#define FEATURES (AMD_CARD | MATRIX_F32 | MATRIX_F64)
+#define FEATURES (CDNA_FEATURES | MATRIX_F64)
 #elif defined(HAS_MFMA_F32)
-#define FEATURES (AMD_CARD | MATRIX_F32)
+#define FEATURES CDNA_FEATURES
 #else
 #define FEATURES AMD_CARD
+#endif
+
+#if defined(__GFX11__) || defined(__GFX12__)
+#define dot_8bit(a, b, c) __builtin_amdgcn_sudot4(true, (int)(a), true, (int)(b), c, false)
+#elif defined(HAS_MFMA_F32) || defined(__gfx1030__)
+#define dot_8bit(a, b, c) __builtin_amdgcn_sdot4((int)(a), (int)(b), c, false)
 #endif
 
 /* New compilers name the generation and old ones the width. */
@@ -144,6 +150,16 @@ template <typename value_type> DEVICE value_type load_global(const value_type *f
     return __builtin_bit_cast(value_type, bits);
 }
 
+DEVICE uint16_t load_global(const uint16_t *from)
+{
+    return *(const __attribute__((address_space(1))) uint16_t *)from;
+}
+
+DEVICE uint8_t load_global(const uint8_t *from)
+{
+    return *(const __attribute__((address_space(1))) uint8_t *)from;
+}
+
 /* There is no asynchronous copy: it passes through registers, and has landed on return. */
 DEVICE void copy_async(void *shared, const void *global, int bytes, bool wanted)
 {
@@ -181,6 +197,53 @@ DEVICE void mfma_f64(double c[4], double a, double b)
 #endif
 }
 
+typedef _Float16 four_halves __attribute__((ext_vector_type(4)));
+typedef short two_shorts __attribute__((ext_vector_type(2)));
+typedef short four_shorts __attribute__((ext_vector_type(4)));
+#define JOINED(type, words) __builtin_bit_cast(type, words[0] | (uint64_t)words[1] << 32)
+
+DEVICE void mfma_16bit(bool is_bfloat16, float c[4], const uint32_t a[2], const uint32_t b[2])
+{
+#ifdef HAS_MFMA_F32
+    if (!is_bfloat16)
+        MFMA(float, __builtin_amdgcn_mfma_f32_16x16x16f16, c, JOINED(four_halves, a), JOINED(four_halves, b));
+#endif
+#ifdef __gfx908__
+    UNROLL
+    for (int k = 0; k < 2; k++)
+        if (is_bfloat16)
+            MFMA(float, __builtin_amdgcn_mfma_f32_16x16x8bf16, c, __builtin_bit_cast(two_shorts, a[k]),
+                 __builtin_bit_cast(two_shorts, b[k]));
+#elif defined(HAS_MFMA_F32)
+    if (is_bfloat16)
+        MFMA(float, __builtin_amdgcn_mfma_f32_16x16x16bf16_1k, c, JOINED(four_shorts, a),
+             JOINED(four_shorts, b));
+#endif
+}
+
+DEVICE void mfma_8bit(int32_t c[4], const uint32_t a[2], const uint32_t b[2])
+{
+#if defined(__gfx908__) || defined(__gfx90a__)
+    UNROLL
+    for (int k = 0; k < 2; k++)
+        MFMA(int, __builtin_amdgcn_mfma_i32_16x16x16i8, c, (int)a[k], (int)b[k]);
+#elif defined(HAS_MFMA_F32)
+    MFMA(int, __builtin_amdgcn_mfma_i32_16x16x32_i8, c, JOINED(long, a), JOINED(long, b));
+#endif
+}
+
+DEVICE float widen_f16(uint32_t bits)
+{
+    return __builtin_bit_cast(_Float16, (uint16_t)bits);
+}
+
+DEVICE uint16_t narrow_f32(float x)
+{
+    return __builtin_bit_cast(uint16_t, (_Float16)x);
+}
+
+#define mma_16bit(is_bfloat16, c, a, b) __builtin_trap()
+#define mma_8bit(c, a, b) __builtin_trap()
 #define mma_16x8x8(c, a, b) __builtin_trap()
 #define mma_8x8x4(c, a, b) __builtin_trap()
 

@@ -1,4 +1,5 @@
-/* Arithmetic on `number`, the element type that IS_DOUBLE and IS_COMPLEX select. */
+/* Arithmetic on `number`, the element type that IS_DOUBLE and IS_COMPLEX select. A kernel with NARROW_BYTES
+ * computes in a wider type than its operands have: see element.h. */
 #ifndef NUMBER_H
 #define NUMBER_H
 
@@ -6,6 +7,8 @@
 
 #if IS_DOUBLE
 typedef double real;
+#elif NARROW_BYTES == 1
+typedef int32_t real;
 #else
 typedef float real;
 #endif
@@ -17,6 +20,7 @@ typedef struct ALIGNED(PARTS * sizeof(real)) {
     real part[PARTS];
 } number;
 
+enum { IS_INTEGER = NARROW_BYTES == 1 };
 enum { PER_16_BYTES = 16 / sizeof(number) };
 
 DEVICE int64_t least(int64_t a, int64_t b)
@@ -63,12 +67,22 @@ DEVICE bool is_one(number x)
 
 DEVICE number conjugate_if(bool wanted, number x)
 {
+    if (IS_INTEGER) return x;
     const real im = x.part[IM];
     return make_number(x.part[RE], IS_DOUBLE ? (real)flip_sign_f64(im, wanted) : wanted ? -im : im);
 }
 
+/* Integers wrap around. */
+DEVICE real fused(real a, real b, real c)
+{
+    if (IS_INTEGER) return (real)((uint32_t)a * (uint32_t)b + (uint32_t)c);
+    return IS_DOUBLE ? (real)fused_f64((double)a, (double)b, (double)c)
+                     : (real)fused_f32((float)a, (float)b, (float)c);
+}
+
 DEVICE number add(number a, number b)
 {
+    if (IS_INTEGER) return make_number(fused(a.part[RE], 1, b.part[RE]), 0);
     return make_number(a.part[RE] + b.part[RE], a.part[IM] + b.part[IM]);
 }
 
@@ -79,12 +93,8 @@ DEVICE number negate(number x)
 
 DEVICE number rescale(number x, real factor)
 {
+    if (IS_INTEGER) return make_number(fused(x.part[RE], factor, 0), 0);
     return make_number(x.part[RE] * factor, x.part[IM] * factor);
-}
-
-DEVICE real fused(real a, real b, real c)
-{
-    return IS_DOUBLE ? (real)fused_f64(a, b, c) : (real)fused_f32((float)a, (float)b, (float)c);
 }
 
 /* a b + c */
@@ -106,12 +116,12 @@ DEVICE number multiply(number a, number b)
 
 DEVICE real square_root(real x)
 {
-    return IS_DOUBLE ? (real)sqrt_f64(x) : (real)sqrt_f32((float)x);
+    return IS_DOUBLE ? (real)sqrt_f64((double)x) : (real)sqrt_f32((float)x);
 }
 
 DEVICE real reciprocal_root(real x)
 {
-    return IS_DOUBLE ? (real)rsqrt_f64(x) : (real)rsqrt_f32((float)x);
+    return IS_DOUBLE ? (real)rsqrt_f64((double)x) : (real)rsqrt_f32((float)x);
 }
 
 /* A real factor multiplies the parts alone, so an Inf in one does not make a NaN of the other. */
@@ -155,15 +165,6 @@ DEVICE int group_max(int x, int lanes)
         const int other = mask < lanes ? shuffle_xor_i32(x, mask) : x;
         if (other > x) x = other;
     }
-    return x;
-}
-
-/* An element in global memory, or zero and no access. */
-DEVICE number load_if(bool wanted, const number *from)
-{
-    number x = make_number(0, 0);
-    ASSUME_GLOBAL(from);
-    if (wanted) x = load_global(from);
     return x;
 }
 

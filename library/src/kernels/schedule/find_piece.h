@@ -51,9 +51,8 @@ DEVICE struct piece piece_at(const struct job *job, struct tile_index index, int
     move_to_origin(&piece.a, &job->a, index.of, m, k);
     move_origin(&piece.b, offset_of_origin(&piece.b, &job->b, index.of, OPERATION == OP_MAP ? m : k, n),
                 b_bytes(job->function));
-    move_to_origin(&piece.c, &job->c, index.of, m, n);
-    move_origin(&piece.out, offset_of_origin(&piece.out, &job->out, index.of, m, n),
-                output_bytes(job->function));
+    place_output(&piece.c, offset_of_origin(&piece.c, &job->c, index.of, m, n), job->function);
+    place_output(&piece.out, offset_of_origin(&piece.out, &job->out, index.of, m, n), job->function);
     if (IS_TRIANGULAR && job->upper) {
         reverse(&piece.a, piece.m, true);
         if (BY_INVERSES) reverse(&piece.c, piece.m, true);

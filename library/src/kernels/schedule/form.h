@@ -16,10 +16,10 @@ DEVICE int64_t offset_along(int64_t index, int64_t step, int curve)
     return index * step + curve * (index * (index + 1) >> 1);
 }
 
-DEVICE number *stored_element(const struct matrix *matrix, const struct form *form, int64_t row,
+DEVICE stored *stored_element(const struct matrix *matrix, const struct form *form, int64_t row,
                               int64_t column)
 {
-    number *address = matrix->origin + (offset_along(row, matrix->row_step, form->row_curve) +
+    stored *address = matrix->origin + (offset_along(row, matrix->row_step, form->row_curve) +
                                         offset_along(column, matrix->column_step, form->column_curve));
     ASSUME_GLOBAL(address);
     return address;

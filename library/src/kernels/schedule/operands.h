@@ -3,10 +3,10 @@
 #define OPERANDS_H
 
 #include "kernels/abi/job.h"
-#include "kernels/device/number.h"
+#include "kernels/device/element.h"
 
 struct matrix {
-    number *origin;
+    stored *origin;
     int64_t row_step, column_step;
     int conjugated; /* as a bool, its padding would stay in AMD's scratch memory */
 };
@@ -18,9 +18,9 @@ struct problem_index {
     bool is_simple;
 };
 
-DEVICE number *element(const struct matrix *matrix, int64_t row, int64_t column)
+DEVICE stored *element(const struct matrix *matrix, int64_t row, int64_t column)
 {
-    number *address = matrix->origin + (row * matrix->row_step + column * matrix->column_step);
+    stored *address = matrix->origin + (row * matrix->row_step + column * matrix->column_step);
     ASSUME_GLOBAL(address);
     return address;
 }
@@ -54,6 +54,8 @@ DEVICE number load_scalar(const void *array, int64_t index, bool is_real)
 DEVICE number scalar_of(const struct scalar *scalar, int64_t problem)
 {
     if (!scalar->device) return make_number((real)scalar->re, (real)scalar->im);
+    if (IS_NARROW && scalar->is_narrow)
+        return widen(((const stored *)scalar->device)[problem * scalar->stride]);
     return conjugate_if(scalar->conjugated,
                         load_scalar(scalar->device, problem * scalar->stride, scalar->is_real));
 }
@@ -63,9 +65,9 @@ DEVICE number scalar_of(const struct scalar *scalar, int64_t problem)
 DEVICE struct matrix look_up(const struct view *view, struct problem_index index)
 {
     const int64_t ld = extent_at(&view->ld, index);
-    struct matrix matrix = {(number *)view->base, view->transposed ? ld : 1, view->transposed ? 1 : ld,
+    struct matrix matrix = {(stored *)view->base, view->transposed ? ld : 1, view->transposed ? 1 : ld,
                             view->conjugated};
-    if (view->indirect & (view->base != NULL)) matrix.origin = ((number *const *)view->base)[index.problem];
+    if (view->indirect & (view->base != NULL)) matrix.origin = ((stored *const *)view->base)[index.problem];
     return matrix;
 }
 
@@ -83,13 +85,13 @@ DEVICE int64_t offset_of_origin(const struct matrix *matrix, const struct view *
 /* A null matrix keeps a null origin. */
 DEVICE void move_origin(struct matrix *matrix, int64_t offset, int element_bytes)
 {
-    if (matrix->origin) matrix->origin = (number *)((char *)matrix->origin + offset * element_bytes);
+    if (matrix->origin) matrix->origin = (stored *)((char *)matrix->origin + offset * element_bytes);
 }
 
 DEVICE void move_to_origin(struct matrix *matrix, const struct view *view, struct problem_index index,
                            int64_t rows, int64_t columns)
 {
-    move_origin(matrix, offset_of_origin(matrix, view, index, rows, columns), sizeof(number));
+    move_origin(matrix, offset_of_origin(matrix, view, index, rows, columns), sizeof(stored));
 }
 
 DEVICE struct matrix transposed(struct matrix matrix)

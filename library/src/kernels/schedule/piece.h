@@ -12,6 +12,10 @@ enum {
     OUTPUT_HAS_FORM = TABLE_OPERATION == OP_GEMM || TABLE_OPERATION == OP_SYR ||
                       TABLE_OPERATION == OP_LAUUM || TABLE_OPERATION == OP_UTILITY
 };
+enum {
+    OUTPUT_MAY_BE_APART = !IS_COMPACT && (TABLE_OPERATION == OP_GEMM || TABLE_OPERATION == OP_GEMV_N ||
+                                          TABLE_OPERATION == OP_GEMV_T || TABLE_OPERATION == OP_UTILITY)
+};
 
 /* A piece with nothing to do has m = n = k = 0. With alpha = 0, k is 0, and `a` and `b` must go unread.
  * A triangle is a lower one: an upper triangle is read backwards, as are the rows of `b` and `out`. */
@@ -42,13 +46,22 @@ DEVICE struct piece no_piece(int64_t tile_id)
 
 DEVICE int output_bytes(int function)
 {
-    return OPERATION == OP_REDUCE ? reduction_bytes(function, sizeof(number), sizeof(real))
-                                  : (int)sizeof(number);
+    const int bytes = has_wide_output(function) ? (int)sizeof(number) : (int)sizeof(stored);
+    return OPERATION == OP_REDUCE ? reduction_bytes(function, bytes, bytes / PARTS) : bytes;
+}
+
+/* Moves `c` or `out` to its origin. Steps count stored elements, of which a wide one takes several. */
+DEVICE void place_output(struct matrix *matrix, int64_t offset, int function)
+{
+    move_origin(matrix, offset, output_bytes(function));
+    if (!IS_NARROW || !has_wide_output(function)) return;
+    matrix->row_step *= (int)(sizeof(number) / sizeof(stored));
+    matrix->column_step *= (int)(sizeof(number) / sizeof(stored));
 }
 
 DEVICE int b_bytes(int function)
 {
-    return has_pivots(OPERATION) ? index_bytes(function) : (int)sizeof(number);
+    return has_pivots(OPERATION) ? index_bytes(function) : (int)sizeof(stored);
 }
 
 /* Returns false for a problem that an earlier job has failed on. */
@@ -87,7 +100,8 @@ DEVICE bool has_work(const struct piece *piece)
     const bool lacks_operand =
         (reads_c && !piece->c.origin) || (piece->k > 0 && (!piece->a.origin || !piece->b.origin));
     /* Multiplying by a complex 1 would turn an Inf into NaN. */
-    const bool changes_nothing = !IS_TRIANGULAR && piece->k == 0 && is_one(piece->beta);
+    const bool changes_nothing = !IS_TRIANGULAR && piece->k == 0 && is_one(piece->beta) &&
+                                 (!OUTPUT_MAY_BE_APART || piece->c.origin == piece->out.origin);
     return !lacks_operand && !changes_nothing;
 }
 

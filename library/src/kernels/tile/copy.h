@@ -4,7 +4,7 @@
 #ifndef COPY_H
 #define COPY_H
 
-#include "kernels/device/number.h"
+#include "kernels/device/element.h"
 
 /* All in bytes, which saves a multiplication at each step. */
 struct copy_iterator {
@@ -13,10 +13,10 @@ struct copy_iterator {
     int shared, shared_step;
 };
 
-DEVICE struct copy_iterator make_iterator(number *global, int64_t global_step, int shared, int shared_step)
+DEVICE struct copy_iterator make_iterator(stored *global, int64_t global_step, int shared, int shared_step)
 {
     const int size = (int)sizeof(number);
-    const struct copy_iterator iterator = {(char *)global, global_step * size, shared * size,
+    const struct copy_iterator iterator = {(char *)global, global_step * (int)sizeof(stored), shared * size,
                                            shared_step * size};
     return iterator;
 }
@@ -42,12 +42,12 @@ DEVICE unsigned mask_of(int begin, int end)
 
 /* Loads elements `begin` to `end` - 1 into registers, with zeros for the unwanted. Each call goes on in
  * device memory where the last one stopped. */
-DEVICE void copy_to_registers(struct copy_iterator *iterator, number *values, int begin, int end,
+DEVICE void copy_to_registers(struct copy_iterator *iterator, loaded *values, int begin, int end,
                               unsigned mask)
 {
     UNROLL
     for (int i = begin; i < end; i++, advance_iterator(iterator))
-        values[i] = load_if(mask & 1u << i, (const number *)iterator->global);
+        values[i] = load_if(mask & 1u << i, (const stored *)iterator->global);
 }
 
 DEVICE void copy_from_registers(struct copy_iterator *iterator, const number *values, int count,
@@ -69,6 +69,7 @@ DEVICE void store_registers(const struct copy_iterator *iterator, number *shared
             *(number *)((char *)shared + iterator->shared + i * iterator->shared_step) = values[i];
 }
 
+#if !NARROW_BYTES
 enum unwanted { SKIP, CLEAR };
 
 /* Copies those elements to shared memory. */
@@ -92,6 +93,7 @@ DEVICE void copy_to_shared(struct copy_iterator *iterator, number *shared, int b
             copy_async_if(first + i * step, iterator->global, sizeof(number), mask & 1u << i);
     }
 }
+#endif
 
 /* Likewise. The elements must lie inside `shared`, wanted or not. */
 DEVICE void copy_from_shared(struct copy_iterator *iterator, const number *shared, int begin, int end,

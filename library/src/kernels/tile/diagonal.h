@@ -87,7 +87,7 @@ DEVICE void clear_tile(const struct tile *tile, const struct piece *piece, int64
     ROLLED
     for (int e = thread_index(); e < TILE_M * TILE_N; e += THREADS)
         if (e % TILE_M < tile->rows && e / TILE_M < tile->columns)
-            *element(&piece->out, row + e % TILE_M, piece->column + e / TILE_M) = make_number(0, 0);
+            *element(&piece->out, row + e % TILE_M, piece->column + e / TILE_M) = narrow(make_number(0, 0));
 }
 
 #endif

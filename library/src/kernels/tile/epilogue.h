@@ -6,7 +6,7 @@
 
 /* Steps through a thread's elements of a tile in device memory, atom by atom. */
 struct output_iterator {
-    number *atom;
+    stored *atom;
     int64_t down, across, offsets[4];
     struct diagonals diagonals;
 };
@@ -31,7 +31,7 @@ DEVICE struct output_iterator make_output_iterator(const struct tile *tile, cons
 
 /* Adds beta times the tile of `matrix` to the values, or with `stores` writes them there. */
 DEVICE void visit_tile(const struct tile *tile, struct output_iterator iterator,
-                       number values[ATOMS_N][ATOMS_M][4], number beta, bool stores)
+                       number values[ATOMS_N][ATOMS_M][4], number beta, int function, bool stores)
 {
     const struct lane_layout *layout = &tile->layout;
     const int rows = tile->rows - atom_row(tile, 0) - layout->row;
@@ -41,16 +41,17 @@ DEVICE void visit_tile(const struct tile *tile, struct output_iterator iterator,
         const int i = atom % ATOMS_M, j = atom / ATOMS_M;
         UNROLL
         for (int slot = 0; slot < 4; slot++) {
-            number *address = iterator.atom + iterator.offsets[slot], *value = &values[j][i][slot];
+            stored *address = iterator.atom + iterator.offsets[slot];
+            number *value = &values[j][i][slot];
             const int down = i * WAVES_M * ATOM + row_offset(layout, slot);
             const int across = j * WAVES_N * ATOM + column_offset(layout, slot);
             const bool inside = (down < rows) & (across < columns) &
                                 (!OUTPUT_HAS_FORM || is_stored(iterator.diagonals, down, across));
             ASSUME_GLOBAL(address);
-            number moved = stores ? *value : inside ? *address : make_number(0, 0);
+            number moved = stores ? *value : inside ? load_output(function, address) : make_number(0, 0);
             if (OUTPUT_HAS_FORM) moved = as_stored(iterator.diagonals, down, across, moved);
             if (!stores) *value = multiply_add(beta, moved, *value);
-            if (stores && inside) *address = moved;
+            if (stores && inside) store_output(function, address, moved);
         }
         iterator.atom += i == ATOMS_M - 1 ? iterator.across : iterator.down;
         OPAQUE_POINTER(iterator.atom);
@@ -71,9 +72,9 @@ DEVICE void store_tile(const struct tile *tile, const struct piece *piece, int64
     }
     if (OPERATION == OP_GEMM && !is_zero(beta))
         visit_tile(tile, make_output_iterator(tile, &piece->c, &piece->form, row, piece->column), values,
-                   beta, false);
+                   beta, piece->function, false);
     visit_tile(tile, make_output_iterator(tile, &piece->out, &piece->form, row, piece->column), values, beta,
-               true);
+               piece->function, true);
 }
 
 #endif

@@ -57,8 +57,8 @@ DEVICE struct mainloop start_mainloop(const struct tile *tile, const struct piec
     mainloop.b = make_b_loader(&b, piece, tile, 0);
     mainloop.row = row;
     const uint64_t k_count = (uint64_t)k_before_diagonal(&mainloop, piece);
-    mainloop.diagonal = (int)((k_count + (RAGGED ? TILE_K - 1 : 0)) / TILE_K);
-    mainloop.ready = OPERATION == OP_TRSM && chain ? 0 : (int)(k_count / TILE_K);
+    mainloop.diagonal = (int)((k_count + (RAGGED ? K_TILE_TERMS - 1 : 0)) / K_TILE_TERMS);
+    mainloop.ready = OPERATION == OP_TRSM && chain ? 0 : (int)(k_count / K_TILE_TERMS);
     if (IS_SYMM) mainloop.ready = (int)(row / TILE_K);
     mainloop.fetched = mainloop.slot = 0;
     return mainloop;
@@ -141,8 +141,8 @@ DEVICE void load_k_tile(struct mainloop *mainloop, const struct tile *tile, cons
         const int top = top_of_k_tile(tile, passed);
         const int k_count = on_diagonal ? tile->rows - top
                             : !RAGGED || mainloop->fetched < mainloop->ready
-                                ? (int)TILE_K
-                                : (int)(k_before_diagonal(mainloop, piece) & (TILE_K - 1));
+                                ? (int)K_TILE_TERMS
+                                : (int)(k_before_diagonal(mainloop, piece) & (K_TILE_TERMS - 1));
         const unsigned mask = on_diagonal ? mask_of_triangle(&mainloop->a, TILE_M, !piece->unit - top)
                                           : mask_of_k(&mainloop->a, TILE_M, k_count);
         load_part(&mainloop->a, stage->a, TILE_M, mask, 0, 1);
@@ -165,10 +165,8 @@ DEVICE struct stage *wait_for_stage(struct mainloop *mainloop, struct shared_sto
     copy_wait(AHEAD - 1);
     block_sync();
     if (PREFETCHES) {
-        store_registers(&mainloop->a.iterator, storage->stages->a, mainloop->a.prefetched, 0,
-                        copies_per_k_tile(TILE_M), ~0u);
-        store_registers(&mainloop->b.iterator, storage->stages->b, mainloop->b.prefetched, 0,
-                        copies_per_k_tile(TILE_N), ~0u);
+        store_prefetched(&mainloop->a, storage->stages->a, TILE_M);
+        store_prefetched(&mainloop->b, storage->stages->b, TILE_N);
         block_sync();
     }
     mainloop->slot = slot == STAGES - 1 ? 0 : slot + 1;
@@ -185,7 +183,7 @@ enum { ROUNDS = STEPS * ATOMS_M };
 /* The rounds that share a k-tile's copies. Real double products have the fewest cycles for each byte, and the
  * matrix units wait less if their copies are over early. A small tile lacks the registers for that. */
 enum { COPIES_EARLY = USE_MATRIX_UNIT && IS_DOUBLE && !IS_COMPLEX && ROUNDS >= 8 };
-enum { COPYING_ROUNDS = COPIES_BLOCK ? 1 : COPIES_EARLY ? ROUNDS / 2 : ROUNDS - 1 };
+enum { COPYING_ROUNDS = COPIES_BLOCK || PREFETCHES ? 1 : COPIES_EARLY ? ROUNDS / 2 : ROUNDS - 1 };
 
 DEVICE void run_steady_state(struct mainloop *mainloop, struct tile *tile, struct shared_storage *storage)
 {
@@ -213,8 +211,10 @@ DEVICE void run_steady_state(struct mainloop *mainloop, struct tile *tile, struc
             for (int j = 0; j < ATOMS_N; j++)
                 compute_now(&tile->atoms[round % ATOMS_M][j]);
             if (round >= COPYING_ROUNDS) continue;
-            load_part(&mainloop->a, vacant->a, TILE_M, mainloop->a.mask, round, COPYING_ROUNDS);
-            load_part(&mainloop->b, vacant->b, TILE_N, mainloop->b.mask, round, COPYING_ROUNDS);
+            load_part(&mainloop->a, vacant->a, TILE_M, mask_of_k(&mainloop->a, TILE_M, K_TILE_TERMS), round,
+                      COPYING_ROUNDS);
+            load_part(&mainloop->b, vacant->b, TILE_N, mask_of_k(&mainloop->b, TILE_N, K_TILE_TERMS), round,
+                      COPYING_ROUNDS);
         }
     }
     mainloop->slot = (int)(stage - storage->stages); /* it has arrived, but is still to be multiplied */

@@ -3,21 +3,29 @@
  * file that knows the matrix instructions.
  *
  * A k-tile in shared memory has element (index, k) at k * pitch + index. USE_MATRIX_UNIT chooses between the
- * matrix instruction and FMA, and WIDE accumulates single precision in double. */
+ * matrix instruction and FMA, and WIDE accumulates single precision in double. In a narrow
+ * type, each number of a k-tile or a fragment has the bits of PACKING terms. */
 #ifndef MMA_ATOM_H
 #define MMA_ATOM_H
 
 #include "kernels/abi/registry.h"
-#include "kernels/device/number.h"
+#include "kernels/device/element.h"
 
 #if IS_DOUBLE || WIDE
 typedef double accumulator;
 #else
-typedef float accumulator;
+typedef real accumulator;
 #endif
 
 enum { ATOM = 16, TILE_K = 16, WAVE = 64 };
-enum { NEEDS = !USE_MATRIX_UNIT ? 0 : sizeof(accumulator) == 8 ? MATRIX_F64 : MATRIX_F32 };
+enum { PACKING = sizeof(number) / sizeof(stored), K_TILE_TERMS = TILE_K * PACKING };
+enum {
+    NEEDS = !USE_MATRIX_UNIT           ? 0
+            : TYPE == TYPE_B           ? MATRIX_BF16
+            : IS_NARROW                ? MATRIX_F16
+            : sizeof(accumulator) == 8 ? MATRIX_F64
+                                       : MATRIX_F32
+};
 
 /* In a step, each thread loads two values of k. With FMA all threads load the same two, and with a matrix
  * unit they cover eight between them. */
@@ -125,6 +133,39 @@ DEVICE struct fragment load_right(const struct lane_layout *layout, const number
                          layout->right_columns, 1, conjugated);
 }
 
+#if NARROW_BYTES
+DEVICE void multiply_fragments(struct atom *atom, const struct fragment *left, const struct fragment *right)
+{
+    accumulator *sums = atom->accumulators[RE];
+    uint32_t a[4], b[4];
+    __builtin_memcpy(a, left->values, sizeof a);
+    __builtin_memcpy(b, right->values, sizeof b);
+#if USE_MATRIX_UNIT
+    const uint32_t of_row[2] = {a[0], a[2]}, of_column[2] = {b[0], b[2]};
+    (void)of_row;
+#if NARROW_BYTES == 1
+    if (MATRIX_UNIT == MFMA_16X16X4) mfma_8bit(sums, of_column, of_row);
+    if (MATRIX_UNIT != MFMA_16X16X4) mma_8bit(sums, a, of_column);
+#else
+    if (MATRIX_UNIT == MFMA_16X16X4) mfma_16bit(TYPE == TYPE_B, sums, of_column, of_row);
+    if (MATRIX_UNIT != MFMA_16X16X4) mma_16bit(TYPE == TYPE_B, sums, a, of_column);
+#endif
+#elif NARROW_BYTES == 1
+    UNROLL
+    for (int e = 0; e < 8; e++)
+        sums[e % 4] = dot_8bit(a[e / 2], b[e / 4 * 2 + e % 2], sums[e % 4]);
+#else
+    UNROLL
+    for (int term = 0; term < 2 * PACKING; term++) {
+        const int k = term / PACKING * 2, shift = term % PACKING * 16;
+        UNROLL
+        for (int slot = 0; slot < 4; slot++)
+            sums[slot] = fused(widen(a[k + slot / 2] >> shift).part[RE],
+                               widen(b[k + slot % 2] >> shift).part[RE], sums[slot]);
+    }
+#endif
+}
+#else
 /* accumulators += left * right * sign, where the sign is a constant 1 or -1. */
 DEVICE void multiply_parts(accumulator accumulators[4], const accumulator left[4], const accumulator right[4],
                            accumulator sign)
@@ -162,6 +203,7 @@ DEVICE void multiply_fragments(struct atom *atom, const struct fragment *left, c
     multiply_parts(atom->accumulators[RE], left->values[IM], right->values[IM], -1);
     multiply_parts(atom->accumulators[IM], left->values[IM], right->values[RE], 1);
 }
+#endif
 
 /* Without this, clang saves up a whole k-tile's FMAs and spills their operands. */
 DEVICE void compute_now(struct atom *atom)

@@ -17,6 +17,9 @@ enum { IS_SYMM = TABLE_OPERATION == OP_SYMM, DIAGONAL_K_TILES = TILE_M / TILE_K 
 DEVICE void load_across_diagonal(struct loader *loader, number *k_tile, const struct piece *piece,
                                  int64_t first_k, unsigned mask)
 {
+#if NARROW_BYTES /* which has no symm */
+    (void)loader, (void)k_tile, (void)piece, (void)first_k, (void)mask;
+#else
     const int thread = thread_index();
     const int own_row = loader->by_index ? thread % TILE_M : thread / TILE_K;
     const int own_k = (int)(first_k - piece->row) + (loader->by_index ? thread / TILE_M : thread % TILE_K);
@@ -34,6 +37,7 @@ DEVICE void load_across_diagonal(struct loader *loader, number *k_tile, const st
         if (PREFETCHES) loader->prefetched[e] = values[e];
     }
     if (!PREFETCHES) store_registers(&loader->iterator, k_tile, values, 0, copies_per_k_tile(TILE_M), ~0u);
+#endif
 }
 
 DEVICE struct loader make_mirrored_loader(const struct piece *piece, const struct tile *tile)

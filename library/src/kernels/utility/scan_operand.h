@@ -14,13 +14,14 @@ enum { SHARED_BYTES = THREADS * sizeof(struct findings), LANES = 32, LOADS_IN_FL
 DEVICE unsigned kind_of_part(real part)
 {
     enum { BITS = 8 * sizeof(real), FRACTION_BITS = IS_DOUBLE ? 52 : 23 };
+    enum { LEAST_NORMAL_EXPONENT = 1 + (TYPE == TYPE_H ? HALF_BIAS_GAP >> 23 : 0) };
     uint64_t bits = 0;
     __builtin_memcpy(&bits, &part, sizeof part);
     const uint64_t no_sign = ((uint64_t)1 << (BITS - 1)) - 1, size = bits & no_sign;
     const uint64_t infinity = no_sign >> FRACTION_BITS << FRACTION_BITS;
     if (size >= infinity) return size == infinity ? FOUND_INF : FOUND_NAN;
     if (size == 0) return FOUND_ZERO;
-    return size >> FRACTION_BITS ? FOUND_NORMAL : FOUND_SUBNORMAL;
+    return size >> FRACTION_BITS >= LEAST_NORMAL_EXPONENT ? FOUND_NORMAL : FOUND_SUBNORMAL;
 }
 
 /* A complex number is zero only if both parts are. */
@@ -60,8 +61,8 @@ DEVICE number load_stored(const struct scan *scan, const struct matrix *matrix, 
 {
     const int64_t true_row = row_in_matrix(scan, row, column), before = column * (column + 1) / 2;
     *wanted = *wanted && is_referenced(scan, true_row, column, columns);
-    const number *packed = matrix->origin + (row + (scan->upper ? before : column * columns - before));
-    const number x = load_if(*wanted, scan->storage == PACKED ? packed : element(matrix, row, column));
+    const stored *packed = matrix->origin + (row + (scan->upper ? before : column * columns - before));
+    const number x = widen(load_if(*wanted, scan->storage == PACKED ? packed : element(matrix, row, column)));
     return scan->structure == HERMITIAN && true_row == column ? make_number(x.part[RE], 0) : x;
 }
 

@@ -141,8 +141,8 @@ DEVICE void write_entries(struct entry *entries, int64_t problem, int32_t start,
 DEVICE void clear_result(const struct sorting *sorting, int64_t problem)
 {
     ROLLED
-    for (int word = 0; word < sorting->result_words; word++)
-        sorting->results[problem * sorting->result_words + word] = 0;
+    for (int word = 0; word < sorting->result_halfwords; word++)
+        sorting->results[problem * sorting->result_halfwords + word] = 0;
 }
 
 /* The first round is prepared while count_pieces still runs, for a shift of 0. That nearly always holds, and

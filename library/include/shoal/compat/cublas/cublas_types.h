@@ -31,6 +31,16 @@ typedef enum cudaEmulationMantissaControl_t {
     cudaEmulationMantissaControl;
 #endif
 
+/* Hgemm's element. The toolkit has its 16-bit types only in C++. */
+#if defined(__cplusplus) && !defined(SHOAL_CUDA_LOOK_ALIKES)
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+typedef __half shoal_cublas_half;
+#else
+#include "../../types.h"
+typedef shoal_half shoal_cublas_half;
+#endif
+
 typedef struct cublasContext *cublasHandle_t;
 typedef cudaDataType cublasDataType_t;
 

@@ -24,6 +24,14 @@
 typedef void *hipblasHandle_t;
 typedef int64_t hipblasStride;
 
+#ifdef HIPBLAS_USE_HIP_HALF
+#include <hip/hip_fp16.h>
+typedef __half hipblasHalf;
+#else
+typedef uint16_t hipblasHalf;
+#endif
+typedef shoal_bfloat16 hipblasBfloat16;
+
 SHOAL_COMPLEX_CLASS(hipblasComplex, float);
 SHOAL_COMPLEX_CLASS(hipblasDoubleComplex, double);
 

@@ -23,6 +23,17 @@ rocblas_status rocblas_set_atomics_mode(rocblas_handle handle, rocblas_atomics_m
     SHOAL_SYMBOL(set_atomics_mode);
 rocblas_status rocblas_get_atomics_mode(rocblas_handle handle, rocblas_atomics_mode *mode)
     SHOAL_SYMBOL(get_atomics_mode);
+rocblas_status rocblas_set_math_mode(rocblas_handle handle, rocblas_math_mode mode)
+    SHOAL_SYMBOL(set_math_mode);
+rocblas_status rocblas_get_math_mode(rocblas_handle handle, rocblas_math_mode *mode)
+    SHOAL_SYMBOL(get_math_mode);
+rocblas_status rocblas_set_performance_metric(rocblas_handle handle, rocblas_performance_metric metric)
+    SHOAL_SYMBOL(set_performance_metric);
+rocblas_status rocblas_get_performance_metric(rocblas_handle handle, rocblas_performance_metric *metric)
+    SHOAL_SYMBOL(get_performance_metric);
+rocblas_status rocblas_set_start_stop_events(rocblas_handle handle, hipEvent_t start, hipEvent_t stop)
+    SHOAL_SYMBOL(set_start_stop_events);
+rocblas_pointer_mode rocblas_pointer_to_mode(void *pointer) SHOAL_SYMBOL(pointer_to_mode);
 rocblas_status rocblas_set_batch_alpha_stride(rocblas_handle handle, rocblas_stride stride)
     SHOAL_SYMBOL(set_batch_alpha_stride);
 rocblas_status rocblas_get_batch_alpha_stride(rocblas_handle handle, rocblas_stride *stride)

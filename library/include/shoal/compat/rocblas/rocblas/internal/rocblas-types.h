@@ -7,6 +7,7 @@
 
 #include "../../../hip_types.h"
 #include "../../../symbol.h"
+#include "rocblas-bfloat16.h"
 #include "rocblas-complex-types.h"
 
 /* A cast turns it into a shoal_handle, and back. */
@@ -16,6 +17,12 @@ typedef shoal_int rocblas_int;
 typedef shoal_stride rocblas_stride;
 typedef float rocblas_float;
 typedef double rocblas_double;
+
+#ifdef ROCM_USE_FLOAT16
+typedef _Float16 rocblas_half;
+#else
+typedef shoal_half rocblas_half;
+#endif
 
 typedef enum rocblas_status_ {
     rocblas_status_success = shoal_status_success,
@@ -68,6 +75,31 @@ typedef enum rocblas_atomics_mode_ {
     rocblas_atomics_not_allowed = shoal_atomics_not_allowed,
     rocblas_atomics_allowed = shoal_atomics_allowed
 } rocblas_atomics_mode;
+
+typedef enum rocblas_math_mode_ {
+    rocblas_default_math = shoal_default_math,
+    rocblas_xf32_xdl_math_op = shoal_xf32_xdl_math_op
+} rocblas_math_mode;
+
+typedef enum rocblas_performance_metric_ {
+    rocblas_default_performance_metric = shoal_default_performance_metric,
+    rocblas_device_efficiency_performance_metric = shoal_device_efficiency_performance_metric,
+    rocblas_cu_efficiency_performance_metric = shoal_cu_efficiency_performance_metric
+} rocblas_performance_metric;
+
+typedef enum rocblas_gemm_algo_ {
+    rocblas_gemm_algo_standard = shoal_gemm_algo_standard,
+    rocblas_gemm_algo_solution_index = shoal_gemm_algo_solution_index
+} rocblas_gemm_algo;
+
+typedef enum rocblas_gemm_flags_ {
+    rocblas_gemm_flags_none = 0,
+    rocblas_gemm_flags_use_cu_efficiency = 2,
+    rocblas_gemm_flags_fp16_alt_impl = 4,
+    rocblas_gemm_flags_check_solution_index = 8,
+    rocblas_gemm_flags_fp16_alt_impl_rnz = 16,
+    rocblas_gemm_flags_stochastic_rounding = 32
+} rocblas_gemm_flags;
 
 typedef enum rocblas_size_check_ {
     rocblas_size_check_immediate = shoal_size_check_immediate,
