@@ -139,6 +139,7 @@ static bool read_operand(char *text, operand *read)
     const bool negated =
         (*text == '-' && !isdigit(text[1])) ? replace(text, "-", "") : replace(text, "neg(", "");
     const bool absolute = replace(text, "|", ""), sign_extended = replace(text, "sext(", "");
+    replace(text, "lit(", ""); /* a constant that has a word of its own, as in a long branch */
     *read = (operand){0};
     if (isdigit(*text) || *text == '-') {
         *read = constant_of(text);
@@ -292,7 +293,8 @@ static bool decode_hint(char *mnemonic, const char *operands, struct instruction
     }
     for (size_t i = 0; i < sizeof hints / sizeof *hints; i++)
         if (starts_with(mnemonic, hints[i])) return (in->execute = look_up("s_nop"));
-    return false;
+    /* A lane's scratch memory needs no base here. */
+    return starts_with(operands, "hwreg(HW_REG_FLAT_SCR_") && (in->execute = look_up("s_nop"));
 }
 
 bool decode_instruction(const char *text, int generation, struct instruction *in)
