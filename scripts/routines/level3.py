@@ -334,7 +334,10 @@ def for_any_device() -> Iterator[Kernel]:
             "symm", "z", engine, 32, 32, threads=64, stages=2, resident=5, spills=int(engine == "fma")
         )
         yield from tiles(LEVEL_3, "sd", engine, 64, 64, threads=128, resident=3)
-        yield from tiles(LEVEL_3, "c", engine, 64, 64, threads=128, resident=2)
+        yield from tiles("gemm", "c", engine, 64, 64, threads=128, resident=2)
+        yield from tiles(
+            "trmm trsm", "c", engine, 64, 64, threads=128, resident=2, spills=int(engine == "fma")
+        )
         yield from tiles(
             LEVEL_3, "z", engine, 32, 32, threads=64, stages=2, resident=5, spills=int(engine == "fma")
         )
