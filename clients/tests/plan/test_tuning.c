@@ -192,11 +192,13 @@ static const struct row *row_for_trsm(const struct tuning *tuning, int64_t m)
     return choose(&tuning->menus[OP_TRSM][TYPE_D][false], measures)->row;
 }
 
-static const struct device H100 = {
-    .name = "NVIDIA H100 PCIe", .architecture = "sm_90", .shared_bytes = 227 * 1024, .features = MATRIX_F64};
+static const struct device H100 = {.name = "NVIDIA H100 PCIe",
+                                   .architecture = "sm_90",
+                                   .shared_bytes = 227 * 1024,
+                                   .features = AMPERE_FEATURES};
 static const struct device PLAINEST = {.name = "Unknown", .architecture = "sm_75", .shared_bytes = 64 * 1024};
 static const struct device CDNA = {
-    .warp = 64, .shared_bytes = 64 * 1024, .features = AMD_CARD | MATRIX_F32 | MATRIX_F64};
+    .warp = 64, .shared_bytes = 64 * 1024, .features = CDNA_FEATURES | MATRIX_F64};
 static const struct device RDNA = {.warp = 32, .shared_bytes = 64 * 1024, .features = AMD_CARD};
 
 TEST(tuning, what_a_users_table_does_not_cover_falls_through)
