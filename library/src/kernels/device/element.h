@@ -24,6 +24,9 @@ typedef uint32_t stored;
 typedef uint32_t loaded;
 #endif
 
+/* PACKING stored elements take the room of a number. */
+enum { STORED_BYTES = sizeof(stored), PACKING = sizeof(number) / STORED_BYTES };
+
 /* It ignores the bits above the element's. */
 DEVICE number widen(loaded x)
 {

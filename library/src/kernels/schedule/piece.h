@@ -55,8 +55,8 @@ DEVICE void place_output(struct matrix *matrix, int64_t offset, int function)
 {
     move_origin(matrix, offset, output_bytes(function));
     if (!IS_NARROW || !has_wide_output(function)) return;
-    matrix->row_step *= (int)(sizeof(number) / sizeof(stored));
-    matrix->column_step *= (int)(sizeof(number) / sizeof(stored));
+    matrix->row_step *= PACKING;
+    matrix->column_step *= PACKING;
 }
 
 DEVICE int b_bytes(int function)

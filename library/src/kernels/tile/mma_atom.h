@@ -18,7 +18,7 @@ typedef real accumulator;
 #endif
 
 enum { ATOM = 16, TILE_K = 16, WAVE = 64 };
-enum { PACKING = sizeof(number) / sizeof(stored), K_TILE_TERMS = TILE_K * PACKING };
+enum { K_TILE_TERMS = TILE_K * PACKING };
 enum {
     NEEDS = !USE_MATRIX_UNIT           ? 0
             : TYPE == TYPE_B           ? MATRIX_BF16
