@@ -111,9 +111,8 @@ static shoal_status getrs(const struct lapack *x)
 
 static shoal_status trtri(const struct lapack *x)
 {
-    static const word types[STANDARD_TYPE_COUNT] = {[TYPE_S] = 0, [TYPE_D] = 1, [TYPE_C] = 4, [TYPE_Z] = 5};
     const struct vendor_library *solver = &x->calls->vendor->solver;
-    const word diag = x->call->diag == shoal_diagonal_unit, type = types[x->call->type];
+    const word diag = x->call->diag == shoal_diagonal_unit, type = cuda_datatype(x->call->type);
     size_t device_bytes = 0, host_bytes = 0;
     char *host;
     TRY(call_now(find_function(solver, "Xtrtri_bufferSize"),

@@ -19,17 +19,22 @@ word vendor_integer(const struct vendor *vendor, const struct call *call, const 
     }
 }
 
-static word vendor_datatype(const struct vendor *vendor, const struct call *call, enum type_flag flag)
+word cuda_datatype(enum type type)
 {
     static const word data_types[TYPE_INT64 + 1] = {
         [TYPE_S] = 0, [TYPE_D] = 1,  [TYPE_C] = 4, [TYPE_Z] = 5,
         [TYPE_H] = 2, [TYPE_B] = 14, [TYPE_I] = 3, [TYPE_INT32] = 10};
+    return data_types[type];
+}
+
+static word vendor_datatype(const struct vendor *vendor, const struct call *call, enum type_flag flag)
+{
     static const word compute_types[TYPE_INT64 + 1] = {
         [TYPE_S] = 68, [TYPE_D] = 70, [TYPE_H] = 64, [TYPE_INT32] = 72};
     const enum type type = flagged_type(call, flag);
     if (!vendor->kind->is_cublas) return datatype_of(type);
     return flag == COMPUTE_TYPE && has_quirk(call, ENDS_WITH_HINTS) ? compute_types[real_type(type)]
-                                                                    : data_types[type];
+                                                                    : cuda_datatype(type);
 }
 
 /* Only the routines of the first cuBLAS have _v2. Without it, they are those with the old arguments. */

@@ -13,3 +13,6 @@ shoal_status add_nvidia_lapack(struct vendor_calls *calls, const struct call *ca
 
 /* An argument that is not a pointer, with the vendor's value for an option. */
 word vendor_integer(const struct vendor *vendor, const struct call *call, const struct argument *argument);
+
+/* Its cudaDataType. */
+word cuda_datatype(enum type type);
