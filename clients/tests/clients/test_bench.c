@@ -224,8 +224,9 @@ TEST(bench, counts_what_it_skips_by_cause_and_does_not_repeat_itself_for_ever)
     assert_contains(run_bench("--replay log --dry-run").err, tallies);
 
     file_of("log", "rocblas_sspr_batched,U,2,1,0,0x10,1,0x20\n");
-    assert_contains(run_bench("--replay log").out,
-                    "assumed:\n        1  a batch of one, where rocBLAS's trace");
+    const char *assumed = "assumed:\n        1  a batch of one, where rocBLAS's trace has no batch count\n";
+    assert_contains(run_bench("--replay log").out, assumed);
+    assert_contains(run_bench("--replay log --dry-run").err, assumed);
 
     file_of("log", "- { rocblas_function: rocblas_geam_ex, call_count: 600 }\n");
     assert_contains(run_bench("--replay log").err,
