@@ -30,8 +30,6 @@ void assert_batch_is(struct batch batch, formula *entry);
 /* That L X = B or X L = B, for the L of triangle_entry and the B of dense_entry. */
 void assert_solved(struct batch x, shoal_side side, int problems);
 
-#define ON_DEVICE(type, ...) ((type *)on_device((type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__})))
-
 #define assert_device_holds(type, device, ...)              \
     do {                                                    \
         const type expected[] = {__VA_ARGS__};              \

@@ -9,8 +9,8 @@
 
 enum { A, IPIV };
 
-#define DOUBLES(...) on_device((double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}))
-#define INTS(...) on_device((int[]){__VA_ARGS__}, sizeof((int[]){__VA_ARGS__}))
+#define DOUBLES(...) ON_DEVICE(double, __VA_ARGS__)
+#define INTS(...) ON_DEVICE(int, __VA_ARGS__)
 #define assert_holds(device, type, ...)                                                          \
     do {                                                                                         \
         const type expected[] = {__VA_ARGS__};                                                   \

@@ -5,8 +5,8 @@
 #include "harness/harness.h"
 #include "harness/streams.h"
 
-#define DOUBLES(...) on_device((double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}))
-#define FLOATS(...) on_device((float[]){__VA_ARGS__}, sizeof((float[]){__VA_ARGS__}))
+#define DOUBLES(...) ON_DEVICE(double, __VA_ARGS__)
+#define FLOATS(...) ON_DEVICE(float, __VA_ARGS__)
 
 static void assert_close(double found, double expected, double epsilon)
 {
@@ -82,7 +82,7 @@ TEST(level1, the_place_is_that_of_the_first_nan_or_else_the_first_of_equals)
     int place = -1;
     assert_int_equal(largest_of(handle, 4, DOUBLES(2, -5, 5, 1)), 2);
     assert_int_equal(largest_of(handle, 4, DOUBLES(1, NAN, INFINITY, NAN)), 2);
-    assert_success(shoal_izamax(handle, 2, DOUBLES(5, 0, 3, 3), 1, &place));
+    assert_success(shoal_izamax(handle, 2, (void *)DOUBLES(5, 0, 3, 3), 1, &place));
     assert_int_equal(place, 2);
     assert_success(shoal_idamin(handle, 2, DOUBLES(INFINITY, INFINITY), 1, &place));
     assert_int_equal(place, 1);

@@ -7,7 +7,6 @@
 #define N shoal_operation_none
 #define F16 shoal_datatype_f16_r
 #define F32 shoal_datatype_f32_r
-#define VALUES(type, ...) on_device((type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}))
 
 static shoal_half half(float x)
 {
@@ -107,9 +106,9 @@ TEST(narrow_types, d_becomes_a_copy_of_c_when_nothing_is_added)
 TEST(narrow_types, integers_are_exact_and_wrap_around)
 {
     const shoal_datatype i8 = shoal_datatype_i8_r, i32 = shoal_datatype_i32_r;
-    int32_t *d = VALUES(int32_t, INT32_MAX), found;
+    int32_t *d = ON_DEVICE(int32_t, INT32_MAX), found;
     assert_success(
-        square(&(int32_t){(1 << 24) + 1}, VALUES(int8_t, -3), i8, &(int32_t){1}, d, 1, d, i32, i32));
+        square(&(int32_t){(1 << 24) + 1}, ON_DEVICE(int8_t, -3), i8, &(int32_t){1}, d, 1, d, i32, i32));
     from_device(&found, d, sizeof found);
     assert_int_equal(found, INT32_MIN + 9 * ((1 << 24) + 1) - 1);
 }
@@ -117,7 +116,7 @@ TEST(narrow_types, integers_are_exact_and_wrap_around)
 TEST(narrow_types, gemm_ex_names_what_it_refuses)
 {
     const float one = 1;
-    void *a = VALUES(float, 1), *d = VALUES(float, 1);
+    void *a = ON_DEVICE(float, 1), *d = ON_DEVICE(float, 1);
     assert_status(square(&one, a, F32, &one, d, 1, d, F16, F32), shoal_status_not_implemented);
     assert_contains(shoal_last_error(), "gemm_ex does not mix the types f32_r, f32_r, f16_r, f16_r, f32_r");
     assert_status(square(&one, a, F32, &one, d, 1, d, F32, (shoal_datatype)7), shoal_status_not_implemented);
@@ -133,7 +132,7 @@ TEST(narrow_types, gemm_ex_names_what_it_refuses)
 TEST(narrow_types, a_dot_product_of_floats_may_be_summed_in_double)
 {
     const shoal_datatype f64 = shoal_datatype_f64_r;
-    const float *x = VALUES(float, 0x1p20F, 1);
+    const float *x = ON_DEVICE(float, 0x1p20F, 1);
     double sum;
     assert_success(shoal_dot_ex(new_handle(), 2, x, F32, 1, x, F32, 1, &sum, f64, f64));
     assert_true(sum == 0x1p40 + 1);

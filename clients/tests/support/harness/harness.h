@@ -44,6 +44,8 @@ shoal_handle new_handle(void);
 void *on_device(const void *host, size_t bytes); /* a copy */
 const char *temporary_path(const char *name);    /* in an empty folder of the test's own */
 
+#define ON_DEVICE(type, ...) ((type *)on_device((type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__})))
+
 /* Waits for the device, then copies. */
 void from_device(void *host, const void *device, size_t bytes);
 
