@@ -156,6 +156,8 @@ else()
     leave_out("the tests of shoal-plot" matplotlib)
 endif()
 
+add_test(NAME score COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/clients/test_score.py)
+
 # They need clang and libFuzzer, so only `ctest -C fuzz` runs them.
 foreach(reader log sizes table)
     add_test(NAME fuzz.${reader} CONFIGURATIONS fuzz
