@@ -31,7 +31,7 @@ class Kernel(NamedTuple):
 
 def check_nvidia(card: str, library: Path, kernels: list[Kernel]) -> Iterator[str]:
     usage = subprocess.check_output(["cuobjdump", "-res-usage", library], text=True)
-    sections = "".join(section for section in usage.split("arch = ") if section.startswith(f"{card}\n"))
+    sections = "".join(section for section in usage.split("arch = ") if re.match(rf"{card}a?\n", section))
     stacks = dict(re.findall(r"Function _ZN\d+(\w+)_scope\d\w+:\s+REG:\d+ STACK:(\d+)", sections))
     for kernel in kernels:
         if kernel.name not in stacks:

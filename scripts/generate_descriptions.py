@@ -72,16 +72,16 @@ def types_after(routine: Routine, layout: Layout, argument: Argument) -> str:
 def argument_table(routine: Routine, layout: Layout) -> str:
     name, arguments = routine.name + layout.value, routine.arguments_of(layout)
     rows = "".join(
-        f"    {{ARG_{a.kind.name}, {string(a.name)}, offsetof(struct call, {member(routine, a)}), "
+        f"    {{{string(a.name)}, ARG_{a.kind.name}, offsetof(struct call, {member(routine, a)}), "
         f"{routine.index_of(a.operand)}, {a.element.name}, {types_after(routine, layout, a)}, "
         f"{string(a.flag)}, {string(a.key)}, {string(a.column)}}},\n"
         for a in arguments
     )
     columns = [argument.column for argument in arguments]
     order = routine.column_order.split() or filter(None, columns)
-    pointers = [f"&{name}_arguments[{columns.index(column)}]" for column in order if column in columns]
+    indices = [str(columns.index(column)) for column in order if column in columns]
     return f"static const struct argument {name}_arguments[] = {{\n{rows}}};\n" + wrap_list(
-        f"static const struct argument *const {name}_columns[] = {{", [*pointers, "NULL"], "};"
+        f"static const int8_t {name}_columns[] = {{", [*indices, "-1"], "};"
     )
 
 

@@ -23,6 +23,9 @@ GUARDS = sorted(
 )
 
 
+CARDS = {"for_amd": "AMD_CARD", "for_nvidia": "AMPERE_MMA", "producers": "SM_90A"}  # what a parameter needs
+
+
 def expansion(kernel: Kernel) -> str:
     operation = next(
         (each for each in OPERATIONS if each.name == kernel.operation), Operation("utility", "", ())
@@ -40,6 +43,7 @@ def expansion(kernel: Kernel) -> str:
         "IS_SEQUENTIAL": int(operation.is_sequential),
         "IS_STRUCTURED": int(operation.is_structured),
         "TYPE": f"TYPE_{(kernel.type or 's').upper()}",
+        "CARD": " | ".join(feature for name, feature in CARDS.items() if kernel.parameters[name]) or 0,
         "NARROW_BYTES": kernel.narrow_bytes,
         "IS_DOUBLE": int(kernel.type in ("d", "z") or kernel.narrow_bytes == 4),
         "IS_COMPLEX": int(kernel.type in ("c", "z")),
@@ -75,7 +79,8 @@ def units(backend: str, kernels: Iterable[Kernel]) -> dict[str, str]:
             parts = (Path(kernel.template).name, half * is_large, "twins" * kernel.parameters["is_compact"])
             name = "_".join(filter(None, parts)) + ".cu"
             bodies[name] += f"namespace {kernel.name}_scope {{\n{expansion(kernel)}}}\n"
-    shared = ["device/dialect.h", *(f"abi/{path.name}" for path in sorted(TEMPLATES.glob("abi/*.h")))]
+    dialect = ("device/dialect.h", "device/hopper.h") if backend == "cuda" else ("device/dialect.h",)
+    shared = [*dialect, *(f"abi/{path.name}" for path in sorted(TEMPLATES.glob("abi/*.h")))]
     head = "".join(f'#include "kernels/{name}"\n' for name in shared)  # outside the namespaces
     return {name: head + body for name, body in bodies.items()}
 
@@ -126,9 +131,11 @@ def operations() -> dict[str, str]:
     }
 
 
-def is_built(kernel: Kernel, pattern: str) -> bool:
+def is_built(kernel: Kernel, pattern: str, has_sm_90a: bool) -> bool:
     """Every handle loads the utilities, and asks the first kernel which architecture's code it has."""
     name = kernel.name.removesuffix("_compact")  # a twin goes with its kernel
+    if kernel.parameters["producers"] and not has_sm_90a:
+        return False
     return kernel.operation == "utility" or name == REGISTRY[0].name or bool(re.fullmatch(pattern, name))
 
 
@@ -139,8 +146,9 @@ def record_without_code(kernel: Kernel) -> str:
     return wrap_list(f"const struct kernel {kernel.name}_kernel = {{", fields, "};")
 
 
-def registry(pattern: str) -> dict[str, str]:
-    left_out = "".join(record_without_code(kernel) for kernel in REGISTRY if not is_built(kernel, pattern))
+def registry(built: list[Kernel]) -> dict[str, str]:
+    names = {kernel.name for kernel in built}
+    left_out = "".join(record_without_code(kernel) for kernel in REGISTRY if kernel.name not in names)
     records = [f"{kernel.name}_kernel" for kernel in REGISTRY]
     declarations = "".join(f"extern const struct kernel {record};\n" for record in records)
     addresses = "".join(f"    &{record},\n" for record in records)
@@ -156,12 +164,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--backend", choices=("cuda", "hip", "cpu"), required=True)
     parser.add_argument("--only", default=".*", metavar="REGEX", help="the names of the kernels to compile")
+    parser.add_argument("--architectures", default="", help="of a cuda build, such as 80,90")
     parser.add_argument("folder", type=Path)
     arguments = parser.parse_args()
     if not any(re.fullmatch(arguments.only, kernel.name) for kernel in REGISTRY):
         parser.error(f"no kernel's name matches {arguments.only}")
-    sources = units(arguments.backend, (kernel for kernel in KERNELS if is_built(kernel, arguments.only)))
-    for name, text in {**sources, **registry(arguments.only), **operation_enum(), **operations()}.items():
+    has_sm_90a = arguments.backend == "cpu" or bool(re.search(r"\b90a?\b", arguments.architectures))
+    built = [kernel for kernel in KERNELS if is_built(kernel, arguments.only, has_sm_90a)]
+    sources = units(arguments.backend, built)
+    for name, text in {**sources, **registry(built), **operation_enum(), **operations()}.items():
         write_if_changed(arguments.folder / name, NOTICE + text)
     print("\n".join(str(arguments.folder / name) for name in sources))
 

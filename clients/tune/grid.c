@@ -9,9 +9,11 @@
  * zero ends a list. */
 struct grid {
     int64_t first[13], second[8];
-    int64_t besides[32][3];
+    int64_t besides[44][3];
     int64_t large[18][3]; /* also timed in a batch of many waves */
     int scattered;        /* random shapes, since round sizes flatter the kernels whose tiles they fill */
+    int lopsided;         /* random shapes whose sizes have nothing to do with each other */
+    int middling;         /* single problems of about one wave, where the best tile changes most often */
     int room;             /* how many times larger than a full batch a point may be */
 };
 
@@ -40,6 +42,7 @@ static const struct grid triangular_grid = {
               {8192, 1},
               {8192, 64}},
     .scattered = 120,
+    .lopsided = 150,
     .room = 5};
 
 static const struct grid level_2_grid = {
@@ -55,6 +58,7 @@ static const struct grid level_2_grid = {
               {2048, 32, 32},
               {8192, 4096, 4096}},
     .scattered = 60,
+    .lopsided = 150,
     .room = 3};
 
 static const struct grid square_grid = {.besides = {{4, 4},
@@ -76,16 +80,22 @@ static const struct grid square_grid = {.besides = {{4, 4},
                                         .room = 3};
 
 static const struct grid gemm_grid = {
-    .besides = {{4, 4, 4},          {8, 8, 8},       {16, 16, 16},    {32, 32, 32},       {64, 64, 64},
-                {128, 128, 128},    {256, 256, 256}, {512, 512, 512}, {1024, 1024, 1024}, {2048, 2048, 2048},
-                {4096, 4096, 4096}, {16, 16, 256},   {64, 64, 8},     {256, 256, 16},     {2048, 2048, 64},
-                {4096, 4096, 512},  {8, 256, 256},   {256, 8, 256},   {32, 1024, 256},    {1024, 32, 256},
-                {4096, 8, 4096},    {8, 8, 262144},  {32, 32, 65536}, {128, 128, 16384},  {512, 512, 8192},
-                {12, 12, 12},       {24, 24, 24},    {48, 48, 48},    {80, 80, 80},       {12, 20, 262144},
-                {24, 24, 1024}},
+    .besides = {{4, 4, 4},          {8, 8, 8},          {16, 16, 16},       {32, 32, 32},
+                {64, 64, 64},       {128, 128, 128},    {256, 256, 256},    {512, 512, 512},
+                {1024, 1024, 1024}, {2048, 2048, 2048}, {4096, 4096, 4096}, {16, 16, 256},
+                {64, 64, 8},        {256, 256, 16},     {2048, 2048, 64},   {4096, 4096, 512},
+                {8, 256, 256},      {256, 8, 256},      {32, 1024, 256},    {1024, 32, 256},
+                {4096, 8, 4096},    {8, 8, 262144},     {32, 32, 65536},    {128, 128, 16384},
+                {512, 512, 8192},   {12, 12, 12},       {24, 24, 24},       {48, 48, 48},
+                {80, 80, 80},       {12, 20, 262144},   {24, 24, 1024},     {6, 6, 6},
+                {192, 192, 192},    {384, 384, 384},    {768, 768, 768},    {1280, 1280, 1280},
+                {1536, 1536, 1536}, {1 << 20, 4, 4},    {1 << 18, 16, 16},  {4, 1 << 20, 4},
+                {16, 1 << 18, 16},  {2048, 2048, 4}},
     .large =
         {{32, 32, 32}, {80, 80, 80}, {128, 128, 128}, {256, 256, 256}, {512, 512, 512}, {8192, 4096, 384}},
     .scattered = 80,
+    .lopsided = 240,
+    .middling = 120,
     .room = 7};
 
 static const struct grid vector_grid = {.first = {8, 32, 128, 512, 2048, 16384, 131072, 1048576, 16777216},
@@ -184,6 +194,32 @@ static int add_scattered_shape(enum operation operation, enum type type, double 
     return each <= 3 * bytes;
 }
 
+/* Two in three are one problem, whose time is mostly latency or an idle part of the device. */
+static int add_lopsided_shape(enum operation operation, enum type type, double bytes, int index,
+                              struct grid_point *point)
+{
+    const uint64_t key = 8 * (uint64_t)index + 4;
+    const bool is_batch = index % 3 == 0;
+    const double least = index % 3 == 1 ? 48 : 2, most = is_batch ? 400 : 6000;
+    *point = constrain_point(operation, (struct grid_point){lround(draw(key, least, most)),
+                                                            lround(draw(key + 1, least, most)),
+                                                            lround(draw(key + 2, least / 2, most)), 1});
+    const double each = problem_bytes(operation, type, *point);
+    if (is_batch) point->batch = lround(fmax(1, draw(key + 3, bytes / 256, 3 * bytes) / each));
+    return each <= 3 * bytes;
+}
+
+static int add_middling_shape(enum operation operation, enum type type, double bytes, int index,
+                              struct grid_point *point)
+{
+    const uint64_t key = 8 * (uint64_t)index + (1 << 20);
+    const double order = draw(key, 128, 1400), aspect = index % 2 ? 1 : draw(key + 1, 0.2, 5);
+    const double k = order * (index % 2 ? 1 : draw(key + 2, 0.5, 4));
+    *point = constrain_point(
+        operation, (struct grid_point){lround(order * aspect), lround(order / aspect), lround(k), 1});
+    return problem_bytes(operation, type, *point) <= 3 * bytes;
+}
+
 int lay_out_grid(enum operation operation, enum type type, double bytes, struct grid_point *points)
 {
     const struct grid *grid = grid_of(operation);
@@ -199,6 +235,10 @@ int lay_out_grid(enum operation operation, enum type type, double bytes, struct 
     }
     for (int i = 0; i < grid->scattered; i++)
         count += add_scattered_shape(operation, type, bytes, i, points + count);
+    for (int i = 0; i < grid->lopsided; i++)
+        count += add_lopsided_shape(operation, type, bytes, i, points + count);
+    for (int i = 0; i < grid->middling; i++)
+        count += add_middling_shape(operation, type, bytes, i, points + count);
     for (int i = 0; grid->large[i][0]; i++) {
         const int64_t *size = grid->large[i];
         count += add_large_shape(operation, type, bytes, (struct grid_point){size[0], size[1], size[2], 1},

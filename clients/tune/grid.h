@@ -9,7 +9,7 @@ struct grid_point {
     int64_t m, n, k, batch;
 };
 
-enum { MAX_GRID_POINTS = 576 };
+enum { MAX_GRID_POINTS = 1024 };
 
 /* A batch that fills the device has about `bytes` of operands. Returns the number of points. */
 int lay_out_grid(enum operation operation, enum type type, double bytes, struct grid_point *points);

@@ -9,7 +9,7 @@ target_sources(shoal_host PRIVATE backend/cpu/device.c backend/cpu/launch.c back
 # Hundreds of kernels have to compile in a couple of minutes. They view shared memory as several types.
 set(SHOAL_CPU_KERNEL_FLAGS -O1 CACHE STRING "How the cpu back end's kernels are optimized")
 set_source_files_properties(${kernel_units} PROPERTIES COMPILE_OPTIONS "${SHOAL_CPU_KERNEL_FLAGS};-fno-strict-aliasing")
-add_library(shoal_kernels OBJECT ${kernel_units} backend/cpu/context.cpp backend/cpu/fibre.c
+add_library(shoal_kernels OBJECT ${kernel_units} backend/cpu/context.cpp backend/cpu/fibre.c backend/cpu/hopper.c
                                  backend/cpu/processor.c backend/cpu/thread.c backend/cpu/warp.c)
 target_link_libraries(shoal_kernels PRIVATE shoal_common)
 set(kernel_objects $<TARGET_OBJECTS:shoal_kernels>)

@@ -5,7 +5,11 @@ file(GLOB tuning_tables CONFIGURE_DEPENDS tuning/*.txt)
 reconfigure_on(${scripts})
 run_generator(unused generate_api.py --sources ${generated})
 run_generator(unused generate_descriptions.py --sources ${generated})
-run_generator(kernel_units generate_kernels.py --backend ${SHOAL_BACKEND} --only=${SHOAL_KERNELS} ${generated})
+if(SHOAL_BACKEND STREQUAL cuda)
+  list(JOIN CMAKE_CUDA_ARCHITECTURES , nvidia_architectures)
+endif()
+run_generator(kernel_units generate_kernels.py --backend ${SHOAL_BACKEND} --only=${SHOAL_KERNELS}
+              --architectures=${nvidia_architectures} ${generated})
 embed_texts(${generated}/tuning_tables.inc ${tuning_tables})
 
 # What every part of the library compiles and links with. The back end adds its runtime.

@@ -185,10 +185,20 @@ POTRF = Operation(
     fixed_option="chained",
     variable_option="chained",
 )
+GETRF = replace(
+    POTRF, name="getrf", sizes="mnm", example=("getrf", "getrf_npvt", "getrf_static"), example_sizes="mn-"
+)
 OPERATIONS = (
     POTRF,
+    GETRF,
     replace(
-        POTRF, name="getrf", sizes="mnm", example=("getrf", "getrf_npvt", "getrf_static"), example_sizes="mn-"
+        GETRF,
+        name="getrf_tall",
+        like="getrf",
+        has_variable_sizes=False,
+        is_tunable=False,
+        fixed_option="",
+        variable_option="",
     ),
     replace(
         POTRF,
@@ -220,14 +230,17 @@ def by_pairs_of_rows(order: int, types: str, resident: tuple[int, ...]) -> Itera
         yield from family("lapack/getrf_small", "getrf", letter, f"pairs_{order}", resident=blocks, **shape)
 
 
-def by_rows(threads: int, rows_each: int, rows: tuple[str, ...]) -> Iterator[Kernel]:
+def by_rows(
+    threads: int, rows_each: int, rows: tuple[str, ...], operation: str = "getrf"
+) -> Iterator[Kernel]:
     """A thread's part of a panel takes 64 registers, or in single precision 32."""
     for letter in "sdcz":
         width = min(32, 64 // WORDS[letter]) // rows_each
         shape = {"tile_m": threads * rows_each, "tile_n": width, "threads": threads}
+        shape["chains"] = shape["for_nvidia"] = int(operation == "getrf_tall")
         resident = max(1, (768 if letter == "s" else 512) // threads)
         variant = f"rows_{threads * rows_each}_by_{threads}"
-        yield from family("lapack/getrf_block", "getrf", letter, variant, rows, resident=resident, **shape)
+        yield from family("lapack/getrf_block", operation, letter, variant, rows, resident=resident, **shape)
 
 
 def by_warps(order: int, rows: tuple[str, ...]) -> Iterator[Kernel]:
@@ -271,8 +284,31 @@ KERNELS = (
     *by_rows(256, 1, ("fixed n<=64 {}", "variable {}")),
     *by_rows(512, 1, ("fixed n<=64 {}", "variable {}")),
     *by_rows(512, 2, ("fixed n<=64 {}", "variable {}")),
+    *by_rows(512, 1, ("fixed m>=1537 {}", "fixed m>=1025 n<=256 {}", "fixed m>=513 n<=32 {}"), "getrf_tall"),
     *panels("sdc", 512),
     *panels("z", 256),
+    *family(
+        "lapack/getrs_tiny",
+        "getrs",
+        "sdcz",
+        "order_2_by_1",
+        ("fixed n<=2 {}",),
+        tile_m=2,
+        tile_n=2,
+        threads=64,
+        has_twin=1,
+    ),
+    *family(
+        "lapack/getrs_tiny",
+        "getrs",
+        "sdc",
+        "order_4_by_1",
+        ("fixed n<=4 batch>=8192 {}",),
+        tile_m=4,
+        tile_n=4,
+        threads=64,
+        has_twin=1,
+    ),
     *by_warps(8, ("fixed m>=2 m<=16 n<=1 batch>=4096 {}",)),
     *by_warps(
         32,

@@ -171,18 +171,33 @@ OPERATIONS = (
         "-m-",
     ),
     Operation("geam", "mnn", ("geam", "dgmm"), "mn-", like="map"),
+    Operation("geam_t", "mnn", ("geam",), "mn-", like="map", example_is_transposed=True),
     REDUCE,
     replace(REDUCE, name="dsdot", example=("dot_ex_wide_output",), like="reduce", has_variable_sizes=False),
 )
 
 
 def maps(
-    operation: str, m: int, n: int, lanes: int, row_lanes: int, rows: tuple[str, ...], types: str = "sdcz"
+    operation: str,
+    m: int,
+    n: int,
+    lanes: int,
+    row_lanes: int,
+    rows: tuple[str, ...],
+    types: str = "sdcz",
+    has_twin: int = 1,
 ) -> Iterator[Kernel]:
     variant = f"tile_{m}x{n}_by_{lanes}" if n > 1 else f"rows_{m}_by_{lanes}"
     shape = {"tile_m": m, "tile_n": n, "lanes": lanes, "row_lanes": row_lanes, "threads": 128}
     return family(
-        "blas1/map", operation, types, variant, rows, has_twin=1, rounding=Rounding.ELEMENTWISE, **shape
+        "blas1/map",
+        operation,
+        types,
+        variant,
+        rows,
+        has_twin=has_twin,
+        rounding=Rounding.ELEMENTWISE,
+        **shape,
     )
 
 
@@ -205,11 +220,15 @@ def reductions(
 
 
 KERNELS = (
-    *maps("map", 32, 1, 32, 32, ("fixed outputs<=65536 {}",)),
+    *maps("map", 128, 1, 128, 128, ("fixed m>=65 outputs<=163840 {}", "fixed batch<=512 outputs<=163840 {}")),
+    *maps("map", 512, 1, 128, 128, ("fixed m>=4096 {}",)),
     *maps("map", 32, 1, 8, 8, for_any_sizes("m<=96"), "sdczhb"),
-    *maps("map", 256, 1, 32, 32, for_any_sizes(""), "sdczhb"),
-    *maps("geam", 8, 4, 8, 8, ("fixed outputs<=131072 {}", *for_any_sizes("m<=16"))),
-    *maps("geam", 32, 8, 32, 8, for_any_sizes("")),
+    *maps("map", 256, 1, 32, 32, for_any_sizes(""), "sdczhb", has_twin=0),
+    *maps("geam geam_t", 16, 8, 128, 16, ("fixed batch<=512 outputs<=65536 {}",)),
+    *maps("geam", 128, 4, 128, 128, ("fixed m>=128 {}", "variable m>=97 {}")),
+    *maps("geam", 8, 4, 8, 8, for_any_sizes("")),
+    *maps("geam_t", 8, 4, 8, 8, ("fixed outputs<=524288 {}", *for_any_sizes("m<=24"), "fixed n<=16 {}")),
+    *maps("geam_t", 32, 32, 128, 8, for_any_sizes("")),
     *reductions(8, ("fixed k<=32 {}", "fixed k<=64 batch>=512 {}", "variable k<=64 {}")),
     *reductions(32, ("fixed k<=256 {}", "fixed k<=4096 outputs>=4096 {}", "variable k<=1024 {}"), "sdczhb"),
     *reductions(1024, ("fixed k>=2049 k<=16384 outputs<=128 {}",)),

@@ -304,11 +304,13 @@ def trsv(
     )
 
 
-def symv(m: int, lanes: int, row_lanes: int, rows: tuple[str, ...], words: int = 32) -> Iterator[Kernel]:
+def symv(
+    types: str, m: int, lanes: int, row_lanes: int, rows: tuple[str, ...], words: int = 32
+) -> Iterator[Kernel]:
     return streaming(
         "blas2/symv",
         "symv",
-        "sdcz",
+        types,
         f"rows_{m}",
         lanes,
         row_lanes,
@@ -317,6 +319,11 @@ def symv(m: int, lanes: int, row_lanes: int, rows: tuple[str, ...], words: int =
         words=words,
         resident_threads=512,
     )
+
+
+def short_sums(operation: str, m: int, threads: int, loads: int, rows: tuple[str, ...]) -> Iterator[Kernel]:
+    shape = {"tile_m": m, "tile_n": 1, "threads": threads, "loads": loads, "has_twin": 1}
+    return family("blas2/short_sums", operation, "sdcz", f"short_{m}_by_{threads}", rows, **shape)
 
 
 def syr(m: int, n: int, lanes: int, row_lanes: int, rows: tuple[str, ...]) -> Iterator[Kernel]:
@@ -352,7 +359,8 @@ KERNELS = (
     *ger("s", 128, 32, 32, 32),
     *ger("dcz", 128, 8, 32, 32),
     *trsv("trsm trmm", "sd", 4, 1),
-    *trsv("trsm trmm", "sdcz", 8, 4, 2),
+    *trsv("trsm", "sdcz", 8, 4, 2),
+    *trsv("trmm", "sdcz", 8, 4, 2, for_amd=1),
     *trsv("trsm trmm", "sdc", 32, 16, 4, threads=64),
     *trsv("trsm trmm", "z", 16, 8, 4),
     *trsv("trsm trmm", "sdcz", 64, 128, 16),
@@ -360,11 +368,21 @@ KERNELS = (
     *trsv("trsm", "dcz", 64, 256, 16),
     *trsv("trmm", "sdcz", 32, 256, 8),
     *trsv("trsm", "z", 32, 256, 8, for_amd=1),
-    *symv(8, 128, 8, ("fixed outputs<=1024 batch<=256 {}",), words=16),
-    *symv(8, 16, 4, for_any_sizes("k<=16"), words=16),
-    *symv(32, 32, 8, ("fixed k<=64 {}", "variable k<=64 {}")),
-    *symv(16, 256, 16, ("fixed outputs<=8192 {}", "variable m>=513 {}")),
-    *symv(64, 256, 16, for_any_sizes("")),
+    *short_sums("symv", 4, 128, 1, ("fixed k<=64 outputs<=1024 {}",)),
+    *short_sums("tbmv", 32, 256, 1, ("fixed m<=32 {}",)),
+    *short_sums("tbmv", 128, 512, 4, ("fixed m<=128 batch<=128 {}", "fixed m<=256 k<=64 batch<=128 {}")),
+    *short_sums(
+        "tbmv", 512, 512, 4, ("fixed m<=512 k<=32 batch<=128 {}", "fixed m<=2048 k<=8 batch<=128 {}")
+    ),
+    *short_sums("gemv_t", 4, 128, 2, ()),
+    *short_sums("trmm", 16, 128, 2, ()),
+    *symv("z", 8, 128, 8, ("fixed outputs<=1024 batch<=256 {}",), words=16),
+    *symv("sdc", 8, 128, 8, ("fixed outputs<=1024 batch<=256 {}", "fixed m>=65 outputs<=4224 {}"), words=16),
+    *symv("sdcz", 8, 16, 4, for_any_sizes("k<=16"), words=16),
+    *symv("sdcz", 32, 32, 8, ("fixed k<=64 {}", "variable k<=64 {}")),
+    *symv("z", 16, 256, 16, ("fixed outputs<=6400 {}", "variable m>=513 {}")),
+    *symv("sdc", 32, 256, 16, ("fixed outputs<=8192 {}", "variable m>=513 {}")),
+    *symv("sdcz", 64, 256, 16, for_any_sizes("")),
     *syr(8, 8, 16, 8, ("fixed outputs<=65536 {}", *for_any_sizes("m<=24"))),
     *syr(32, 16, 32, 16, for_any_sizes("")),
     *trsv("tbsv tbmv", "sdc", 32, 16, 4, ("fixed m<=64 columns>=512 {}",), threads=64, has_twin=0),

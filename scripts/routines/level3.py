@@ -228,7 +228,8 @@ OPERATIONS = (
     ),
     TRSM,
     replace(TRSM, name="trmm", example=("trmm",)),
-    Operation("symm", "mnm", ("symm", "hemm"), "mn-", like="gemm", is_structured=True),
+    Operation("symm", "mnm", ("symm", "hemm"), "mn-", like="gemm", is_structured=True, fixed_option="split"),
+    Operation("syr2k", "mmk", ("syr2k", "her2k"), "-mk", like="gemm", has_variable_sizes=False),
 )
 
 BY_SUBSTITUTION = {"has_twin": 1, "rounding": Rounding.SUBSTITUTION}
@@ -311,10 +312,17 @@ def dataflow(operation: str, has_fixed_rows: bool = True) -> Iterator[Kernel]:
             yield from square(letter, engine, 64, threads=128, resident=2 if letter == "c" else 3)
 
 
-def sliced(letter: str, engine: str, threads: int, k_tiles: int, resident: int) -> Iterator[Kernel]:
+def sliced(
+    operation: str, letter: str, engine: str, threads: int, k_tiles: int, resident: int
+) -> Iterator[Kernel]:
     shape = {"tile_m": 16, "tile_n": 16, "threads": threads, "k_tiles": k_tiles, "resident": resident}
-    unit = {"use_matrix_unit": 1, "wide": int(engine == "wide"), "has_twin": 1}
-    return family("blas3/gemm_sliced", "gemm", letter, f"sliced_by_{threads}", **shape, **unit)
+    unit = {
+        "use_matrix_unit": 1,
+        "wide": int(engine == "wide"),
+        "has_twin": 1,
+        "chains": int(operation == "trmm"),
+    }
+    return family("blas3/gemm_sliced", operation, letter, f"sliced_by_{threads}", **shape, **unit)
 
 
 LEVEL_3 = "gemm trmm trsm"
@@ -351,16 +359,18 @@ def for_any_device() -> Iterator[Kernel]:
 def for_fast_fp64() -> Iterator[Kernel]:
     """For devices whose FP64 matrix units are as fast as their FP32 arithmetic."""
     for letter, engine in (("s", "wide"), ("d", "mma")):
-        yield from tiles("gemm symm", letter, engine, 16, 16, threads=64, resident=14)
+        yield from tiles("symm", letter, engine, 16, 16, threads=64, resident=14)
         yield from tiles("gemm", letter, engine, 16, 32, threads=128, stages=4, resident=6)
         yield from tiles(TRIANGULAR, letter, engine, 32, 64, threads=64, resident=6)
-        yield from tiles(LEVEL_3, letter, engine, 64, 16, threads=128, waves_m=2, stages=5, resident=4)
-        yield from tiles(
-            f"gemm symm {TRIANGULAR}", letter, engine, 128, 64, threads=128, waves_m=2, resident=2
-        )
+        yield from tiles("trmm trsm", letter, engine, 64, 16, threads=128, waves_m=2, stages=5, resident=4)
+        yield from tiles(TRIANGULAR, letter, engine, 128, 64, threads=128, waves_m=2, resident=2)
     for letter, engine in zip("sdcz", ("wide", "mma", "wide", "mma")):
-        yield from sliced(letter, engine, 64, 1 if letter == "z" else 2, resident=10 if letter in "sd" else 8)
-        yield from sliced(letter, engine, 256, 1 if letter == "z" else 2, resident=2)
+        for operation in ("gemm", "trmm"):
+            yield from sliced(operation, letter, engine, 256, 1 if letter == "z" else 2, resident=2)
+    yield from sliced("gemm", "s", "wide", 64, 2, resident=10)
+    yield from sliced("gemm", "z", "mma", 64, 1, resident=8)
+    yield from tiles("gemm", "s", "wide", 64, 16, threads=128, waves_m=2, stages=5, resident=4)
+    yield from tiles("gemm", "c", "wide", 16, 32, threads=128, stages=4, resident=4)
     yield from tiles("trmm trsm", "s", "wide", 32, 32, threads=64, resident=8)
     yield from tiles("gemm symm", "s", "wide", 32, 32, threads=64, stages=2, resident=12)
     yield from tiles(TRIANGULAR, "s", "wide", 64, 64, threads=128, stages=4, resident=3)
@@ -370,19 +380,17 @@ def for_fast_fp64() -> Iterator[Kernel]:
     yield from tiles("trsm", "d", "mma", 32, 32, threads=64, resident=8)
     yield from tiles("trsm", "d", "mma", 64, 128, threads=128, resident=2)
     yield from tiles(f"{LEVEL_3} symm", "c", "wide", 32, 32, threads=64, resident=6)
-    yield from tiles("gemm symm", "c", "wide", 64, 32, threads=128, waves_m=2, resident=3)
     yield from tiles("gemm symm", "z", "mma", 64, 64, threads=128, resident=2)
-    yield from tiles(LEVEL_3, "d", "mma", 128, 128, threads=256, waves_m=2, stages=4)
+    yield from tiles("gemm", "d", "mma", 128, 64, threads=128, waves_m=2, resident=2)
+    yield from tiles("trmm trsm", "d", "mma", 128, 128, threads=256, waves_m=2, stages=4)
     for letter, engine, stages in (("c", "wide", 3), ("z", "mma", 2)):
-        yield from tiles("gemm", letter, engine, 16, 16, threads=64, resident=12)
         yield from tiles("symm", letter, engine, 16, 16, threads=64, resident=8)
-        yield from tiles("gemm", letter, engine, 16, 32, threads=128, stages=4, resident=4)
         yield from tiles(TRIANGULAR, letter, engine, 32, 64, threads=64, stages=stages, resident=4)
         yield from tiles(TRIANGULAR, letter, engine, 64, 64, threads=128, resident=2)
         yield from tiles(
             "trsm_inv", letter, engine, 128, 32, threads=128, waves_m=2, stages=stages, resident=2
         )
-        yield from tiles(LEVEL_3, letter, engine, 64, 16, threads=128, waves_m=2, resident=3)
+        yield from tiles("trmm trsm", letter, engine, 64, 16, threads=128, waves_m=2, resident=3)
 
 
 def for_amd() -> Iterator[Kernel]:
@@ -415,4 +423,62 @@ def for_narrow_types() -> Iterator[Kernel]:
         yield from narrow("hbi", engine, 64, 256, 2, ("fixed {} split", "variable {}"))
 
 
-KERNELS = (*for_any_device(), *for_fast_fp64(), *for_amd(), *for_narrow_types())
+def warp_specialized(
+    operations: str, types: str, m: int, n: int, consumers: int, **parameters: int
+) -> Iterator[Kernel]:
+    shape = {"tile_m": m, "tile_n": n, "threads": consumers + 128, "producers": 128, "waves_m": 2}
+    parameters = {**shape, "chains": 1, "use_matrix_unit": 1, "registers": 0, **parameters}
+    for letter in types:
+        variant = f"{'wgmma' if letter in 'hb' else 'ring'}_{m}x{n}"
+        yield from family(
+            "blas3/gemm_warp_specialized", operations, letter, variant, wide=int(letter in "sc"), **parameters
+        )
+
+
+def direct_tiles(operation: str, types: str, m: int, n: int, k_steps: int, resident: int) -> Iterator[Kernel]:
+    for letter in types:
+        shape = {
+            "tile_m": m,
+            "tile_n": n,
+            "threads": 128,
+            "k_steps": k_steps,
+            "resident": resident,
+            "has_twin": 1,
+        }
+        unit = {"use_matrix_unit": 1, "wide": int(letter in "sc"), "for_nvidia": 1}
+        yield from family("blas3/gemm_direct", operation, letter, f"direct_{m}x{n}", **shape, **unit)
+
+
+def for_small_products() -> Iterator[Kernel]:
+    yield from direct_tiles("gemm", "cz", 16, 8, 2, resident=4)
+    yield from direct_tiles("gemm", "sd", 16, 16, 2, resident=5)
+    yield from direct_tiles("gemm", "c", 16, 16, 1, resident=4)
+    yield from direct_tiles("gemm", "sd", 32, 8, 1, resident=6)
+    yield from direct_tiles("gemm", "hb", 16, 16, 1, resident=10)
+    yield from direct_tiles("gemm", "hb", 32, 32, 1, resident=4)
+    yield from direct_tiles("syr2k", "sd", 16, 16, 2, resident=4)
+    yield from direct_tiles("syr2k", "cz", 16, 8, 2, resident=4)
+
+
+def for_hopper() -> Iterator[Kernel]:
+    yield from warp_specialized("gemm", "hb", 256, 128, 256, stages=4, registers=192)
+    yield from warp_specialized("gemm", "hb", 128, 64, 128, stages=4, resident=2)
+    yield from warp_specialized("gemm", "hb", 64, 64, 128, stages=6, resident=2)
+    yield from warp_specialized("gemm", "s", 128, 128, 256, stages=5, registers=216)
+    yield from warp_specialized("gemm symm", "d", 128, 128, 256, stages=5, registers=216)
+    yield from warp_specialized("gemm", "s", 128, 64, 256, stages=6, waves_m=4)
+    yield from warp_specialized("gemm symm", "d", 128, 64, 256, stages=6, waves_m=4)
+    yield from warp_specialized("gemm symm", "z", 64, 64, 256, stages=8, waves_m=4)
+    yield from warp_specialized("gemm symm", "z", 64, 32, 256, stages=12, waves_m=4)
+    yield from warp_specialized("gemm symm", "d", 64, 32, 128, stages=6, resident=2)
+    yield from warp_specialized("gemm", "sdz", 32, 32, 128, stages=8, resident=2)
+
+
+KERNELS = (
+    *for_any_device(),
+    *for_fast_fp64(),
+    *for_amd(),
+    *for_narrow_types(),
+    *for_small_products(),
+    *for_hopper(),
+)

@@ -4,6 +4,7 @@ from .variants import utility
 
 KERNELS = (
     *utility("utility/fill_pointers", "fill_pointers", threads=256),
+    *utility("utility/clear_words", "clear_words", threads=256),
     *utility("utility/copy_batch", "copy_batch", threads=256),
     *utility("utility/scan_operand", "scan_operand", "sdczhb", threads=256),
     *utility("utility/set_matrices", "set_matrices", "sdcz", threads=256, resident=4),

@@ -6,9 +6,11 @@ A kernel is a template of library/src/kernels/, and the macros that it is expand
   resident          the blocks for which an NVIDIA processor must have registers
   tile_m, tile_n    the part of the output in one piece
   chains            it can run as a chained launch
+  producers         how many of its threads only fetch operands. Such a kernel is for sm_90a alone
   has_twin          it is also compiled for a compact job, which a small call starts sooner
   rounding          a Rounding, if other kernels of its operation give the same bits
   for_amd, spills   leave it out of NVIDIA builds, or of those by an old AMD compiler
+  for_nvidia        leave it out of AMD builds
 
 Each template explains its other parameters.
 """
@@ -22,7 +24,9 @@ from enum import IntEnum
 DEFAULTS = {
     "resident": 1,
     "chains": 0,
+    "producers": 0,
     "for_amd": 0,
+    "for_nvidia": 0,
     "spills": 0,
     "has_twin": 0,
     "is_compact": 0,
@@ -87,14 +91,17 @@ def family(
 ) -> Iterator[Kernel]:
     """<type><operation>_<variant> for each type and operation.
 
-    A narrow kernel does not chain, which would round each slice's sum to the output's type, and has no twin.
+    A narrow kernel does not chain, which would round each slice's sum to the output's type. Only in gemm
+    is it worth a twin.
     """
     for operation in operations.split():
         for letter in types:
             name = f"{letter}{operation}_{variant}"
             kernel = Kernel(name, template, operation, letter, variant, {**DEFAULTS, **parameters}, rows)
             if kernel.narrow_bytes:
-                kernel.parameters.update(chains=0, has_twin=0)
+                kernel.parameters.update(
+                    chains=0, has_twin=kernel.parameters["has_twin"] and operation == "gemm"
+                )
             yield kernel
 
 

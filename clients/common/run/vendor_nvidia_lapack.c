@@ -158,8 +158,8 @@ static shoal_status add_directly(const struct lapack *x, void *factors)
         return add_step(x->calls, in_cublas(x, "getriBatched"),
                         WORDS(x->n, apart.a, x->lda, x->ipiv, apart.b, apart.ldb, x->info, x->count));
     case TRTRI_INPLACE: return x->is_batch ? lacks(x) : trtri(x);
-    case LASWP:
-        if (x->is_batch) return lacks(x);
+    case LASWP: /* with a negative increment, cuSOLVER's swaps are not rocSOLVER's */
+        if (x->is_batch || call->operands[1].ld.value < 0) return lacks(x);
         return add_step(
             x->calls, in_cusolver(x, "laswp"),
             WORDS(x->n, x->a, x->lda, call->kl.value, call->ku.value, x->ipiv, call->operands[1].ld.value));

@@ -5,7 +5,7 @@
 #include "backend/backend.h"
 #include "backend/cpu/controls.h"
 #include "harness/harness.h"
-#include "kernels/device/dialect.h"
+#include "kernels/device/hopper.h"
 
 enum { THREADS = 128, SHARED_BYTES = THREADS * sizeof(double) };
 
@@ -147,12 +147,23 @@ static void multiply_as_amd(struct results *results, double *shared)
     mfma_f64(results->values, *shared, *shared);
 }
 
+static void expect_bytes_that_never_come(struct results *results, double *shared)
+{
+    uint64_t *barrier = (uint64_t *)shared;
+    (void)results;
+    if (thread_index() == 0) mbarrier_init(barrier, THREADS);
+    block_sync();
+    mbarrier_arrive_and_expect(barrier, thread_index() == 0 ? 16 : 0);
+    mbarrier_wait(barrier, 0);
+}
+
 TEST(cpu_model, a_misused_operation_stops_the_launch_and_names_its_line)
 {
     assert_trap("sm_90", skip_a_barrier, "only some threads");
     assert_trap("sm_90", take_different_barriers, "different places");
     assert_trap("gfx908", shuffle_in_half_a_wave, "only some lanes");
     assert_trap("sm_90", copy_askew, "misaligned asynchronous copy");
+    assert_trap("sm_90", expect_bytes_that_never_come, "a phase that never ends");
     assert_trap("sm_90", multiply_as_amd, "this device lacks");
     assert_trap("gfx908", multiply_as_amd, "this device lacks");
     assert_int_equal(count_nans(run_on("sm_90", pass_on, 1)), 0);

@@ -148,6 +148,7 @@ TEST(tune, a_large_shape_is_timed_with_the_kernel_of_the_tables_whatever_similar
 
 TEST(tune, every_grid_point_is_one_job_of_its_operation)
 {
+    use_table("shoal-tuning 1\nsyr2k c fixed direct_16x8\n"); /* without a row, it is two jobs */
     shoal_handle handle = new_handle();
     for (int operation = 0; operation < OP_TRTRI; operation++) {
         struct grid_point points[MAX_GRID_POINTS];

@@ -100,22 +100,32 @@ static bool has_textbook_factors(struct fixture *fixture, int64_t problem)
     return info_of(fixture, problem) == info && is_unchanged(fixture, problem, A);
 }
 
-/* Problem 0 is NaN, Inf and zero instead. */
-static bool pivots_as_lapack_does(shoal_handle handle, struct trial trial, struct random *random)
+static void draw_wild_values(const struct stored_matrix *a, struct random *random)
+{
+    FOR_EACH_ELEMENT (a, i, j)
+        set_value(a, i, j, RANDOM_OF(random, ((double[]){NAN, INFINITY, -INFINITY, 0, 1})));
+}
+
+static bool has_pivots_in_range(struct fixture *fixture, int64_t problem)
+{
+    const struct stored_matrix a = input(fixture, problem, A);
+    for (int64_t k = 0; k < a.rows && k < a.columns; k++)
+        if (index_at(fixture, problem, IPIV, k) <= k || index_at(fixture, problem, IPIV, k) > a.rows)
+            return false;
+    return true;
+}
+
+/* The first `wild` problems have NaN, Inf and zero instead. */
+static bool pivots_as_lapack_does(shoal_handle handle, struct trial trial, int wild, struct random *random)
 {
     struct fixture *fixture = create_fixture(&trial);
-    const struct stored_matrix wild = input(fixture, 0, A);
-    FOR_EACH_ELEMENT (&wild, i, j)
-        set_value(&wild, i, j, RANDOM_OF(random, ((double[]){NAN, INFINITY, -INFINITY, 0, 1})));
-    for (int64_t problem = 1; problem < trial.call.batch_count; problem++) {
+    for (int64_t problem = 0; problem < trial.call.batch_count; problem++) {
         const struct stored_matrix a = input(fixture, problem, A);
-        draw_graph(&a, random);
+        (problem < wild ? draw_wild_values : draw_graph)(&a, random);
     }
     bool passed = run_fixture(handle, fixture) == shoal_status_success;
-    for (int64_t k = 0; k < wild.rows && k < wild.columns; k++)
-        passed = passed && index_at(fixture, 0, IPIV, k) > k && index_at(fixture, 0, IPIV, k) <= wild.rows;
-    for (int64_t problem = 1; problem < trial.call.batch_count; problem++)
-        passed = passed && has_textbook_factors(fixture, problem);
+    for (int64_t problem = 0; problem < trial.call.batch_count; problem++)
+        passed = passed && (problem < wild ? has_pivots_in_range : has_textbook_factors)(fixture, problem);
     return finish(fixture, passed);
 }
 
@@ -128,13 +138,38 @@ static bool kernel_pivots_as_lapack_does(struct forced_kernel *forced)
 {
     const struct kernel *kernel = forced->kernel;
     const struct problem_size size = {kernel->tile_m - 1, kernel->tile_m < 70 ? kernel->tile_m : 37, 0};
-    return pivots_as_lapack_does(forced->handle, batch_trial(GETRF, kernel->type, STRIDED, size, 3),
+    return pivots_as_lapack_does(forced->handle, batch_trial(GETRF, kernel->type, STRIDED, size, 3), 1,
                                  &forced->random);
 }
 
 TEST(factorizations, every_lu_kernel_takes_the_first_largest_pivot_and_passes_zeros)
 {
     visit_kernels((struct kernel_sweep){.visit = kernel_pivots_as_lapack_does, .wanted = is_lu});
+}
+
+static bool is_tall_lu(const struct kernel *kernel)
+{
+    return kernel->operation == OP_GETRF_TALL;
+}
+
+/* The last block is full, or has so few rows that it may run out of candidates. */
+static bool blocks_agree_on_pivots(struct forced_kernel *forced)
+{
+    const struct kernel *kernel = forced->kernel;
+    const int blocks = device_of(forced->handle)->cooperative_blocks < 5 ? 2 : 5;
+    bool passed = true;
+    for (int i = 0; passed && i < 4; i++) {
+        const struct problem_size size = {blocks * kernel->tile_m - i % 2 * (kernel->tile_m - 2),
+                                          kernel->tile_n + 7, 0};
+        passed = pivots_as_lapack_does(forced->handle, batch_trial(GETRF, kernel->type, PLAIN, size, 1),
+                                       i / 2, &forced->random);
+    }
+    return passed;
+}
+
+TEST(factorizations, the_blocks_of_a_tall_lu_do_so_together)
+{
+    visit_kernels((struct kernel_sweep){.visit = blocks_agree_on_pivots, .wanted = is_tall_lu});
 }
 
 TEST(factorizations, an_lu_made_of_parts_does_so_too)
@@ -145,7 +180,7 @@ TEST(factorizations, an_lu_made_of_parts_does_so_too)
     for (int i = 0; i < COUNT_OF(sizes); i++) {
         struct trial trial = batch_trial(GETRF, i % 2 ? TYPE_C : TYPE_D, BATCHED, sizes[i], 2);
         trial.call.is_64 = i % 2;
-        assert_true(pivots_as_lapack_does(handle, trial, &random));
+        assert_true(pivots_as_lapack_does(handle, trial, 1, &random));
     }
 }
 
@@ -176,6 +211,33 @@ static bool reports_bad_pivots(struct forced_kernel *forced)
 TEST(factorizations, every_cholesky_kernel_reports_the_first_bad_pivot)
 {
     visit_kernels((struct kernel_sweep){.visit = reports_bad_pivots, .wanted = is_cholesky});
+}
+
+static bool inverts_by_itself(const struct kernel *kernel)
+{
+    return kernel->operation == OP_GETRS && kernel->max_m;
+}
+
+static bool reports_first_zero(struct forced_kernel *forced)
+{
+    const int64_t n = forced->kernel->max_m, places[] = {n - 1, n / 2, 0};
+    const struct trial trial =
+        batch_trial(GETRI, forced->kernel->type, STRIDED, (struct problem_size){0, n, 0}, 4);
+    struct fixture *fixture = create_fixture(&trial);
+    for (int i = 0; i < COUNT_OF(places); i++) {
+        const struct stored_matrix a = input(fixture, i, A);
+        set_value(&a, n - 1, n - 1, 0);
+        set_value(&a, places[i], places[i], 0);
+    }
+    bool passed = run_fixture(forced->handle, fixture) == shoal_status_success && info_of(fixture, 3) == 0;
+    for (int i = 0; i < COUNT_OF(places); i++)
+        passed = passed && info_of(fixture, i) == places[i] + 1 && is_unchanged(fixture, i, A);
+    return finish(fixture, passed && !is_unchanged(fixture, 3, A));
+}
+
+TEST(factorizations, every_inverting_kernel_reports_the_first_zero_and_keeps_the_factors)
+{
+    visit_kernels((struct kernel_sweep){.visit = reports_first_zero, .wanted = inverts_by_itself});
 }
 
 TEST(factorizations, small_failures_give_lapacks_results)

@@ -131,7 +131,10 @@ static bool is_right_under_load(struct forced_kernel *forced)
     const enum layout layout =
         takes_variable_sizes(forced) && one_in(&forced->random, 2) ? VBATCHED : STRIDED;
     const int number = random_below(&forced->random, kernel_option_count(kernel));
-    const int64_t count = forced->option == SPLIT ? 1 : fitting < MOST_PROBLEMS ? fitting + 1 : MOST_PROBLEMS;
+    const int64_t count = forced->option == SPLIT              ? 1
+                          : kernel->needs & COOPERATIVE_LAUNCH ? MOST_TALL_TILES / 3
+                          : fitting < MOST_PROBLEMS            ? fitting + 1
+                                                               : MOST_PROBLEMS;
     struct trial trial = kernel_trial(kernel, number, layout, size, count);
     trial.shared_input = !is_output(&trial.call, 0);
     trial.in_place = kernel->operation != OP_TRTRI;
@@ -160,6 +163,18 @@ TEST(huge, a_factorization_has_more_tiles_than_flags)
         assert_success(run_fixture(handle, fixture));
         assert_true(have_same_output(fixture, 0, fixture, 199));
     }
+}
+
+/* Its updates keep the queues of shared memory so full that the copy engine overtakes any unfenced load. */
+TEST(huge, a_large_lu_gives_the_same_bits_twice)
+{
+    if (backend_is_cpu()) skip();
+    const struct trial trial = plain_trial(GETRF, TYPE_D, 8192, 8192, 0);
+    shoal_handle handle = new_handle();
+    struct fixture *first = new_fixture(&trial), *second = new_fixture(&trial);
+    assert_success(run_fixture(handle, first));
+    assert_success(run_fixture(handle, second));
+    assert_true(have_same_output(first, 0, second, 0));
 }
 
 TEST(huge, every_kernel_is_right_on_a_busy_device)

@@ -115,6 +115,72 @@ static bool try_the_twin(struct forced_kernel *forced, int number)
     return compact > 0;
 }
 
+/* The rank-k updates are gemm with a form, which masks the epilogue and leaves some tiles empty. */
+static bool try_a_triangle(struct forced_kernel *forced, int number)
+{
+    const struct kernel *kernel = forced->kernel;
+    if (kernel->operation != OP_GEMM || is_narrow(kernel->type)) return true;
+    const struct problem_size size = {0, kernel->tile_m + 3, forced->option == SPLIT ? 512 : 9};
+    struct trial trial = batch_trial(is_complex(kernel->type) ? HERK : SYRK, kernel->type, STRIDED, size,
+                                     forced->option == SPLIT ? 1 : 3);
+    if (forced->option == SPLIT) trial.call.n.value = 4;
+    set_options(&trial.call, number);
+    vary_trial(&trial, &forced->random);
+    return run_trial(forced->handle, &trial);
+}
+
+/* The slices of one whole tile run together, so each really waits for all of the last one's stores. */
+static bool try_one_long_sum(struct forced_kernel *forced, int number)
+{
+    const struct kernel *kernel = forced->kernel;
+    if (!(kernel->needs & SM_90A) || kernel->operation != OP_GEMM || forced->option != SPLIT ||
+        !kernel->chains)
+        return true;
+    struct trial trial =
+        kernel_trial(kernel, number, VBATCHED, (struct problem_size){kernel->tile_m, 9, 520}, 1);
+    trial.repeated = true;
+    return run_trial(forced->handle, &trial);
+}
+
+/* Operands that tensor maps can describe, and in turn each case of wgmma's epilogue. */
+static bool try_aligned_operands(struct forced_kernel *forced, int number, int turn)
+{
+    const struct kernel *kernel = forced->kernel;
+    struct problem_size size = {kernel->tile_m + (turn % 2 ? 8 : 3), kernel->tile_n / 2 + 3, 75};
+    if (forced->option == SPLIT) size = (struct problem_size){11, 9, 577};
+    struct trial trial = kernel_trial(kernel, number, STRIDED, size, 2);
+    vary_trial(&trial, &forced->random);
+    trial.aligned = true;
+    trial.misalignment = trial.reversed = 0;
+    trial.shared_input = turn == 2;
+    trial.beta = turn % 4 == 3 ? 0.5 : 0;
+    return run_trial(forced->handle, &trial);
+}
+
+/* A little over one wave of tiles, with sums long enough to repay stream-K, which needs flags. */
+static bool try_an_uneven_wave(struct forced_kernel *forced, int number)
+{
+    const struct kernel *kernel = forced->kernel,
+                        *clearing = kernels[find_kernel(OP_UTILITY, TYPE_S, "clear_words")];
+    if (forced->option != SPLIT || operations[kernel->operation].like != OP_GEMM || !kernel->chains)
+        return true;
+    const int processors = device_of(forced->handle)->processors;
+    const int64_t k = (1 << 21) / (kernel->tile_m * kernel->tile_n * (is_complex(kernel->type) ? 4 : 1)) + 5;
+    const struct problem_size size = {kernel->operation == OP_SYMM ? k : kernel->tile_m / 2 + 1, 3, k};
+    const int64_t tiles = tiles_in(size.m, kernel->tile_m);
+    int64_t count = processors * loaded_kernel_of(forced->handle, kernel)->resident / tiles + 1;
+    while (count * tiles % processors == 0 || count * tiles % processors > processors / 2)
+        count++;
+    struct trial trial = kernel_trial(kernel, number, STRIDED, size, count);
+    vary_trial(&trial, &forced->random);
+    trial.repeated = true;
+    const uint64_t clearings = launch_count(forced->handle, clearing);
+    if (!run_trial(forced->handle, &trial)) return false;
+    if (launch_count(forced->handle, clearing) > clearings) return true;
+    fprintf(stderr, "%s never ran as stream-K\n", kernel->name);
+    return false;
+}
+
 static bool sweep_kernel(struct forced_kernel *forced)
 {
     const int options = kernel_option_count(forced->kernel);
@@ -128,7 +194,12 @@ static bool sweep_kernel(struct forced_kernel *forced)
     int number = random_below(&forced->random, options);
     for (int i = 0; i < fixed_trials; i++, number += 5)
         if (!try_fixed_sizes(forced, number, full ? i : i + i / 2)) return false;
-    if (!try_the_twin(forced, number)) return false;
+    if (!try_the_twin(forced, number) || (full && !try_an_uneven_wave(forced, number))) return false;
+    if (full && !try_a_triangle(forced, number)) return false;
+    for (int i = 0; i < 4; i++)
+        if (!try_one_long_sum(forced, number + i)) return false;
+    for (int i = 0; forced->kernel->needs & SM_90A && i < 8; i++, number += 5)
+        if (!try_aligned_operands(forced, number, i)) return false;
     for (int i = 0; i < variable_trials; i++, number += 5)
         if (!try_variable_sizes(forced, number)) return false;
     for (int i = 0; forced->option == CHAINED && i < variable_trials; i++, number += 5)
@@ -208,6 +279,9 @@ TEST(sweep, every_utility_is_reached)
     from_device(&filled, array, sizeof filled);
     assert_ptr_equal(filled, array);
     launch_variable_size_helpers(handle);
+    struct trial chained = scratch_trial(&(struct call){.routine = TRSM, .type = TYPE_S});
+    force_scratch_user(handle, &chained.call);
+    assert_true(run_trial(handle, &chained));
     struct trial rotations = batch_trial(ROTG, TYPE_C, STRIDED, (struct problem_size){0}, 70);
     rotations.scalars = DEVICE_SCALARS;
     assert_true(run_trial(handle, &rotations));

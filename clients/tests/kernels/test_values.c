@@ -368,9 +368,15 @@ static bool confines_nan(struct forced_kernel *forced)
     return right;
 }
 
+/* The cpu back end's cooperative launches are too small for three problems. */
+static bool takes_a_batch(const struct kernel *kernel)
+{
+    return !(backend_is_cpu() && kernel->needs & COOPERATIVE_LAUNCH);
+}
+
 TEST(values, no_kernel_lets_nan_into_another_right_hand_side_or_problem)
 {
-    visit_kernels((struct kernel_sweep){.visit = confines_nan});
+    visit_kernels((struct kernel_sweep){.visit = confines_nan, .wanted = takes_a_batch});
 }
 
 TEST(values, a_hermitian_diagonal_is_read_and_written_as_real)

@@ -254,3 +254,22 @@ TEST(plan, a_chained_item_waits_for_the_last_user_of_its_slot)
     assert_int_equal(chain.done[0], FLAG_SLOTS + 1);
 }
 #endif
+
+TEST(plan, a_tensor_map_of_one_matrix_serves_a_whole_batch)
+{
+    use_table("shoal-tuning 1\ngemm d fixed ring_32x32\n");
+    struct device_context *context = new_device_context();
+    const char *batch = "-f gemm_strided_batched -r d -m 6 -n 4 -k 20 --batch_count 3";
+    assert_right(operands_of(context, text_of("%s --stride_a 0", batch)), LIBRARY_CALL);
+    assert_right(operands_of(context, text_of("%s --stride_b 0", batch)), LIBRARY_CALL);
+}
+
+TEST(plan, a_split_symm_fills_its_whole_output)
+{
+    use_table("shoal-tuning 1\nsymm z fixed ring_64x32 split\n");
+    struct device_context *context = new_device_context();
+    if (!(context->device.features & SM_90A)) skip();
+    queue_of(context->handle)->planner->device.processors = 32; /* the model has too few to split it */
+    assert_int_equal(launches_of(context, "-f hemm -r z --side L --uplo U -m 520 -n 3 --beta 2"), 2);
+    assert_int_equal(launches_of(context, "-f symm -r z --side R --uplo L -m 3 -n 520"), 2);
+}

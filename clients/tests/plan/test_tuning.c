@@ -195,7 +195,7 @@ static const struct row *row_for_trsm(const struct tuning *tuning, int64_t m)
 static const struct device H100 = {.name = "NVIDIA H100 PCIe",
                                    .architecture = "sm_90",
                                    .shared_bytes = 227 * 1024,
-                                   .features = AMPERE_FEATURES};
+                                   .features = AMPERE_FEATURES | SM_90A};
 static const struct device PLAINEST = {.name = "Unknown", .architecture = "sm_75", .shared_bytes = 64 * 1024};
 static const struct device CDNA = {
     .warp = 64, .shared_bytes = 64 * 1024, .features = CDNA_FEATURES | MATRIX_F64};
@@ -243,12 +243,13 @@ static bool has_example(enum operation operation, enum type type, enum layout la
 
 static void assert_total(const struct tuning *tuning)
 {
-    /* trsm_inv needs no row: it falls back on gemm and trmm. */
+    /* trsm_inv and syr2k need no row: they fall back on gemm and trmm. */
     for (int operation = 0; operation < OP_TRSM_INV; operation++)
         for (enum type type = 0; type < TYPE_COUNT; type++)
             for (int variable = 0; variable <= operations[operation].has_variable_sizes; variable++) {
                 const struct menu *menu = &tuning->menus[operation][type][variable];
-                if (!has_example(operation, type, variable ? VBATCHED : PLAIN)) continue;
+                if (operation == OP_SYR2K || !has_example(operation, type, variable ? VBATCHED : PLAIN))
+                    continue;
                 if (menu->count == 0 ||
                     (operation != OP_TRTRI && !is_unlimited(menu->choices[menu->count - 1].limits)))
                     fail_msg("no row takes every %c%s", type_letter(type), operations[operation].name);
@@ -290,6 +291,7 @@ TEST(tuning, every_built_in_row_fits_its_devices)
     with_matrix_units.features = MATRIX_F32 | MATRIX_F64;
     assert_runs_every_row(&with_matrix_units, &tuning_for(&PLAINEST, NULL)->tables[DEFAULT_TABLE]);
     assert_runs_every_row(&H100, &tuning_for(&H100, NULL)->tables[DEVICE_TABLE]);
+    assert_runs_every_row(&H100, &tuning_for(&H100, NULL)->tables[DEVICE_ROWS_BY_HAND]);
     assert_runs_every_row(&CDNA, &tuning_for(&CDNA, NULL)->tables[FAMILY_TABLE]);
     assert_runs_every_row(&RDNA, &tuning_for(&RDNA, NULL)->tables[FAMILY_TABLE]);
 }

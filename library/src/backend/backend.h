@@ -4,6 +4,7 @@
 
 #include <shoal/shoal.h>
 
+#include "kernels/abi/mapped_job.h"
 #include "kernels/abi/registry.h"
 
 struct device {
@@ -13,6 +14,7 @@ struct device {
     int processors, warp;
     int shared_bytes; /* the most that a block may have */
     unsigned features;
+    int cooperative_blocks; /* the most in a COOPERATIVE_LAUNCH */
 };
 
 const char *backend_name(void);
@@ -74,6 +76,21 @@ shoal_status backend_elapsed_us(void *begin, void *end, double *us);
 /* Readies a kernel on the current device, which may wait for running work, and reports how many of its
  * blocks a processor holds at once. Needed once for each device before the kernel's first launch. */
 shoal_status backend_load(const struct kernel *kernel, int *resident_blocks);
+
+/* A hint that these kernels and their twins will be loaded. It leaves any failure for backend_load to find.
+ */
+void backend_preload(const struct kernel *const *list, int count);
+
+/* A batch of matrices, of which copy_box() takes LINE_BYTES of `box_lines` lines. */
+struct tensor {
+    void *base;
+    uint64_t sizes[3];   /* the bytes of a line, the lines of a matrix, and the matrices */
+    uint64_t pitches[2]; /* in bytes, between lines and between matrices */
+    int box_lines;
+};
+
+/* For a device with SM_90A. False if the driver refuses. */
+bool backend_map_tensor(struct tensor_map *map, const struct tensor *tensor);
 
 /* A launch BESIDE the one before may run at the same time as that, where the device can; later work still
  * waits for both. `blocks` is at most MAX_BLOCKS: kernels stride over what remains. */

@@ -27,11 +27,12 @@ enum element { SAME_TYPE, REAL_TYPE, INDEX_TYPE, WIDE_TYPE };
 /* The types that a bench line may have in place of -r, and that an _ex function takes in this order. */
 enum type_flag { A_TYPE, B_TYPE, C_TYPE, D_TYPE, COMPUTE_TYPE, TYPE_FLAG_COUNT };
 
+/* There are thousands, so the fields leave no padding. */
 struct argument {
+    const char *name; /* in the header: "ldx" */
     enum argument_kind kind;
-    const char *name;     /* in the header: "ldx" */
-    size_t offset;        /* in struct call */
-    int operand;          /* the one it belongs to, or -1 */
+    uint16_t offset;      /* in struct call */
+    int16_t operand;      /* the one it belongs to, or -1 */
     enum element element; /* of a scalar or of data */
     unsigned types_after; /* a bit for each type flag whose datatype follows it, in an _ex function */
     const char *flag;     /* of shoal-bench: "--ldc"; null for data */
@@ -89,7 +90,7 @@ struct description {
     unsigned quirks;
     const struct argument *arguments; /* those after the handle, in order */
     int argument_count;
-    const struct argument *const *columns; /* those in shoal-bench's CSV, in its order */
+    const int8_t *columns; /* the indices of those in shoal-bench's CSV, in its order */
     int column_count;
     const struct operand_description *operands;
     int operand_count;

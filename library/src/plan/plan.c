@@ -64,7 +64,7 @@ static enum operation orient_product(struct job *job, bool variable, bool has_ge
 /* Kernels look up a problem's pointers before they see its scalars, but unused arrays may be anything. */
 static void drop_unread_views(struct job *job, enum operation operation)
 {
-    if (operation == OP_GETRF) return; /* whose alpha is a tolerance */
+    if (is_getrf(operation)) return; /* whose alpha is a tolerance */
     if (operations[operation].like == OP_MAP) {
         if (job->function == COMBINE && is_known_zero(&job->alpha)) job->a.base = NULL;
         if (job->function == COMBINE && is_known_zero(&job->beta)) job->b.base = NULL;

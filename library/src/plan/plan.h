@@ -87,7 +87,7 @@ static inline int64_t largest_slice(struct extent size, struct cut cut)
 /* Whether a piece is a whole column of tiles. */
 static inline bool takes_whole_columns(const struct kernel *kernel, enum row_option option)
 {
-    return operations[kernel->operation].is_triangular &&
+    return operations[kernel->operation].is_triangular && kernel->operation != OP_GETRF_TALL &&
            (option != CHAINED || kernel->operation == OP_GETRF);
 }
 

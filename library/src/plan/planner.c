@@ -27,8 +27,24 @@ static shoal_status load_choices(struct planner *planner)
     return shoal_status_success;
 }
 
+/* In the registry's order, which keeps the kernels of a compilation unit together. */
+static shoal_status preload_choices(const struct planner *planner)
+{
+    const struct kernel **list = calloc((size_t)kernel_count, sizeof(const struct kernel *));
+    if (!list) return fail(shoal_status_memory_error, "no host memory for a handle");
+    for (int i = 0; i < planner->tuning.choice_count; i++)
+        list[planner->tuning.choices[i].kernel] = kernels[planner->tuning.choices[i].kernel];
+    int count = 0;
+    for (int i = 0; i < kernel_count; i++)
+        if (list[i]) list[count++] = list[i];
+    backend_preload(list, count);
+    free(list);
+    return shoal_status_success;
+}
+
 static shoal_status load_utilities(struct planner *planner)
 {
+    planner->clear_words = find_kernel(OP_UTILITY, TYPE_S, "clear_words");
     planner->count_pieces = find_kernel(OP_UTILITY, TYPE_S, "count_pieces");
     planner->scatter_pieces = find_kernel(OP_UTILITY, TYPE_S, "scatter_pieces");
     for (enum type type = 0; type < TYPE_COUNT; type++)
@@ -53,6 +69,7 @@ shoal_status create_planner(const struct table_file *users_table, struct planner
     TRY(backend_get_device(&device));
     TRY(backend_describe(device, &planner->device));
     TRY(load_tuning(&planner->tuning, &planner->device, users_table));
+    TRY(preload_choices(planner));
     TRY(load_choices(planner));
     return load_utilities(planner);
 }

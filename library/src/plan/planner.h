@@ -17,10 +17,10 @@ struct planner {
     struct device device;
     struct tuning tuning;
     bool is_copy, has_forced;
-    int count_pieces, scatter_pieces, split_k_reduce[TYPE_COUNT]; /* in `kernels` */
-    struct size_report *reports;                                  /* in pinned memory */
-    void *sizes_checked;                                          /* an event */
-    struct loaded_kernel kernels[];                               /* in the order of the registry */
+    int clear_words, count_pieces, scatter_pieces, split_k_reduce[TYPE_COUNT]; /* in `kernels` */
+    struct size_report *reports;                                               /* in pinned memory */
+    void *sizes_checked;                                                       /* an event */
+    struct loaded_kernel kernels[]; /* in the order of the registry */
 };
 
 /* For the current device. It loads the kernels, which may wait for running work. Whatever the status,

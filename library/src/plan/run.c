@@ -4,8 +4,10 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "kernels/abi/pointers.h"
 #include "plan/batch_plan.h"
 #include "plan/compact.h"
+#include "plan/mapped.h"
 #include "plan/size_check.h"
 #include "plan/view.h"
 
@@ -43,7 +45,7 @@ static shoal_status fill_plan(const struct queue *queue, struct plan *plan, plan
                       .alpha = alpha_argument(queue, plan->call),
                       .beta = beta_argument(queue, plan->call),
                       .gate = constant(1),
-                      .form = {.below = ALL_DIAGONALS, .above = ALL_DIAGONALS},
+                      .form = general_form(),
                       .slices = 1};
     plan->count = 0;
     plan->summary.jobs = 0;
@@ -80,11 +82,27 @@ static shoal_status queue_launch(const struct launch *launch, enum order order, 
     struct compact_job compact;
     const bool is_compact =
         loaded->has_twin && make_compact(loaded->kernel, &launch->arguments.job, launch->blocks, &compact);
-    TRY(is_compact ? backend_launch(loaded->kernel->twin, launch->blocks, &compact, order, stream)
-                   : backend_launch(loaded->kernel, launch->blocks, &launch->arguments, order, stream));
+    if (is_compact) {
+        TRY(backend_launch(loaded->kernel->twin, launch->blocks, &compact, order, stream));
+    } else if (loaded->kernel->needs & SM_90A) {
+        _Alignas(64) struct mapped_job mapped;
+        make_mapped(loaded->kernel, &launch->arguments.job, &mapped);
+        TRY(backend_launch(loaded->kernel, launch->blocks, &mapped, order, stream));
+    } else {
+        TRY(backend_launch(loaded->kernel, launch->blocks, &launch->arguments, order, stream));
+    }
     loaded->launches++;
     loaded->compact_launches += is_compact;
     return shoal_status_success;
+}
+
+static shoal_status queue_clearing(const struct plan *plan, void *scratch, size_t bytes)
+{
+    struct loaded_kernel *loaded = &plan->planner->kernels[plan->planner->clear_words];
+    const struct words words = {scratch, (int)(bytes / sizeof *words.first)};
+    loaded->launches++;
+    return backend_launch(loaded->kernel, (int)tiles_in(words.count, loaded->kernel->threads), &words, AFTER,
+                          plan->stream);
 }
 
 /* The host never waits for the census. A device that is behind loses little by a launch with no work, and
@@ -108,7 +126,7 @@ static shoal_status queue_launches(const struct plan *plan, void *scratch)
     for (const struct launch *launch = plan->launches; launch < plan->launches + plan->count; launch++) {
         must_wait |= launch->order == AFTER;
         if (sorting && launch->class_bit && is_known_to_be_empty(sorting, launch->class_bit)) continue;
-        if (launch->cleared_bytes) TRY(backend_fill(scratch, 0, launch->cleared_bytes, plan->stream));
+        if (launch->cleared_bytes) TRY(queue_clearing(plan, scratch, launch->cleared_bytes));
         TRY(queue_launch(launch, must_wait ? AFTER : BESIDE, plan->stream));
         must_wait = false;
         if (launch->kernel != &planner->kernels[planner->scatter_pieces]) continue;

@@ -154,17 +154,30 @@ static shoal_status update_right(struct plan *plan, const struct job *whole, int
     return add_job(plan, OP_GEMM, &update);
 }
 
-/* Factors the columns from `first` up to `end`. They are halved until the tables have a row for them, which
- * leaves most of the work to large products. */
+/* The most columns that getrf_tall takes of this part at once, or 0 if it is not for the part. */
+static int64_t tall_panel_width(const struct plan *plan, const struct job *part)
+{
+    const struct choice *choice = choice_for(plan, OP_GETRF_TALL, part),
+                        *other = choice_for(plan, OP_GETRF, part);
+    if (!choice || (choice->is_built_in && other && !other->is_built_in)) return 0;
+    const struct kernel *kernel = kernels[choice->kernel];
+    const int64_t most_tiles = least_of(plan->planner->device.cooperative_blocks, MOST_TALL_TILES);
+    return tiles_in(part->m.value, kernel->tile_m) <= most_tiles / part->count ? kernel->tile_n : 0;
+}
+
+/* Factors the columns from `first` up to `end`. They are halved until a kernel takes them, which leaves most
+ * of the work to large products. */
 /* NOLINTNEXTLINE(misc-no-recursion): each level has half the columns */
 static shoal_status factor_columns(struct plan *plan, const struct job *whole, int64_t first, int64_t end)
 {
-    enum { ALIGNMENT = 32 };
+    enum { NARROWEST = 32 };
     struct job part = part_of(*whole, first, first, end);
     part.b = starting_at(part.b, first, 0);
-    if (end - first <= ALIGNMENT || choice_for(plan, OP_GETRF, &part)) return add_job(plan, OP_GETRF, &part);
+    const int64_t tall = tall_panel_width(plan, &part), panel = tall ? tall : NARROWEST;
+    if (end - first <= panel || (!tall && choice_for(plan, OP_GETRF, &part)))
+        return add_job(plan, tall ? OP_GETRF_TALL : OP_GETRF, &part);
 
-    const int64_t half = ceiling_of(end - first, 2 * (int64_t)ALIGNMENT) * ALIGNMENT;
+    const int64_t half = ceiling_of(end - first, 2 * panel) * panel;
     const int64_t middle = end > whole->m.value ? whole->m.value : first + half;
     TRY(factor_columns(plan, whole, first, middle));
     TRY(swap_part(plan, whole, first, middle, middle, end));
@@ -255,7 +268,6 @@ shoal_status plan_potri(struct plan *plan, const struct call *call, struct job *
 shoal_status plan_getri(struct plan *plan, const struct call *call, struct job *job)
 {
     const struct job common = common_job(call, job);
-    TRY(add_search_for_zero(plan, common));
     struct job solve = common, product = common;
     solve.function |= INVERSE_BY_LU;
     solve.a = transposed(operand_view(call, A));
@@ -264,8 +276,9 @@ shoal_status plan_getri(struct plan *plan, const struct call *call, struct job *
     const struct choice *choice = call->layout == VBATCHED ? NULL : choice_for(plan, OP_GETRS, &solve);
     if (choice && kernels[choice->kernel]->max_m) return add_job(plan, OP_GETRS, &solve);
 
-    TRY(invert_triangle(plan, common, shoal_fill_lower,
-                        true)); /* first: out of place, it writes its diagonal */
+    TRY(add_search_for_zero(plan, common));
+    /* L goes first, since out of place it writes its diagonal. */
+    TRY(invert_triangle(plan, common, shoal_fill_lower, true));
     TRY(invert_triangle(plan, common, shoal_fill_upper, false));
     product.a = product.b = product.out = output_view(call);
     product.unit = true;

@@ -50,8 +50,7 @@ shoal_status plan_symm(struct plan *plan, const struct call *call, struct job *j
 }
 
 /* Of two operands that may be the same: C = alpha op(left) op(right)^T + beta C, or with ^H. */
-static shoal_status add_rank_k_update(struct plan *plan, const struct call *call, struct job *job, int left,
-                                      int right)
+static void state_rank_k_update(const struct call *call, int left, int right, struct job *job)
 {
     const struct formed_view c = formed_operand(call, describe(call)->output);
     job->m = job->n = call->n;
@@ -61,24 +60,29 @@ static shoal_status add_rank_k_update(struct plan *plan, const struct call *call
                            transposed(apply(call->trans_a, operand_view(call, right))));
     job->c = job->out = c.view;
     job->form = c.form;
-    return add_job(plan, OP_GEMM, job);
 }
 
 shoal_status plan_syrk(struct plan *plan, const struct call *call, struct job *job)
 {
-    return add_rank_k_update(plan, call, job, 0, describe(call)->output - 1);
+    state_rank_k_update(call, 0, describe(call)->output - 1, job);
+    return add_job(plan, OP_GEMM, job);
 }
 
+/* One job if the tables have a row for it, which reads and writes C once. Else two products. */
 shoal_status plan_syr2k(struct plan *plan, const struct call *call, struct job *job)
 {
     enum { A, B };
-    TRY(add_rank_k_update(plan, call, job, A, B));
+    state_rank_k_update(call, A, B, job);
+    if (call->layout != VBATCHED && choice_for(plan, OP_SYR2K, job)) return add_job(plan, OP_SYR2K, job);
+
+    TRY(add_job(plan, OP_GEMM, job));
     job->beta = constant(1);
     if (job->form.symmetry == HERMITIAN_FORM) {
         job->alpha.im = -job->alpha.im;
         job->alpha.conjugated = job->alpha.device != NULL;
     }
-    return add_rank_k_update(plan, call, job, B, A);
+    state_rank_k_update(call, B, A, job);
+    return add_job(plan, OP_GEMM, job);
 }
 
 shoal_status plan_geam(struct plan *plan, const struct call *call, struct job *job)
@@ -90,7 +94,7 @@ shoal_status plan_geam(struct plan *plan, const struct call *call, struct job *j
     job->a = apply(call->trans_a, operand_view(call, A));
     job->b = apply(call->trans_b, operand_view(call, B));
     job->out = operand_view(call, C);
-    return add_job(plan, OP_GEAM, job);
+    return add_job(plan, job->a.transposed || job->b.transposed ? OP_GEAM_T : OP_GEAM, job);
 }
 
 shoal_status plan_dgmm(struct plan *plan, const struct call *call, struct job *job)

@@ -16,7 +16,9 @@ static const char *const sizing_names[] = {"fixed", "variable"};
 
 /* Variants that a release had and this one lacks. Users' tables may still name them, so their rows are
  * passed over, while a name that never existed is a mistake. */
-static const char *const retired_variants[] = {NULL};
+static const char *const retired_variants[] = {"mma_16x16",       "mma_64x16",   "wide_16x16",
+                                               "wide_64x32",      "wide_128x64", "rows_32_by_32",
+                                               "tile_32x8_by_32", NULL};
 
 enum { MAX_WORD = 40 };
 

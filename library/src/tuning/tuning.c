@@ -36,8 +36,10 @@ static bool is_tuned(const struct device *device)
 
 bool can_run(const struct device *device, const struct kernel *kernel, enum row_option option)
 {
+    /* A symm kernel that does not chain takes its terms to start at 0. */
+    const bool must_chain = option == CHAINED || (option == SPLIT && kernel->operation == OP_SYMM);
     return (kernel->needs & ~device->features) == 0 && kernel->shared_bytes <= device->shared_bytes &&
-           takes_option(kernel->operation, false, option) && (option != CHAINED || kernel->chains);
+           takes_option(kernel->operation, false, option) && (!must_chain || kernel->chains);
 }
 
 static bool offer(const struct row *row, enum type type, const struct device *device, struct choice *choice)
@@ -87,6 +89,7 @@ static int fill_menu(const struct tuning *tuning, const struct device *device, e
                 continue;
             struct choice choice;
             if (!offer(row, type, device, &choice)) continue;
+            choice.is_built_in = source > USER_TABLE;
             if (variable && !deserves_class(choices, count, &choice)) continue;
             choices[count++] = choice;
             if (is_unlimited(choice.limits)) return count;

@@ -7,6 +7,7 @@
 struct choice {
     int kernel; /* in kernels[] */
     const struct row *row;
+    bool is_built_in;                   /* and not forced, or from the user's table */
     struct range limits[MEASURE_COUNT]; /* the row's, narrowed to what the kernel takes */
 };
 

@@ -195,6 +195,10 @@ struct trial kernel_trial(const struct kernel *kernel, int number, enum layout l
     set_options(call, number / turns_of(kernel, PLAIN));
     if (kernel->operation == OP_GEMV_N) call->trans_a = shoal_operation_none;
     if (kernel->operation == OP_GEMV_T) set_options(call, 1 + number % 2);
+    if (kernel->operation == OP_GEAM && call->routine == GEAM)
+        call->trans_a = call->trans_b = shoal_operation_none;
+    if (kernel->operation == OP_GEAM_T && call->trans_b == shoal_operation_none)
+        call->trans_a = shoal_operation_transpose;
     if (call->block) {
         call->block = kernel->tile_m;
         if (size.m <= call->block) size.m += call->block; /* one block alone is a trmm */

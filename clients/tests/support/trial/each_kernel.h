@@ -40,6 +40,7 @@ static inline bool takes_variable_sizes(const struct forced_kernel *forced)
 {
     const struct kernel *kernel = forced->kernel;
     return (forced->option != SPLIT || kernel->chains) && operations[kernel->operation].has_variable_sizes &&
+           takes_option(kernel->operation, true, forced->option) &&
            (!is_narrow(kernel->type) || count_examples(kernel, VBATCHED) > 0);
 }
 

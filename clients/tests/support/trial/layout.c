@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 
-/* In elements. A multiple of VECTOR_UNIT is whole 16 bytes in every standard type. */
-enum { VECTOR_UNIT = 4, MARGIN = 8 * VECTOR_UNIT };
+/* In elements. A multiple of VECTOR_UNIT is whole 16 bytes in every floating-point type. */
+enum { VECTOR_UNIT = 8, MARGIN = 4 * VECTOR_UNIT };
 
 enum { MAX_ISOLATED_PROBLEMS = 16 };
 

@@ -5,10 +5,11 @@
 #include <stdlib.h>
 
 #include "backend/backend.h"
+#include "backend/cpu/processor.h"
 #include "base/error.h"
 
 static const struct model models[] = {
-    {"sm_90", 32, MMA_16X8X8, AMPERE_FEATURES, 227 * 1024},
+    {"sm_90", 32, MMA_16X8X8, AMPERE_FEATURES | SM_90A, 227 * 1024},
     {"sm_80", 32, MMA_8X8X4, AMPERE_FEATURES, 163 * 1024},
     {"sm_75", 32, NO_MATRIX_UNIT, MATRIX_F16, 64 * 1024},
     {"sm_120", 32, MMA_16X8X8, AMPERE_FEATURES, 99 * 1024},
@@ -153,7 +154,8 @@ shoal_status backend_describe(int ordinal, struct device *device)
                               .processors = PROCESSORS,
                               .warp = model->warp,
                               .shared_bytes = model->shared_bytes,
-                              .features = model->features};
+                              .features = model->features,
+                              .cooperative_blocks = RESIDENT_BLOCKS};
     snprintf(device->name, sizeof device->name, "CPU model of %s", model->architecture);
     snprintf(device->architecture, sizeof device->architecture, "%s", model->architecture);
     return shoal_status_success;

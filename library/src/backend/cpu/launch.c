@@ -115,6 +115,11 @@ static shoal_status check_kernel(const struct kernel *kernel, const struct model
     return check_limit(kernel, "bytes of arguments", (long)kernel->argument_bytes, 0, MAX_ARGUMENT_BYTES);
 }
 
+void backend_preload(const struct kernel *const *list, int count)
+{
+    (void)list, (void)count;
+}
+
 shoal_status backend_load(const struct kernel *kernel, int *resident_blocks)
 {
     const struct model *model;
@@ -139,7 +144,8 @@ shoal_status backend_launch(const struct kernel *kernel, int blocks, const void 
     struct launch launch;
     launch.grid = (struct grid){.kernel = kernel, .blocks = blocks};
     TRY(check_kernel(kernel, &launch.grid.model));
-    TRY(check_limit(kernel, "blocks", blocks, 1, MAX_BLOCKS));
+    TRY(check_limit(kernel, "blocks", blocks, 1,
+                    kernel->needs & COOPERATIVE_LAUNCH ? RESIDENT_BLOCKS : MAX_BLOCKS));
     if (!is_loaded(kernel))
         return fail(shoal_status_internal_error, "%s is not loaded on device %d", kernel->name,
                     cpu_current_device());

@@ -152,6 +152,30 @@ void cpu_spin_pause(const char *site)
     run_next(processor, &thread->fibre);
 }
 
+void sleep_on(struct thread *thread, const void *address, const char *site)
+{
+    thread->awaited = address;
+    thread->site = site;
+    thread->block->asleep = joined(alone(thread), thread->block->asleep);
+    run_next(thread->block->processor, &thread->fibre);
+}
+
+/* The dice say whether they go ahead of those that are ready. */
+void wake_sleepers(struct block *block, const void *address)
+{
+    struct thread_list woken = {NULL, NULL}, others = {NULL, NULL};
+    for (struct thread *thread = block->asleep.first, *next; thread; thread = next) {
+        struct thread_list *list = thread->awaited == address ? &woken : &others;
+        next = thread->next;
+        *list = joined(*list, alone(thread));
+    }
+    block->asleep = others;
+    block->ready =
+        roll_dice(block->processor) < 4 ? joined(woken, block->ready) : joined(block->ready, woken);
+    if (--block->processor->lead_left == 0) pass_lead(block->processor, block);
+    block->processor->polls = 0;
+}
+
 /* Lets the other block go first, and then goes on ahead of this block's other threads. */
 static void give_way(struct thread *thread)
 {
@@ -203,11 +227,13 @@ static bool prepare_thread(struct block *block, int index)
     thread->warp = &block->warps[index / width];
     thread->index = index;
     thread->lane = index % width;
-    thread->open_copies = thread->committed_groups = 0;
+    thread->open_copies = thread->open_wgmmas = thread->committed_groups = 0;
+    thread->has_unfenced_loads = false;
     if (thread->lane == 0)
         thread->warp->barrier =
             (struct barrier){.members = threads - index < width ? threads - index : width};
     thread->copies = block->copies[index];
+    thread->wgmmas = block->wgmmas[index];
     return thread->fibre.context || reset_fibre(&thread->fibre, serve_thread);
 }
 
@@ -224,6 +250,7 @@ static bool prepare_block(struct block *block, unsigned seed)
     memset(block->shared, POISON, (size_t)kernel->shared_bytes);
     block->barrier = (struct barrier){.members = kernel->threads};
     block->running = kernel->threads;
+    block->asleep.first = NULL;
 
     struct thread_list *ready = &block->ready;
     for (int i = 0; i < kernel->threads; i++) {
@@ -238,6 +265,9 @@ static bool prepare_block(struct block *block, unsigned seed)
 /* With nobody ready, a thread that has not ended is waiting for one that will not come. */
 static struct fault find_deadlock(const struct block *block)
 {
+    const struct thread *sleeper = block->asleep.first;
+    if (sleeper)
+        return (struct fault){"a phase that never ends", sleeper->site, block->index, sleeper->index};
     const struct barrier *barrier = &block->barrier;
     for (int i = 0; i < block->grid->kernel->threads; i++)
         if (block->threads[i].warp->barrier.arrived) barrier = &block->threads[i].warp->barrier;

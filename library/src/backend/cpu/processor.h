@@ -9,7 +9,7 @@
 #include "backend/cpu/fibre.h"
 #include "kernels/abi/registry.h"
 
-enum { RESIDENT_BLOCKS = 2, MIN_WARP = 32, MAX_OPEN_COPIES = 256 };
+enum { RESIDENT_BLOCKS = 2, MIN_WARP = 32, MAX_OPEN_COPIES = 256, MAX_OPEN_WGMMAS = 8 };
 
 struct grid {
     const struct kernel *kernel;
@@ -54,14 +54,25 @@ struct open_copy {
     int bytes, group;
 };
 
+struct wgmma {
+    float *d;
+    const char *operands[2];
+    bool is_k_major[2], is_bfloat16;
+    int n, group;
+};
+
 struct thread {
     struct fibre fibre;
     struct thread *next;
     struct block *block;
     struct warp *warp;
     int index, lane;
-    int open_copies, committed_groups;
+    int open_copies, open_wgmmas, committed_groups;
+    bool has_unfenced_loads; /* as it must have made, for the operands of an mma */
     struct open_copy *copies;
+    const void *awaited; /* if it sleeps */
+    const char *site;
+    struct wgmma *wgmmas;
 };
 
 struct block {
@@ -69,11 +80,12 @@ struct block {
     const struct grid *grid;
     int index, running;
     char *shared, *shared_end;
-    struct thread_list ready;
+    struct thread_list ready, asleep;
     struct barrier barrier;
     struct warp warps[MAX_THREADS / MIN_WARP];
     struct thread threads[MAX_THREADS];
     struct open_copy copies[MAX_THREADS][MAX_OPEN_COPIES];
+    struct wgmma wgmmas[MAX_THREADS][MAX_OPEN_WGMMAS];
 };
 
 extern _Thread_local struct thread *this_thread;
@@ -91,3 +103,7 @@ struct fault run_blocks(struct processor *processor, const struct grid *grid, co
 
 /* Returns when every lane of the thread's warp has come to the same site. */
 void meet_warp(struct thread *thread, const char *site);
+
+/* Returns when another thread of the block has woken those that sleep on this address. */
+void sleep_on(struct thread *thread, const void *address, const char *site);
+void wake_sleepers(struct block *block, const void *address);

@@ -80,6 +80,7 @@ void cpu_mma_16x8x8(double c[4], const double a[4], const double b[2], const cha
 {
     struct thread *thread = this_thread;
     union exchange *operands = open_product(thread, MMA_16X8X8, MATRIX_F64, site);
+    thread->has_unfenced_loads = true;
     const int g = thread->lane / 4, t = thread->lane % 4;
     for (int i = 0; i < 4; i++)
         operands->a[g + 8 * (i % 2)][t + 4 * (i / 2)] = a[i];

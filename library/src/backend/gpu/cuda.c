@@ -6,7 +6,7 @@
 #include "backend/gpu/runtime.h"
 
 /* Virtual architectures, numbered as in compute_80. The code decides what a kernel may use, not the card. */
-enum { TURING = 75, AMPERE = 80, FIRST_WITH_OVERLAP = 90 };
+enum { TURING = 75, AMPERE = 80, HOPPER = 90 };
 
 enum { MAX_DEVICES = 64 };
 static atomic_bool overlaps_launches[MAX_DEVICES];
@@ -16,11 +16,15 @@ const char *backend_name(void)
     return "cuda";
 }
 
-/* The runtime has no words for contexts. It loads the driver itself, so the library need not link it. */
+/* The runtime has no words for contexts and tensor maps. It loads the driver itself, so the library need not
+ * link it. */
 static struct {
     int (*get_current)(void **context);
     int (*set_current)(void *context);
     int (*get_id)(void *context, unsigned long long *id);
+    int (*encode_tiled)(struct tensor_map *map, int type, uint32_t rank, void *base, const uint64_t *sizes,
+                        const uint64_t *pitches, const uint32_t *box, const uint32_t *steps, int interleave,
+                        int swizzle, int promotion, int fill);
 } driver;
 
 static void find_driver(void)
@@ -30,6 +34,7 @@ static void find_driver(void)
     *(void **)&driver.get_current = dlsym(library, "cuCtxGetCurrent");
     *(void **)&driver.set_current = dlsym(library, "cuCtxSetCurrent");
     *(void **)&driver.get_id = dlsym(library, "cuCtxGetId");
+    *(void **)&driver.encode_tiled = dlsym(library, "cuTensorMapEncodeTiled");
 }
 
 void *backend_get_context(void)
@@ -109,15 +114,17 @@ shoal_status backend_describe(int ordinal, struct device *device)
                     "-DCMAKE_CUDA_ARCHITECTURES=%d",
                     card.name, capability, SHOAL_ARCHITECTURES, capability);
     TRY(status);
-    if (ordinal < MAX_DEVICES) overlaps_launches[ordinal] = code >= FIRST_WITH_OVERLAP;
+    if (ordinal < MAX_DEVICES) overlaps_launches[ordinal] = code >= HOPPER;
 
     *device = (struct device){.ordinal = ordinal,
                               .processors = card.multiProcessorCount,
+                              .cooperative_blocks = card.cooperativeLaunch ? card.multiProcessorCount : 0,
                               .warp = card.warpSize,
                               .shared_bytes = (int)card.sharedMemPerBlockOptin,
                               .features = code >= AMPERE   ? AMPERE_FEATURES
                                           : code >= TURING ? MATRIX_F16
                                                            : 0};
+    if (code == HOPPER && capability == HOPPER) device->features |= SM_90A;
     snprintf(device->name, sizeof device->name, "%s", card.name);
     /* A card's tuning table does not hold for the code of an older generation. */
     if (code / 10 == card.major)
@@ -135,6 +142,50 @@ shoal_status backend_load(const struct kernel *kernel, int *resident_blocks)
         resident_blocks, kernel->entry, kernel->threads, (size_t)kernel->shared_bytes)));
 }
 
+struct share_of_kernels {
+    const struct kernel *const *first, *const *end;
+    void *context;
+};
+
+static void *load_share(void *argument)
+{
+    const struct share_of_kernels *share = argument;
+    int unused;
+    if (backend_set_context(share->context) != shoal_status_success) return NULL;
+    for (const struct kernel *const *kernel = share->first; kernel < share->end; kernel++) {
+        backend_load(*kernel, &unused);
+        if ((*kernel)->twin) backend_load((*kernel)->twin, &unused);
+    }
+    return NULL;
+}
+
+/* Much of a unit's loading takes no lock in the driver. Four threads halve the time, and more gain nothing.
+ */
+void backend_preload(const struct kernel *const *list, int count)
+{
+    enum { LOADERS = 4 };
+    struct share_of_kernels shares[LOADERS];
+    pthread_t threads[LOADERS];
+    int started = 0;
+    for (int i = 0; i < LOADERS; i++) {
+        shares[i] = (struct share_of_kernels){list + i * count / LOADERS, list + (i + 1) * count / LOADERS,
+                                              backend_get_context()};
+        if (shares[i].context && pthread_create(&threads[started], NULL, load_share, &shares[i]) == 0)
+            started++;
+    }
+    while (started > 0)
+        pthread_join(threads[--started], NULL);
+}
+
+bool backend_map_tensor(struct tensor_map *map, const struct tensor *tensor)
+{
+    enum { OF_BYTES = 0, NOT_INTERLEAVED = 0, SWIZZLE_128 = 3, FETCH_128_TO_L2 = 2, FILL_WITH_ZEROS = 0 };
+    const uint32_t box[] = {LINE_BYTES, (uint32_t)tensor->box_lines, 1}, steps[] = {1, 1, 1};
+    return driver.encode_tiled &&
+           driver.encode_tiled(map, OF_BYTES, 3, tensor->base, tensor->sizes, tensor->pitches, box, steps,
+                               NOT_INTERLEAVED, SWIZZLE_128, FETCH_128_TO_L2, FILL_WITH_ZEROS) == 0;
+}
+
 static bool can_overlap(void)
 {
     int ordinal;
@@ -146,12 +197,14 @@ shoal_status backend_launch(const struct kernel *kernel, int blocks, const void 
 {
     cudaLaunchAttribute overlap = {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
                                    .val.programmaticStreamSerializationAllowed = 1};
+    cudaLaunchAttribute cooperation = {.id = cudaLaunchAttributeCooperative, .val.cooperative = 1};
+    const bool cooperates = kernel->needs & COOPERATIVE_LAUNCH;
     const cudaLaunchConfig_t launch = {.gridDim = {(unsigned)blocks, 1, 1},
                                        .blockDim = {(unsigned)kernel->threads, 1, 1},
                                        .dynamicSmemBytes = (size_t)kernel->shared_bytes,
                                        .stream = stream,
-                                       .attrs = &overlap,
-                                       .numAttrs = can_overlap()};
+                                       .attrs = cooperates ? &cooperation : &overlap,
+                                       .numAttrs = cooperates || can_overlap()};
     bool is_beside = order == BESIDE;
     void *parameters[] = {&is_beside, (void *)arguments};
     return gpu_check(cudaLaunchKernelExC(&launch, kernel->entry, parameters), "launch a kernel");

@@ -67,6 +67,11 @@ shoal_status backend_describe(int ordinal, struct device *device)
 }
 
 /* The query loads the kernel's code. Shared memory needs no permission here. */
+void backend_preload(const struct kernel *const *list, int count)
+{
+    (void)list, (void)count;
+}
+
 shoal_status backend_load(const struct kernel *kernel, int *resident_blocks)
 {
     TRY(gpu_check(RELAXED(hipOccupancyMaxActiveBlocksPerMultiprocessor(
@@ -86,4 +91,10 @@ shoal_status backend_launch(const struct kernel *kernel, int blocks, const void 
     return gpu_check(
         hipLaunchKernel(kernel->entry, grid, block, parameters, (size_t)kernel->shared_bytes, stream),
         "launch a kernel");
+}
+
+bool backend_map_tensor(struct tensor_map *map, const struct tensor *tensor)
+{
+    (void)map, (void)tensor;
+    return false;
 }

@@ -16,7 +16,10 @@ enum compact_flag {
     BETA_ON_DEVICE = UNIT_DIAGONAL << 2,
     ALPHA_IS_REAL = UNIT_DIAGONAL << 3,
     BETA_IS_REAL = UNIT_DIAGONAL << 4,
-    HAS_FORM = UNIT_DIAGONAL << 5
+    HAS_FORM = UNIT_DIAGONAL << 5,
+    /* The commonest call: one problem with host scalars, of which the host has seen that it is no special
+       case. */
+    IS_PLAIN = UNIT_DIAGONAL << 6
 };
 
 /* A scalar's value, or in the same two words its address and its stride. */
@@ -32,6 +35,8 @@ struct compact_job {
     int32_t strides[COMPACT_MATRICES]; /* of an indirect matrix, the offset from each pointer */
     int32_t m, n, k;
     uint32_t tile_count;
+    uint32_t
+        row_tiles_reciprocal; /* times 2^31, rounded up. In a plain job it divides every tile id exactly */
     uint16_t flags;
     uint8_t function;
     bool splits_rows; /* a triangular piece is one tile */

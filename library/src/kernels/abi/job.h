@@ -3,6 +3,7 @@
  *   gemm      out = alpha a b + beta c     a is m x k, b is k x n
  *   gemv      the same with n = 1
  *   ger       the same with k = 1, beta = 1 and c = out
+ *   syr2k     gemm that also adds the transpose of alpha a b, to a triangle
  *   trmm      out = alpha a b              a is a triangle of order m = k
  *   trsm      a out = alpha b              likewise
  *   trtri     a out = identity             likewise, and only the triangle of `out` is written
@@ -40,7 +41,7 @@ struct view {
     bool indirect, transposed, conjugated;
 };
 
-/* What sets a matrix apart from a general one. It applies to `a`, but in gemm and syr to `c` and `out`.
+/* What sets a matrix apart from a general one. It applies to `a`, but in an update to `c` and `out`.
  *
  * Element (i, j) is stored only if -above <= i - j <= below. Of a symmetric `a` that is the lower triangle.
  * A packed triangle's lines grow or shrink by one element each, so its element (i, j) lies
@@ -52,6 +53,12 @@ struct form {
     int row_curve, column_curve;
     enum symmetry symmetry;
 };
+
+HOST_DEVICE struct form general_form(void)
+{
+    const struct form form = {ALL_DIAGONALS, ALL_DIAGONALS, 0, 0, UNSYMMETRIC};
+    return form;
+}
 
 /* What a job of an operation with several functions computes. */
 enum job_function {
@@ -124,11 +131,19 @@ struct tile_flags {
     uint64_t done[FLAG_SLOTS];
 };
 
+/* The blocks of a tall LU also pass their pivot rows through the flags, which have room for this many. */
+enum { MOST_TALL_TILES = 29 };
+
+/* A line of a matrix is a row or a column, whichever is contiguous. A tensor map hands out this much of one
+ * at a time, so a sum is cut only at multiples of it. */
+enum { LINE_BYTES = 128 };
+
 /* A launch numbers the tiles of `out`, through all its problems, with tile ids. The work for one id is a
  * piece. In a triangular operation that is a whole column of tiles, and in a sequential one the whole
  * problem, unless there are several row_tiles or the launch is chained. */
 struct schedule {
     int64_t row_tiles, column_tiles, tile_count; /* for fixed sizes */
+    int32_t first_cut_tile, cut_tiles;           /* of stream-K, which gives each of those a second id */
     bool is_simple; /* fixed sizes, no slices or cuts, and no negative `ld`: kernels have a fast path */
     const struct size_class *size_class; /* for variable sizes */
     uint64_t *work_counter; /* if set, it starts at zero and the blocks claim their tile ids from it */

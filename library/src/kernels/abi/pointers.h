@@ -1,4 +1,4 @@
-/* The arguments of fill_pointers and copy_batch. */
+/* The arguments of fill_pointers, copy_batch and clear_words. */
 #pragma once
 
 #include <stdint.h>
@@ -17,4 +17,9 @@ struct batch_copy {
     const uint32_t *const *from;
     uint32_t *const *to;
     int64_t rows, columns, from_ld, to_ld, count;
+};
+
+struct words {
+    uint64_t *first;
+    int count;
 };

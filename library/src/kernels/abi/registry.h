@@ -13,9 +13,12 @@ enum feature {
     AMD_CARD = 4,
     ANOTHER_COMPILER = 8,
     MATRIX_F16 = 16,
-    MATRIX_BF16 = 32
+    MATRIX_BF16 = 32,
+    AMPERE_MMA = 64,         /* matrix instructions for 32 lanes */
+    SM_90A = 128,            /* TMA, wgmma and setmaxnreg. A kernel that needs it takes a mapped_job */
+    COOPERATIVE_LAUNCH = 256 /* all of a grid's blocks run at once, so any may wait for any other */
 };
-enum { AMPERE_FEATURES = MATRIX_F16 | MATRIX_BF16 | MATRIX_F64 };
+enum { AMPERE_FEATURES = AMPERE_MMA | MATRIX_F16 | MATRIX_BF16 | MATRIX_F64 | COOPERATIVE_LAUNCH };
 enum { CDNA_FEATURES = AMD_CARD | MATRIX_F32 | MATRIX_F16 | MATRIX_BF16 };
 
 struct kernel {
@@ -35,10 +38,15 @@ struct kernel {
     const struct kernel *twin; /* the same body for a compact_job, or null. It is not in the registry. */
 };
 
+HOST_DEVICE bool is_getrf(enum operation operation)
+{
+    return operation == OP_GETRF || operation == OP_GETRF_TALL;
+}
+
 /* Whether `b` holds pivots, which are indices. */
 HOST_DEVICE bool has_pivots(enum operation operation)
 {
-    return operation == OP_GETRF || operation == OP_GETRS || operation == OP_LASWP;
+    return is_getrf(operation) || operation == OP_GETRS || operation == OP_LASWP;
 }
 
 HOST_DEVICE bool is_lapack(enum operation operation)
@@ -57,7 +65,7 @@ static inline bool suits_operation(const struct job *job, enum operation operati
 {
     if (operation == OP_GEMV_N || operation == OP_GEMV_T)
         return job->a.transposed == (operation == OP_GEMV_T);
-    return (operation != OP_GER && operation != OP_SYR && operation != OP_GETRF) || !job->out.transposed;
+    return (operation != OP_GER && operation != OP_SYR && !is_getrf(operation)) || !job->out.transposed;
 }
 
 #ifdef __cplusplus

@@ -26,6 +26,12 @@ struct mapping {
     number w[4];
 };
 
+/* See IS_PLAIN in compact_job.h. */
+DEVICE bool has_no_special_case(const struct piece *piece)
+{
+    return IS_COMPACT && piece->is_plain;
+}
+
 DEVICE bool reads_b(enum arithmetic arithmetic)
 {
     return arithmetic >= ADD_B;
@@ -38,8 +44,10 @@ DEVICE bool writes_a(enum arithmetic arithmetic)
 
 DEVICE void map_combination(struct mapping *mapping, const struct piece *piece)
 {
-    mapping->arithmetic = is_zero(piece->alpha) || is_zero(piece->beta) ? SCALE_A : ADD_B;
-    if (!is_zero(piece->alpha)) return;
+    mapping->arithmetic =
+        (has_no_special_case(piece) ? !piece->b.origin : is_zero(piece->beta)) ? SCALE_A : ADD_B;
+    if (has_no_special_case(piece) || !is_zero(piece->alpha)) return;
+    mapping->arithmetic = SCALE_A;
     mapping->a = piece->b;
     mapping->w[0] = piece->beta;
     if (is_one(piece->beta) && piece->b.origin == piece->out.origin) mapping->arithmetic = NOTHING;
@@ -68,12 +76,15 @@ DEVICE struct mapping mapping_of(const struct piece *piece)
     if (function == COMBINE) map_combination(&mapping, piece);
     if (function == COPY_ELEMENTS) mapping.arithmetic = COPY_A;
     if (function == SCALE)
-        mapping.arithmetic = piece->a.row_step > 0 && !is_one(piece->alpha) ? SCALE_A : NOTHING;
+        mapping.arithmetic = has_no_special_case(piece) || (piece->a.row_step > 0 && !is_one(piece->alpha))
+                                 ? SCALE_A
+                                 : NOTHING;
     if (function == SCALE_ROWS || function == SCALE_COLUMNS) mapping.arithmetic = MULTIPLY_BY_B;
     if (function == SCALE_ROWS) mapping.b.column_step = 0;
     if (function == SCALE_COLUMNS) mapping.b.row_step = 0;
     if (function == SWAP_ELEMENTS) mapping.arithmetic = EXCHANGE;
-    if (!IS_COMPLEX && !IS_NARROW && function == ROTATE_MODIFIED) map_modified_rotation(&mapping, piece);
+    if (!IS_COMPLEX && !IS_NARROW && !has_no_special_case(piece) && function == ROTATE_MODIFIED)
+        map_modified_rotation(&mapping, piece);
     return mapping;
 }
 
@@ -109,41 +120,55 @@ DEVICE int64_t offset_in(const struct matrix *matrix, int e)
     return e % ROWS * ROW_LANES * matrix->row_step + e / ROWS * COLUMN_LANES * matrix->column_step;
 }
 
-DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *shared)
+DEVICE void map_tile(const struct piece *piece, const struct mapping *mapping, enum arithmetic arithmetic,
+                     bool reads_a)
 {
     const int lane = thread_index() % LANES;
-    const int64_t row = piece->row + lane % ROW_LANES, column = piece->column + lane / ROW_LANES;
-    const int rows = (int)(piece->row_end - row), columns = (int)least(TILE_N, piece->n - column);
-    (void)chain, (void)shared;
-    if (piece->m == 0) return;
-    const struct mapping mapping = mapping_of(piece);
-    const enum arithmetic arithmetic = mapping.arithmetic;
-    const bool reads_a = piece->function != COMBINE || !is_zero(mapping.w[0]);
-    if (arithmetic == NOTHING || (reads_a && !mapping.a.origin) || (reads_b(arithmetic) && !mapping.b.origin))
-        return;
-    if (piece->out.row_step == 0 || (writes_a(arithmetic) && mapping.a.row_step == 0)) {
-        if (row == 0 && column == 0) map_in_order(piece, &mapping);
-        return;
-    }
-
-    stored *from_a = element(&mapping.a, row, column), *to = element(&piece->out, row, column);
-    const stored *from_b = element(&mapping.b, row, column);
+    int64_t row = piece->row + lane % ROW_LANES, column = piece->column + lane / ROW_LANES;
+    if (has_no_special_case(piece)) row = (int32_t)row, column = (int32_t)column; /* which multiply faster */
+    const int rows = (int)(piece->row_end - row);
+    const int columns = TILE_N == 1 ? 1
+                                    : (int)(has_no_special_case(piece) ? piece->n - column
+                                                                       : least(TILE_N, piece->n - column));
+    stored *from_a = element(&mapping->a, row, column), *to = element(&piece->out, row, column);
+    const stored *from_b = element(&mapping->b, row, column);
     loaded a[ROWS * COLUMNS], b[ROWS * COLUMNS];
     UNROLL
     for (int e = 0; e < ROWS * COLUMNS; e++) {
         const bool inside = e % ROWS * ROW_LANES < rows && e / ROWS * COLUMN_LANES < columns;
-        a[e] = load_if(inside && reads_a, from_a + offset_in(&mapping.a, e));
-        b[e] = load_if(inside && reads_b(arithmetic), from_b + offset_in(&mapping.b, e));
+        a[e] = load_if(inside && reads_a, from_a + offset_in(&mapping->a, e));
+        b[e] = load_if(inside && reads_b(arithmetic), from_b + offset_in(&mapping->b, e));
     }
-    LOADS_FIRST();
+    if (ROWS * COLUMNS > 1) LOADS_FIRST();
     UNROLL
     for (int e = 0; e < ROWS * COLUMNS; e++) {
         if (e % ROWS * ROW_LANES >= rows || e / ROWS * COLUMN_LANES >= columns) continue;
         number x = widen(a[e]);
-        const number out = apply(&mapping, arithmetic, &x, widen(b[e]));
-        if (writes_a(arithmetic)) from_a[offset_in(&mapping.a, e)] = narrow(x);
+        const number out = apply(mapping, arithmetic, &x, widen(b[e]));
+        if (writes_a(arithmetic)) from_a[offset_in(&mapping->a, e)] = narrow(x);
         to[offset_in(&piece->out, e)] = narrow(out);
     }
+}
+
+DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *shared)
+{
+    (void)chain, (void)shared;
+    const struct mapping mapping = mapping_of(piece);
+    const enum arithmetic arithmetic = mapping.arithmetic;
+    if (has_no_special_case(piece)) { /* a body for each kind of arithmetic has fewer instructions to run */
+        UNROLL
+        for (int each = COPY_A; each <= MIX; each++)
+            if (each == (int)arithmetic) map_tile(piece, &mapping, (enum arithmetic)each, true);
+        return;
+    }
+    const bool reads_a = piece->function != COMBINE || !is_zero(mapping.w[0]);
+    if (piece->m == 0 || arithmetic == NOTHING || (reads_a && !mapping.a.origin) ||
+        (reads_b(arithmetic) && !mapping.b.origin))
+        return;
+    if (piece->out.row_step != 0 && (!writes_a(arithmetic) || mapping.a.row_step != 0))
+        map_tile(piece, &mapping, arithmetic, reads_a);
+    else if (piece->row == 0 && piece->column == 0 && thread_index() % LANES == 0)
+        map_in_order(piece, &mapping);
 }
 
 #include "kernels/schedule/scheduler.h"

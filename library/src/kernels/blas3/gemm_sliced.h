@@ -1,12 +1,15 @@
-/* gemm, out = alpha a b + beta c, for outputs that are too small to fill the device with whole sums.
+/* gemm, out = alpha a b + beta c, and trmm, for outputs that are too small to fill the device with whole
+ * sums.
  *
  * A block owns one atom of `out`, and its SLICES waves take the k-tiles in turn (sliced-K). Each loads its
  * fragments straight from device memory, K_TILES k-tiles at a time, so a short sum costs one memory latency
- * and no pipeline. The waves then add up through shared memory, in a fixed order. */
+ * and no pipeline. The waves then add up through shared memory, in a fixed order.
+ *
+ * trmm stops at the diagonal, and takes its tiles upwards as gemm_trsm_tiled.h does. */
 
-enum { GROUPS = 1, MAX_M = 0, RASTER_GROUP = 16 };
+enum { GROUPS = 1, MAX_M = 0, RASTER_GROUP = IS_TRIANGULAR ? 1 : 16 };
 
-#include "kernels/schedule/piece.h"
+#include "kernels/schedule/flags.h"
 #include "kernels/tile/mma_atom.h"
 
 enum { SLICES = THREADS / WAVE, OUTPUTS = (ATOM * ATOM + THREADS - 1) / THREADS };
@@ -23,23 +26,34 @@ struct strips {
     number a[K_TILES * STEPS][2][2], b[K_TILES * STEPS][2];
 };
 
+/* A unit diagonal is left to the epilogue. */
+DEVICE int terms_of_row(const struct piece *piece, int64_t row, int64_t k, int count)
+{
+    return IS_TRIANGULAR ? (int)least(count, row + !piece->unit - k) : count;
+}
+
 /* A row or column past the last is read as the last, and not stored. The order of a sum's terms is free, so
  * neighbouring lanes take neighbouring k. */
 DEVICE void load_strips(struct strips *strips, const struct piece *piece, const struct lane_layout *layout,
-                        int64_t first)
+                        int64_t top, int64_t first, int64_t end)
 {
     const int64_t k = first + layout->k / 4;
-    const int count = (int)least(K_TILES * SLICES * TILE_K, piece->k - k);
+    const int count = (int)least(K_TILES * SLICES * TILE_K, end - k);
     const number *b = element(&piece->b, k, least(piece->column + layout->right_column, piece->n - 1));
-    const number *top = element(&piece->a, least(piece->row + layout->row, piece->m - 1), k);
-    const number *bottom =
-        element(&piece->a, least(piece->row + layout->row + layout->row_gap, piece->m - 1), k);
+    const number *a[2];
+    int terms[2];
+    UNROLL
+    for (int i = 0; i < 2; i++) {
+        const int64_t row = least(top + layout->row + i * layout->row_gap, piece->m - 1);
+        a[i] = element(&piece->a, row, k);
+        terms[i] = i < layout->rows ? terms_of_row(piece, row, k, count) : 0;
+    }
     UNROLL
     for (int e = 0; e < K_TILES * STEPS * 2; e++) {
         const int offset = e / 4 * SLICES * TILE_K + e % 4 * 4;
-        strips->a[e / 2][e % 2][0] = load_if(offset < count, top + offset * piece->a.column_step);
-        strips->a[e / 2][e % 2][1] =
-            load_if(offset < count && layout->rows > 1, bottom + offset * piece->a.column_step);
+        UNROLL
+        for (int i = 0; i < 2; i++)
+            strips->a[e / 2][e % 2][i] = load_if(offset < terms[i], a[i] + offset * piece->a.column_step);
         strips->b[e / 2][e % 2] = load_if(offset < count, b + offset * piece->b.row_step);
     }
 }
@@ -80,38 +94,51 @@ DEVICE number total_at(const struct shared_storage *storage, int row, int column
     return make_number((real)total[RE], (real)total[IM]);
 }
 
-DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *shared)
+DEVICE void compute_tile(const struct piece *piece, struct tile_flags *chain, struct shared_storage *storage,
+                         int64_t top)
 {
-    struct shared_storage *storage = (struct shared_storage *)shared;
     const struct lane_layout layout = lane_layout_of(thread_index() % WAVE);
     const int slice = warp_uniform(thread_index() / WAVE), row = thread_index() % ATOM,
               column = thread_index() / ATOM;
-    const int columns = piece->row + row < piece->m ? (int)least(ATOM, piece->n - piece->column) - column : 0;
-    (void)chain;
+    const int columns = top + row < piece->m ? (int)least(ATOM, piece->n - piece->column) - column : 0;
 
-    const struct diagonals diagonals = diagonals_from(&piece->form, piece->row + row, piece->column + column);
+    /* A unit diagonal adds alpha b, as gemm adds beta c. */
+    const struct matrix *addend = IS_TRIANGULAR ? &piece->b : &piece->c;
+    const number beta = !IS_TRIANGULAR ? piece->beta : piece->unit ? piece->alpha : make_number(0, 0);
+    const struct diagonals diagonals = diagonals_from(&piece->form, top + row, piece->column + column);
     number old[OUTPUTS];
     UNROLL
     for (int j = 0; j < ATOM; j += THREADS / ATOM)
-        old[j / (THREADS / ATOM)] =
-            load_if(j < columns && !is_zero(piece->beta) && is_stored(diagonals, 0, j),
-                    element(&piece->c, piece->row + row, piece->column + column + j));
+        old[j / (THREADS / ATOM)] = load_if(j < columns && !is_zero(beta) && is_stored(diagonals, 0, j),
+                                            element(addend, top + row, piece->column + column + j));
     struct atom atom = {{{0}}};
+    const int64_t end = IS_TRIANGULAR ? least(top + ATOM, piece->k) : piece->k;
     ROLLED
-    for (int64_t first = slice * TILE_K; warp_uniform(first < piece->k); first += K_TILES * SLICES * TILE_K) {
+    for (int64_t first = slice * TILE_K; warp_uniform(first < end); first += K_TILES * SLICES * TILE_K) {
         struct strips strips;
-        load_strips(&strips, piece, &layout, first);
+        load_strips(&strips, piece, &layout, top, first, end);
         LOADS_FIRST();
         multiply_strips(&atom, &strips, piece->a.conjugated != piece->b.conjugated);
     }
     publish_partials(storage, &atom, &layout, slice);
+    if (IS_TRIANGULAR && chain) wait_for_readers(chain, piece);
     UNROLL
     for (int j = 0; j < ATOM; j += THREADS / ATOM) {
         if (j >= columns || !is_stored(diagonals, 0, j)) continue;
         const number c = as_stored(diagonals, 0, j, old[j / (THREADS / ATOM)]);
         const number total = conjugate_if(piece->a.conjugated, total_at(storage, row, column + j));
-        *element(&piece->out, piece->row + row, piece->column + column + j) =
-            as_stored(diagonals, 0, j, multiply_add(piece->beta, c, multiply(piece->alpha, total)));
+        *element(&piece->out, top + row, piece->column + column + j) =
+            as_stored(diagonals, 0, j, multiply_add(beta, c, multiply(piece->alpha, total)));
+    }
+}
+
+DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *shared)
+{
+    ROLLED
+    for (int64_t top = IS_TRIANGULAR ? (piece->row_end - 1) & -ATOM : piece->row;; top -= ATOM) {
+        compute_tile(piece, chain, (struct shared_storage *)shared, top);
+        if (!IS_TRIANGULAR || top == piece->row) return;
+        block_sync();
     }
 }
 

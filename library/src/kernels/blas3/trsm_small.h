@@ -108,9 +108,8 @@ DEVICE void swap_in_column(number *column, int row, int other)
 DEVICE void fetch_right_hand_side(const struct piece *piece, unsigned char *pivots, number *panel, int lane)
 {
     const int order = (int)piece->m;
-    if ((piece->function & FUNCTION_BITS) != INVERSE_BY_LU)
-        move_panel(piece, &piece->out, panel, lane, false);
-    for (int i = 0; (piece->function & FUNCTION_BITS) == INVERSE_BY_LU && i < order; i++)
+    if (!inverts(piece)) move_panel(piece, &piece->out, panel, lane, false);
+    for (int i = 0; inverts(piece) && i < order; i++)
         panel[i * PANEL_PITCH + lane] = make_number((real)(i == lane), 0);
     if (piece->b.origin && lane < order) {
         const int64_t other = load_index(piece->b.origin, lane, piece->function) - 1;
@@ -152,7 +151,9 @@ DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *s
     number own[STAGED ? 1 : ORDER] = {{{0}}};
     number *panel = STAGED ? ((struct shared_storage *)shared)->panels[group] : own;
     (void)chain;
+    bool is_singular = false;
     if (OPERATION == OP_GETRS) {
+        if (warp_any(inverts(piece))) is_singular = report_if_singular(piece, lane, LANES);
         solve_with_both_triangles(piece, triangle, panel, lane);
     } else {
         move_triangle(piece, triangle->elements, lane, false);
@@ -160,7 +161,7 @@ DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *s
         apply_triangle(piece, triangle, panel + (STAGED ? lane : 0), lane);
     }
     warp_sync();
-    move_panel(piece, &piece->out, panel, lane, true);
+    if (!is_singular) move_panel(piece, &piece->out, panel, lane, true);
 }
 
 #include "kernels/schedule/scheduler.h"

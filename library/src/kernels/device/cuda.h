@@ -40,6 +40,8 @@
 #define atomic_max(counter, value) ((uint64_t)atomicMax((unsigned long long *)(counter), value))
 #define atomic_or(counter, value) ((uint64_t)atomicOr((unsigned long long *)(counter), value))
 #define spin_pause() ((void)0)
+#define load_relaxed(word) (*(const volatile uint64_t *)(word))
+#define store_relaxed(word, value) (*(volatile uint64_t *)(word) = (value))
 #define dot_8bit(a, b, c) __dp4a((int)(a), (int)(b), c)
 #define fused_f32 fmaf
 #define fused_f64 fma
@@ -204,7 +206,9 @@ DEVICE char *shared_memory(void)
     return (char *)__builtin_assume_aligned(__cvta_shared_to_generic(address), 16);
 }
 
-#if __CUDA_ARCH__ >= 800
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+#define FEATURES (AMPERE_FEATURES | SM_90A)
+#elif __CUDA_ARCH__ >= 800
 #define FEATURES AMPERE_FEATURES
 #elif __CUDA_ARCH__ >= 750
 #define FEATURES MATRIX_F16

@@ -26,6 +26,8 @@
  *                                  on uint64_t in global or shared memory; they return the old value
  *   load_acquire(flag), store_release(flag, value), spin_pause()
  *                                  on uint64_t, across the device; a loop that polls must pause
+ *   load_relaxed(word), store_relaxed(word, value)
+ *                                  likewise, but they order no other access
  *   outlast_last_launch()          in a launch BESIDE another, waits until that one has ended
  *   fused_f32, fused_f64           (a, b, c): a b + c, rounded once
  *   sqrt_f32, sqrt_f64             correct to the last place, or nearly
@@ -97,6 +99,10 @@ DEVICE int32_t dot_8bit(uint32_t a, uint32_t b, int32_t c)
         sum += (int8_t)(a >> shift) * (int8_t)(b >> shift);
     return (int32_t)((uint32_t)c + (uint32_t)sum);
 }
+#endif
+#ifndef load_relaxed
+#define load_relaxed load_acquire
+#define store_relaxed store_release
 #endif
 #ifndef MODEL_CHECK
 #define MODEL_CHECK(test, fault) ((void)0)

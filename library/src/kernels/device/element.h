@@ -42,6 +42,28 @@ DEVICE number widen(loaded x)
 #endif
 }
 
+DEVICE stored stored_bits(loaded x)
+{
+    return x;
+}
+
+/* A number, or in a narrow type the bits of PACKING elements that lie `step` apart. */
+DEVICE number word_of(const loaded *elements, int step)
+{
+#if NARROW_BYTES == 0
+    (void)step;
+    return *elements;
+#else
+    uint32_t bits = 0;
+    UNROLL
+    for (int i = 0; i < PACKING; i++)
+        bits |= elements[i * step] << i * 8 * NARROW_BYTES;
+    number word = make_number(0, 0);
+    __builtin_memcpy(&word, &bits, sizeof bits);
+    return word;
+#endif
+}
+
 /* Only the 16-bit types are ever narrow outputs. */
 DEVICE stored narrow(number x)
 {

@@ -8,9 +8,13 @@
  *     | L L \ | x |
  *
  * No row moves until the end. Each only remembers its place, so the threads always read whole columns of L,
- * and the swaps cost one pass over the matrix. */
+ * and the swaps cost one pass over the matrix.
+ *
+ * As getrf_tall it factors a single panel, of which several blocks hold TILE_M rows each. */
 
-enum { WIDTH = TILE_N, ROWS = TILE_M / THREADS, GROUPS = 1, MAX_M = TILE_M, RASTER_GROUP = 1, NEEDS = 0 };
+enum { WIDTH = TILE_N, ROWS = TILE_M / THREADS, GROUPS = 1, RASTER_GROUP = 1 };
+enum { IS_TALL = TABLE_OPERATION == OP_GETRF_TALL };
+enum { MAX_M = IS_TALL ? 0 : TILE_M, NEEDS = IS_TALL ? COOPERATIVE_LAUNCH : 0 };
 
 /* Loops take this many columns at a time: enough to keep the loads in flight, and few enough to stay small.
  */
@@ -18,7 +22,7 @@ enum { CHUNK = WIDTH * ROWS * (1 + IS_DOUBLE) * (1 + IS_COMPLEX) > 32 ? 4 : 8 };
 
 typedef int row_index;
 
-#include "kernels/lapack/pivot.h"
+#include "kernels/lapack/pivot_exchange.h"
 #include "kernels/tile/copy.h"
 
 struct ALIGNED(16) shared_storage {
@@ -26,17 +30,19 @@ struct ALIGNED(16) shared_storage {
     number pivot_row[WIDTH];
     struct candidate of_warps[THREADS / 32];
     int row_at[TILE_M]; /* the row that has each finished place */
+    int chosen;
 };
 enum { STORAGE_BYTES = sizeof(struct shared_storage) };
 
 struct rows {
     number x[ROWS][WIDTH];
     int place[ROWS]; /* -1 outside the matrix */
+    int first;       /* of the block */
 };
 
-DEVICE int own_row(int r)
+DEVICE int own_row(const struct rows *rows, int r)
 {
-    return thread_index() + r * THREADS;
+    return rows->first + thread_index() + r * THREADS;
 }
 
 DEVICE void load_rows(struct rows *rows, const struct matrix *matrix, int64_t left, int columns,
@@ -44,9 +50,9 @@ DEVICE void load_rows(struct rows *rows, const struct matrix *matrix, int64_t le
 {
     UNROLL
     for (int r = 0; r < ROWS; r++) {
-        const bool is_wanted = rows->place[r] >= 0 && !(if_moved && rows->place[r] == own_row(r));
+        const bool is_wanted = rows->place[r] >= 0 && !(if_moved && rows->place[r] == own_row(rows, r));
         struct copy_iterator iterator =
-            make_iterator(element(matrix, own_row(r), left), matrix->column_step, 0, 0);
+            make_iterator(element(matrix, own_row(rows, r), left), matrix->column_step, 0, 0);
         copy_to_registers(&iterator, rows->x[r], 0, WIDTH, is_wanted ? low_bits(columns) : 0);
     }
 }
@@ -100,7 +106,7 @@ DEVICE void load_multipliers(number l[ROWS][CHUNK], const struct rows *rows, con
     UNROLL
     for (int e = 0; e < ROWS * CHUNK; e++)
         l[e / CHUNK][e % CHUNK] = load_if(rows->place[e / CHUNK] >= top + WIDTH && first < WIDTH,
-                                          element(matrix, own_row(e / CHUNK), top + first + e % CHUNK));
+                                          element(matrix, own_row(rows, e / CHUNK), top + first + e % CHUNK));
 }
 
 /* Rows that are finished compute garbage, which nobody reads. */
@@ -151,38 +157,43 @@ DEVICE void take_in_earlier_panels(struct rows *rows, const struct matrix *matri
 /* One step of the panel, which has `columns` from this one on. The rows shift left as they are updated, so
  * the step's column is always the first, and the loop over the steps can stay rolled. */
 DEVICE void eliminate(struct rows *rows, const struct piece *piece, const struct matrix *matrix,
-                      struct shared_storage *storage, int step, int columns, int *found)
+                      struct shared_storage *storage, struct tile_flags *chain, int step, int columns,
+                      int *found)
 {
     struct candidate own = no_candidate();
     UNROLL
     for (int r = 0; r < ROWS; r++)
         own = better_of(own, candidate_of(piece, rows->x[r][0], rows->place[r], step));
-    const int chosen = best_in_block(own, storage->of_warps), thread = thread_index();
+    const struct candidate best = best_in_block(own, storage->of_warps);
     UNROLL
     for (int r = 0; r < ROWS; r++) {
-        if (rows->place[r] == chosen) {
-            storage->row_at[step] = own_row(r);
-            UNROLL
-            for (int j = 0; j < WIDTH; j++)
-                if (j / 8 * 8 < columns) storage->pivot_row[j] = rows->x[r][j];
-        }
-        rows->place[r] = rows->place[r] == chosen ? step : rows->place[r] == step ? chosen : rows->place[r];
+        if (rows->place[r] != best.place) continue;
+        storage->row_at[step] = own_row(rows, r);
+        UNROLL
+        for (int j = 0; j < WIDTH; j++)
+            if (j / 8 * 8 < columns) storage->pivot_row[j] = rows->x[r][j];
     }
     block_sync();
+    if (chain) exchange_pivots(chain, piece, best, storage->pivot_row, &storage->chosen, step);
+    const int chosen = chain ? storage->chosen : best.place, thread = thread_index();
+    const bool has_pivot_row = !chain || (best.size >= 0 && best.place == chosen);
+    UNROLL
+    for (int r = 0; r < ROWS; r++)
+        rows->place[r] = rows->place[r] == chosen ? step : rows->place[r] == step ? chosen : rows->place[r];
 
     const number pivot = accept_pivot(piece, storage->pivot_row[0], step, found);
     const struct divisor divisor = pivot_divisor(pivot);
-    if (thread < columns) {
+    if (has_pivot_row && thread < columns) {
         number *upper = element(matrix, storage->row_at[step], step + thread);
         *upper = storage->pivot_row[thread];
         if (thread == 0 && !searches(piece)) *upper = pivot; /* which may have been replaced */
     }
-    if (thread == THREADS - 1) store_pivot(piece, step, chosen);
+    if (has_pivot_row && thread == THREADS - 1) store_pivot(piece, step, chosen);
     number l[ROWS];
     UNROLL
     for (int r = 0; r < ROWS; r++) {
         l[r] = divide(rows->x[r][0], divisor);
-        if (rows->place[r] > step) *element(matrix, own_row(r), step) = l[r];
+        if (rows->place[r] > step) *element(matrix, own_row(rows, r), step) = l[r];
     }
     UNROLL
     for (int first = 0; first < WIDTH; first += 8) {
@@ -195,16 +206,19 @@ DEVICE void eliminate(struct rows *rows, const struct piece *piece, const struct
     }
 }
 
-DEVICE void move_rows_to_their_places(struct rows *rows, const struct matrix *matrix, int64_t n)
+DEVICE void move_rows_to_their_places(struct rows *rows, const struct piece *piece,
+                                      const struct matrix *matrix, struct tile_flags *chain)
 {
+    const int64_t n = piece->n;
     ROLLED
     for (int64_t left = 0; left < n; left += WIDTH) {
         const int columns = (int)least(WIDTH, n - left);
         load_rows(rows, matrix, left, columns, true);
+        if (chain) wait_for_all_blocks(chain, piece);
         block_sync();
         UNROLL
         for (int r = 0; r < ROWS; r++) {
-            if (rows->place[r] < 0 || rows->place[r] == own_row(r)) continue;
+            if (rows->place[r] < 0 || rows->place[r] == own_row(rows, r)) continue;
             struct copy_iterator iterator =
                 make_iterator(element(matrix, rows->place[r], left), matrix->column_step, 0, 0);
             copy_from_registers(&iterator, rows->x[r], WIDTH, low_bits(columns));
@@ -217,24 +231,24 @@ DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *s
     struct shared_storage *storage = (struct shared_storage *)shared;
     const struct matrix matrix = {piece->out.origin, 1, piece->out.column_step, false};
     const int steps = (int)least(piece->m, piece->n);
-    (void)chain;
     struct rows rows;
+    rows.first = IS_TALL ? (int)piece->row : 0;
     UNROLL
     for (int r = 0; r < ROWS; r++)
-        rows.place[r] = own_row(r) < piece->m ? own_row(r) : -1;
+        rows.place[r] = own_row(&rows, r) < piece->m ? own_row(&rows, r) : -1;
     int found = 0;
     ROLLED
     for (int64_t left = 0; left < piece->n; left += WIDTH) {
         const int columns = (int)least(WIDTH, piece->n - left);
         load_rows(&rows, &matrix, left, columns, false);
-        take_in_earlier_panels(&rows, &matrix, storage, steps, left, columns);
+        if (!IS_TALL) take_in_earlier_panels(&rows, &matrix, storage, steps, left, columns);
         ROLLED
         for (int j = 0; j < columns && left + j < steps; j++)
-            eliminate(&rows, piece, &matrix, storage, (int)left + j, columns - j, &found);
+            eliminate(&rows, piece, &matrix, storage, chain, (int)left + j, columns - j, &found);
         block_sync();
     }
-    if (searches(piece)) move_rows_to_their_places(&rows, &matrix, piece->n);
-    if (thread_index() == 0) record_findings(piece, true, found);
+    if (searches(piece)) move_rows_to_their_places(&rows, piece, &matrix, chain);
+    if (rows.first + thread_index() == 0) record_findings(piece, true, found);
 }
 
 #include "kernels/schedule/scheduler.h"

@@ -134,7 +134,7 @@ DEVICE void factor_panel(const struct piece *piece, const struct panel *panel, s
     int64_t found = 0;
     ROLLED
     for (int own = 0; own < depth; own++) {
-        const int64_t step = left + own, chosen = best_in_block(best, storage->of_warps);
+        const int64_t step = left + own, chosen = best_in_block(best, storage->of_warps).place;
         const int column = thread_index();
         if (column < panel->columns) {
             number *top = element(&panel->matrix, step, column),

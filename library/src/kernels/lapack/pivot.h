@@ -62,16 +62,16 @@ DEVICE bool is_best(struct candidate own, int lanes)
     return best.size < 0 ? key == largest : best.size == own.size && best.place == own.place;
 }
 
-/* The place of the block's best. `of_warps` has room for one for each 32 threads, and a barrier must come
+/* `of_warps` has room for one for each 32 threads, and a barrier must come
  * before the next call. */
-DEVICE row_index best_in_block(struct candidate own, struct candidate *of_warps)
+DEVICE struct candidate best_in_block(struct candidate own, struct candidate *of_warps)
 {
     const int lane = thread_index() % 32;
     if (is_best(own, 32)) of_warps[thread_index() / 32] = own;
     block_sync();
-    if (THREADS == 64) return better_of(of_warps[0], of_warps[1]).place;
+    if (THREADS == 64) return better_of(of_warps[0], of_warps[1]);
     const bool wins = is_best(lane < THREADS / 32 ? of_warps[lane] : no_candidate(), 32);
-    return of_warps[group_max(wins ? lane : 0, 32)].place;
+    return of_warps[group_max(wins ? lane % (THREADS / 32) : 0, 32)]; /* of no candidates, any lane may win */
 }
 
 /* The value to divide by. `found` is what record_info() takes. */

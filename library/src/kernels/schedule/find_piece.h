@@ -6,18 +6,24 @@
 #include "kernels/schedule/piece.h"
 #include "kernels/schedule/tile_index.h"
 
-/* Narrows the piece to its slice of the sum. Every slice but the first adds to `out`. */
+/* Narrows the piece to a slice of its sum. In a chain, every slice but the first adds to `out`. */
+DEVICE void narrow_to_terms(struct piece *piece, int64_t begin, int64_t end)
+{
+    const int64_t first = least(begin, piece->k);
+    piece->k = least(end, piece->k) - first;
+    piece->first_k = first;
+    if (piece->a.origin) piece->a.origin = element(&piece->a, 0, first);
+    if (piece->b.origin) piece->b.origin = element(&piece->b, first, 0);
+    if (piece->position == 0) return;
+    piece->beta = make_number(1, 0);
+    piece->c = piece->out;
+}
+
 DEVICE void take_serial_slice(struct piece *piece, int64_t tiles)
 {
     const struct slicing slicing = slicing_of(OPERATION == OP_GEMM, tiles, piece->k);
-    const int64_t first = least(start_of_slice(slicing, piece->position), piece->k);
-    piece->k = least(start_of_slice(slicing, piece->position + 1), piece->k) - first;
-    piece->first_k = first;
-    if (piece->position == 0) return;
-    if (piece->a.origin) piece->a.origin = element(&piece->a, 0, first);
-    if (piece->b.origin) piece->b.origin = element(&piece->b, first, 0);
-    piece->beta = make_number(1, 0);
-    piece->c = piece->out;
+    narrow_to_terms(piece, start_of_slice(slicing, piece->position),
+                    start_of_slice(slicing, piece->position + 1));
 }
 
 DEVICE struct piece piece_at(const struct job *job, struct tile_index index, int64_t tile_id)
@@ -61,7 +67,7 @@ DEVICE struct piece piece_at(const struct job *job, struct tile_index index, int
     }
     if (IS_TRIANGULAR && !BY_INVERSES)
         piece.c = piece.out; /* clang 15 would keep its zeros in scratch memory */
-    if (!IS_TRIANGULAR && !index.of.is_simple && is_chained(job))
+    if (!IS_TRIANGULAR && !index.of.is_simple && is_chained(job) && job->schedule.size_class)
         take_serial_slice(&piece, index.position_step);
     const bool is_spare = IS_SEQUENTIAL && !is_chained(job) && index.column_tile > 0; /* of a padded run */
     const bool has_failed = IS_TRIANGULAR && !find_info(&piece, job->info, index.of.problem);
@@ -69,10 +75,11 @@ DEVICE struct piece piece_at(const struct job *job, struct tile_index index, int
     return piece;
 }
 
-/* Where there is a compact twin, that takes the simple jobs. */
+/* A kernel that knows compact jobs gets the simple ones in that form. */
 DEVICE struct piece find_piece(const struct job *job, int64_t tile_id)
 {
-    if (!HAS_TWIN && job->schedule.is_simple) return piece_at(job, fixed_index(job, tile_id, true), tile_id);
+    if (!HAS_TWIN && !PRODUCERS && job->schedule.is_simple)
+        return piece_at(job, fixed_index(job, tile_id, true), tile_id);
     const bool variable = job->schedule.size_class != NULL;
     return piece_at(job, variable ? variable_index(job, tile_id) : fixed_index(job, tile_id, false), tile_id);
 }

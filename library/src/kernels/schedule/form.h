@@ -4,12 +4,6 @@
 
 #include "kernels/schedule/operands.h"
 
-DEVICE struct form general_form(void)
-{
-    const struct form form = {ALL_DIAGONALS, ALL_DIAGONALS, 0, 0, UNSYMMETRIC};
-    return form;
-}
-
 /* An element's address is the origin, plus this for its row, plus this for its column. */
 DEVICE int64_t offset_along(int64_t index, int64_t step, int curve)
 {

@@ -1,7 +1,7 @@
 /* The persistent scheduler: a block takes tile ids by its place in the grid, or from the work counter if
  * there is one, until none is left. scheduler.h says what a template defines. */
-#include "kernels/schedule/find_piece.h"
 #include "kernels/schedule/flags.h"
+#include "kernels/schedule/stream_k.h"
 
 typedef struct job arguments;
 
@@ -56,7 +56,8 @@ DEVICE void claim_pieces(const struct job *job, struct piece *claim, int size, i
     if (lane >= size) return;
     claim[lane].tile_id = tile_id;
     if (tile_id >= tile_count) return;
-    claim[lane] = find_piece(job, tile_id);
+    claim[lane] = find_piece(job, whole_tile_id(&job->schedule, tile_id));
+    take_head_or_tail(&claim[lane], &job->schedule, tile_id);
     if (is_chained(job) && tile_id >= FLAG_SLOTS) wait_for_tile(job->schedule.chain, tile_id - FLAG_SLOTS);
 }
 

@@ -7,10 +7,12 @@
 #include "kernels/schedule/form.h"
 
 enum { BY_INVERSES = OPERATION == OP_TRSM_INV, SOLVES = OPERATION == OP_TRSM || BY_INVERSES };
+enum { IS_SYMM = TABLE_OPERATION == OP_SYMM };
 enum { FACTORS = OPERATION == OP_POTRF || OPERATION == OP_GETRF };
 enum {
-    OUTPUT_HAS_FORM = TABLE_OPERATION == OP_GEMM || TABLE_OPERATION == OP_SYR ||
-                      TABLE_OPERATION == OP_LAUUM || TABLE_OPERATION == OP_UTILITY
+    OUTPUT_HAS_FORM = TABLE_OPERATION == OP_GEMM || TABLE_OPERATION == OP_SYR2K ||
+                      TABLE_OPERATION == OP_SYR || TABLE_OPERATION == OP_LAUUM ||
+                      TABLE_OPERATION == OP_UTILITY
 };
 enum {
     OUTPUT_MAY_BE_APART = !IS_COMPACT && (TABLE_OPERATION == OP_GEMM || TABLE_OPERATION == OP_GEMV_N ||
@@ -27,20 +29,21 @@ struct piece {
     real alpha_im, beta_im; /* of host scalars, in a real type too: rotm has four */
     struct matrix a, b, c, out;
     struct form form;
-    int function, unit;
+    int function;
+    short unit, is_plain; /* see IS_PLAIN in compact_job.h */
     /* In a chained launch, `position` pieces of the same columns come before it, `position_step` ids apart:
      * those above it in a solve, those below it in a multiply, and the earlier slices of a sum. */
     int64_t tile_id, position, position_step;
-    void *info; /* of its problem, in a factorization */
+    void *info; /* of its problem, in a factorization or an inverse */
 };
 
 DEVICE struct piece no_piece(int64_t tile_id)
 {
     const struct matrix none = {NULL, 0, 0, false};
     const number zero = make_number(0, 0);
-    const struct piece piece = {0,    0, 0,       0,    0,    0,    0,    zero,
-                                zero, 0, 0,       none, none, none, none, general_form(),
-                                0,    0, tile_id, 0,    0,    NULL};
+    const struct piece piece = {0,    0, 0, 0,       0,    0,    0,    zero,
+                                zero, 0, 0, none,    none, none, none, general_form(),
+                                0,    0, 0, tile_id, 0,    0,    NULL};
     return piece;
 }
 
@@ -59,6 +62,12 @@ DEVICE void place_output(struct matrix *matrix, int64_t offset, int function)
     matrix->column_step *= PACKING;
 }
 
+/* Of `c` and `out` in gemm, whose columns the planner has made contiguous. */
+DEVICE int output_row_step(int function)
+{
+    return has_wide_output(function) ? PACKING : 1;
+}
+
 DEVICE int b_bytes(int function)
 {
     return has_pivots(OPERATION) ? index_bytes(function) : (int)sizeof(stored);
@@ -67,8 +76,10 @@ DEVICE int b_bytes(int function)
 /* Returns false for a problem that an earlier job has failed on. */
 DEVICE bool find_info(struct piece *piece, void *info, int64_t problem)
 {
-    if (FACTORS) piece->info = (char *)info + problem * index_bytes(piece->function);
-    return FACTORS || !info || load_index(info, problem, piece->function) == 0;
+    const bool writes =
+        FACTORS || (OPERATION == OP_GETRS && (piece->function & FUNCTION_BITS) == INVERSE_BY_LU);
+    if (writes) piece->info = (char *)info + problem * index_bytes(piece->function);
+    return writes || !info || load_index(info, problem, piece->function) == 0;
 }
 
 /* A multiply takes its tiles from the bottom up. */
@@ -88,14 +99,18 @@ DEVICE void set_alpha(struct piece *piece, number alpha)
     if (!scales_product || piece->k > 0) piece->alpha = alpha;
 }
 
+DEVICE bool is_outside_form(const struct piece *piece)
+{
+    return OUTPUT_HAS_FORM && (piece->row - (piece->column + TILE_N - 1) > piece->form.below ||
+                               piece->column - (piece->row_end - 1) > piece->form.above);
+}
+
 DEVICE bool has_work(const struct piece *piece)
 {
     if (piece->row >= piece->m || piece->column >= piece->n || !piece->out.origin) return false;
     if (OPERATION == OP_MAP || OPERATION == OP_REDUCE) return piece->k > 0; /* they know what they read */
     if (has_pivots(OPERATION)) return OPERATION != OP_GETRS || piece->a.origin;
-    if (OUTPUT_HAS_FORM && (piece->row - (piece->column + TILE_N - 1) > piece->form.below ||
-                            piece->column - (piece->row_end - 1) > piece->form.above))
-        return false;
+    if (is_outside_form(piece)) return false;
     const bool reads_c = BY_INVERSES ? piece->k > 0 : !is_zero(piece->beta);
     const bool lacks_operand =
         (reads_c && !piece->c.origin) || (piece->k > 0 && (!piece->a.origin || !piece->b.origin));

@@ -22,7 +22,7 @@ DEVICE bool is_chained(const struct job *job)
 /* Whether a triangular piece is one tile, and not a whole column of them. */
 DEVICE bool splits_rows(const struct job *job)
 {
-    return OPERATION != OP_GETRF && (is_chained(job) || (CHAINS && job->schedule.row_tiles > 1));
+    return TABLE_OPERATION != OP_GETRF && (is_chained(job) || (CHAINS && job->schedule.row_tiles > 1));
 }
 
 DEVICE void rasterize(struct tile_index *index, int64_t tile, int64_t column_tiles)

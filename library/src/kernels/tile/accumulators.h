@@ -8,21 +8,11 @@
 #include "kernels/schedule/piece.h"
 #include "kernels/tile/mma_atom.h"
 
-enum { WAVES_N = THREADS / WAVE / WAVES_M };
+enum { CONSUMERS = THREADS - PRODUCERS, WAVES_N = CONSUMERS / WAVE / WAVES_M };
 enum { ATOMS_M = TILE_M / ATOM / WAVES_M, ATOMS_N = TILE_N / ATOM / WAVES_N };
-enum { PITCH_M = TILE_M + PADDING, PITCH_N = TILE_N + PADDING };
 
 STATIC_ASSERT(ATOMS_M *ATOM *WAVES_M == TILE_M && ATOMS_N * ATOM * WAVES_N == TILE_N,
               "the waves cover the tile");
-STATIC_ASSERT(TILE_M *TILE_K < 32 * THREADS && TILE_N * TILE_K < 32 * THREADS,
-              "a thread's copies fit a 32-bit mask");
-STATIC_ASSERT(THREADS % TILE_M == 0 && THREADS % TILE_N == 0, "the threads cover whole columns of a k-tile");
-STATIC_ASSERT(TILE_M *TILE_K % THREADS == 0 && TILE_N * TILE_K % THREADS == 0,
-              "the threads share a k-tile evenly");
-
-struct ALIGNED(16) stage {
-    number a[TILE_K * PITCH_M], b[TILE_K * PITCH_N];
-};
 
 struct tile {
     struct atom atoms[ATOMS_M][ATOMS_N];
@@ -71,45 +61,15 @@ DEVICE number accumulator_at(const struct tile *tile, int i, int j, int slot)
     return conjugate_if(tile->conjugates_result, accumulator_of(&tile->atoms[i][j], slot));
 }
 
-struct right_fragments {
-    struct fragment of_atom[ATOMS_N];
-};
-
-DEVICE struct fragment left_of(const struct tile *tile, const struct stage *stage, int step, int i)
+/* From now on the terms come from conj(a). */
+DEVICE void conjugate_the_sum(struct tile *tile)
 {
-    return load_left(&tile->layout, &stage->a[atom_row(tile, i)], PITCH_M, step);
-}
-
-DEVICE struct right_fragments right_of(const struct tile *tile, const struct stage *stage, int step)
-{
-    struct right_fragments right;
+    tile->conjugates_b = !tile->conjugates_b;
+    tile->conjugates_result = !tile->conjugates_result;
     UNROLL
-    for (int j = 0; j < ATOMS_N; j++)
-        right.of_atom[j] =
-            load_right(&tile->layout, &stage->b[atom_column(tile, j)], PITCH_N, step, tile->conjugates_b);
-    return right;
-}
-
-/* Adds the stage's product to the atoms inside the matrix, from `first_row` down. */
-DEVICE void multiply_stage(struct tile *tile, const struct stage *stage, int first_row)
-{
-    if (first_row >= tile->rows) return;
-    ROLLED
-    for (int step = 0; step < STEPS; step += 2) {
-        const struct right_fragments right[2] = {right_of(tile, stage, step),
-                                                 right_of(tile, stage, step + 1)};
-        UNROLL
-        for (int i = 0; i < ATOMS_M; i++) {
-            if (atom_row(tile, i) < first_row || atom_row(tile, i) >= tile->rows) continue;
-            const struct fragment left[2] = {left_of(tile, stage, step, i),
-                                             left_of(tile, stage, step + 1, i)};
-            UNROLL
-            for (int e = 0; e < 2 * ATOMS_N; e++) {
-                const int half = e / ATOMS_N, j = e % ATOMS_N;
-                if (!USE_MATRIX_UNIT || j == 0 || atom_column(tile, j) < tile->columns)
-                    multiply_fragments(&tile->atoms[i][j], &left[half], &right[half].of_atom[j]);
-            }
-        }
+    for (int e = 0; e < ATOMS_M * ATOMS_N * 4; e++) {
+        accumulator *im = &tile->atoms[e / 4 % ATOMS_M][e / 4 / ATOMS_M].accumulators[IM][e % 4];
+        *im = -*im;
     }
 }
 

@@ -4,7 +4,7 @@
 #ifndef DIAGONAL_H
 #define DIAGONAL_H
 
-#include "kernels/tile/accumulators.h"
+#include "kernels/tile/stage.h"
 
 enum { ORDER = TILE_K };
 

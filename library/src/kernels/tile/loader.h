@@ -117,13 +117,8 @@ DEVICE void store_prefetched(const struct loader *loader, number *k_tile, int wi
     const int copies = copies_per_k_tile(width);
     number words[MOST_LOADS / PACKING];
     UNROLL
-    for (int i = 0; i < copies; i++) {
-        uint32_t word = 0;
-        UNROLL
-        for (int plane = 0; plane < PACKING; plane++)
-            word |= loader->prefetched[plane * copies + i] << plane * 8 * NARROW_BYTES;
-        __builtin_memcpy(&words[i], &word, sizeof word);
-    }
+    for (int i = 0; i < copies; i++)
+        words[i] = word_of(&loader->prefetched[i], copies);
     store_registers(&loader->iterator, k_tile, words, 0, copies, ~0u);
 }
 #else

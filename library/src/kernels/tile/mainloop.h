@@ -5,8 +5,8 @@
 
 #include "kernels/device/divide.h"
 #include "kernels/schedule/flags.h"
-#include "kernels/tile/accumulators.h"
 #include "kernels/tile/loader.h"
+#include "kernels/tile/stage.h"
 #include "kernels/tile/symmetric.h"
 
 /* A sequential operation takes its diagonal tiles by itself, and uses the mainloop as gemm does. */

@@ -8,10 +8,10 @@
 #ifndef SYMMETRIC_H
 #define SYMMETRIC_H
 
-#include "kernels/tile/accumulators.h"
 #include "kernels/tile/loader.h"
+#include "kernels/tile/stage.h"
 
-enum { IS_SYMM = TABLE_OPERATION == OP_SYMM, DIAGONAL_K_TILES = TILE_M / TILE_K };
+enum { DIAGONAL_K_TILES = TILE_M / TILE_K };
 
 /* Each thread loads the elements that its loader would. */
 DEVICE void load_across_diagonal(struct loader *loader, number *k_tile, const struct piece *piece,
@@ -45,17 +45,6 @@ DEVICE struct loader make_mirrored_loader(const struct piece *piece, const struc
     const struct matrix *a = &piece->a;
     return make_loader(element(a, piece->row + TILE_M, piece->row), a->column_step, a->row_step, TILE_M,
                        tile->rows);
-}
-
-DEVICE void conjugate_the_sum(struct tile *tile)
-{
-    tile->conjugates_b = !tile->conjugates_b;
-    tile->conjugates_result = !tile->conjugates_result;
-    UNROLL
-    for (int e = 0; e < ATOMS_M * ATOMS_N * 4; e++) {
-        accumulator *im = &tile->atoms[e / 4 % ATOMS_M][e / 4 / ATOMS_M].accumulators[IM][e % 4];
-        *im = -*im;
-    }
 }
 
 #endif
