@@ -165,6 +165,8 @@ static shoal_status make_operand(struct operands *operands, int operand, enum in
 static void prepare_inputs(const struct operands *operands)
 {
     if (!routine_reference(&operands->call).prepare_inputs) return;
+    /* A matrix that all problems share is prepared once. */
+    const bool is_shared = operands->call.layout == STRIDED && operands->call.operands[0].stride == 0;
 #pragma omp parallel for schedule(guided)
     for (int64_t index = 0; index < operands->placements[0].count; index++) {
         const struct instance problem = problem_instance(&operands->bench_case, index);
@@ -173,6 +175,7 @@ static void prepare_inputs(const struct operands *operands)
         for (int i = 0; i < operands->count; i++)
             reference.operands[i] = placed_matrix(&operands->placements[i], operands->placements[i].host,
                                                   index, reference.operands[i]);
+        if (index > 0 && is_shared) reference.operands[0].rows = reference.operands[0].columns = 0;
         reference.prepare_inputs(reference.operands);
     }
 }

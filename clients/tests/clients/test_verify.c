@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "bench_support.h"
 #include "run/vendor.h"
+#include "run/vendor_steps.h"
 #include "run/verify.h"
 
 static int64_t first_wrong(const struct operands *operands, struct work work)
@@ -164,6 +165,7 @@ TEST(verify, passes_right_results_of_odd_calls_and_values)
         "-f trtri -r c -n 70 --diag U --inplace",
         "-f trtri -r z -n 70 --diag U",
         "-f trsm_strided_batched -m 9 -n 4 --stride_a 0 --stride_b -40 --batch_count 3",
+        "-f getri_outofplace_strided_batched -n 5 --stride_a 0 --batch_count 33",
         "-f trsm_strided_batched_ex -r c -m 130 -n 2 --batch_count 2",
         "-f gemm_strided_batched -m 3 -n 3 -k 4 --lda 20 --stride_a 4 --stride_b 1 --batch_count 5",
     };
@@ -230,15 +232,23 @@ TEST(verify, refuses_sizes_beyond_memory)
 static void check_vendor(const struct operands *operands, const char *flags, void *vendor)
 {
     const enum routine routine = operands->call.routine;
-    const bool solves_apart =
-        (routine == TRSM_OUTOFPLACE || routine == TRSM_INV) && !operands->bench_case.in_place;
+    /* The vendor lacks these forms with a separate output, and is timed on the nearest call in place. */
+    const bool lacks_separate_output = routine == TRSM_OUTOFPLACE || routine == TRSM_INV ||
+                                       (has_quirk(&operands->call, ENDS_WITH_HINTS) && !backend_is_cpu());
+    const bool is_same_call = !lacks_separate_output || operands->bench_case.in_place;
     struct vendor_calls calls;
-    const shoal_status status = prepare_vendor_calls(&calls, vendor, operands);
-    const bool may_lack = routine == TRTRI || routine == TRTRI_DIAG || routine == GEMMT ||
-                          routine == GETRS_NPVT || (routine == SPR && is_complex(operands->call.type));
+    shoal_status status = prepare_vendor_calls(&calls, vendor, operands);
+    /* cuBLAS has fewer combinations of types than rocBLAS, and says so only when it is called. */
+    const bool is_ex = has_quirk(&operands->call, TYPES_ARE_ARGUMENTS);
+    if (is_ex && status == shoal_status_success) status = queue_steps(&calls);
+    const bool has_mixed_types = is_ex || is_narrow(operands->call.type);
+    const bool may_lack = (has_mixed_types && status == shoal_status_not_implemented) || routine == TRTRI ||
+                          routine == TRTRI_DIAG || routine == GEMMT || routine == GETRS_NPVT ||
+                          (routine == LASWP && operands->call.operands[1].ld.value < 0) ||
+                          (routine == SPR && is_complex(operands->call.type));
     if (status != shoal_status_success && (backend_is_cpu() || !may_lack))
         fail_msg("%s: %s", flags, shoal_last_error());
-    if (status == shoal_status_success && !solves_apart && first_wrong(operands, vendor_work(&calls)) != -1)
+    if (status == shoal_status_success && is_same_call && first_wrong(operands, vendor_work(&calls)) != -1)
         fail_msg("the vendor was asked something else: %s", flags);
     if (status == shoal_status_success) assert_true(calls.count > 0);
     release_vendor_calls(&calls);

@@ -142,16 +142,14 @@ void fill_fixture(struct fixture *fixture)
     const struct description *description = describe(&fixture->call);
     const struct device_buffers *buffers = &fixture->buffers;
     struct random random = {fixture->trial.seed};
-    bool has_shared_input = false;
     fill_with_canaries(buffers, fixture->call.type);
     for (int64_t problem = 0; problem < fixture->call.batch_count; problem++) {
         const struct reference reference = problem_reference(fixture, problem);
         for (int operand = 0; operand < description->operand_count && !reference.is_empty; operand++) {
             const struct stored_matrix stored = stored_operand(fixture, buffers->before, problem, operand);
             const bool unit = stored.is_triangle && fixture->call.diag == shoal_diagonal_unit;
-            if (!refers_to(&reference, operand, false) || (operand == 0 && has_shared_input)) continue;
+            if (!refers_to(&reference, operand, false)) continue;
             fill_operand(&stored, stored.is_triangle && fixture->call.diag, unit, &random);
-            has_shared_input |= operand == 0 && fixture->trial.shared_input;
         }
         struct stored_matrix inputs[MAX_OPERANDS];
         find_operands(fixture, buffers->before, problem, inputs);
