@@ -69,8 +69,7 @@ class Score(unittest.TestCase):
         header, groups = first_table(run.stdout)
         documented_header, documented_groups = first_table((ROOT / "docs/performance.md").read_text("utf-8"))
         self.assertEqual(header, documented_header)
-        self.assertEqual([group for group in groups if group in documented_groups], documented_groups)
-        self.assertIn((" gemm, 16-bit ", " 8 "), groups)
+        self.assertEqual(groups, documented_groups)
 
     def test_crlf_and_a_byte_order_mark_change_nothing(self):
         run = self.score([HALF_AS_FAST], encoding="utf-8-sig", line_end="\r\n")
