@@ -157,9 +157,10 @@ static shoal_status update_right(struct plan *plan, const struct job *whole, int
 /* The most columns that getrf_tall takes of this part at once, or 0 if it is not for the part. */
 static int64_t tall_panel_width(const struct plan *plan, const struct job *part)
 {
-    const struct choice *choice = choice_for(plan, OP_GETRF_TALL, part),
-                        *other = choice_for(plan, OP_GETRF, part);
-    if (!choice || (choice->is_built_in && other && !other->is_built_in)) return 0;
+    const struct choice *choice = choice_for(plan, OP_GETRF_TALL, part);
+    if (!choice) return 0;
+    const struct choice *other = choice_for(plan, OP_GETRF, part);
+    if (choice->is_built_in && other && !other->is_built_in) return 0;
     const struct kernel *kernel = kernels[choice->kernel];
     const int64_t most_tiles = least_of(plan->planner->device.cooperative_blocks, MOST_TALL_TILES);
     return tiles_in(part->m.value, kernel->tile_m) <= most_tiles / part->count ? kernel->tile_n : 0;

@@ -66,12 +66,12 @@ shoal_status backend_describe(int ordinal, struct device *device)
         device->name, card.gcnArchName, SHOAL_ARCHITECTURES, device->architecture);
 }
 
-/* The query loads the kernel's code. Shared memory needs no permission here. */
 void backend_preload(const struct kernel *const *list, int count)
 {
     (void)list, (void)count;
 }
 
+/* The query loads the kernel's code. Shared memory needs no permission here. */
 shoal_status backend_load(const struct kernel *kernel, int *resident_blocks)
 {
     TRY(gpu_check(RELAXED(hipOccupancyMaxActiveBlocksPerMultiprocessor(
