@@ -2,7 +2,8 @@
 """Fails when the public API differs from the record in .ci/api/.
 
 The record has a line for each exported symbol, function signature, enum value, typedef, struct and numeric
-macro. A line may never change or go. After an addition, --record adds the new lines.
+macro, and for each drop-in function that is bound to a symbol of another name. A line may never change or go.
+After an addition, --record adds the new lines.
 """
 
 from __future__ import annotations
@@ -18,8 +19,12 @@ from typing import Any
 
 RECORDS = Path(__file__).resolve().parent / "api"
 
-# For each record, named after the library that it covers, its headers as (folder under include/, header).
-PARTS = {
+# With this the headers define CUDA's types themselves, even where its toolkit is on the include path.
+WITHOUT_CUDA = "-D__HIP_PLATFORM_AMD__"
+
+# For each record, named after the library that it covers, its headers as
+# (folder under include/, header, compiler's flags...).
+PARTS: dict[str, list[tuple[str, ...]]] = {
     "shoal": [(".", "shoal/shoal.h")],
     "shoal_compat": [
         ("shoal/compat/rocblas", "rocblas/rocblas.h"),
@@ -28,11 +33,16 @@ PARTS = {
         ("shoal/compat/magma", "magma_v2.h"),
         ("shoal/compat/cublas", "cublas.h"),
         ("shoal/compat/cublas", "cublas_v2.h"),
+        ("shoal/compat/cublas", "cublas_v2.h", WITHOUT_CUDA),
         ("shoal/compat/hipblas", "hipblas/hipblas.h"),
+        ("shoal/compat/hipblas", "hipblas/hipblas.h", "-DHIPBLAS_V2"),
     ],
     "shoal_blas": [],
 }
-PUBLIC_NAME = re.compile(r"(?i)_?(shoal|rocblas|rocsolver|magma|cublas|hip|cu(Float|Double)?Complex)")
+PUBLIC_NAME = re.compile(
+    r"(?i)_?(shoal|rocblas|rocsolver|magma|cublas|hip|cu(Float|Double)?Complex|make_hip|real_Double)"
+)
+LOOK_ALIKE_NAME = re.compile(r"CUDA_|cuda|cuC|make_cu|libraryProperty|(MAJOR|MINOR)_VERSION|PATCH_LEVEL")
 
 Node = dict[str, Any]
 
@@ -62,6 +72,13 @@ def enum_values(enum: Node) -> Iterator[tuple[str, str]]:
         yield constant["name"], f"enum {constant['name']} = {value}"
 
 
+def binding(function: Node) -> Iterator[tuple[str, str]]:
+    """Yields nothing for a usual symbol: shoal_cublasInit for cublasInit, shoal_dgemm for rocblas_dgemm."""
+    name, symbol = function["name"], function.get("mangledName")
+    if symbol not in (name, "shoal_" + re.sub("^roc(blas|solver)_", "", name)):
+        yield name, f"binding {name} = {symbol}"
+
+
 def declarations(unit: Node) -> Iterator[tuple[str, str]]:
     """Yields (name, line)."""
     nodes: list[Node] = [*unit["inner"], {}]
@@ -69,6 +86,7 @@ def declarations(unit: Node) -> Iterator[tuple[str, str]]:
         name = node.get("name") or following.get("name", "")  # a struct may be named by its typedef alone
         if node["kind"] == "FunctionDecl":
             yield name, f"function {name}: {node['type']['qualType']}"
+            yield from binding(node)
         elif node["kind"] == "TypedefDecl":
             yield name, f"typedef {name}: {node['type']['qualType']}"
         elif node["kind"] == "EnumDecl":
@@ -85,22 +103,23 @@ def macros(definitions: str) -> Iterator[tuple[str, str]]:
             yield name, f"macro {name} = {value}"
 
 
-def header_lines(include: Path, folder: str, header: str) -> set[str]:
+def header_lines(include: Path, folder: str, header: str, *defines: str) -> set[str]:
     def clang(*flags: str) -> str:
-        paths = (f"-I{include / folder}", f"-I{include}")
-        return output_of("clang", "-std=c99", *paths, *flags, "-xc", "-", source=f"#include <{header}>\n")
+        options = (f"-I{include / folder}", f"-I{include}", *defines)
+        return output_of("clang", "-std=c99", *options, *flags, "-xc", "-", source=f"#include <{header}>\n")
 
     unit = json.loads(clang("-fsyntax-only", "-Xclang", "-ast-dump=json"))
     found = [*declarations(unit), *macros(clang("-E", "-dM"))]
-    return {line for name, line in found if PUBLIC_NAME.match(name)}
+    patterns = [PUBLIC_NAME, LOOK_ALIKE_NAME] if WITHOUT_CUDA in defines else [PUBLIC_NAME]
+    return {line for name, line in found if any(pattern.match(name) for pattern in patterns)}
 
 
 def present_api(prefix: Path) -> dict[str, set[str]]:
     api: dict[str, set[str]] = {}
     for part, headers in PARTS.items():
         lines = set(symbols(next(prefix.glob(f"lib*/**/lib{part}.so"))))
-        for folder, header in headers:
-            lines |= header_lines(prefix / "include", folder, header)
+        for header in headers:
+            lines |= header_lines(prefix / "include", *header)
         api[part] = lines - api.get("shoal", set())
     return api
 
