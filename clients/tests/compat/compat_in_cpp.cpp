@@ -7,8 +7,10 @@
 #include <rocsolver/rocsolver.h>
 #include <shoal/shoal.h>
 
+#include <cmath>
 #include <csetjmp>
 #include <cstdarg>
+#include <cstring>
 #include <sstream>
 #include <type_traits>
 
@@ -36,6 +38,123 @@ static void bfloat16_rounds_each_result(void **)
     rocblas_bfloat16 x(256), y = x * x;
     x += 3; // a tie, between 258 and 260
     assert_true(x.data == 0x4382 && double(x) == 260 && y == 65536);
+}
+
+static void bfloat16_rounds_every_float_to_the_nearest_even(void **)
+{
+    for (uint32_t high = 0; high <= 0xffff; high++)
+        for (const uint32_t low : {0U, 1U, 0x7fffU, 0x8000U, 0x8001U, 0xffffU}) {
+            const uint32_t bits = high << 16 | low;
+            float x;
+            memcpy(&x, &bits, sizeof x);
+            const rocblas_bfloat16 rounded(x);
+            const bool up = low > 0x8000 || (low == 0x8000 && high % 2);
+            if (std::isnan(x))
+                assert_true(std::isnan(float(rounded)));
+            else
+                assert_int_equal(rounded.data, high + up);
+        }
+    rocblas_bfloat16 x(6);
+    assert_true((x -= 2) == 4 && (x *= 3) == 12 && (x /= 8) == 1.5F);
+}
+
+// No part is 0 or the size of another, so that any wrong sign or part shows.
+static const std::complex<double> p(3, -4), q(-7, 2);
+
+template <typename T> static auto value_of(T z) -> decltype(std::complex<double>(z.x, z.y))
+{
+    return {z.x, z.y};
+}
+
+static std::complex<double> value_of(double x)
+{
+    return x;
+}
+
+#define assert_near(found, expected) assert_true(std::abs(value_of(found) - (expected)) < 1e-5)
+
+#define CHECK_FUNCTIONS(make, prefix, f)                                    \
+    do {                                                                    \
+        const auto a = make(3, -4), b = make(-7, 2);                        \
+        assert_true(prefix##Creal##f(a) == 3 && prefix##Cimag##f(a) == -4); \
+        assert_near(prefix##Cabs##f(a), 5.0);                               \
+        assert_near(prefix##Conj##f(a), std::conj(p));                      \
+        assert_near(prefix##Cadd##f(a, b), p + q);                          \
+        assert_near(prefix##Csub##f(a, b), p - q);                          \
+        assert_near(prefix##Cmul##f(a, b), (p * q));                        \
+        assert_near(prefix##Cdiv##f(a, b), p / q);                          \
+    } while (0)
+
+static void complex_functions_agree_with_std_complex(void **)
+{
+    CHECK_FUNCTIONS(make_cuFloatComplex, cu, f);
+    CHECK_FUNCTIONS(make_cuDoubleComplex, cu, );
+#ifdef SHOAL_COMPAT_HIP_NUMBERS_H
+    CHECK_FUNCTIONS(make_hipFloatComplex, hip, f);
+    CHECK_FUNCTIONS(make_hipDoubleComplex, hip, );
+#endif
+}
+
+template <typename T> static void check_sums()
+{
+    T a(3, -4);
+    const T b(-7, 2);
+    assert_true(a.real() == 3 && a.imag() == -4 && a == T(3, -4) && a != T(3, 4) && a != T(-3, -4));
+    assert_near(-a, -p);
+    assert_near(a + b, p + q);
+    assert_near(a - b, p - q);
+    assert_near(a += b, p + q);
+    assert_near(a -= b, p);
+}
+
+template <typename T> static void check_rocblas_class()
+{
+    check_sums<T>();
+    const T a(3, -4), b(-7, 2);
+    assert_true(+a == a && std::real(a) == 3 && std::imag(a) == -4 && std::norm(a) == 25);
+    assert_near(std::conj(a), std::conj(p));
+    assert_near((a * b), (p * q));
+    assert_near(a / b, p / q);
+}
+
+static void complex_classes_agree_with_std_complex(void **)
+{
+    check_rocblas_class<rocblas_float_complex>();
+    check_rocblas_class<rocblas_double_complex>();
+#ifdef SHOAL_COMPAT_HIP_NUMBERS_H
+    check_sums<hipFloatComplex>();
+    check_sums<hipDoubleComplex>();
+#endif
+}
+
+// x and y are what type T makes of (3, -4) and (-7, 2).
+#define CHECK_MAGMA_MACROS(T, x, y)                                                             \
+    do {                                                                                        \
+        const auto a = MAGMA_##T##_MAKE(3, -4), b = MAGMA_##T##_MAKE(-7, 2);                    \
+        assert_true(MAGMA_##T##_REAL(a) == 3 && MAGMA_##T##_IMAG(a) == std::imag(x));           \
+        assert_true(MAGMA_##T##_EQUAL(a, a) && !MAGMA_##T##_EQUAL(a, MAGMA_##T##_MAKE(2, -4))); \
+        assert_near(MAGMA_##T##_ADD(a, b), (x) + (y));                                          \
+        assert_near(MAGMA_##T##_SUB(a, b), (x) - (y));                                          \
+        assert_near(MAGMA_##T##_MUL(a, b), (x) * (y));                                          \
+        assert_near(MAGMA_##T##_DIV(a, b), (x) / (y));                                          \
+        assert_near(MAGMA_##T##_NEGATE(a), -(x));                                               \
+        assert_near(MAGMA_##T##_CONJ(a), std::conj(x));                                         \
+        assert_near(MAGMA_##T##_ABS(b), std::abs(y));                                           \
+        assert_near(MAGMA_##T##_ABS1(b), 7 + std::imag(y));                                     \
+        assert_near(MAGMA_##T##_ABS1(a), 3 - std::imag(x));                                     \
+        assert_near(MAGMA_##T##_ZERO, 0.0);                                                     \
+        assert_near(MAGMA_##T##_ONE, 1.0);                                                      \
+        assert_near(MAGMA_##T##_HALF, 0.5);                                                     \
+        assert_near(MAGMA_##T##_NEG_ONE, -1.0);                                                 \
+        assert_near(MAGMA_##T##_NEG_HALF, -0.5);                                                \
+    } while (0)
+
+static void magma_macros_agree_with_std_complex(void **)
+{
+    CHECK_MAGMA_MACROS(S, 3.0, -7.0);
+    CHECK_MAGMA_MACROS(D, 3.0, -7.0);
+    CHECK_MAGMA_MACROS(C, p, q);
+    CHECK_MAGMA_MACROS(Z, p, q);
 }
 
 static void one_handle_serves_both_names(void **)
@@ -66,8 +185,13 @@ static void the_others_have_c_linkage(void **)
 
 int main()
 {
-    const CMUnitTest tests[] = {
-        cmocka_unit_test(complex_numbers_have_arithmetic), cmocka_unit_test(bfloat16_rounds_each_result),
-        cmocka_unit_test(one_handle_serves_both_names), cmocka_unit_test(the_others_have_c_linkage)};
+    const CMUnitTest tests[] = {cmocka_unit_test(complex_numbers_have_arithmetic),
+                                cmocka_unit_test(bfloat16_rounds_each_result),
+                                cmocka_unit_test(bfloat16_rounds_every_float_to_the_nearest_even),
+                                cmocka_unit_test(complex_functions_agree_with_std_complex),
+                                cmocka_unit_test(complex_classes_agree_with_std_complex),
+                                cmocka_unit_test(magma_macros_agree_with_std_complex),
+                                cmocka_unit_test(one_handle_serves_both_names),
+                                cmocka_unit_test(the_others_have_c_linkage)};
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
