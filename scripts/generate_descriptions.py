@@ -69,20 +69,27 @@ def types_after(routine: Routine, layout: Layout, argument: Argument) -> str:
     return " | ".join(f"1 << {type_flag(each.field)}" for each in following) or "0"
 
 
-def argument_table(routine: Routine, layout: Layout) -> str:
-    name, arguments = routine.name + layout.value, routine.arguments_of(layout)
-    rows = "".join(
+def argument_rows(routine: Routine, layout: Layout) -> list[str]:
+    return [
         f"    {{{string(a.name)}, ARG_{a.kind.name}, offsetof(struct call, {member(routine, a)}), "
         f"{routine.index_of(a.operand)}, {a.element.name}, {types_after(routine, layout, a)}, "
         f"{string(a.flag)}, {string(a.key)}, {string(a.column)}}},\n"
-        for a in arguments
-    )
+        for a in routine.arguments_of(layout)
+    ]
+
+
+DISTINCT_ARGUMENTS = list(dict.fromkeys(row for form in FORMS for row in argument_rows(*form)))
+
+
+def argument_table(routine: Routine, layout: Layout) -> str:
+    name, arguments = routine.name + layout.value, routine.arguments_of(layout)
+    addresses = [f"&arguments[{DISTINCT_ARGUMENTS.index(row)}]" for row in argument_rows(routine, layout)]
     columns = [argument.column for argument in arguments]
     order = routine.column_order.split() or filter(None, columns)
     indices = [str(columns.index(column)) for column in order if column in columns]
-    return f"static const struct argument {name}_arguments[] = {{\n{rows}}};\n" + wrap_list(
-        f"static const int8_t {name}_columns[] = {{", [*indices, "-1"], "};"
-    )
+    return wrap_list(
+        f"static const struct argument *const {name}_arguments[] = {{", [*addresses, "NULL"], "};"
+    ) + wrap_list(f"static const int8_t {name}_columns[] = {{", [*indices, "-1"], "};")
 
 
 def description(routine: Routine, layout: Layout) -> str:
@@ -98,7 +105,7 @@ def description(routine: Routine, layout: Layout) -> str:
         f".rules = {routine.rules.name}",
         f".quirks = {' | '.join(quirk.name for quirk in routine.quirks) or 0}",
         f".arguments = {name}_arguments",
-        f".argument_count = COUNT_OF({name}_arguments)",
+        f".argument_count = COUNT_OF({name}_arguments) - 1",
         f".columns = {name}_columns",
         f".column_count = COUNT_OF({name}_columns) - 1",
         f".operands = {routine.name}_operands",
@@ -123,6 +130,7 @@ def descriptions() -> str:
             f'{NOTICE}#include "call/description.h"\n',
             "#define COUNT_OF(array) (int)(sizeof(array) / sizeof *(array))\n",
             *map(operand_table, ROUTINES),
+            f"static const struct argument arguments[] = {{\n{''.join(DISTINCT_ARGUMENTS)}}};\n",
             *(argument_table(*form) for form in FORMS),
             f"const struct description descriptions[ROUTINE_COUNT][LAYOUT_COUNT] = {{\n{rows}}};\n",
         ]

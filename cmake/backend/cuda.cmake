@@ -14,8 +14,9 @@ function(add_kernels target)
   # A kernel uses only some of the vocabulary, so "declared but never referenced" (177) says nothing.
   target_compile_options(${target} PRIVATE -Xfatbin=-compress-all --diag-suppress=177
                                            $<$<BOOL:${SHOAL_WERROR}>:--Werror=all-warnings>)
-  # nvcc writes two launch stubs for each kernel, and the linker can then drop the one that is never named.
-  target_compile_options(${target} PRIVATE -Xcompiler=-ffunction-sections)
+  # nvcc writes two launch stubs for each kernel. Neither ever runs, and the linker can drop one.
+  target_compile_options(${target}
+                         PRIVATE -Xcompiler=-ffunction-sections,-fno-exceptions,-fno-asynchronous-unwind-tables)
   if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
     target_compile_options(${target} PRIVATE --compress-mode=size)
   endif()

@@ -14,7 +14,6 @@ int getrs_info(const struct call *call)
 {
     const struct argument *bad = first_bad_argument(call, 1);
     if (!bad) return 0;
-    const int place =
-        call->layout == STRIDED ? (int)(bad - describe(call)->arguments) + 1 : parameter_number(call, bad);
+    const int place = call->layout == STRIDED ? argument_index(call, bad) + 1 : parameter_number(call, bad);
     return -(place + (bad->kind == ARG_BATCH_COUNT));
 }

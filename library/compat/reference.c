@@ -59,8 +59,8 @@ const struct argument *first_bad_argument(const struct call *call, int least_ld)
 int parameter_number(const struct call *call, const struct argument *argument)
 {
     int place = 0;
-    for (const struct argument *each = describe(call)->arguments; argument && each <= argument; each++)
-        place += each->kind != ARG_STRIDE;
+    for (int i = argument ? argument_index(call, argument) : -1; i >= 0; i--)
+        place += describe(call)->arguments[i]->kind != ARG_STRIDE;
     return place;
 }
 

@@ -66,7 +66,7 @@ static void print_arguments(struct row *row, const struct bench_case *bench_case
     }
     const struct description *description = describe(&call);
     for (int i = 0; i < description->column_count; i++)
-        print_argument(row, bench_case, &call, &description->arguments[description->columns[i]]);
+        print_argument(row, bench_case, &call, description->arguments[description->columns[i]]);
     if (has_quirk(&call, IN_PLACE_BY_DEFAULT) && call.layout == PLAIN)
         print_text(row, "outofplace", bench_case->in_place ? "0" : "1");
 }

@@ -27,7 +27,7 @@ struct call bare_call(const struct function *function)
 enum flag argument_flag(const struct call *call, const struct argument *argument)
 {
     static enum flag known[ROUTINE_COUNT][LAYOUT_COUNT][MAX_ARGUMENTS]; /* a long log asks for millions */
-    enum flag *flag = &known[call->routine][call->layout][argument - describe(call)->arguments];
+    enum flag *flag = &known[call->routine][call->layout][argument_index(call, argument)];
     if (!*flag) *flag = find_flag(argument->flag);
     return *flag;
 }

@@ -72,8 +72,7 @@ static bool insert_gaps(const struct function *function, const struct call *call
         gaps += is_left_out(function, call, argument);
     if (gaps == 0 || fields->count + gaps != traced_argument_count(call)) return false;
     FOR_EACH_ARGUMENT (argument, call)
-        if (is_left_out(function, call, argument))
-            insert_gap(fields, (int)(argument - describe(call)->arguments));
+        if (is_left_out(function, call, argument)) insert_gap(fields, argument_index(call, argument));
     return true;
 }
 

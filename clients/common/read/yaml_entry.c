@@ -81,7 +81,7 @@ static enum flag flag_of_argument_key(const struct call *call, const char *key, 
 {
     const struct description *description = describe(call);
     for (int tried = 0; tried < description->argument_count; tried++) {
-        const struct argument *argument = &description->arguments[*place];
+        const struct argument *argument = description->arguments[*place];
         if (++*place == description->argument_count) *place = 0;
         if (argument->key && argument->key[0] == key[0] && strcmp(argument->key, key) == 0)
             return argument_flag(call, argument);

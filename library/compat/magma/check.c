@@ -46,7 +46,7 @@ static shoal_status write_spare_entries(const struct call *on_device, const stru
 {
     const int64_t count = on_host->batch_count;
     for (int i = describe(on_host)->argument_count - 1; i >= 0; i--) {
-        const struct argument *argument = &describe(on_host)->arguments[i];
+        const struct argument *argument = describe(on_host)->arguments[i];
         if (!is_extent(argument)) continue;
         int32_t *host = (int32_t *)get_pointer(on_host, argument);
         int32_t *device = (int32_t *)get_pointer(on_device, argument);

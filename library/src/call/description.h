@@ -27,7 +27,7 @@ enum element { SAME_TYPE, REAL_TYPE, INDEX_TYPE, WIDE_TYPE };
 /* The types that a bench line may have in place of -r, and that an _ex function takes in this order. */
 enum type_flag { A_TYPE, B_TYPE, C_TYPE, D_TYPE, COMPUTE_TYPE, TYPE_FLAG_COUNT };
 
-/* There are thousands, so the fields leave no padding. */
+/* Routines share those that are alike. */
 struct argument {
     const char *name; /* in the header: "ldx" */
     enum argument_kind kind;
@@ -88,7 +88,7 @@ struct description {
     enum element flagged_elements[TYPE_FLAG_COUNT];
     enum rules rules;
     unsigned quirks;
-    const struct argument *arguments; /* those after the handle, in order */
+    const struct argument *const *arguments; /* those after the handle, in order, and then null */
     int argument_count;
     const int8_t *columns; /* the indices of those in shoal-bench's CSV, in its order */
     int column_count;
@@ -107,11 +107,18 @@ static inline const struct description *describe(const struct call *call)
     return &descriptions[call->routine][call->layout];
 }
 
-#define FOR_EACH_ARGUMENT(each, call)                                                                   \
-    for (const struct argument *(each) = describe(call)->arguments, *const each##_end =                 \
-                                                                        (each) +                        \
-                                                                        describe(call)->argument_count; \
-         (each) != each##_end; (each)++)
+#define FOR_EACH_ARGUMENT(each, call)                                                     \
+    for (const struct argument *const *each##_place = describe(call)->arguments, *(each); \
+         ((each) = *each##_place); each##_place++)
+
+/* From 0, among the call's. */
+static inline int argument_index(const struct call *call, const struct argument *argument)
+{
+    int index = 0;
+    while (describe(call)->arguments[index] != argument)
+        index++;
+    return index;
+}
 
 static inline bool is_option(const struct argument *argument)
 {

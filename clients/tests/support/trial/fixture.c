@@ -156,7 +156,7 @@ void fill_fixture(struct fixture *fixture)
         if (reference.prepare_inputs && !reference.is_empty) reference.prepare_inputs(inputs);
     }
     for (int i = 0; i < description->argument_count; i++) {
-        const struct argument *argument = &description->arguments[i];
+        const struct argument *argument = description->arguments[i];
         const int region = fixture->argument_regions[i];
         char *array = region < 0 ? NULL : buffers->before + buffers->regions[region].offset;
         if (argument->kind == ARG_SCALAR)

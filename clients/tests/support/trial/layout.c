@@ -170,7 +170,7 @@ static void complete_call(struct fixture *fixture)
                 ((char *)device_address(fixture, 1, i) - first) / (int)element_size(fixture, i);
     }
     for (int i = 0, scalars = 0; i < description->argument_count; i++) {
-        const struct argument *argument = &description->arguments[i];
+        const struct argument *argument = description->arguments[i];
         const int region = fixture->argument_regions[i];
         if (region >= 0 && argument->kind == ARG_DATA && is_on_host(fixture, argument->operand))
             set_pointer(call, argument, fixture->host_copy + fixture->buffers.regions[region].offset);
@@ -192,7 +192,7 @@ shoal_status lay_out(struct fixture *fixture)
     for (int i = 0; i < description->operand_count; i++)
         place_operand(fixture, i);
     for (int i = 0; i < description->argument_count; i++) {
-        const struct argument *argument = &description->arguments[i];
+        const struct argument *argument = description->arguments[i];
         const size_t bytes = argument_bytes(trial, argument);
         fixture->argument_regions[i] =
             bytes ? add_region(&fixture->buffers, argument->name, bytes, 1, 0) : -1;
