@@ -86,8 +86,8 @@ def units(backend: str, kernels: Iterable[Kernel]) -> dict[str, str]:
 
 
 def operation_row(operation: Operation) -> str:
-    def option(name: str) -> str:
-        return name.upper() or "NO_OPTION"
+    def bits(options: str) -> str:
+        return " | ".join(f"1 << {name.upper()}" for name in options.split()) or "0"
 
     def measures(letters: str) -> str:
         names = {"m": "BY_M", "n": "BY_N", "k": "BY_K", "1": "SIZE_IS_ONE", "-": "NO_SUCH_SIZE"}
@@ -105,7 +105,7 @@ def operation_row(operation: Operation) -> str:
         f'.name = "{operation.name}"',
         f".like = OP_{(operation.like or operation.name).upper()}",
         f".sizes = {measures(operation.sizes)}",
-        f".options = {{{option(operation.fixed_option)}, {option(operation.variable_option)}}}",
+        f".options = {{{bits(operation.fixed_options)}, {bits(operation.variable_options)}}}",
         f".examples = {{{', '.join(name.upper() for name in operation.example)}}}",
         f".example_count = {len(operation.example)}",
         f".example_sizes = {measures(operation.example_sizes)}",

@@ -120,15 +120,17 @@ static void list_variants(const struct command *command)
            "shared", "notes");
     for (int i = 0; i < kernel_count; i++) {
         const struct kernel *kernel = kernels[i];
+        const struct device *device = &command->tuner.context.device;
+        const bool plain = can_run(device, kernel, NO_OPTION), chained = can_run(device, kernel, CHAINED);
         if (kernel->operation == OP_UTILITY ||
-            !is_chosen(&command->driver, kernel->operation, kernel->type) ||
-            !can_run(&command->tuner.context.device, kernel, NO_OPTION))
+            !is_chosen(&command->driver, kernel->operation, kernel->type) || !(plain || chained))
             continue;
         printf("%-9s %-4c %-20s %4d x %-4d %-7d %-7d", operations[kernel->operation].name,
                type_letter(kernel->type), kernel->variant, kernel->tile_m, kernel->tile_n, kernel->threads,
                kernel->shared_bytes);
         if (kernel->max_m) printf(" m<=%d", kernel->max_m);
-        puts(can_run(&command->tuner.context.device, kernel, CHAINED) ? " can be chained" : "");
+        if (chained) printf(" %s be chained", plain ? "can" : "must");
+        puts(!can_run(device, kernel, SPLIT) ? "" : chained ? " or split" : " can be split");
     }
 }
 

@@ -95,8 +95,8 @@ OPERATIONS = (
         "-m-",
         is_triangular=True,
         is_sequential=True,
-        fixed_option="chained",
-        variable_option="chained",
+        fixed_options="chained",
+        variable_options="chained",
     ),
     # Its k is the order of the blocks, which fixes the tile and leaves nothing to tune.
     Operation(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from .level3 import BY_SUBSTITUTION, dataflow
+from .level3 import BY_SUBSTITUTION, dataflow, past_a_warp
 from .model import (
     ALPHA,
     DIAG,
@@ -182,8 +182,8 @@ POTRF = Operation(
     is_triangular=True,
     is_sequential=True,
     is_empty_without_k=True,
-    fixed_option="chained",
-    variable_option="chained",
+    fixed_options="chained",
+    variable_options="chained",
 )
 GETRF = replace(
     POTRF, name="getrf", sizes="mnm", example=("getrf", "getrf_npvt", "getrf_static"), example_sizes="mn-"
@@ -197,8 +197,8 @@ OPERATIONS = (
         like="getrf",
         has_variable_sizes=False,
         is_tunable=False,
-        fixed_option="",
-        variable_option="",
+        fixed_options="",
+        variable_options="",
     ),
     replace(
         POTRF,
@@ -223,11 +223,10 @@ def by_lanes(operation: str, order: int, resident: tuple[int, int, int, int]) ->
         )
 
 
-def by_pairs_of_rows(order: int, types: str, resident: tuple[int, ...]) -> Iterator[Kernel]:
+def by_pairs_of_rows(variant: str, order: int, types: str) -> Iterator[Kernel]:
     """For large batches. It rounds as one row to a lane does, so a batch plan may choose either."""
     shape = {"tile_m": order, "tile_n": order // 2, "threads": 64, "rounding": Rounding.SUBSTITUTION}
-    for letter, blocks in zip(types, resident):
-        yield from family("lapack/getrf_small", "getrf", letter, f"pairs_{order}", resident=blocks, **shape)
+    return family("lapack/getrf_small", "getrf", types, variant, resident=16, **shape)
 
 
 def by_rows(
@@ -275,8 +274,11 @@ KERNELS = (
             *by_lanes(operation, 32, (12, 8, 8, 4)),
         )
     ),
-    *by_pairs_of_rows(4, "sdcz", (16, 16, 16, 10)),
-    *by_pairs_of_rows(8, "s", (16,)),
+    *by_pairs_of_rows("order_2_by_1", 2, "sdcz"),
+    *by_pairs_of_rows("pairs_8", 8, "s"),
+    *past_a_warp("lapack/potrf_small", "potrf", 40, s=8, d=6, c=6, z=4),
+    *past_a_warp("lapack/potrf_small", "potrf", 48, s=6),
+    *past_a_warp("lapack/getrf_small", "getrf", 40, s=8, d=4),
     *dataflow("potrf"),
     *dataflow("lauum"),
     *by_rows(64, 1, ("fixed n<=128 {}", "variable {}")),
@@ -303,7 +305,7 @@ KERNELS = (
         "getrs",
         "sdc",
         "order_4_by_1",
-        ("fixed n<=4 batch>=8192 {}",),
+        ("fixed n<=2 batch>=8192 {}", "fixed m<=3 n<=3 batch>=8192 {}"),
         tile_m=4,
         tile_n=4,
         threads=64,

@@ -160,8 +160,8 @@ REDUCE = Operation(
     ("dot", "dotc", "asum", "nrm2", "iamax", "iamin", "nrm2_ex_wide_sums"),
     "-k-",
     is_empty_without_k=True,
-    fixed_option="split",
-    variable_option="split",
+    fixed_options="split",
+    variable_options="split",
 )
 OPERATIONS = (
     Operation(

@@ -187,8 +187,8 @@ GEMV_N = Operation(
     ("gemv", "gemv_wide_sums", "gemv_wide_output"),
     "mk-",
     is_empty_without_k=True,
-    fixed_option="split",
-    variable_option="split",
+    fixed_options="split",
+    variable_options="split",
 )
 TBSV = Operation(
     "tbsv",
@@ -199,7 +199,7 @@ TBSV = Operation(
     is_triangular=True,
     is_structured=True,
     has_variable_sizes=False,
-    fixed_option="chained",
+    fixed_options="chained",
 )
 OPERATIONS = (
     GEMV_N,
@@ -342,7 +342,7 @@ KERNELS = (
     *gemv("gemv_n", "sdcz", 16, 512, 8, resident_threads=512),
     *gemv("gemv_n", "s", 32, 512, 16, resident_threads=1024),
     *gemv("gemv_n", "sdcz", 8, 128, 8),
-    *gemv("gemv_t", "sdcz", 4, 128, 4),
+    *gemv("gemv_t", "sdz", 4, 128, 4),
     *gemv("gemv_t", "sdcz", 4, 1, 1, words=16, resident_threads=768),
     *gemv("gemv_t", "sdcz", 8, 4, 1),
     *gemv("gemv_t", "sdcz", 8, 8, 1),

@@ -215,20 +215,20 @@ TRSM = Operation(
     ("trsm_outofplace",),
     "mn-",
     is_triangular=True,
-    fixed_option="chained",
-    variable_option="chained",
+    fixed_options="chained",
+    variable_options="chained",
 )
 OPERATIONS = (
     Operation(
         "gemm",
         "mnk",
         ("gemm", "gemm_ex_wide_sums", "gemm_ex_wide_output"),
-        fixed_option="split",
-        variable_option="split",
+        fixed_options="split",
+        variable_options="split",
     ),
     TRSM,
-    replace(TRSM, name="trmm", example=("trmm",)),
-    Operation("symm", "mnm", ("symm", "hemm"), "mn-", like="gemm", is_structured=True, fixed_option="split"),
+    replace(TRSM, name="trmm", example=("trmm",), fixed_options="chained split"),
+    Operation("symm", "mnm", ("symm", "hemm"), "mn-", like="gemm", is_structured=True, fixed_options="split"),
     Operation("syr2k", "mmk", ("syr2k", "her2k"), "-mk", like="gemm", has_variable_sizes=False),
 )
 
@@ -241,6 +241,15 @@ def lanes(operations: str, order: int, width: int, resident: tuple[int, int, int
         yield from family(
             "blas3/trsm_small", operations, letter, f"lanes_{order}", staged=1, **shape, **BY_SUBSTITUTION
         )
+
+
+def past_a_warp(template: str, operation: str, order: int, **resident: int) -> Iterator[Kernel]:
+    """More rows than a warp has lanes. They take most of the registers, so only measured tables use them."""
+    shape = {"tile_m": order, "tile_n": 32, "threads": 64, "for_nvidia": 1, "rounding": Rounding.SUBSTITUTION}
+    if operation == "trsm":
+        shape["staged"] = 1
+    for letter, blocks in resident.items():
+        yield from family(template, operation, letter, f"lanes_{order}", resident=blocks, **shape)
 
 
 def direct(operations: str, types: str, order: int, width: int) -> Iterator[Kernel]:
@@ -271,6 +280,9 @@ def of_engine(engine: str) -> dict[str, int]:
     }
 
 
+SPLIT_TRIANGLES = ("dtrmm_mma_32x64", "dtrmm_mma_64x64")  # the others gain too little for the code
+
+
 def tiles(
     operations: str, types: str, engine: str, m: int, n: int, suffix: str = "", /, **parameters: int
 ) -> Iterator[Kernel]:
@@ -281,9 +293,12 @@ def tiles(
         parameters["has_twin"] = int(
             operation != "trsm_inv" and engine != "fma" and m * n <= 1024 and not suffix
         )
-        yield from family(
-            "blas3/gemm_trsm_tiled", operation, types, f"{engine}_{m}x{n}{suffix}", **parameters
-        )
+        for letter in types:
+            variant = f"{engine}_{m}x{n}{suffix}"
+            splits = int(operation == "gemm" or f"{letter}{operation}_{variant}" in SPLIT_TRIANGLES)
+            yield from family(
+                "blas3/gemm_trsm_tiled", operation, letter, variant, splits=splits, **parameters
+            )
 
 
 def prefetching(operations: str, types: str, engine: str, m: int, n: int, threads: int) -> Iterator[Kernel]:
@@ -321,6 +336,7 @@ def sliced(
         "wide": int(engine == "wide"),
         "has_twin": 1,
         "chains": int(operation == "trmm"),
+        "splits": int(operation == "gemm" or engine == "mma"),
     }
     return family("blas3/gemm_sliced", operation, letter, f"sliced_by_{threads}", **shape, **unit)
 
@@ -360,7 +376,6 @@ def for_fast_fp64() -> Iterator[Kernel]:
     """For devices whose FP64 matrix units are as fast as their FP32 arithmetic."""
     for letter, engine in (("s", "wide"), ("d", "mma")):
         yield from tiles("symm", letter, engine, 16, 16, threads=64, resident=14)
-        yield from tiles("gemm", letter, engine, 16, 32, threads=128, stages=4, resident=6)
         yield from tiles(TRIANGULAR, letter, engine, 32, 64, threads=64, resident=6)
         yield from tiles("trmm trsm", letter, engine, 64, 16, threads=128, waves_m=2, stages=5, resident=4)
         yield from tiles(TRIANGULAR, letter, engine, 128, 64, threads=128, waves_m=2, resident=2)
@@ -370,6 +385,7 @@ def for_fast_fp64() -> Iterator[Kernel]:
     yield from sliced("gemm", "s", "wide", 64, 2, resident=10)
     yield from sliced("gemm", "z", "mma", 64, 1, resident=8)
     yield from tiles("gemm", "s", "wide", 64, 16, threads=128, waves_m=2, stages=5, resident=4)
+    yield from tiles("gemm", "d", "mma", 16, 32, threads=128, stages=4, resident=6)
     yield from tiles("gemm", "c", "wide", 16, 32, threads=128, stages=4, resident=4)
     yield from tiles("trmm trsm", "s", "wide", 32, 32, threads=64, resident=8)
     yield from tiles("gemm symm", "s", "wide", 32, 32, threads=64, stages=2, resident=12)
@@ -427,7 +443,7 @@ def warp_specialized(
     operations: str, types: str, m: int, n: int, consumers: int, **parameters: int
 ) -> Iterator[Kernel]:
     shape = {"tile_m": m, "tile_n": n, "threads": consumers + 128, "producers": 128, "waves_m": 2}
-    parameters = {**shape, "chains": 1, "use_matrix_unit": 1, "registers": 0, **parameters}
+    parameters = {**shape, "chains": 1, "splits": 1, "use_matrix_unit": 1, "registers": 0, **parameters}
     for letter in types:
         variant = f"{'wgmma' if letter in 'hb' else 'ring'}_{m}x{n}"
         yield from family(
@@ -468,9 +484,10 @@ def for_hopper() -> Iterator[Kernel]:
     yield from warp_specialized("gemm symm", "d", 128, 128, 256, stages=5, registers=216)
     yield from warp_specialized("gemm", "s", 128, 64, 256, stages=6, waves_m=4)
     yield from warp_specialized("gemm symm", "d", 128, 64, 256, stages=6, waves_m=4)
-    yield from warp_specialized("gemm symm", "z", 64, 64, 256, stages=8, waves_m=4)
+    yield from warp_specialized("gemm symm trmm", "z", 64, 64, 256, stages=8, waves_m=4)
     yield from warp_specialized("gemm symm", "z", 64, 32, 256, stages=12, waves_m=4)
     yield from warp_specialized("gemm symm", "d", 64, 32, 128, stages=6, resident=2)
+    yield from warp_specialized("trmm", "dz", 32, 32, 128, stages=8, resident=2)
     yield from warp_specialized("gemm", "sdz", 32, 32, 128, stages=8, resident=2)
 
 
@@ -480,5 +497,6 @@ KERNELS = (
     *for_amd(),
     *for_narrow_types(),
     *for_small_products(),
+    *past_a_warp("blas3/trsm_small", "trsm", 40, s=8, d=6),
     *for_hopper(),
 )

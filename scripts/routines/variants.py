@@ -6,6 +6,7 @@ A kernel is a template of library/src/kernels/, and the macros that it is expand
   resident          the blocks for which an NVIDIA processor must have registers
   tile_m, tile_n    the part of the output in one piece
   chains            it can run as a chained launch
+  splits            it takes a slice of a sum. In symm and trmm that needs code for the diagonal's place
   producers         how many of its threads only fetch operands. Such a kernel is for sm_90a alone
   has_twin          it is also compiled for a compact job, which a small call starts sooner
   rounding          a Rounding, if other kernels of its operation give the same bits
@@ -24,6 +25,7 @@ from enum import IntEnum
 DEFAULTS = {
     "resident": 1,
     "chains": 0,
+    "splits": 0,
     "producers": 0,
     "for_amd": 0,
     "for_nvidia": 0,
@@ -54,8 +56,8 @@ class Operation:
     is_tunable: bool = True
     like: str = ""  # the operation whose kernel templates it shares
     is_structured: bool = False  # its matrix has a form, and so no template's usual loads will do
-    fixed_option: str = ""  # that a row of a tuning table may have
-    variable_option: str = ""
+    fixed_options: str = ""  # of which a row of a tuning table may have one
+    variable_options: str = ""
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ def for_any_sizes(limits: str, option: str = "") -> tuple[str, ...]:
 
 
 def twin_of(kernel: Kernel) -> Kernel:
-    parameters = {**kernel.parameters, "has_twin": 0, "is_compact": 1, "chains": 0}
+    parameters = {**kernel.parameters, "has_twin": 0, "is_compact": 1, "chains": 0, "splits": 0}
     # A twin keeps its piece in registers. A tile of doubles has none to spare.
     if kernel.type == "d" and kernel.operation in ("gemm", "symm") and "stages" in parameters:
         parameters["resident"] = parameters["resident"] * 4 // 5
@@ -97,7 +99,8 @@ def family(
     for operation in operations.split():
         for letter in types:
             name = f"{letter}{operation}_{variant}"
-            kernel = Kernel(name, template, operation, letter, variant, {**DEFAULTS, **parameters}, rows)
+            defaults = {**DEFAULTS, "splits": int(operation not in ("symm", "trmm"))}
+            kernel = Kernel(name, template, operation, letter, variant, {**defaults, **parameters}, rows)
             if kernel.narrow_bytes:
                 kernel.parameters.update(
                     chains=0, has_twin=kernel.parameters["has_twin"] and operation == "gemm"

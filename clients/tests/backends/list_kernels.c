@@ -25,8 +25,9 @@ int main(int argc, char **argv)
     for (int i = 0; i < kernel_count; i++) {
         const struct kernel *kernel = kernels[i];
         if (only_z && kernel->type != TYPE_Z && kernel->operation != OP_UTILITY) continue;
-        if (all ? !can_run(device_of(handle), kernel, NO_OPTION) : !is_in_use(tuning_of(handle), kernel))
-            continue;
+        const bool runs =
+            can_run(device_of(handle), kernel, NO_OPTION) || can_run(device_of(handle), kernel, CHAINED);
+        if (all ? !runs : !is_in_use(tuning_of(handle), kernel)) continue;
         for (; kernel; kernel = device_of(handle)->features & AMD_CARD ? NULL : kernel->twin)
             printf("%s %d %d\n", kernel->name, kernel->threads, kernel->shared_bytes);
     }

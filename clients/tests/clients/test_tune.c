@@ -423,4 +423,5 @@ TEST(tune, a_failed_run_names_its_cause_and_keeps_the_old_table)
     assert_contains(run_tuner("--megabytes 1,5", 1), "not \"1,5\"");
     assert_contains(run_tuner(text_of("-o '%s/table.txt'", temporary_path("absent")), 1), "cannot write");
     assert_contains(run_tuner("--variants --operation trsm", 0), "can be chained");
+    assert_contains(run_tuner("--variants --operation gemm", 0), "can be split");
 }

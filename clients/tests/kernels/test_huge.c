@@ -135,7 +135,7 @@ static bool is_right_under_load(struct forced_kernel *forced)
                           : kernel->needs & COOPERATIVE_LAUNCH ? MOST_TALL_TILES / 3
                           : fitting < MOST_PROBLEMS            ? fitting + 1
                                                                : MOST_PROBLEMS;
-    struct trial trial = kernel_trial(kernel, number, layout, size, count);
+    struct trial trial = kernel_trial(kernel, number, layout, with_sums_to_split(forced, size), count);
     trial.shared_input = !is_output(&trial.call, 0);
     trial.in_place = kernel->operation != OP_TRTRI;
     struct fixture *fixture = create_fixture(&trial);

@@ -48,8 +48,8 @@ static bool reaches_far(struct forced_kernel *forced)
         if (many) size = (struct problem_size){kernel->tile_m + 1, kernel->tile_n + 1, size.k + 33};
         if (kernel->max_m && size.m > kernel->max_m) size.m = kernel->max_m;
         if (forced->option != (many ? SPLIT : CHAINED)) {
-            struct trial trial =
-                kernel_trial(kernel, random_below(random, kernel_option_count(kernel)), PLAIN, size, 1);
+            struct trial trial = kernel_trial(kernel, random_below(random, kernel_option_count(kernel)),
+                                              PLAIN, with_sums_to_split(forced, size), 1);
             trial.call.is_64 = true;
             trial.beta = 0.5;
             trial.increments[0] = one_in(random, 2) || has_quirk(&trial.call, EMPTY_UNLESS_FORWARD) ? 1 : -1;

@@ -44,7 +44,7 @@ static struct problem_size draw_size(struct forced_kernel *forced, int number)
         size.m = edge(kernel->tile_m, number, kernel->tile_m < 40 ? 0 : 40);
         size.n = 2 + size.n % 20;
     }
-    return size;
+    return with_sums_to_split(forced, size);
 }
 
 static bool try_fixed_sizes(struct forced_kernel *forced, int number, int edge_number)
@@ -115,18 +115,30 @@ static bool try_the_twin(struct forced_kernel *forced, int number)
     return compact > 0;
 }
 
-/* The rank-k updates are gemm with a form, which masks the epilogue and leaves some tiles empty. */
+static struct trial rank_k_trial(const struct kernel *kernel, int number, int64_t n, int64_t k, int64_t count)
+{
+    struct trial trial = batch_trial(is_complex(kernel->type) ? HERK : SYRK, kernel->type, STRIDED,
+                                     (struct problem_size){0, n, k}, count);
+    set_options(&trial.call, number);
+    return trial;
+}
+
+/* The rank-k updates are gemm with a form, which masks the epilogue and leaves some tiles empty. The
+ * warp-specialized kernels fold those away, in one way for each triangle and parity of its order. */
 static bool try_a_triangle(struct forced_kernel *forced, int number)
 {
     const struct kernel *kernel = forced->kernel;
     if (kernel->operation != OP_GEMM || is_narrow(kernel->type)) return true;
-    const struct problem_size size = {0, kernel->tile_m + 3, forced->option == SPLIT ? 512 : 9};
-    struct trial trial = batch_trial(is_complex(kernel->type) ? HERK : SYRK, kernel->type, STRIDED, size,
-                                     forced->option == SPLIT ? 1 : 3);
-    if (forced->option == SPLIT) trial.call.n.value = 4;
-    set_options(&trial.call, number);
-    vary_trial(&trial, &forced->random);
-    return run_trial(forced->handle, &trial);
+    const bool folds = kernel->needs & SM_90A && forced->option != SPLIT;
+    for (int i = 0; i < (folds ? 4 : 1); i++) {
+        const int64_t order = (folds ? 2 + i / 2 : 1) * kernel->tile_m + 3;
+        struct trial trial = forced->option == SPLIT ? rank_k_trial(kernel, number, 4, 512, 1)
+                                                     : rank_k_trial(kernel, number, order, 9, folds ? 2 : 3);
+        if (folds) trial.call.uplo = i % 2 ? shoal_fill_upper : shoal_fill_lower;
+        vary_trial(&trial, &forced->random);
+        if (!run_trial(forced->handle, &trial)) return false;
+    }
+    return true;
 }
 
 /* The slices of one whole tile run together, so each really waits for all of the last one's stores. */
@@ -147,7 +159,7 @@ static bool try_aligned_operands(struct forced_kernel *forced, int number, int t
 {
     const struct kernel *kernel = forced->kernel;
     struct problem_size size = {kernel->tile_m + (turn % 2 ? 8 : 3), kernel->tile_n / 2 + 3, 75};
-    if (forced->option == SPLIT) size = (struct problem_size){11, 9, 577};
+    if (forced->option == SPLIT) size = with_sums_to_split(forced, (struct problem_size){11, 9, 577});
     struct trial trial = kernel_trial(kernel, number, STRIDED, size, 2);
     vary_trial(&trial, &forced->random);
     trial.aligned = true;
@@ -171,7 +183,11 @@ static bool try_an_uneven_wave(struct forced_kernel *forced, int number)
     int64_t count = processors * loaded_kernel_of(forced->handle, kernel)->resident / tiles + 1;
     while (count * tiles % processors == 0 || count * tiles % processors > processors / 2)
         count++;
-    struct trial trial = kernel_trial(kernel, number, STRIDED, size, count);
+    /* One tile size of the warp-specialized kernels shows stream-K on a folded triangle. */
+    const bool as_triangle = kernel->needs & SM_90A && kernel->operation == OP_GEMM &&
+                             !is_narrow(kernel->type) && kernel->tile_m == 32;
+    struct trial trial = as_triangle ? rank_k_trial(kernel, number, size.m, k, count)
+                                     : kernel_trial(kernel, number, STRIDED, size, count);
     vary_trial(&trial, &forced->random);
     trial.repeated = true;
     const uint64_t clearings = launch_count(forced->handle, clearing);
@@ -179,6 +195,36 @@ static bool try_an_uneven_wave(struct forced_kernel *forced, int number)
     if (launch_count(forced->handle, clearing) > clearings) return true;
     fprintf(stderr, "%s never ran as stream-K\n", kernel->name);
     return false;
+}
+
+static bool is_right_and_split(struct forced_kernel *forced, const struct trial *trial)
+{
+    const struct kernel *sum = kernels[find_kernel(OP_UTILITY, forced->kernel->type, "split_k_reduce")];
+    const uint64_t sums = launch_count(forced->handle, sum);
+    if (!run_trial(forced->handle, trial)) return false;
+    if (forced->option != SPLIT || launch_count(forced->handle, sum) > sums) return true;
+    fprintf(stderr, "%s was never split\n", forced->kernel->name);
+    return false;
+}
+
+/* In place, the second launch overwrites what the first has read. */
+static bool try_a_split_triangle(struct forced_kernel *forced, int number)
+{
+    const struct kernel *kernel = forced->kernel;
+    if (forced->option != SPLIT || kernel->operation != OP_TRMM) return true;
+    struct trial trial = kernel_trial(kernel, number, PLAIN, (struct problem_size){257, 3, 0}, 1);
+    trial.in_place = trial.repeated = true;
+    return is_right_and_split(forced, &trial);
+}
+
+/* An inverse's products come in slices of their own, down to a single one, whose sums may be split. */
+static bool try_an_inverse(struct forced_kernel *forced, int number)
+{
+    const struct kernel *kernel = forced->kernel;
+    if (kernel->operation != OP_TRMM || (forced->option != SPLIT && !(kernel->needs & SM_90A))) return true;
+    struct trial trial = batch_trial(TRTRI, kernel->type, PLAIN, (struct problem_size){259, 259, 0}, 1);
+    set_options(&trial.call, number % option_count(&trial.call));
+    return is_right_and_split(forced, &trial);
 }
 
 static bool sweep_kernel(struct forced_kernel *forced)
@@ -195,7 +241,8 @@ static bool sweep_kernel(struct forced_kernel *forced)
     for (int i = 0; i < fixed_trials; i++, number += 5)
         if (!try_fixed_sizes(forced, number, full ? i : i + i / 2)) return false;
     if (!try_the_twin(forced, number) || (full && !try_an_uneven_wave(forced, number))) return false;
-    if (full && !try_a_triangle(forced, number)) return false;
+    if (full && !(try_a_triangle(forced, number) && try_a_split_triangle(forced, number))) return false;
+    if (full && !try_an_inverse(forced, number)) return false;
     for (int i = 0; i < 4; i++)
         if (!try_one_long_sum(forced, number + i)) return false;
     for (int i = 0; forced->kernel->needs & SM_90A && i < 8; i++, number += 5)
@@ -217,7 +264,9 @@ static bool touch_kernel(struct forced_kernel *forced)
                               ragged = {m > 3 ? m - 3 : 1, 3, 19};
     for (int variable = 0; variable <= takes_variable_sizes(forced); variable++) {
         const int number = random_below(&forced->random, kernel_option_count(kernel));
-        const struct problem_size size = forced->option == SPLIT ? split : variable ? ragged : whole;
+        const struct problem_size size = forced->option == SPLIT ? with_sums_to_split(forced, split)
+                                         : variable              ? ragged
+                                                                 : whole;
         struct trial trial =
             kernel_trial(kernel, number, variable ? VBATCHED : BATCHED, size, kernel->groups > 1 ? 3 : 1);
         vary_trial(&trial, &forced->random);

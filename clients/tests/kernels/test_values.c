@@ -255,7 +255,7 @@ static struct trial two_tile_trial(struct forced_kernel *forced, int64_t count)
                                       kernel->tile_n < 16 ? kernel->tile_n + 2 : 11,
                                       forced->option == SPLIT ? 520 : 19};
     const int number = random_below(&forced->random, kernel_option_count(kernel));
-    struct trial trial = kernel_trial(kernel, number, BATCHED, size, count);
+    struct trial trial = kernel_trial(kernel, number, BATCHED, with_sums_to_split(forced, size), count);
     trial.seed = random_bits(&forced->random);
     return trial;
 }
@@ -377,6 +377,41 @@ static bool takes_a_batch(const struct kernel *kernel)
 TEST(values, no_kernel_lets_nan_into_another_right_hand_side_or_problem)
 {
     visit_kernels((struct kernel_sweep){.visit = confines_nan, .wanted = takes_a_batch});
+}
+
+static bool is_trmm(const struct kernel *kernel)
+{
+    return kernel->operation == OP_TRMM;
+}
+
+/* The last row of a tile lies under the most zeros of a lower triangle. */
+static bool confines_infinity(struct forced_kernel *forced)
+{
+    enum { DIAGONAL_BLOCK = 16 };
+    struct trial trial = two_tile_trial(forced, 1);
+    const int64_t order = trial.call.side == shoal_side_left ? trial.call.m.value : trial.call.n.value;
+    const int64_t row = order - 1 - order % forced->kernel->tile_m;
+    trial = batch_trial(TRMM, forced->kernel->type, BATCHED, (struct problem_size){order, 3, 0}, 1);
+    trial.call.side = shoal_side_left;
+    trial.call.uplo = shoal_fill_lower;
+    trial.call.trans_a = shoal_operation_none;
+    struct fixture *fixture = create_fixture(&trial);
+    const struct stored_matrix b = stored_operand(fixture, fixture->buffers.before, 0, 1);
+    store_number(b.type, element_at(&b, row, 0), INFINITY);
+    bool right = run_fixture(forced->handle, fixture) == shoal_status_success;
+    const struct stored_matrix out =
+        stored_operand(fixture, fixture->buffers.after, 0, describe(&fixture->call)->output);
+    for (int64_t i = 0; right && i <= row; i++) {
+        const bool is_finite = isfinite(modulus(load_number(out.type, element_at(&out, i, 0))));
+        right = i == row ? !is_finite : is_finite || row - i < DIAGONAL_BLOCK;
+    }
+    destroy_fixture(fixture);
+    return right;
+}
+
+TEST(values, an_infinity_in_trmm_spoils_at_most_15_rows_above_it)
+{
+    visit_kernels((struct kernel_sweep){.visit = confines_infinity, .wanted = is_trmm});
 }
 
 TEST(values, a_hermitian_diagonal_is_read_and_written_as_real)

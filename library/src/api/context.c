@@ -6,10 +6,6 @@
 #include "base/environment.h"
 #include "base/error.h"
 
-/* The most scratch that a fixed-size call needs is the partial sums of one wave of blocks. They come out of
- * the registers, so a register file for each processor is enough. */
-enum { RESERVED_BYTES_PER_PROCESSOR = 256 << 10 };
-
 enum { HANDLES_PER_PAGE = 256 };
 
 struct prepared_planner {

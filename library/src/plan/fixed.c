@@ -15,6 +15,11 @@ bool has_triangular_output(const struct launch *launch)
     return launch->kernel->kernel->operation == OP_GEMM && !is_general(&launch->arguments.job.form);
 }
 
+bool has_folded_tiles(const struct launch *launch)
+{
+    return launch->kernel->kernel->needs & SM_90A && has_triangular_output(launch);
+}
+
 static bool has_simple_steps(const struct view *view)
 {
     return !view->ld.each && view->ld.value >= 0;
@@ -36,6 +41,10 @@ void schedule_pieces(struct plan *plan, struct launch *launch)
     schedule->is_simple = is_simple_job(job);
     schedule->row_tiles = takes_whole_columns(kernel, launch->option) ? 1 : tiles_in(m, kernel->tile_m);
     schedule->column_tiles = takes_whole_rows(kernel, launch->option) ? 1 : tiles_in(n, kernel->tile_n);
+    if (has_folded_tiles(launch)) {
+        schedule->column_tiles = (schedule->row_tiles + 1) / 2 * (kernel->tile_m / kernel->tile_n);
+        schedule->row_tiles |= 1;
+    }
     schedule->tile_count = job->count * job->slices * schedule->row_tiles * schedule->column_tiles;
     launch->blocks = (int)least_of(ceiling_of(schedule->tile_count, kernel->groups), MAX_BLOCKS);
     if (kernel->needs & SM_90A) /* its producers fetch for one piece during another */
@@ -130,14 +139,10 @@ static shoal_status add_launches(struct plan *plan, enum operation operation, co
         TRY(add_launches(plan, operation, &rest));
         return add_launches(plan, operation, &body);
     }
-    if (choice->row->option == CHAINED || operation == OP_GETRF_TALL) chain_pieces(plan, &launch);
     const int64_t slices = choice->row->option == SPLIT ? useful_slices(plan, &launch) : 1;
     if (slices > 1) return add_split_launches(plan, &launch, slices);
+    if (chains_tiles(launch.kernel->kernel, launch.option)) chain_pieces(plan, &launch);
     if (choice->row->option == SPLIT) even_out_last_wave(plan, &launch);
-    /* A triangle's empty tiles would leave fixed shares uneven. */
-    if (launch.kernel->kernel->needs & SM_90A && has_triangular_output(&launch) &&
-        launch.blocks < launch.arguments.job.schedule.tile_count)
-        add_flags(plan, &launch);
     return add_launch(plan, &launch);
 }
 
@@ -148,8 +153,22 @@ shoal_status add_fixed_launch(struct plan *plan, struct launch *launch)
     return add_launch(plan, launch);
 }
 
+/* A single slice is a plain job, which leaves the numbering of slices free for split-K. */
+static struct job only_slice_of(struct job job)
+{
+    job.m.value = largest_slice(job.m, job.cut_m);
+    job.n.value = largest_slice(job.n, job.cut_n);
+    job.k.value = largest_slice(job.k, job.cut_k);
+    job.cut_m = job.cut_n = job.cut_k = (struct cut){0};
+    job.a.slice_stride = job.b.slice_stride = job.c.slice_stride = job.out.slice_stride = 0;
+    return job;
+}
+
 shoal_status add_fixed_job(struct plan *plan, enum operation operation, const struct job *job)
 {
     measure_job(operation, job, plan->summary.measures);
-    return add_launches(plan, operation, job);
+    const bool is_sliced = job->out.slice_stride != 0;
+    if (!is_sliced || job->slices > 1) return add_launches(plan, operation, job);
+    const struct job plain = only_slice_of(*job);
+    return add_launches(plan, operation, &plain);
 }

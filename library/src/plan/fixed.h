@@ -5,6 +5,9 @@
 
 bool has_triangular_output(const struct launch *launch);
 
+/* Whether only the tiles of that triangle have ids: see unfold_tile in kernels/schedule/piece.h. */
+bool has_folded_tiles(const struct launch *launch);
+
 /* See is_simple in struct schedule. */
 bool is_simple_job(const struct job *job);
 

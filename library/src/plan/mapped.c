@@ -44,8 +44,9 @@ static bool is_sliced_along_k(const struct job *job)
 void make_mapped(const struct kernel *kernel, const struct job *job, struct mapped_job *mapped)
 {
     *mapped = (struct mapped_job){.job = *job};
-    mapped->is_compact = !job->schedule.size_class && job->schedule.tile_count <= MOST_COORDINATE &&
-                         is_sliced_along_k(job) && state_compactly(kernel, job, &mapped->compact);
+    mapped->is_compact = kernel->operation != OP_TRMM && !job->schedule.size_class &&
+                         job->schedule.tile_count <= MOST_COORDINATE && is_sliced_along_k(job) &&
+                         state_compactly(kernel, job, &mapped->compact);
     mapped->has_maps = mapped->is_compact && kernel->operation == OP_GEMM &&
                        map_operand(&mapped->a, kernel, job, true) &&
                        map_operand(&mapped->b, kernel, job, false);

@@ -84,11 +84,18 @@ static inline int64_t largest_slice(struct extent size, struct cut cut)
     return cut.size ? least_of(cut.size, size.value) : size.value;
 }
 
+/* A triangular job that may be split is otherwise chained. */
+static inline bool chains_tiles(const struct kernel *kernel, enum row_option option)
+{
+    return kernel->operation == OP_GETRF_TALL ||
+           (operations[kernel->operation].is_triangular && option != NO_OPTION);
+}
+
 /* Whether a piece is a whole column of tiles. */
 static inline bool takes_whole_columns(const struct kernel *kernel, enum row_option option)
 {
-    return operations[kernel->operation].is_triangular && kernel->operation != OP_GETRF_TALL &&
-           (option != CHAINED || kernel->operation == OP_GETRF);
+    return operations[kernel->operation].is_triangular &&
+           (!chains_tiles(kernel, option) || kernel->operation == OP_GETRF);
 }
 
 static inline bool takes_whole_rows(const struct kernel *kernel, enum row_option option)

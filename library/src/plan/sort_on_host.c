@@ -77,7 +77,8 @@ static struct class_launch choose_launch(const struct known_job *job, int index,
     if (fixed && (is_few || has_equal_sizes(job)) && own->kernel->rounding &&
         kernels[fixed->kernel]->rounding == own->kernel->rounding)
         choice = fixed;
-    const bool chains = choice->row->option == CHAINED && largest.m > kernels[choice->kernel]->tile_m;
+    const struct kernel *kernel = kernels[choice->kernel];
+    const bool chains = chains_tiles(kernel, choice->row->option) && largest.m > kernel->tile_m;
     return (struct class_launch){choice->kernel, .option = chains ? CHAINED : NO_OPTION};
 }
 

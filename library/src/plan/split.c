@@ -9,9 +9,16 @@
 /* A slice of split-K is long enough to repay its partial result, and starts where vector loads can. */
 enum { MIN_SLICE_TERMS = 256, MIN_REDUCTION_TERMS = 2048, SLICE_ALIGNMENT = 64 };
 
+enum { PIECE_TERMS = 80 }; /* that take as long as a piece's start and its partial result */
+
 static bool is_reduction(const struct kernel *kernel)
 {
     return operations[kernel->operation].like == OP_REDUCE;
+}
+
+static bool has_empty_tiles(const struct launch *launch)
+{
+    return has_triangular_output(launch) && !has_folded_tiles(launch);
 }
 
 /* Real ones, in a tile with sums of that many terms. */
@@ -29,9 +36,9 @@ static bool repays_stream_k(const struct plan *plan, const struct launch *launch
     const struct kernel *kernel = launch->kernel->kernel;
     const int64_t tiles = job->schedule.tile_count, processors = plan->planner->device.processors;
     const int64_t idle = (processors - tiles % processors) % processors;
-    return operations[kernel->operation].like == OP_GEMM && kernel->chains &&
-           !has_triangular_output(launch) && job->slices == 1 &&
-           tiles > full_grid(plan->planner, launch->kernel) && tiles <= MOST_WORK_FOR_IDLENESS * idle &&
+    return operations[kernel->operation].like == OP_GEMM && kernel->chains && !has_empty_tiles(launch) &&
+           job->slices == 1 && tiles > full_grid(plan->planner, launch->kernel) &&
+           tiles <= MOST_WORK_FOR_IDLENESS * idle &&
            products_in(kernel, job->k.value) * (double)idle >= (double)(LEAST_IDLE_PRODUCTS * processors);
 }
 
@@ -50,7 +57,7 @@ void even_out_last_wave(struct plan *plan, struct launch *launch)
  * is measured in products, and the extra launch and each piece's partial result cost some too. */
 static int64_t quickest_slices(const struct plan *plan, const struct kernel *kernel, int64_t tiles, int64_t k)
 {
-    enum { PIECE_TERMS = 80, LAUNCH_PRODUCTS = 600000, MOST_WAVES = 4 };
+    enum { LAUNCH_PRODUCTS = 600000, MOST_WAVES = 4 };
     enum { PARTIALS_PER_PROCESSOR = 8192 }; /* which the reserve of scratch holds */
     const int64_t processors = plan->planner->device.processors;
     int64_t best = 1;
@@ -67,18 +74,38 @@ static int64_t quickest_slices(const struct plan *plan, const struct kernel *ker
     return best;
 }
 
+/* A long sum of a triangle and a short one make a pair, and all pairs are equally long. So this is the number
+ * of slices, from 2 on, whose pairs come closest to whole waves. */
+static int64_t slices_of_triangle(const struct plan *plan, const struct launch *launch)
+{
+    const struct job *job = &launch->arguments.job;
+    const int64_t places = full_grid(plan->planner, launch->kernel), order = job->m.value;
+    const int64_t room = (int64_t)plan->planner->device.processors * RESERVED_BYTES_PER_PROCESSOR /
+                         (int64_t)type_size(plan->call->type);
+    const int64_t most = least_of(order / (MIN_SLICE_TERMS / 2), room / job->count / order / job->n.value);
+    if (job->slices > 1 || job->info) return 1;
+    int64_t best = 1, least_time = INT64_MAX;
+    for (int64_t slices = 2; slices <= most; slices++) {
+        const int64_t waves = ceiling_of(slices * job->schedule.tile_count, 2 * places);
+        const int64_t time = waves * (order / slices + 2 * (int64_t)PIECE_TERMS);
+        if (time < least_time) least_time = time, best = slices;
+    }
+    return best;
+}
+
 /* As many as fill the device once. Of a triangle's tiles, about half have work. */
 int64_t useful_slices(const struct plan *plan, const struct launch *launch)
 {
     const struct job *job = &launch->arguments.job;
     const struct kernel *kernel = launch->kernel->kernel;
+    if (kernel->operation == OP_TRMM) return slices_of_triangle(plan, launch);
     const int64_t places = (int64_t)full_grid(plan->planner, launch->kernel) * kernel->groups;
     const int64_t all = job->schedule.tile_count, on_diagonal = job->count * job->schedule.column_tiles;
     const int64_t least_terms = is_reduction(kernel) ? MIN_REDUCTION_TERMS : MIN_SLICE_TERMS;
-    const int64_t tiles = has_triangular_output(launch) ? (all + on_diagonal) / 2 : all;
+    const int64_t tiles = has_empty_tiles(launch) ? (all + on_diagonal) / 2 : all;
     const int64_t slices = least_of(places / tiles, job->k.value / least_terms);
-    const bool is_uneven = kernel->needs & SM_90A && kernel->chains && !has_triangular_output(launch) &&
-                           tiles <= places && 2 * tiles > plan->planner->device.processors;
+    const bool is_uneven = kernel->needs & SM_90A && kernel->chains && tiles <= places &&
+                           2 * tiles > plan->planner->device.processors;
     return is_uneven && job->k.value >= 2 * least_terms ? quickest_slices(plan, kernel, tiles, job->k.value)
                                                         : slices;
 }
@@ -119,24 +146,39 @@ static shoal_status add_reduction_of_partials(struct plan *plan, struct launch l
     return add_fixed_launch(plan, &launch);
 }
 
-shoal_status add_split_launches(struct plan *plan, struct launch *launch, int64_t slices)
+static void cut_sums(struct job *job, int64_t slices)
 {
-    struct job *job = &launch->arguments.job;
-    const struct job whole = *job;
     const int64_t terms = ceiling_of(ceiling_of(job->k.value, slices), SLICE_ALIGNMENT) * SLICE_ALIGNMENT;
-    const int64_t elements = job->m.value * job->n.value, outputs = elements * job->count;
-
     job->slices = ceiling_of(job->k.value, terms);
     job->cut_k = (struct cut){terms, terms};
     job->a = sliced(job->a, 0, terms);
     job->b = sliced(job->b, terms, 0);
-    job->beta = constant(0);
+}
+
+shoal_status add_split_launches(struct plan *plan, struct launch *launch, int64_t slices)
+{
+    struct job *job = &launch->arguments.job;
+    struct job whole = *job;
     const bool reduces = is_reduction(launch->kernel->kernel);
-    job->function |= reduces ? TO_PARTIALS : WIDE_OUTPUT;
+    const bool is_triangle = launch->kernel->kernel->operation == OP_TRMM;
+    if (is_triangle)
+        job->slices = slices; /* each tile cuts its own sum */
+    else
+        cut_sums(job, slices);
+    job->beta = constant(0);
+    job->function |= reduces || is_triangle ? TO_PARTIALS : WIDE_OUTPUT;
+
+    /* The partial results lie as the output does, so that adding them up coalesces. */
+    const bool by_rows = is_triangle && job->out.transposed;
+    if (by_rows) whole.m = job->n, whole.n = job->m, whole.out = transposed(job->out);
+    const int64_t elements = job->m.value * job->n.value, outputs = elements * job->count;
     const size_t bytes =
         (size_t)(job->slices * outputs) * (reduces ? PARTIAL_BYTES : type_size(sum_type(plan->call->type)));
-    job->out = (struct view){
-        .base = scratch_at(plan, 0, bytes), .stride = elements, .slice_stride = outputs, .ld = job->m};
+    job->out = (struct view){.base = scratch_at(plan, 0, bytes),
+                             .stride = elements,
+                             .slice_stride = outputs,
+                             .ld = whole.m,
+                             .transposed = by_rows};
     schedule_pieces(plan, launch);
     TRY(add_launch(plan, launch));
     if (reduces) return add_reduction_of_partials(plan, *launch, whole);

@@ -7,6 +7,10 @@
 
 #include <shoal/shoal.h>
 
+/* The most scratch that a fixed-size call takes. The partial sums of one wave of blocks come out of the
+ * registers, so it is a register file for each processor. */
+enum { RESERVED_BYTES_PER_PROCESSOR = 256 << 10 };
+
 enum { SCRATCH_ALIGNMENT = 64 };
 
 /* Who last used some memory: it is free for that stream at once, and for others when the event has passed. */

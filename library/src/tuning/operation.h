@@ -16,11 +16,11 @@ enum row_option { NO_OPTION, CHAINED, SPLIT, OPTION_COUNT };
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the fields are grouped by meaning */
 struct operation_description {
     const char *name;
-    enum operation like;        /* itself, or the one whose kernel templates it shares */
-    int sizes[3];               /* what its m, n and k equal. A free size equals itself. */
-    enum row_option options[2]; /* that a row may have, for fixed and for variable sizes */
-    bool is_triangular;         /* unless it is chained, a piece is a whole column of tiles */
-    bool is_sequential;         /* and even a whole problem, since its columns depend on each other too */
+    enum operation like; /* itself, or the one whose kernel templates it shares */
+    int sizes[3];        /* what its m, n and k equal. A free size equals itself. */
+    unsigned options[2]; /* a bit for each that a row may have, for fixed and for variable sizes */
+    bool is_triangular;  /* unless it is chained, a piece is a whole column of tiles */
+    bool is_sequential;  /* and even a whole problem, since its columns depend on each other too */
     bool has_variable_sizes;
     bool is_empty_without_k; /* else k = 0 scales the output */
     bool is_tunable;

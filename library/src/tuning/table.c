@@ -18,7 +18,7 @@ static const char *const sizing_names[] = {"fixed", "variable"};
  * passed over, while a name that never existed is a mistake. */
 static const char *const retired_variants[] = {"mma_16x16",       "mma_64x16",   "wide_16x16",
                                                "wide_64x32",      "wide_128x64", "rows_32_by_32",
-                                               "tile_32x8_by_32", NULL};
+                                               "tile_32x8_by_32", "pairs_4",     NULL};
 
 enum { MAX_WORD = 40 };
 
@@ -348,7 +348,7 @@ bool is_unlimited(const struct range limits[MEASURE_COUNT])
 
 bool takes_option(enum operation operation, bool variable, enum row_option option)
 {
-    return option == NO_OPTION || option == operations[operation].options[variable];
+    return option == NO_OPTION || operations[operation].options[variable] >> option & 1;
 }
 
 void print_row(const struct row *row, FILE *out)

@@ -36,10 +36,12 @@ static bool is_tuned(const struct device *device)
 
 bool can_run(const struct device *device, const struct kernel *kernel, enum row_option option)
 {
-    /* A symm kernel that does not chain takes its terms to start at 0. */
-    const bool must_chain = option == CHAINED || (option == SPLIT && kernel->operation == OP_SYMM);
+    /* A warp-specialized kernel takes single tiles of a triangle, and not whole columns of them. */
+    if (kernel->needs & SM_90A && operations[kernel->operation].is_triangular && option == NO_OPTION)
+        return false;
     return (kernel->needs & ~device->features) == 0 && kernel->shared_bytes <= device->shared_bytes &&
-           takes_option(kernel->operation, false, option) && (!must_chain || kernel->chains);
+           takes_option(kernel->operation, false, option) && (option != CHAINED || kernel->chains) &&
+           (option != SPLIT || kernel->splits);
 }
 
 static bool offer(const struct row *row, enum type type, const struct device *device, struct choice *choice)

@@ -135,8 +135,8 @@ void force_scratch_user(shoal_handle handle, const struct call *call)
     for (int i = 0; i < kernel_count; i++) {
         const struct kernel *kernel = kernels[i];
         if (!(used >> kernel->operation & 1) || kernel->type != call->type || kernel->tile_m > 128) continue;
-        const enum row_option option = operations[kernel->operation].options[0];
-        if (option != NO_OPTION && may_force(kernel) && can_run(device_of(handle), kernel, option)) {
+        const enum row_option option = operations[kernel->operation].is_triangular ? CHAINED : SPLIT;
+        if (may_force(kernel) && can_run(device_of(handle), kernel, option)) {
             assert_success(force_kernel(handle, kernel, option));
             return;
         }

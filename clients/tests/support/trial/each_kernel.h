@@ -44,6 +44,14 @@ static inline bool takes_variable_sizes(const struct forced_kernel *forced)
            (!is_narrow(kernel->type) || count_examples(kernel, VBATCHED) > 0);
 }
 
+/* A triangle's sums are as long as its order, and are split when they are half as long as others. */
+static inline struct problem_size with_sums_to_split(const struct forced_kernel *forced,
+                                                     struct problem_size size)
+{
+    if (forced->option == SPLIT && forced->kernel->operation == OP_TRMM) size.m = size.k / 2;
+    return size;
+}
+
 /* A bit for each operation that the routine's plans use. */
 unsigned operations_of(shoal_handle handle, const struct call *entry_point);
 

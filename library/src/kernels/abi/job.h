@@ -82,7 +82,7 @@ enum job_function {
     RANK_TWO,
     FUNCTION_BITS = 15,
     WIDE_INDEX = 16,
-    TO_PARTIALS = 32,
+    TO_PARTIALS = 32, /* of a split trmm too */
     FROM_PARTIALS = 64,
     /* of any narrow kernel: `c` and `out` have the type of its arithmetic */
     WIDE_OUTPUT = 128

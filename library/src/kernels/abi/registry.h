@@ -32,6 +32,7 @@ struct kernel {
     int tile_m, tile_n; /* the part of `out` in one piece */
     int max_m;          /* 0 if any will do */
     bool chains;        /* it can run as a chained launch */
+    bool splits;        /* it takes a slice of a sum */
     size_t argument_bytes;
     const void *entry;
     int rounding; /* kernels of one operation with the same nonzero value give the same bits, unless split */

@@ -29,7 +29,7 @@ struct strips {
 /* A unit diagonal is left to the epilogue. */
 DEVICE int terms_of_row(const struct piece *piece, int64_t row, int64_t k, int count)
 {
-    return IS_TRIANGULAR ? (int)least(count, row + !piece->unit - k) : count;
+    return IS_TRIANGULAR ? (int)least(count, diagonal_term(piece, row) + !piece->unit - k) : count;
 }
 
 /* A row or column past the last is read as the last, and not stored. The order of a sum's terms is free, so
@@ -104,15 +104,18 @@ DEVICE void compute_tile(const struct piece *piece, struct tile_flags *chain, st
 
     /* A unit diagonal adds alpha b, as gemm adds beta c. */
     const struct matrix *addend = IS_TRIANGULAR ? &piece->b : &piece->c;
-    const number beta = !IS_TRIANGULAR ? piece->beta : piece->unit ? piece->alpha : make_number(0, 0);
+    const number beta = !IS_TRIANGULAR                                ? piece->beta
+                        : piece->unit && reaches_diagonal(piece, top) ? piece->alpha
+                                                                      : make_number(0, 0);
     const struct diagonals diagonals = diagonals_from(&piece->form, top + row, piece->column + column);
     number old[OUTPUTS];
     UNROLL
     for (int j = 0; j < ATOM; j += THREADS / ATOM)
-        old[j / (THREADS / ATOM)] = load_if(j < columns && !is_zero(beta) && is_stored(diagonals, 0, j),
-                                            element(addend, top + row, piece->column + column + j));
+        old[j / (THREADS / ATOM)] =
+            load_if(j < columns && !is_zero(beta) && is_stored(diagonals, 0, j),
+                    element(addend, diagonal_term(piece, top + row), piece->column + column + j));
     struct atom atom = {{{0}}};
-    const int64_t end = IS_TRIANGULAR ? least(top + ATOM, piece->k) : piece->k;
+    const int64_t end = IS_TRIANGULAR ? least(diagonal_term(piece, top + ATOM), piece->k) : piece->k;
     ROLLED
     for (int64_t first = slice * TILE_K; warp_uniform(first < end); first += K_TILES * SLICES * TILE_K) {
         struct strips strips;

@@ -14,7 +14,7 @@
  *
  * A block takes a whole column of a triangular problem's tiles. Where there are too few columns to fill the
  * device, a chained launch gives each tile its own block, which waits for the rows that it needs. A chained
- * gemm is serial split-K. */
+ * gemm is serial split-K. A split trmm also cuts each tile's sum, since the last row's are the longest. */
 
 enum { GROUPS = 1, MAX_M = 0, RASTER_GROUP = OPERATION == OP_GEMM ? 16 : 1 };
 
@@ -69,7 +69,8 @@ DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *s
         if (piece->k > 0) {
             struct mainloop mainloop =
                 run_mainloop(&tile, piece, chain, (struct shared_storage *)shared, row);
-            if (IS_TRIANGULAR) finish_triangle(&mainloop, &tile, piece, (struct shared_storage *)shared);
+            if (IS_TRIANGULAR && reaches_diagonal(piece, row))
+                finish_triangle(&mainloop, &tile, piece, (struct shared_storage *)shared);
         }
         if (OPERATION == OP_TRSM && piece->k == 0) clear_tile(&tile, piece, row);
         if (OPERATION == OP_TRMM && chain) wait_for_readers(chain, piece);

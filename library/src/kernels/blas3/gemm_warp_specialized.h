@@ -1,5 +1,5 @@
-/* gemm and symm, out = alpha a b + beta c, for Hopper. It has the tile kernel's pieces, but the threads that
- * multiply neither copy nor meet at a barrier.
+/* gemm, symm and trmm for Hopper. It has the tile kernel's pieces, but the threads that multiply neither copy
+ * nor meet at a barrier.
  *
  *     producers                 a ring of STAGES k-tiles         consumers
  *     TMA, by tensor maps  -->  tile/swizzled_stage.h       -->  tile/mma_consumer.h     s, d, c, z
@@ -8,7 +8,7 @@
  *
  * A consumer has REGISTERS registers, or with 0 an even share. */
 
-enum { GROUPS = 1, MAX_M = 0, RASTER_GROUP = 2048 / TILE_M };
+enum { GROUPS = 1, MAX_M = 0, RASTER_GROUP = IS_TRIANGULAR ? 1 : 2048 / TILE_M };
 
 #include "kernels/tile/producer.h"
 #if NARROW_BYTES
@@ -27,7 +27,7 @@ DEVICE void init_pipeline(struct pipeline *pipeline, const struct mapped_job *ma
 DEVICE void produce(struct pipeline *pipeline, struct ring_position *position,
                     const struct mapped_job *mapped, const struct piece *piece, int problem)
 {
-    if (IS_SYMM || !mapped->has_maps)
+    if (TABLE_OPERATION != OP_GEMM || !mapped->has_maps)
         fill_by_threads(&pipeline->stages, position, &mapped->job, piece);
     else if (shuffle_i32(thread_index(), 0, 32) == CONSUMERS && warp_elects())
         fill_by_maps(&pipeline->stages, position, mapped, piece, problem);

@@ -1,4 +1,4 @@
-/* trsm (a out = alpha b), trmm (out = alpha a b) and trtri, for an order of at most TILE_M <= 32.
+/* trsm (a out = alpha b), trmm (out = alpha a b) and trtri, for an order of at most TILE_M.
  *
  * A lane owns one column of `b` in registers, so substitution needs no communication. A group of TILE_N lanes
  * takes TILE_N columns of one problem, and a warp may hold several problems. The lanes copy the triangle and
@@ -19,8 +19,9 @@ enum { STRETCH = ORDER < 8 || !STAGED ? ORDER : 8 };
 #include "kernels/tile/substitute.h"
 #include "kernels/tile/two_triangles.h"
 
-STATIC_ASSERT(ORDER <= LANES && ORDER % STRETCH == 0 && GROUPS > 1,
-              "a lane copies a row, in a group of a warp");
+STATIC_ASSERT(ORDER % STRETCH == 0 && GROUPS > 1, "whole stretches, by a group of a warp");
+STATIC_ASSERT(ORDER <= LANES || (LANES == 32 && STAGED && (OPERATION == OP_TRSM || OPERATION == OP_TRMM)),
+              "a lane copies a row, or one of each 32");
 
 enum { PANEL_PITCH = STAGED ? LANES + 1 : 1 };
 struct ALIGNED(16) folded_triangle {
@@ -34,12 +35,13 @@ struct shared_storage {
 };
 enum { STORAGE_BYTES = STAGED ? sizeof(struct shared_storage) : offsetof(struct shared_storage, panels) };
 
-/* A lane takes a row of the panel or a column. Of an inverse, only the triangle is wanted. */
-DEVICE void move_panel(const struct piece *piece, const struct matrix *matrix, number *panel, int lane,
-                       bool stores)
+/* Up to 32 rows from `top` on. A lane takes a row or a column. Of an inverse, only the triangle is wanted. */
+DEVICE void move_rows(const struct piece *piece, const struct matrix *matrix, number *panel, int top,
+                      int lane, bool stores)
 {
     const bool by_row = STAGED && columns_are_contiguous(matrix);
-    const int rows = (int)piece->m, columns = (int)least(LANES, piece->n - piece->column);
+    const int rows = (int)(ORDER > 32 ? least(piece->m - top, 32) : piece->m),
+              columns = (int)least(LANES, piece->n - piece->column);
     const int row = by_row ? lane : 0, column = by_row ? 0 : lane;
     if (row >= rows || column >= columns) return;
     const bool keeps_diagonal = piece->unit && piece->a.origin == piece->out.origin;
@@ -47,8 +49,8 @@ DEVICE void move_panel(const struct piece *piece, const struct matrix *matrix, n
                     : by_row              ? mask_of(0, lane + !keeps_diagonal)
                                           : mask_of(lane + keeps_diagonal, rows);
     struct copy_iterator iterator = make_iterator(
-        element(matrix, row, piece->column + column), by_row ? matrix->column_step : matrix->row_step,
-        STAGED ? row * PANEL_PITCH + column : 0, by_row ? 1 : PANEL_PITCH);
+        element(matrix, top + row, piece->column + column), by_row ? matrix->column_step : matrix->row_step,
+        STAGED ? (top + row) * PANEL_PITCH + column : 0, by_row ? 1 : PANEL_PITCH);
     ROLLED
     do {
         if (stores)
@@ -60,6 +62,14 @@ DEVICE void move_panel(const struct piece *piece, const struct matrix *matrix, n
         iterator.shared += STRETCH * iterator.shared_step;
         mask = STAGED ? mask >> STRETCH % 32 : 0;
     } while (TILE_N > STRETCH && mask);
+}
+
+DEVICE void move_panel(const struct piece *piece, const struct matrix *matrix, number *panel, int lane,
+                       bool stores)
+{
+    ROLLED
+    for (int top = 0; top < ORDER; top += 32)
+        move_rows(piece, matrix, panel, top, lane, stores);
 }
 
 /* conj(A) x is conj(A conj(x)), which spares conjugating the triangle. */
@@ -87,8 +97,11 @@ DEVICE void apply_triangle(const struct piece *piece, struct folded_triangle *tr
 {
     copy_commit();
     copy_wait(0);
-    if (OPERATION != OP_TRMM && lane < piece->k)
-        triangle->divisors[lane] = make_divisor(triangle->elements[triangle_index(lane, lane)]);
+    ROLLED
+    for (int top = 0; OPERATION != OP_TRMM && top < ORDER; top += 32) {
+        const int i = top + lane; /* whose line this lane has copied */
+        if (i < piece->k) triangle->divisors[i] = make_divisor(triangle->elements[triangle_index(i, i)]);
+    }
     warp_sync();
     if (piece->k > 0)
         compute_column(piece, triangle, column, lane);

@@ -2,9 +2,9 @@
  * SHARED_BYTES and `arguments`; a template that takes a job also GROUPS, MAX_M and NEEDS. */
 
 #ifdef TILE_M
-#define PIECES GROUPS, TILE_M, TILE_N, MAX_M, CHAINS
+#define PIECES GROUPS, TILE_M, TILE_N, MAX_M, CHAINS, SPLITS
 #else
-#define PIECES 1, 0, 0, 0, false
+#define PIECES 1, 0, 0, 0, false, false
 enum { NEEDS = 0 };
 #endif
 

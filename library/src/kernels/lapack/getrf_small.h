@@ -1,9 +1,9 @@
-/* getrf, P out = L U in place, for at most TILE_M <= 32 rows and columns. See pivot.h.
+/* getrf, P out = L U in place, for at most TILE_M <= 64 rows and columns. See pivot.h.
  *
  * A group of TILE_N lanes takes a problem, and a lane keeps ROWS rows in registers. The search for a pivot
- * costs more than the arithmetic, so tiny problems have two rows to a lane. No row moves: each
- * remembers its place, and is stored there at the end. The pivot row reaches the others through shared
- * memory. */
+ * costs more than the arithmetic, so tiny problems have two rows to a lane, as have those past order 32. No
+ * row moves: each remembers its place, and is stored there at the end. The pivot row reaches the others
+ * through shared memory. */
 
 enum { ORDER = TILE_M, LANES = TILE_N, ROWS = (ORDER + LANES - 1) / LANES };
 enum { GROUPS = THREADS / LANES, MAX_M = ORDER, RASTER_GROUP = 1, NEEDS = 0 };

@@ -1,4 +1,4 @@
-/* potrf, a = L L^H in place in its lower triangle, for an order of at most TILE_M <= 32.
+/* potrf, a = L L^H in place in its lower triangle, for an order of at most TILE_M <= 64.
  *
  * A group of TILE_N lanes takes a problem, and a warp may hold several. The triangle passes through shared
  * memory in the order of storage, so that the accesses coalesce for either `uplo`. */

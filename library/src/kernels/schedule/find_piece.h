@@ -26,6 +26,18 @@ DEVICE void take_serial_slice(struct piece *piece, int64_t tiles)
                     start_of_slice(slicing, piece->position + 1));
 }
 
+/* Each tile of a triangle cuts its own sum evenly, and the last slice has the diagonal. The tile kernel may
+ * start a tile up to TILE_M rows early. */
+DEVICE void take_slice_of_triangle(struct piece *piece, int64_t slice, int64_t slices)
+{
+    enum { ALIGNMENT = 16 };
+    const int64_t terms = tiles_in((uint32_t)piece->row_end / (uint32_t)slices, ALIGNMENT) * ALIGNMENT;
+    const int64_t before_diagonal = piece->row > TILE_M ? piece->row - TILE_M : 0;
+    piece->position = 0;
+    narrow_to_terms(piece, least(slice * terms, before_diagonal),
+                    slice == slices - 1 ? piece->m : least((slice + 1) * terms, before_diagonal));
+}
+
 DEVICE struct piece piece_at(const struct job *job, struct tile_index index, int64_t tile_id)
 {
     const int64_t m = extent_at(&job->m, index.of), n = extent_at(&job->n, index.of);
@@ -46,11 +58,14 @@ DEVICE struct piece piece_at(const struct job *job, struct tile_index index, int
     piece.k = IS_TRIANGULAR ? piece.m : size_of_slice(k, &job->cut_k, index.of);
     set_alpha(&piece, is_zero(gate) ? gate : alpha);
     place_tile(&piece, index.row_tile, index.row_tiles, index.column_tile, splits_rows(job));
+    if (!job->schedule.size_class) unfold_tile(&piece, &job->form);
     piece.position = IS_TRIANGULAR ? index.row_tile : index.of.slice;
     piece.position_step = index.position_step;
     piece.unit = job->unit;
     piece.function = job->function;
-    piece.first_k = has_pivots(OPERATION) ? job->first_row : index.of.slice * job->cut_k.step;
+    piece.first_k = has_pivots(OPERATION) ? job->first_row
+                    : IS_TRIANGULAR       ? 0
+                                          : index.of.slice * job->cut_k.step;
     if (OUTPUT_HAS_FORM || IS_STRUCTURED == 1) piece.form = job->form;
     if (OPERATION == OP_MAP) piece.alpha_im = (real)job->alpha.im, piece.beta_im = (real)job->beta.im;
 
@@ -69,6 +84,8 @@ DEVICE struct piece piece_at(const struct job *job, struct tile_index index, int
         piece.c = piece.out; /* clang 15 would keep its zeros in scratch memory */
     if (!IS_TRIANGULAR && !index.of.is_simple && is_chained(job) && job->schedule.size_class)
         take_serial_slice(&piece, index.position_step);
+    if (SPLITS_TRIANGLES && !index.of.is_simple && job->function & TO_PARTIALS)
+        take_slice_of_triangle(&piece, index.of.slice, job->slices);
     const bool is_spare = IS_SEQUENTIAL && !is_chained(job) && index.column_tile > 0; /* of a padded run */
     const bool has_failed = IS_TRIANGULAR && !find_info(&piece, job->info, index.of.problem);
     if (is_spare || has_failed || !has_work(&piece)) make_empty(&piece);

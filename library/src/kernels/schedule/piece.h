@@ -7,7 +7,7 @@
 #include "kernels/schedule/form.h"
 
 enum { BY_INVERSES = OPERATION == OP_TRSM_INV, SOLVES = OPERATION == OP_TRSM || BY_INVERSES };
-enum { IS_SYMM = TABLE_OPERATION == OP_SYMM };
+enum { IS_SYMM = TABLE_OPERATION == OP_SYMM, SPLITS_TRIANGLES = OPERATION == OP_TRMM && SPLITS };
 enum { FACTORS = OPERATION == OP_POTRF || OPERATION == OP_GETRF };
 enum {
     OUTPUT_HAS_FORM = TABLE_OPERATION == OP_GEMM || TABLE_OPERATION == OP_SYR2K ||
@@ -45,6 +45,18 @@ DEVICE struct piece no_piece(int64_t tile_id)
                                 zero, 0, 0, none,    none, none, none, general_form(),
                                 0,    0, 0, tile_id, 0,    0,    NULL};
     return piece;
+}
+
+/* Of a triangle: which of the piece's terms lies on the diagonal in that row. */
+DEVICE int64_t diagonal_term(const struct piece *piece, int64_t row)
+{
+    return SPLITS_TRIANGLES ? row - piece->first_k : row;
+}
+
+/* All but the last slice of a split sum end before that. */
+DEVICE bool reaches_diagonal(const struct piece *piece, int64_t row)
+{
+    return !SPLITS_TRIANGLES || diagonal_term(piece, row) < piece->k;
 }
 
 DEVICE int output_bytes(int function)
@@ -89,6 +101,21 @@ DEVICE void place_tile(struct piece *piece, int64_t row_tile, int64_t row_tiles,
     piece->row = (OPERATION == OP_TRMM ? row_tiles - 1 - row_tile : row_tile) * TILE_M;
     piece->row_end = IS_TRIANGULAR && !splits_rows ? piece->m : least(piece->row + TILE_M, piece->m);
     piece->column = column_tile * TILE_N;
+}
+
+/* The warp-specialized kernels share their tiles out in advance, so a triangular output must have no empty
+ * ones. Its squares of order TILE_M are numbered as a rectangle, in which the short columns lie backwards in
+ * the gaps above the long ones. */
+DEVICE void unfold_tile(struct piece *piece, const struct form *form)
+{
+    if (!PRODUCERS || !OUTPUT_HAS_FORM || IS_NARROW || (form->below > 0 && form->above > 0)) return;
+    const int64_t order = tiles_in(piece->m, TILE_M), is_even = order % 2 == 0;
+    const int64_t i = piece->row / TILE_M, j = piece->column / TILE_M;
+    const int64_t row = i - is_even >= j ? i - is_even : order - 1 - i;
+    const int64_t column = i - is_even >= j ? j : order - is_even - j;
+    piece->row = (form->above == 0 ? row : column) * TILE_M;
+    piece->row_end = least(piece->row + TILE_M, piece->m);
+    piece->column = (form->above == 0 ? column : row) * TILE_M + piece->column % TILE_M;
 }
 
 /* A map and an LU have no product to scale, so their scalars mean what their functions say. */

@@ -6,7 +6,7 @@
  *
  *   init_pipeline(pipeline, mapped)                            by one thread
  *   produce(pipeline, position, mapped, piece, problem)
- *   consume(pipeline, position, mapped, piece, chain)          which leaves the piece's flag to the scheduler
+ *   consume(pipeline, position, mapped, piece, chain)          which signals the piece's flag only in trmm
  */
 #include "kernels/schedule/compact_operands.h"
 #include "kernels/schedule/flags.h"
@@ -43,6 +43,7 @@ DEVICE void find_compact_piece(struct piece *found, int *problem, const struct m
                    height = row_tiles - top < RASTER_GROUP ? row_tiles - top : RASTER_GROUP;
     const uint32_t row_tile = top + take_small_digit(&column_tile, height);
     place_tile(&piece, row_tile, row_tiles, column_tile, true);
+    unfold_tile(&piece, &job->form);
     *problem = (int)tile_id;
     const bool has_work = find_compact_operands(&piece, &mapped->compact, tile_id);
     *found = piece;
@@ -66,11 +67,12 @@ DEVICE void publish_piece(struct shared_storage *storage, struct ring_position p
     piece->tile_id = tile_id;
     if (tile_id < tile_count) {
         const int64_t whole_id = whole_tile_id(schedule, tile_id);
-        if (mapped->is_compact)
+        if (!IS_TRIANGULAR && mapped->is_compact)
             find_compact_piece(piece, &storage->problems[position.slot], mapped, (uint32_t)whole_id);
         else
             *piece = find_piece(&mapped->job, whole_id);
         take_head_or_tail(piece, schedule, tile_id);
+        if (IS_TRIANGULAR) piece->k = least(piece->k, diagonal_term(piece, piece->row_end));
         if (is_chained(&mapped->job) && tile_id >= FLAG_SLOTS)
             wait_for_tile(schedule->chain, tile_id - FLAG_SLOTS);
     }
@@ -86,6 +88,13 @@ DEVICE void signal_when_stored(struct shared_storage *storage, struct ring_posit
     signal_tile(chain, storage->pieces[position.slot].tile_id);
 }
 
+/* A triangle's sums get ever shorter, so its blocks take every other wave in reverse to even them out. */
+DEVICE int64_t own_tile_id(int64_t wave)
+{
+    return wave * block_count() +
+           (IS_TRIANGULAR && wave % 2 ? block_count() - 1 - block_index() : block_index());
+}
+
 DEVICE void take_pieces(struct shared_storage *storage, const struct mapped_job *mapped, bool produces)
 {
     const struct job *job = &mapped->job;
@@ -94,9 +103,9 @@ DEVICE void take_pieces(struct shared_storage *storage, const struct mapped_job 
     struct tile_flags *chain = is_chained(job) ? job->schedule.chain : NULL;
     struct ring_position position = {0, 0}, stage = {0, 0};
     ROLLED
-    for (int64_t next = block_index();; next += block_count(), advance(&position, PIECES_IN_FLIGHT)) {
+    for (int64_t wave = 0;; wave++, advance(&position, PIECES_IN_FLIGHT)) {
         if (produces && thread_index() == CONSUMERS)
-            publish_piece(storage, position, mapped, next, tile_count);
+            publish_piece(storage, position, mapped, own_tile_id(wave), tile_count);
         warp_sync();
         wait_until_full(storage->ring, position);
         const struct piece *piece = &storage->pieces[position.slot];
@@ -104,7 +113,9 @@ DEVICE void take_pieces(struct shared_storage *storage, const struct mapped_job 
         if (piece->m > 0 && produces)
             produce(&storage->pipeline, &stage, mapped, piece, storage->problems[position.slot]);
         if (piece->m > 0 && !produces) consume(&storage->pipeline, &stage, mapped, piece, chain);
-        if (chain && !produces) signal_when_stored(storage, position, chain);
+        if (chain && !produces && !IS_TRIANGULAR) signal_when_stored(storage, position, chain);
+        if (chain && IS_TRIANGULAR && piece->m == 0 && thread_index() == 0)
+            signal_tile(chain, piece->tile_id);
         mbarrier_arrive(&storage->ring[position.slot].empty);
     }
 }

@@ -41,7 +41,8 @@ enum { RAGGED = !MEETS_DIAGONAL || BY_INVERSES };
 
 DEVICE int64_t k_before_diagonal(const struct mainloop *mainloop, const struct piece *piece)
 {
-    return MEETS_DIAGONAL ? mainloop->row : piece->k;
+    return MEETS_DIAGONAL && reaches_diagonal(piece, mainloop->row) ? diagonal_term(piece, mainloop->row)
+                                                                    : piece->k;
 }
 
 DEVICE struct mainloop start_mainloop(const struct tile *tile, const struct piece *piece,
@@ -135,7 +136,9 @@ DEVICE void load_k_tile(struct mainloop *mainloop, const struct tile *tile, cons
     const int passed = on_diagonal ? (mainloop->fetched - mainloop->diagonal) * TILE_K : 0;
     if (IS_SYMM) {
         if (mainloop->fetched < mainloop->diagonal) load_symmetric_k_tile(mainloop, tile, piece, stage);
-    } else if (MEETS_DIAGONAL ? passed < tile->rows : mainloop->fetched < mainloop->diagonal) {
+    } else if (MEETS_DIAGONAL && reaches_diagonal(piece, mainloop->row)
+                   ? passed < tile->rows
+                   : mainloop->fetched < mainloop->diagonal) {
         if (BY_INVERSES && !late && mainloop->fetched == mainloop->diagonal)
             turn_to_inverse(mainloop, tile, piece);
         const int top = top_of_k_tile(tile, passed);

@@ -83,9 +83,10 @@ DEVICE void multiply_interleaved(struct atom *atom, const struct fragment *left,
     re[0] = sums[0], re[1] = sums[1], im[0] = sums[2], im[1] = sums[3];
 }
 
-/* Unless `is_whole`, atoms outside the matrix are skipped. */
+/* Unless `is_whole`, atoms outside the matrix are skipped. So are those of a triangle above the row `top`,
+ * whose zeros would turn an Inf in `b` into NaN. */
 DEVICE void multiply_step(struct tile *tile, const struct stages *stages, int slot,
-                          const struct fragment_reader readers[2], int step, bool is_whole)
+                          const struct fragment_reader readers[2], int step, bool is_whole, int top)
 {
     struct fragment right[ATOMS_N];
     UNROLL
@@ -94,6 +95,7 @@ DEVICE void multiply_step(struct tile *tile, const struct stages *stages, int sl
     UNROLL
     for (int i = 0; i < ATOMS_M; i++) {
         if (!is_whole && atom_row(tile, i) >= tile->rows) continue;
+        if (!is_whole && IS_TRIANGULAR && atom_row(tile, i) + ATOM <= top) continue;
         const struct fragment left =
             read_fragment(stages, slot, &readers[0], i * WAVES_M * ATOM, 2, step, false);
         UNROLL
@@ -110,22 +112,34 @@ DEVICE void multiply_step(struct tile *tile, const struct stages *stages, int sl
 
 /* Two warps share a matrix unit and do not keep in step, so one multiplies while the other waits or loads. */
 DEVICE void multiply_k_tiles(struct tile *tile, struct stages *stages, struct ring_position *position,
-                             const struct fragment_reader readers[2], int k_tiles, bool is_whole)
+                             const struct fragment_reader readers[2], int k_tiles, bool is_whole, int top)
 {
     ROLLED
-    for (; k_tiles > 0; k_tiles--, advance(position, STAGES)) {
+    for (; k_tiles > 0; k_tiles--, top += LINE, advance(position, STAGES)) {
         wait_until_full(stages->ring, *position);
         UNROLL
         for (int step = 0; step < LINE / 8; step++)
-            multiply_step(tile, stages, position->slot, readers, step, is_whole);
+            multiply_step(tile, stages, position->slot, readers, step, is_whole, top);
         fence_async_proxy(); /* a barrier alone lets the next box overtake loads that are still queued */
         mbarrier_arrive(&stages->ring[position->slot].empty);
     }
 }
 
+/* A warp waits until it may store the piece. A slice of a sum adds to the one before it. In place, trmm
+ * overwrites what the pieces below it read, so each signals once its last k-tile has arrived. */
+DEVICE void wait_to_store(struct tile_flags *chain, const struct piece *piece)
+{
+    const bool is_read = IS_TRIANGULAR && piece->b.origin == piece->out.origin;
+    const int64_t awaited = is_read ? piece->position : !IS_TRIANGULAR && piece->position > 0;
+    if (IS_TRIANGULAR && thread_index() == 0) signal_tile(chain, piece->tile_id);
+    ROLLED
+    for (int64_t i = thread_index() % 32; i < awaited; i += 32)
+        wait_for_tile(chain, predecessor(piece, piece->position - 1 - i));
+    warp_sync();
+}
+
 DEVICE void consume(struct pipeline *pipeline, struct ring_position *position,
-                    const struct mapped_job *mapped, const struct piece *piece,
-                    const struct tile_flags *chain)
+                    const struct mapped_job *mapped, const struct piece *piece, struct tile_flags *chain)
 {
     struct tile tile;
     init_tile(&tile, piece, (int)(piece->row_end - piece->row));
@@ -140,15 +154,17 @@ DEVICE void consume(struct pipeline *pipeline, struct ring_position *position,
             make_reader(is_k_major(&mapped->job.a, !is_mirrored), 0, atom_row(&tile, 0) + tile.layout.row),
             make_reader(is_k_major(&mapped->job.b, false), TILE_M * LINE_BYTES,
                         atom_column(&tile, 0) + tile.layout.right_column)};
-        const int count = is_mirrored ? k_tiles - unmirrored : unmirrored;
+        const int count = IS_TRIANGULAR ? (int)least(start_of_diagonal(piece) / LINE, k_tiles)
+                          : is_mirrored ? k_tiles - unmirrored
+                                        : unmirrored;
         if (IS_COMPLEX && is_mirrored && piece->form.symmetry == HERMITIAN_FORM) conjugate_the_sum(&tile);
-        if (is_whole) multiply_k_tiles(&tile, &pipeline->stages, position, readers, count, true);
-        if (!is_whole) multiply_k_tiles(&tile, &pipeline->stages, position, readers, count, false);
+        if (is_whole) multiply_k_tiles(&tile, &pipeline->stages, position, readers, count, true, 0);
+        if (!is_whole)
+            multiply_k_tiles(&tile, &pipeline->stages, position, readers, count, false, -count * LINE);
+        if (IS_TRIANGULAR)
+            multiply_k_tiles(&tile, &pipeline->stages, position, readers, k_tiles - count, false, 0);
     }
-    if (chain && piece->position > 0) {
-        if (thread_index() % 32 == 0) wait_for_tile(chain, predecessor(piece, piece->position - 1));
-        warp_sync();
-    }
+    if (chain) wait_to_store(chain, piece);
     store_tile(&tile, piece, piece->row);
 }
 

@@ -48,8 +48,10 @@ DEVICE struct strip_copier make_copier(const stored *origin, int64_t across, int
                                        int64_t terms, bool k_major)
 {
     const int64_t ld = k_major ? across : along, length = k_major ? terms : indices;
-    const bool is_aligned = sizeof(stored) == CHUNK_BYTES ||
-                            ((uintptr_t)origin | (uintptr_t)(ld | length) * STORED_BYTES) % CHUNK_BYTES == 0;
+    const bool is_backwards = IS_TRIANGULAR && (k_major ? along : across) < 0;
+    const bool is_aligned =
+        sizeof(stored) == CHUNK_BYTES ||
+        (!is_backwards && ((uintptr_t)origin | (uintptr_t)(ld | length) * STORED_BYTES) % CHUNK_BYTES == 0);
     const int thread = thread_index() % PRODUCERS;
     const int line = is_aligned ? thread / (LINE_BYTES / CHUNK_BYTES) : thread / LINE;
     const int place = (is_aligned ? thread * (CHUNK_BYTES / STORED_BYTES) : thread) % LINE;
@@ -133,6 +135,26 @@ DEVICE void fill_across_diagonal(char *strip, const struct piece *piece, int fir
 #endif
 }
 
+/* Likewise for a triangle, which has zeros on the other side. */
+DEVICE void fill_triangle(char *strip, const struct piece *piece, int first, bool k_major)
+{
+#if NARROW_BYTES
+    (void)strip, (void)piece, (void)first, (void)k_major;
+#else
+    const int order = (int)(piece->row_end - piece->row);
+    ROLLED
+    for (int e = thread_index() % PRODUCERS; e < TILE_M * LINE; e += PRODUCERS) {
+        const int i = k_major ? e / LINE : e % TILE_M, k = k_major ? e % LINE : e / TILE_M, j = first + k;
+        number *to = (number *)(strip + offset_in_strip(k_major, i, k));
+        if (piece->unit && i == j)
+            *to = make_number(1, 0);
+        else
+            copy_async(to, element(&piece->a, piece->row + i, start_of_diagonal(piece) + j), sizeof(number),
+                       j <= i && i < order);
+    }
+#endif
+}
+
 /* Past the diagonal, a symmetric `a` is read from the transposed view. */
 DEVICE struct strip_copier make_mirrored_copier(const struct piece *piece, int64_t k, bool k_major)
 {
@@ -163,6 +185,8 @@ DEVICE void fill_by_threads(struct stages *stages, struct ring_position *positio
         fill_strip(stage->b, TILE_N, &b, terms);
         if (IS_SYMM && k >= diagonal && k < diagonal + TILE_M)
             fill_across_diagonal(stage->a, piece, (int)(k - diagonal), k_major);
+        else if (IS_TRIANGULAR && k >= diagonal)
+            fill_triangle(stage->a, piece, (int)(k - diagonal), k_major);
         else
             fill_strip(stage->a, TILE_M, &a, terms);
         mbarrier_arrive_after_copies(&stages->ring[position->slot].full);
