@@ -170,7 +170,7 @@ static bool try_aligned_operands(struct forced_kernel *forced, int number, int t
 }
 
 /* A little over one wave of tiles, with sums long enough to repay stream-K, which needs flags. */
-static bool try_an_uneven_wave(struct forced_kernel *forced, int number)
+static bool try_an_uneven_wave(struct forced_kernel *forced, int number, bool as_triangle)
 {
     const struct kernel *kernel = forced->kernel,
                         *clearing = kernels[find_kernel(OP_UTILITY, TYPE_S, "clear_words")];
@@ -183,9 +183,6 @@ static bool try_an_uneven_wave(struct forced_kernel *forced, int number)
     int64_t count = processors * loaded_kernel_of(forced->handle, kernel)->resident / tiles + 1;
     while (count * tiles % processors == 0 || count * tiles % processors > processors / 2)
         count++;
-    /* One tile size of the warp-specialized kernels shows stream-K on a folded triangle. */
-    const bool as_triangle = kernel->needs & SM_90A && kernel->operation == OP_GEMM &&
-                             !is_narrow(kernel->type) && kernel->tile_m == 32;
     struct trial trial = as_triangle ? rank_k_trial(kernel, number, size.m, k, count)
                                      : kernel_trial(kernel, number, STRIDED, size, count);
     vary_trial(&trial, &forced->random);
@@ -195,6 +192,13 @@ static bool try_an_uneven_wave(struct forced_kernel *forced, int number)
     if (launch_count(forced->handle, clearing) > clearings) return true;
     fprintf(stderr, "%s never ran as stream-K\n", kernel->name);
     return false;
+}
+
+/* One tile size of the warp-specialized kernels stands for all. */
+static bool shows_folded_stream_k(const struct kernel *kernel)
+{
+    return kernel->needs & SM_90A && kernel->operation == OP_GEMM && !is_narrow(kernel->type) &&
+           kernel->tile_m == 32;
 }
 
 static bool is_right_and_split(struct forced_kernel *forced, const struct trial *trial)
@@ -240,7 +244,9 @@ static bool sweep_kernel(struct forced_kernel *forced)
     int number = random_below(&forced->random, options);
     for (int i = 0; i < fixed_trials; i++, number += 5)
         if (!try_fixed_sizes(forced, number, full ? i : i + i / 2)) return false;
-    if (!try_the_twin(forced, number) || (full && !try_an_uneven_wave(forced, number))) return false;
+    if (!try_the_twin(forced, number) || (full && !try_an_uneven_wave(forced, number, false))) return false;
+    if (full && shows_folded_stream_k(forced->kernel) && !try_an_uneven_wave(forced, number, true))
+        return false;
     if (full && !(try_a_triangle(forced, number) && try_a_split_triangle(forced, number))) return false;
     if (full && !try_an_inverse(forced, number)) return false;
     for (int i = 0; i < 4; i++)
