@@ -243,11 +243,12 @@ def lanes(operations: str, order: int, width: int, resident: tuple[int, int, int
         )
 
 
-def past_a_warp(template: str, operation: str, order: int, **resident: int) -> Iterator[Kernel]:
+def past_a_warp(
+    template: str, operation: str, order: int, resident: dict[str, int], **parameters: int
+) -> Iterator[Kernel]:
     """More rows than a warp has lanes. They take most of the registers, so only measured tables use them."""
     shape = {"tile_m": order, "tile_n": 32, "threads": 64, "for_nvidia": 1, "rounding": Rounding.SUBSTITUTION}
-    if operation == "trsm":
-        shape["staged"] = 1
+    shape.update(parameters)
     for letter, blocks in resident.items():
         yield from family(template, operation, letter, f"lanes_{order}", resident=blocks, **shape)
 
@@ -280,9 +281,6 @@ def of_engine(engine: str) -> dict[str, int]:
     }
 
 
-SPLIT_TRIANGLES = ("dtrmm_mma_32x64", "dtrmm_mma_64x64")  # the others gain too little for the code
-
-
 def tiles(
     operations: str, types: str, engine: str, m: int, n: int, suffix: str = "", /, **parameters: int
 ) -> Iterator[Kernel]:
@@ -293,12 +291,9 @@ def tiles(
         parameters["has_twin"] = int(
             operation != "trsm_inv" and engine != "fma" and m * n <= 1024 and not suffix
         )
-        for letter in types:
-            variant = f"{engine}_{m}x{n}{suffix}"
-            splits = int(operation == "gemm" or f"{letter}{operation}_{variant}" in SPLIT_TRIANGLES)
-            yield from family(
-                "blas3/gemm_trsm_tiled", operation, letter, variant, splits=splits, **parameters
-            )
+        yield from family(
+            "blas3/gemm_trsm_tiled", operation, types, f"{engine}_{m}x{n}{suffix}", **parameters
+        )
 
 
 def prefetching(operations: str, types: str, engine: str, m: int, n: int, threads: int) -> Iterator[Kernel]:
@@ -336,7 +331,6 @@ def sliced(
         "wide": int(engine == "wide"),
         "has_twin": 1,
         "chains": int(operation == "trmm"),
-        "splits": int(operation == "gemm" or engine == "mma"),
     }
     return family("blas3/gemm_sliced", operation, letter, f"sliced_by_{threads}", **shape, **unit)
 
@@ -443,7 +437,7 @@ def warp_specialized(
     operations: str, types: str, m: int, n: int, consumers: int, **parameters: int
 ) -> Iterator[Kernel]:
     shape = {"tile_m": m, "tile_n": n, "threads": consumers + 128, "producers": 128, "waves_m": 2}
-    parameters = {**shape, "chains": 1, "splits": 1, "use_matrix_unit": 1, "registers": 0, **parameters}
+    parameters = {**shape, "chains": 1, "use_matrix_unit": 1, "registers": 0, **parameters}
     for letter in types:
         variant = f"{'wgmma' if letter in 'hb' else 'ring'}_{m}x{n}"
         yield from family(
@@ -497,6 +491,6 @@ KERNELS = (
     *for_amd(),
     *for_narrow_types(),
     *for_small_products(),
-    *past_a_warp("blas3/trsm_small", "trsm", 40, s=8, d=6),
+    *past_a_warp("blas3/trsm_small", "trsm", 40, {"s": 8, "d": 6}, staged=1),
     *for_hopper(),
 )

@@ -6,7 +6,7 @@ A kernel is a template of library/src/kernels/, and the macros that it is expand
   resident          the blocks for which an NVIDIA processor must have registers
   tile_m, tile_n    the part of the output in one piece
   chains            it can run as a chained launch
-  splits            it takes a slice of a sum. In symm and trmm that needs code for the diagonal's place
+  splits            it takes a slice of a sum, which can_split() decides
   producers         how many of its threads only fetch operands. Such a kernel is for sm_90a alone
   has_twin          it is also compiled for a compact job, which a small call starts sooner
   rounding          a Rounding, if other kernels of its operation give the same bits
@@ -88,6 +88,15 @@ def twin_of(kernel: Kernel) -> Kernel:
     return replace(kernel, name=f"{kernel.name}_compact", parameters=parameters, rows=())
 
 
+SPLIT_TRIANGLES = ("dtrmm_mma_32x64", "dtrmm_mma_64x64", "dtrmm_sliced_by_256", "ztrmm_sliced_by_256")
+
+
+def can_split(kernel: Kernel) -> bool:
+    """In symm and trmm a slice needs code for the diagonal's place, which most kernels would not repay."""
+    has_diagonal = kernel.operation in ("symm", "trmm")
+    return not has_diagonal or kernel.parameters["producers"] > 0 or kernel.name in SPLIT_TRIANGLES
+
+
 def family(
     template: str, operations: str, types: str, variant: str, rows: tuple[str, ...] = (), /, **parameters: int
 ) -> Iterator[Kernel]:
@@ -99,8 +108,8 @@ def family(
     for operation in operations.split():
         for letter in types:
             name = f"{letter}{operation}_{variant}"
-            defaults = {**DEFAULTS, "splits": int(operation not in ("symm", "trmm"))}
-            kernel = Kernel(name, template, operation, letter, variant, {**defaults, **parameters}, rows)
+            kernel = Kernel(name, template, operation, letter, variant, {**DEFAULTS, **parameters}, rows)
+            kernel.parameters["splits"] = int(can_split(kernel))
             if kernel.narrow_bytes:
                 kernel.parameters.update(
                     chains=0, has_twin=kernel.parameters["has_twin"] and operation == "gemm"

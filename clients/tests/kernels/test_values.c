@@ -248,14 +248,19 @@ TEST(values, every_routine_honours_an_alpha_of_zero)
 
 /* The rest hold for each kernel. */
 
-static struct trial two_tile_trial(struct forced_kernel *forced, int64_t count)
+static struct problem_size two_tile_size(const struct forced_kernel *forced)
 {
     const struct kernel *kernel = forced->kernel;
     const struct problem_size size = {kernel->max_m ? kernel->max_m : kernel->tile_m + 3,
                                       kernel->tile_n < 16 ? kernel->tile_n + 2 : 11,
                                       forced->option == SPLIT ? 520 : 19};
-    const int number = random_below(&forced->random, kernel_option_count(kernel));
-    struct trial trial = kernel_trial(kernel, number, BATCHED, with_sums_to_split(forced, size), count);
+    return with_sums_to_split(forced, size);
+}
+
+static struct trial two_tile_trial(struct forced_kernel *forced, int64_t count)
+{
+    const int number = random_below(&forced->random, kernel_option_count(forced->kernel));
+    struct trial trial = kernel_trial(forced->kernel, number, BATCHED, two_tile_size(forced), count);
     trial.seed = random_bits(&forced->random);
     return trial;
 }
@@ -388,10 +393,9 @@ static bool is_trmm(const struct kernel *kernel)
 static bool confines_infinity(struct forced_kernel *forced)
 {
     enum { DIAGONAL_BLOCK = 16 };
-    struct trial trial = two_tile_trial(forced, 1);
-    const int64_t order = trial.call.side == shoal_side_left ? trial.call.m.value : trial.call.n.value;
-    const int64_t row = order - 1 - order % forced->kernel->tile_m;
-    trial = batch_trial(TRMM, forced->kernel->type, BATCHED, (struct problem_size){order, 3, 0}, 1);
+    const int64_t order = two_tile_size(forced).m, row = order - 1 - order % forced->kernel->tile_m;
+    struct trial trial =
+        batch_trial(TRMM, forced->kernel->type, BATCHED, (struct problem_size){order, 3, 0}, 1);
     trial.call.side = shoal_side_left;
     trial.call.uplo = shoal_fill_lower;
     trial.call.trans_a = shoal_operation_none;

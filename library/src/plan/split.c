@@ -79,11 +79,11 @@ static int64_t quickest_slices(const struct plan *plan, const struct kernel *ker
 static int64_t slices_of_triangle(const struct plan *plan, const struct launch *launch)
 {
     const struct job *job = &launch->arguments.job;
+    if (job->slices > 1 || job->info) return 1;
     const int64_t places = full_grid(plan->planner, launch->kernel), order = job->m.value;
     const int64_t room = (int64_t)plan->planner->device.processors * RESERVED_BYTES_PER_PROCESSOR /
                          (int64_t)type_size(plan->call->type);
     const int64_t most = least_of(order / (MIN_SLICE_TERMS / 2), room / job->count / order / job->n.value);
-    if (job->slices > 1 || job->info) return 1;
     int64_t best = 1, least_time = INT64_MAX;
     for (int64_t slices = 2; slices <= most; slices++) {
         const int64_t waves = ceiling_of(slices * job->schedule.tile_count, 2 * places);
