@@ -148,6 +148,26 @@ TEST(plan, a_long_sum_with_few_outputs_is_split)
     assert_splits(OP_GEMM, "-f gemm -r d -m 3 -n 5 -k 500", false);
 }
 
+/* shoal-tune does not time an option that makes no more pieces. */
+TEST(plan, a_split_job_counts_the_pieces_of_its_first_stage)
+{
+    static const struct {
+        enum operation operation;
+        const char *flags;
+    } jobs[] = {{OP_REDUCE, "-f dot -r d -n 50000"},
+                {OP_REDUCE, "-f iamax -r d -n 50000"},
+                {OP_GEMV_N, "-f gemv -r d -m 1 -n 5000"},
+                {OP_GEMM, "-f gemm -r d -m 2 -n 2 -k 1500"}};
+    for (int i = 0; i < COUNT_OF(jobs); i++) {
+        struct device_context *context = new_device_context();
+        const struct kernel *kernel = portable_kernel(jobs[i].operation, UNLIMITED_KERNEL);
+        assert_success(force_kernel(context->handle, kernel, NO_OPTION));
+        assert_int_equal(summary_of(context, jobs[i].flags).pieces, 1);
+        assert_success(force_kernel(context->handle, kernel, SPLIT));
+        assert_true(summary_of(context, jobs[i].flags).pieces > 1);
+    }
+}
+
 TEST(plan, a_split_sum_honours_a_device_alpha_of_zero)
 {
     struct device_context *context = new_device_context();

@@ -49,6 +49,7 @@ void schedule_pieces(struct plan *plan, struct launch *launch)
     launch->blocks = (int)least_of(ceiling_of(schedule->tile_count, kernel->groups), MAX_BLOCKS);
     if (kernel->needs & SM_90A) /* its producers fetch for one piece during another */
         launch->blocks = (int)least_of(launch->blocks, full_grid(plan->planner, launch->kernel));
+    if (schedule->tile_count <= plan->summary.pieces) return;
     plan->summary.pieces = schedule->tile_count;
     plan->summary.lanes_per_piece = kernel->threads / kernel->groups;
 }
@@ -167,6 +168,7 @@ static struct job only_slice_of(struct job job)
 shoal_status add_fixed_job(struct plan *plan, enum operation operation, const struct job *job)
 {
     measure_job(operation, job, plan->summary.measures);
+    plan->summary.pieces = 0;
     const bool is_sliced = job->out.slice_stride != 0;
     if (!is_sliced || job->slices > 1) return add_launches(plan, operation, job);
     const struct job plain = only_slice_of(*job);

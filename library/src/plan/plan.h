@@ -29,7 +29,7 @@ struct call_summary {
     size_t scratch_bytes;
     enum operation operation; /* this and the rest are those of the last job */
     int64_t measures[MEASURE_COUNT];
-    int64_t pieces, lanes_per_piece;
+    int64_t pieces, lanes_per_piece; /* of its launch with the most pieces */
 };
 
 struct plan {
