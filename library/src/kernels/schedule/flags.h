@@ -53,14 +53,20 @@ DEVICE void signal_piece(struct tile_flags *chain, const struct piece *piece)
     if (thread_index() == 0) signal_tile(chain, piece->tile_id);
 }
 
-/* For a multiply, once the block has read its input: in place, it may not overwrite rows that the pieces
- * below it still read. */
+/* In place, a multiply may not overwrite rows that the pieces below it still read. They come just before it
+ * in the chain. */
+DEVICE int64_t reader_count(const struct piece *piece)
+{
+    if (piece->b.origin != piece->out.origin) return 0;
+    return IS_STRUCTURED ? least(tiles_in(piece->form.below, TILE_M), piece->position) : piece->position;
+}
+
+/* Once the block has read its input. */
 DEVICE void wait_for_readers(struct tile_flags *chain, const struct piece *piece)
 {
     signal_piece(chain, piece);
-    if (piece->b.origin != piece->out.origin) return;
-    const int64_t readers =
-        IS_STRUCTURED ? least(tiles_in(piece->form.below, TILE_M), piece->position) : piece->position;
+    const int64_t readers = reader_count(piece);
+    if (readers == 0) return;
     for (int64_t position = piece->position - readers + thread_index(); position < piece->position;
          position += THREADS)
         wait_for_tile(chain, predecessor(piece, position));

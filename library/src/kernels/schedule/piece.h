@@ -47,10 +47,10 @@ DEVICE struct piece no_piece(int64_t tile_id)
     return piece;
 }
 
-/* Of a triangle: which of the piece's terms lies on the diagonal in that row. */
+/* Of a triangular or symmetric `a`: which of the piece's terms lies on the diagonal in that row. */
 DEVICE int64_t diagonal_term(const struct piece *piece, int64_t row)
 {
-    return SPLITS_TRIANGLES ? row - piece->first_k : row;
+    return SPLITS_TRIANGLES || IS_SYMM ? row - piece->first_k : row;
 }
 
 /* All but the last slice of a split sum end before that. */

@@ -125,12 +125,11 @@ DEVICE void multiply_k_tiles(struct tile *tile, struct stages *stages, struct ri
     }
 }
 
-/* A warp waits until it may store the piece. A slice of a sum adds to the one before it. In place, trmm
- * overwrites what the pieces below it read, so each signals once its last k-tile has arrived. */
+/* A warp waits until it may store the piece. A slice of a sum adds to the one before it. A piece of trmm
+ * first signals that it has read its input. */
 DEVICE void wait_to_store(struct tile_flags *chain, const struct piece *piece)
 {
-    const bool is_read = IS_TRIANGULAR && piece->b.origin == piece->out.origin;
-    const int64_t awaited = is_read ? piece->position : !IS_TRIANGULAR && piece->position > 0;
+    const int64_t awaited = IS_TRIANGULAR ? reader_count(piece) : piece->position > 0;
     if (IS_TRIANGULAR && thread_index() == 0) signal_tile(chain, piece->tile_id);
     ROLLED
     for (int64_t i = thread_index() % 32; i < awaited; i += 32)

@@ -39,7 +39,7 @@ DEVICE int64_t k_tiles_of(const struct piece *piece)
 /* Where a symmetric or triangular `a` has its diagonal tile among the piece's terms: see tile/symmetric.h. */
 DEVICE int64_t start_of_diagonal(const struct piece *piece)
 {
-    return piece->row - piece->first_k;
+    return diagonal_term(piece, piece->row);
 }
 
 #endif
