@@ -21,6 +21,9 @@ enum { GROUPS = THREADS / LANES, MAX_M = ANY_ORDER ? 0 : TILE_M, RASTER_GROUP = 
 enum { ALONG = LANES < TILE_M ? LANES : TILE_M, ACROSS = LANES / ALONG }; /* lanes that copy the triangle */
 enum { SOLVERS = ALONG < 32 ? ALONG : 32, OWN_ROWS = TILE_M / SOLVERS, TURNS = SOLVERS < 4 ? SOLVERS : 4 };
 
+/* Complex division is half of a turn's latency, and a whole block waits for it. */
+enum { HAS_UNIT_LOOP = OPERATION == OP_TRSM && IS_COMPLEX && GROUPS == 1 };
+
 STATIC_ASSERT(!CHAINS || GROUPS == 1, "waiting takes a block barrier");
 STATIC_ASSERT(TILE_N == 1 && TILE_M % ACROSS == 0, "one column, and a grid that covers the triangle evenly");
 
@@ -127,7 +130,7 @@ DEVICE number with_term(number sum, number a, number x)
 }
 
 DEVICE void solve_diagonal_block(number x[OWN_ROWS], const number sums[OWN_ROWS],
-                                 const struct diagonal_block *block)
+                                 const struct diagonal_block *block, bool divides)
 {
     UNROLL
     for (int i = 0; i < OWN_ROWS; i++) {
@@ -135,7 +138,7 @@ DEVICE void solve_diagonal_block(number x[OWN_ROWS], const number sums[OWN_ROWS]
         UNROLL
         for (int j = 0; j < i; j++)
             sum = with_term(sum, block->elements[i][j], x[j]);
-        x[i] = divide(sum, block->divisors[i]);
+        x[i] = divides ? divide(sum, block->divisors[i]) : sum;
     }
 }
 
@@ -157,7 +160,7 @@ DEVICE void multiply_diagonal_block(number x[OWN_ROWS], const number sums[OWN_RO
  * that it does not keep. Only TURNS turns are unrolled: a chained piece runs this code once, from a cold
  * instruction cache. */
 DEVICE void broadcast_in_turn(number x[OWN_ROWS], number sums[OWN_ROWS], const struct triangle *triangle,
-                              const struct diagonal_block *block, int rows)
+                              const struct diagonal_block *block, int rows, bool divides)
 {
     number running[OWN_ROWS];
     const number *lines[OWN_ROWS];
@@ -170,7 +173,7 @@ DEVICE void broadcast_in_turn(number x[OWN_ROWS], number sums[OWN_ROWS], const s
     for (int first = 0; warp_any((first + 1) * OWN_ROWS < rows); first += TURNS) {
         UNROLL
         for (int turn = 0; turn < TURNS; turn++) {
-            if (OPERATION == OP_TRSM) solve_diagonal_block(x, running, block);
+            if (OPERATION == OP_TRSM) solve_diagonal_block(x, running, block, divides);
             UNROLL
             for (int j = 0; j < OWN_ROWS; j++) {
                 const number factor = shuffle(x[j], first + turn, SOLVERS);
@@ -219,9 +222,11 @@ DEVICE void compute_tile(const struct piece *piece, struct tile_flags *chain, ch
         sums[i] = ANY_ORDER ? total_of(partials, row + i, lane, 1) : make_number(0, 0);
         if (OPERATION == OP_TRSM) sums[i] = ANY_ORDER ? add(x[i], negate(sums[i])) : x[i];
     }
-    if (SOLVERS > 1) broadcast_in_turn(x, sums, triangle, &block, rows_read);
+    const bool divides = !(HAS_UNIT_LOOP && piece->unit);
+    if (SOLVERS > 1 && divides) broadcast_in_turn(x, sums, triangle, &block, rows_read, true);
+    if (!divides) broadcast_in_turn(x, sums, triangle, &block, rows_read, false);
     if (OPERATION == OP_TRSM)
-        solve_diagonal_block(x, sums, &block);
+        solve_diagonal_block(x, sums, &block, divides);
     else
         multiply_diagonal_block(x, sums, &block);
     UNROLL

@@ -100,7 +100,9 @@ DEVICE void apply_triangle(const struct piece *piece, struct folded_triangle *tr
     ROLLED
     for (int top = 0; OPERATION != OP_TRMM && top < ORDER; top += 32) {
         const int i = top + lane; /* whose line this lane has copied */
-        if (i < piece->k) triangle->divisors[i] = make_divisor(triangle->elements[triangle_index(i, i)]);
+        if (i >= piece->k) continue;
+        triangle->divisors[i] = piece->unit ? make_divisor(make_number(1, 0)) /* a constant */
+                                            : make_divisor(triangle->elements[triangle_index(i, i)]);
     }
     warp_sync();
     if (piece->k > 0)

@@ -24,7 +24,7 @@ DEVICE struct divisor make_divisor(number element)
     /* Smith's formula, which squares nothing. */
     const real major = mostly_real ? element.part[RE] : element.part[IM];
     const real minor = mostly_real ? element.part[IM] : element.part[RE];
-    const real ratio = IS_COMPLEX ? minor / major : 0;
+    const real ratio = IS_COMPLEX && minor != 0 ? minor / major : 0; /* dividing zero takes a slow path */
     const real inverse = 1 / (IS_COMPLEX ? fused(minor, ratio, major) : major);
     divisor.inverse =
         mostly_real ? make_number(inverse, -ratio * inverse) : make_number(ratio * inverse, -inverse);

@@ -12,16 +12,20 @@ DEVICE uint32_t take_small_digit(uint32_t *index, uint32_t count)
     return whole - *index * count;
 }
 
-DEVICE struct matrix compact_matrix(const struct compact_job *job, int which, uint32_t problem,
-                                    int element_bytes, bool is_plain)
+DEVICE struct matrix compact_matrix(const struct compact_job *job, int which, uint32_t problem, bool is_plain)
 {
     struct matrix matrix = {(stored *)job->bases[which], job->row_steps[which], job->column_steps[which],
                             IS_COMPLEX && (job->flags & CONJUGATED << which)};
-    if (is_plain) return matrix;
-    const bool indirect = job->flags & INDIRECT << which;
-    if (indirect) matrix.origin = ((stored *const *)job->bases[which])[problem];
-    move_origin(&matrix, (int64_t)job->strides[which] * (indirect ? 1 : (int32_t)problem), element_bytes);
+    if (!is_plain && job->flags & INDIRECT << which)
+        matrix.origin = ((stored *const *)job->bases[which])[problem];
     return matrix;
+}
+
+DEVICE void move_to_problem(struct matrix *matrix, const struct compact_job *job, int which, uint32_t problem,
+                            int element_bytes)
+{
+    const int32_t count = job->flags & INDIRECT << which ? 1 : (int32_t)problem;
+    move_origin(matrix, (int64_t)job->strides[which] * count, element_bytes);
 }
 
 DEVICE number compact_scalar(union compact_scalar_part first, const union compact_scalar_part *second,
@@ -42,18 +46,14 @@ DEVICE struct piece start_compact_piece(const struct compact_job *job, bool is_p
     return piece;
 }
 
-/* Returns whether the piece has work. */
+/* Returns whether the piece has work. It finds the scalars while a batch's pointers are on their way. */
 DEVICE bool find_compact_operands(struct piece *piece, const struct compact_job *job, uint32_t problem)
 {
     const bool is_plain = piece->is_plain;
     const int flags = is_plain ? job->flags & ~(ALPHA_ON_DEVICE | BETA_ON_DEVICE) : job->flags;
-    piece->a = compact_matrix(job, COMPACT_A, problem, sizeof(stored), is_plain);
-    piece->b = OPERATION == OP_TRTRI
-                   ? piece->a
-                   : compact_matrix(job, COMPACT_B, problem, b_bytes(job->function), is_plain);
-    piece->out = compact_matrix(job, COMPACT_OUT, problem, output_bytes(job->function), is_plain);
-    if (IS_NARROW) place_output(&piece->out, 0, job->function);
-    if (OPERATION != OP_MAP) piece->c = piece->out;
+    piece->a = compact_matrix(job, COMPACT_A, problem, is_plain);
+    piece->b = compact_matrix(job, COMPACT_B, problem, is_plain);
+    piece->out = compact_matrix(job, COMPACT_OUT, problem, is_plain);
     const number alpha =
         compact_scalar(job->alpha, &job->alpha_im, flags & ALPHA_ON_DEVICE, flags & ALPHA_IS_REAL, problem);
     if (is_plain)
@@ -69,6 +69,14 @@ DEVICE bool find_compact_operands(struct piece *piece, const struct compact_job 
     if (OPERATION == OP_MAP && !is_plain && job->function == ROTATE_MODIFIED)
         piece->alpha_im = (real)job->alpha_im.value, piece->beta_im = (real)job->beta_im.value;
     if (has_pivots(OPERATION)) piece->first_k = job->first_row;
+    if (!is_plain) {
+        move_to_problem(&piece->a, job, COMPACT_A, problem, sizeof(stored));
+        move_to_problem(&piece->b, job, COMPACT_B, problem, b_bytes(job->function));
+        move_to_problem(&piece->out, job, COMPACT_OUT, problem, output_bytes(job->function));
+    }
+    if (OPERATION == OP_TRTRI) piece->b = piece->a;
+    if (IS_NARROW) place_output(&piece->out, 0, job->function);
+    if (OPERATION != OP_MAP) piece->c = piece->out;
     const bool has_failed = is_lapack(OPERATION) && !find_info(piece, job->info, problem);
     return !has_failed && (is_plain ? !is_outside_form(piece) : has_work(piece));
 }
