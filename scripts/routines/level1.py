@@ -231,7 +231,7 @@ KERNELS = (
     *maps("geam_t", 32, 32, 128, 8, for_any_sizes("")),
     *reductions(8, ("fixed k<=32 {}", "fixed k<=64 batch>=512 {}", "variable k<=64 {}")),
     *reductions(32, ("fixed k<=256 {}", "fixed k<=4096 outputs>=4096 {}", "variable k<=1024 {}"), "sdczhb"),
-    *reductions(1024, ("fixed k>=2049 k<=16384 outputs<=128 {}",)),
+    *reductions(1024, ("fixed k>=4096 k<=16384 outputs<=128 {}",)),
     *reductions(256, for_any_sizes("", "split")),
     *reductions(256, ("fixed {} split", "variable {}"), "hb"),
     *reductions(32, ("fixed k<=256 {}", "fixed k<=4096 outputs>=4096 {}"), "s", "dsdot"),

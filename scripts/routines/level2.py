@@ -321,9 +321,11 @@ def symv(
     )
 
 
-def short_sums(operation: str, m: int, threads: int, loads: int, rows: tuple[str, ...]) -> Iterator[Kernel]:
+def short_sums(
+    operation: str, m: int, threads: int, loads: int, rows: tuple[str, ...], types: str = "sdcz"
+) -> Iterator[Kernel]:
     shape = {"tile_m": m, "tile_n": 1, "threads": threads, "loads": loads, "has_twin": 1}
-    return family("blas2/short_sums", operation, "sdcz", f"short_{m}_by_{threads}", rows, **shape)
+    return family("blas2/short_sums", operation, types, f"short_{m}_by_{threads}", rows, **shape)
 
 
 def syr(m: int, n: int, lanes: int, row_lanes: int, rows: tuple[str, ...]) -> Iterator[Kernel]:
@@ -374,7 +376,7 @@ KERNELS = (
     *short_sums(
         "tbmv", 512, 512, 4, ("fixed m<=512 k<=32 batch<=128 {}", "fixed m<=2048 k<=8 batch<=128 {}")
     ),
-    *short_sums("gemv_t", 4, 128, 2, ()),
+    *short_sums("gemv_t", 4, 128, 2, (), "dcz"),
     *short_sums("trmm", 16, 128, 2, ()),
     *symv("z", 8, 128, 8, ("fixed outputs<=1024 batch<=256 {}",), words=16),
     *symv("sdc", 8, 128, 8, ("fixed outputs<=1024 batch<=256 {}", "fixed m>=65 outputs<=4224 {}"), words=16),
