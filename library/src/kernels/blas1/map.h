@@ -65,9 +65,8 @@ DEVICE void map_modified_rotation(struct mapping *mapping, const struct piece *p
     mapping->w[3] = make_number(!param ? piece->beta_im : flag == 0 ? 1 : param[4], 0);
 }
 
-DEVICE struct mapping mapping_of(const struct piece *piece)
+DEVICE struct mapping mapping_of(const struct piece *piece, int function)
 {
-    const int function = piece->function;
     struct mapping mapping = {
         MIX,
         piece->a,
@@ -150,17 +149,36 @@ DEVICE void map_tile(const struct piece *piece, const struct mapping *mapping, e
     }
 }
 
+/* The kernels for vectors have every function but dgmm's, and those for matrices only geam's and dgmm's. */
+DEVICE bool has_function(int function)
+{
+    const bool is_dgmm = function == SCALE_ROWS || function == SCALE_COLUMNS;
+    return TABLE_OPERATION == OP_MAP ? !is_dgmm : is_dgmm || function == COMBINE;
+}
+
+/* A small call takes as long as its instructions, so each function gets a body of its own. */
+DEVICE void map_plain_tile(const struct piece *piece)
+{
+    UNROLL
+    for (int function = COMBINE; function <= ROTATE; function++) {
+        if (!has_function(function) || function != piece->function) continue;
+        const struct mapping mapping = mapping_of(piece, function);
+        if (function == COMBINE && mapping.arithmetic == ADD_B)
+            map_tile(piece, &mapping, ADD_B, true);
+        else
+            map_tile(piece, &mapping, function == COMBINE ? SCALE_A : mapping.arithmetic, true);
+    }
+}
+
 DEVICE void compute(const struct piece *piece, struct tile_flags *chain, char *shared)
 {
     (void)chain, (void)shared;
-    const struct mapping mapping = mapping_of(piece);
-    const enum arithmetic arithmetic = mapping.arithmetic;
-    if (has_no_special_case(piece)) { /* a body for each kind of arithmetic has fewer instructions to run */
-        UNROLL
-        for (int each = COPY_A; each <= MIX; each++)
-            if (each == (int)arithmetic) map_tile(piece, &mapping, (enum arithmetic)each, true);
+    if (has_no_special_case(piece)) {
+        map_plain_tile(piece);
         return;
     }
+    const struct mapping mapping = mapping_of(piece, piece->function);
+    const enum arithmetic arithmetic = mapping.arithmetic;
     const bool reads_a = piece->function != COMBINE || !is_zero(mapping.w[0]);
     if (piece->m == 0 || arithmetic == NOTHING || (reads_a && !mapping.a.origin) ||
         (reads_b(arithmetic) && !mapping.b.origin))
