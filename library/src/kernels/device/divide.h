@@ -12,7 +12,9 @@ struct divisor {
     real scale;
 };
 
-DEVICE struct divisor make_divisor(number element)
+/* A real element has the ratio 0 / major, and dividing zero takes a slow path. The branch around it repays
+ * itself only if such elements are common. */
+DEVICE struct divisor scaled_inverse(number element, bool is_often_real)
 {
     const real far = (real)(IS_DOUBLE ? 0x1p512 : IS_INTEGER ? 1 : 0x1p60);
     const bool mostly_real = !(magnitude(element.part[IM]) > magnitude(element.part[RE]));
@@ -24,11 +26,17 @@ DEVICE struct divisor make_divisor(number element)
     /* Smith's formula, which squares nothing. */
     const real major = mostly_real ? element.part[RE] : element.part[IM];
     const real minor = mostly_real ? element.part[IM] : element.part[RE];
-    const real ratio = IS_COMPLEX && minor != 0 ? minor / major : 0; /* dividing zero takes a slow path */
+    const real ratio = IS_COMPLEX && !(is_often_real && minor == 0) ? minor / major : 0;
     const real inverse = 1 / (IS_COMPLEX ? fused(minor, ratio, major) : major);
     divisor.inverse =
         mostly_real ? make_number(inverse, -ratio * inverse) : make_number(ratio * inverse, -inverse);
     return divisor;
+}
+
+/* Of a triangle's diagonal, which is real in a unit triangle and in a Cholesky factor. */
+DEVICE struct divisor make_divisor(number element)
+{
+    return scaled_inverse(element, true);
 }
 
 DEVICE number divide(number x, struct divisor divisor)

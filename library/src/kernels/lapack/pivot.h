@@ -89,7 +89,7 @@ DEVICE number accept_pivot(const struct piece *piece, number x, row_index step, 
 
 DEVICE struct divisor pivot_divisor(number pivot)
 {
-    return make_divisor(is_zero(pivot) ? make_number(1, 0) : pivot);
+    return scaled_inverse(is_zero(pivot) ? make_number(1, 0) : pivot, false);
 }
 
 DEVICE void store_pivot(const struct piece *piece, row_index step, row_index place)

@@ -5,6 +5,11 @@
 #include "kernels/abi/compact_job.h"
 #include "kernels/schedule/piece.h"
 
+/* Moving to a problem's origins only after finding its scalars hides the latency of a batch's pointers. The
+ * tile kernels of triangular and symmetric matrices have no register to spare, and spill less with nvcc if
+ * each matrix is finished in turn. */
+enum { DEFERS_ORIGINS = !((IS_TRIANGULAR || IS_SYMM) && GROUPS == 1 && TILE_N > 1) };
+
 DEVICE uint32_t take_small_digit(uint32_t *index, uint32_t count)
 {
     const uint32_t whole = *index;
@@ -12,20 +17,24 @@ DEVICE uint32_t take_small_digit(uint32_t *index, uint32_t count)
     return whole - *index * count;
 }
 
+DEVICE void move_to_problem(struct matrix *matrix, const struct compact_job *job, int which, uint32_t problem)
+{
+    const int element_bytes = which == COMPACT_A   ? (int)sizeof(stored)
+                              : which == COMPACT_B ? b_bytes(job->function)
+                                                   : output_bytes(job->function);
+    const int32_t count = job->flags & INDIRECT << which ? 1 : (int32_t)problem;
+    move_origin(matrix, (int64_t)job->strides[which] * count, element_bytes);
+}
+
 DEVICE struct matrix compact_matrix(const struct compact_job *job, int which, uint32_t problem, bool is_plain)
 {
     struct matrix matrix = {(stored *)job->bases[which], job->row_steps[which], job->column_steps[which],
                             IS_COMPLEX && (job->flags & CONJUGATED << which)};
+    if (is_plain && !DEFERS_ORIGINS) return matrix;
     if (!is_plain && job->flags & INDIRECT << which)
         matrix.origin = ((stored *const *)job->bases[which])[problem];
+    if (!DEFERS_ORIGINS) move_to_problem(&matrix, job, which, problem);
     return matrix;
-}
-
-DEVICE void move_to_problem(struct matrix *matrix, const struct compact_job *job, int which, uint32_t problem,
-                            int element_bytes)
-{
-    const int32_t count = job->flags & INDIRECT << which ? 1 : (int32_t)problem;
-    move_origin(matrix, (int64_t)job->strides[which] * count, element_bytes);
 }
 
 DEVICE number compact_scalar(union compact_scalar_part first, const union compact_scalar_part *second,
@@ -46,7 +55,7 @@ DEVICE struct piece start_compact_piece(const struct compact_job *job, bool is_p
     return piece;
 }
 
-/* Returns whether the piece has work. It finds the scalars while a batch's pointers are on their way. */
+/* Returns whether the piece has work. */
 DEVICE bool find_compact_operands(struct piece *piece, const struct compact_job *job, uint32_t problem)
 {
     const bool is_plain = piece->is_plain;
@@ -69,10 +78,10 @@ DEVICE bool find_compact_operands(struct piece *piece, const struct compact_job 
     if (OPERATION == OP_MAP && !is_plain && job->function == ROTATE_MODIFIED)
         piece->alpha_im = (real)job->alpha_im.value, piece->beta_im = (real)job->beta_im.value;
     if (has_pivots(OPERATION)) piece->first_k = job->first_row;
-    if (!is_plain) {
-        move_to_problem(&piece->a, job, COMPACT_A, problem, sizeof(stored));
-        move_to_problem(&piece->b, job, COMPACT_B, problem, b_bytes(job->function));
-        move_to_problem(&piece->out, job, COMPACT_OUT, problem, output_bytes(job->function));
+    if (DEFERS_ORIGINS && !is_plain) {
+        move_to_problem(&piece->a, job, COMPACT_A, problem);
+        move_to_problem(&piece->b, job, COMPACT_B, problem);
+        move_to_problem(&piece->out, job, COMPACT_OUT, problem);
     }
     if (OPERATION == OP_TRTRI) piece->b = piece->a;
     if (IS_NARROW) place_output(&piece->out, 0, job->function);
