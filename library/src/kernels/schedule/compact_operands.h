@@ -26,6 +26,8 @@ DEVICE void move_to_problem(struct matrix *matrix, const struct compact_job *job
     move_origin(matrix, (int64_t)job->strides[which] * count, element_bytes);
 }
 
+/* One early return for every plain job would do. But with it nvcc gives most of the kernels that defer their
+ * origins more registers and longer code. */
 DEVICE struct matrix compact_matrix(const struct compact_job *job, int which, uint32_t problem, bool is_plain)
 {
     struct matrix matrix = {(stored *)job->bases[which], job->row_steps[which], job->column_steps[which],
